@@ -1,0 +1,1 @@
+"""gaintree, the decision-tree lab for the browser."""

@@ -1,0 +1,1 @@
+"""Growing and applying trees: arrays in, arrays out."""

@@ -1,0 +1,31 @@
+"""Numbers written as a textbook writes them."""
+
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def rounded(number: float, decimals: int = 3) -> str:
+    """Round half up, as by hand: 0.3125 is 0.313, also when binary arithmetic made it 0.31249999999999994."""
+    figure = Decimal(f"{number:.12f}").quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
+    return f"{figure + 0:f}"  # adding 0 drops the sign of -0.000
+
+
+def weight(number: float) -> str:
+    """A count of rows, which has decimals only where rows with gaps were shared among branches."""
+    figure = Decimal(rounded(number))
+    return "<0.001" if figure == 0 < number else f"{figure.normalize():,f}"
+
+
+def percent(share: float) -> str:
+    """A share to a tenth of a percent, never rounded to none or all."""
+    text = rounded(100 * share, 1).removesuffix(".0")
+    if text == "100" and share < 1 - 1e-12:
+        return ">99.9%"
+    return "<0.1%" if text == "0" and share > 1e-12 else f"{text}%"
+
+
+def shortest(number: float) -> str:
+    """The shortest decimal that reads back as the same number: 2, 0.3815, 0.00001."""
+    number = float(number) + 0.0
+    if number and not 1e-9 <= abs(number) < 1e21:
+        return repr(number)
+    return f"{Decimal(repr(number)).normalize():f}"

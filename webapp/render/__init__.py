@@ -1,0 +1,1 @@
+"""Views of a tree: layout, picture, JSON and text."""

@@ -1,0 +1,38 @@
+"""A table as it was read: typed columns, and what was decided on the way."""
+
+from dataclasses import dataclass
+
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.model import Notation
+from webapp.notes import Note
+from webapp.tables.options import Reading
+
+
+@dataclass(frozen=True, eq=False)
+class NumericColumn:
+    name: str
+    numbers: Floats  # NaN where missing
+    notation: Notation
+    named: bool = True  # false when the file gave no name and `name` was made up
+    decimals: int | None = None  # how many every cell was written with, if they agree: 0.460 shows as 0.460
+
+
+@dataclass(frozen=True, eq=False)
+class NominalColumn:
+    name: str
+    codes: Ints  # int32 positions in `values`, or MISSING
+    values: tuple[str, ...]  # in the order in which the file first has them, or declares them
+    named: bool = True
+    declared: bool = False  # the file itself says that these are categories, as ARFF does
+
+
+Column = NumericColumn | NominalColumn
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    rows: int
+    columns: tuple[Column, ...]  # their names are all different
+    decided: Reading  # the options that were given, with what the reader decided filled in
+    notes: tuple[Note, ...] = ()
+    sheets: tuple[str, ...] = ()  # all the sheets of a workbook
