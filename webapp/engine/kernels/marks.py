@@ -1,0 +1,19 @@
+"""Mark functions for Numba without importing it, which takes longer than growing a textbook's tree."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+
+
+def helper(function: F) -> F:
+    """A function that kernels may call."""
+    HELPERS.append((function, {"error_model": "numpy"}))
+    return function
+
+
+def hot(function: F) -> F:
+    """A helper that allocates nothing, and so is spared Numba's counting of references to each array."""
+    HELPERS.append((function, {"_nrt": False, "forceinline": True, "error_model": "numpy"}))
+    return function

@@ -1,0 +1,97 @@
+"""Send a node's rows down its branches."""
+
+import numpy as np
+
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.kernels.cuts import count_known
+from webapp.engine.kernels.marks import helper, hot
+from webapp.engine.kernels.state import ROW_MASK, Data, Scratch
+
+LIGHTEST = 1e-200  # a row's weight never rounds to nothing, however often it is shared
+
+
+@hot
+def mark_cut(scratch: Scratch, keys: Ints, position: int) -> int:
+    """Note each row's branch, and return the number of branches. Rows with a gap get the next number."""
+    known = count_known(keys)
+    for index in range(len(keys)):
+        scratch.branch[keys[index] & ROW_MASK] = int(index >= position) + int(index >= known)
+    return 2
+
+
+@hot
+def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
+    """As `mark_cut`, with a branch for each value of the table."""
+    gap = data.first_slot[column]
+    branches = int(data.first_slot[column + 1] - gap - 1)
+    for row in rows:
+        slot = data.slots[row, column]
+        scratch.branch[row] = branches if slot == gap else slot - gap - 1
+    return branches
+
+
+@hot
+def partition(scratch: Scratch, order: Ints, weights: Floats, start: int, end: int, branches: int) -> None:
+    """Group every line by branch, gaps last, keeping the order within each. Fills `bounds` and `branch_weight`."""
+    bounds, cursor, rows = scratch.bounds, scratch.cursor, order[0][start:end]
+    bounds[: branches + 2] = 0
+    scratch.branch_weight[: branches + 1] = 0.0
+    for row in rows:
+        bounds[scratch.branch[row] + 1] += 1
+        scratch.branch_weight[scratch.branch[row]] += scratch.weight[row] if len(weights) else 1.0
+    for branch in range(branches + 1):
+        bounds[branch + 1] += bounds[branch]
+
+    for line in range(len(order)):
+        keys = order[line][start:end]
+        if branches == 2 and bounds[2] == len(keys):
+            part_in_two(scratch, keys)
+            continue
+        for branch in range(branches + 1):
+            cursor[branch] = bounds[branch]
+        for key in keys:
+            taken = scratch.branch[key & ROW_MASK]
+            scratch.buffer[cursor[taken] & ROW_MASK] = key
+            cursor[taken] += 1
+        for index in range(len(keys)):
+            keys[index] = scratch.buffer[index]
+    if len(weights):
+        for index in range(len(rows)):
+            weights[start + index] = scratch.weight[rows[index]]
+
+
+@hot
+def part_in_two(scratch: Scratch, keys: Ints) -> None:
+    """The common case, with no jump for the processor to mispredict: write each key to both sides."""
+    left = right = 0
+    for index in range(len(keys)):
+        key = keys[index]
+        side = int(scratch.branch[key & ROW_MASK])
+        keys[left & ROW_MASK] = scratch.buffer[right & ROW_MASK] = key
+        left += 1 - side
+        right += side
+    rest = keys[left:]
+    for index in range(right):
+        rest[index] = scratch.buffer[index]
+
+
+@helper
+def with_gaps(
+    order: Ints, weights: Floats, own: tuple[int, int], gaps: tuple[int, int], share: float
+) -> tuple[Ints, Floats]:
+    """A branch's own rows, merged with its share of the rows that lack the value."""
+    size = own[1] - own[0] + gaps[1] - gaps[0]
+    merged, merged_weights = np.empty((len(order), size), np.int64), np.empty(size, np.float64)
+    for line in range(len(order)):
+        keys, first, second = order[line], own[0], gaps[0]
+        for index in range(size):
+            if second == gaps[1] or (first < own[1] and keys[first] < keys[second]):
+                source, factor = first, 1.0
+                first += 1
+            else:
+                source, factor = second, share
+                second += 1
+            merged[line, index] = keys[source]
+            if line == 0:
+                merged_weights[index] = max(factor * (weights[source] if len(weights) else 1.0), LIGHTEST)
+    return merged, merged_weights

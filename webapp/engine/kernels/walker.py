@@ -1,0 +1,74 @@
+"""Send rows down a grown tree."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.kernels.marks import hot
+from webapp.engine.model import UNSEEN
+from webapp.engine.tree import NONE
+
+
+class Routes(NamedTuple):
+    feature: Ints
+    threshold: Floats
+    end: Ints
+    weight: Floats
+    # A nominal node n sends the sorted values `value[first[n]:first[n + 1]]` to the matching `child`.
+    first: Ints
+    value: Ints
+    child: Ints
+    otherwise: Ints  # the folded empty leaves of a node, or NONE
+
+
+@hot
+def next_node(routes: Routes, node: int, cell: float) -> int:
+    """The child that a known cell leads to, or NONE."""
+    if not math.isnan(routes.threshold[node]):
+        return node + 1 if cell <= routes.threshold[node] else int(routes.end[node + 1])
+    low, high = routes.first[node], routes.first[node + 1]
+    while low < high:
+        middle = (low + high) // 2
+        if routes.value[middle] == cell:
+            return int(routes.child[middle])
+        low, high = (middle + 1, high) if routes.value[middle] < cell else (low, middle)
+    return NONE if cell == UNSEEN else int(routes.otherwise[node])
+
+
+def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, Floats]:
+    """Where each row comes to rest, and with what share of itself: a gap sends it down every branch.
+
+    Row r has the stops `start[r]:start[r + 1]`. Once there are `enough` stops, the other rows are left.
+    """
+    room = enough + len(routes.end)
+    start, stop, stop_share = np.zeros(len(matrix) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
+    waiting, waiting_share = np.empty(len(routes.end), np.int64), np.empty(len(routes.end))
+    row = stops = 0
+    while row < len(matrix) and stops < enough:
+        waiting[0], waiting_share[0], count = 0, 1.0, 1
+        while count:
+            count -= 1
+            node, share, gap = waiting[count], waiting_share[count], False
+            while routes.feature[node] != NONE:
+                cell = matrix[row, routes.feature[node]]
+                gap = math.isnan(cell)
+                child = NONE if gap else next_node(routes, node, cell)
+                if child == NONE:
+                    break
+                node = child
+            if not gap:
+                stop[stops], stop_share[stops] = node, share
+                stops += 1
+                continue
+            child = node + 1
+            while child < routes.end[node]:
+                if routes.weight[child] > 0:
+                    waiting[count] = child
+                    waiting_share[count] = share * routes.weight[child] / routes.weight[node]
+                    count += 1
+                child = routes.end[child]
+        row += 1
+        start[row] = stops
+    return start[: row + 1], stop[:stops], stop_share[:stops]

@@ -1,0 +1,91 @@
+"""Classify rows. The form, the lit path, a batch and the training accuracy all come from here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from webapp.engine.arrays import Floats, Ints, spans
+from webapp.engine.dataset import Dataset
+from webapp.engine.kernels.compiler import quickest
+from webapp.engine.kernels.walker import Routes, find_stops
+from webapp.engine.tree import CLASS_TIE, NONE, Reason, Tree
+
+BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
+_routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Where some rows came to rest: row r at the nodes `stop[start[r]:start[r + 1]]`, each with its `share`."""
+
+    tree: Tree
+    start: Ints
+    stop: Ints
+    share: Floats
+
+    def __len__(self) -> int:
+        return len(self.start) - 1
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """By row and class. An empty leaf answers as its parent does."""
+        tree, classes = self.tree, len(self.tree.model.classes)
+        speaker = np.where(tree.weight[self.stop] > 0, self.stop, tree.parent[self.stop])
+        offsets, counts = spans(tree.count_start[speaker], tree.count_start[speaker + 1])
+        row = np.repeat(np.arange(len(self)), np.diff(offsets[self.start]))
+        each = np.diff(offsets)
+        parts = (
+            tree.count_weight[counts] / np.repeat(tree.weight[speaker], each) * np.repeat(self.share, each)
+        )
+        summed = np.bincount(row * classes + tree.count_class[counts], parts, len(self) * classes)
+        return np.minimum(summed, 1.0).reshape(-1, classes)
+
+    @cached_property
+    def predictions(self) -> Ints:
+        """Positions in `model.classes`; of tied classes, the first."""
+        found = self.tree.prediction[self.stop[self.start[:-1]]]
+        if len(self.stop) > len(self):
+            blended = np.diff(self.start) > 1
+            blend = self.probabilities[blended]
+            found[blended] = np.argmax(blend >= blend.max(axis=1, keepdims=True) - CLASS_TIE, axis=1)
+        return found
+
+
+def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
+    """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN for a gap."""
+    if tree not in _routes:
+        _routes[tree] = find_routes(tree)
+    matrix = np.require(matrix, np.float64, ["C", "W"])
+    steps = len(matrix) * (len(tree) if np.isnan(matrix[:1000, tree.asked]).any() else tree.height)
+    kernel = quickest(find_stops, steps // 4)
+    enough = min(BATCH_CELLS // len(tree.model.classes), 1000 + 4 * len(matrix))
+    while len(matrix):
+        batch = Batch(tree, *kernel(_routes[tree], matrix[:enough], enough))
+        yield batch
+        matrix = matrix[len(batch) :]
+
+
+def count_right(tree: Tree, dataset: Dataset) -> int:
+    """How many rows of the dataset the tree classifies as their target says."""
+    found = np.concatenate([batch.predictions for batch in classify(tree, dataset.matrix(tree.asked))])
+    return int(np.count_nonzero(found == dataset.target))
+
+
+def find_routes(tree: Tree) -> Routes:
+    child = np.repeat(np.arange(len(tree)), np.diff(tree.value_start))
+    order = np.lexsort((tree.value, tree.parent[child]))
+    otherwise, folded = np.full(len(tree), NONE), np.flatnonzero(tree.reason == Reason.OTHER)
+    otherwise[tree.parent[folded]] = folded
+    return Routes(
+        feature=tree.feature.astype(np.int32),
+        threshold=tree.threshold.copy(),
+        end=tree.end.astype(np.int32),
+        weight=tree.weight.copy(),
+        first=np.searchsorted(tree.parent[child[order]], np.arange(len(tree) + 1)).astype(np.int32),
+        value=tree.value[order].astype(np.int32),
+        child=child[order].astype(np.int32),
+        otherwise=otherwise.astype(np.int32),
+    )

@@ -1,0 +1,97 @@
+"""What a recipe makes of each column: the target, a feature or nothing, as numbers or as categories."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+import numpy as np
+
+from webapp.engine.arrays import Floats
+from webapp.engine.recipe import Recipe
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.tables.identifiers import is_identifier
+from webapp.tables.table import Column, NumericColumn, Table
+
+MOST_DIGIT_VALUES = 4
+MOST_NUMBERED_CLASSES = 20
+
+
+@dataclass(frozen=True)
+class Role:
+    use: Literal["target", "feature", "identifier", "ignored"]
+    numeric: bool
+
+
+def roles(table: Table, recipe: Recipe) -> list[Role]:
+    """One for each column of the table."""
+    names = [column.name for column in table.columns]
+    _check_names(names, recipe)
+    target = names[-1] if recipe.target is None else recipe.target
+    ignore, keep = set(recipe.ignore), set(recipe.keep)
+    offered = [column for column in table.columns if column.name != target and column.name not in ignore]
+    identifiers = [
+        column.name
+        for column in offered
+        if column.name not in keep and is_identifier(column, first=column is table.columns[0])
+    ]
+    if len(identifiers) == len(offered):
+        identifiers = identifiers[:-1]  # the last remaining feature is never left out
+
+    def role(column: Column) -> Role:
+        numeric = _is_numeric(column, recipe, column.name == target)
+        if column.name == target:
+            return Role("target", numeric)
+        if column.name in ignore:
+            return Role("ignored", numeric)
+        return Role("identifier" if column.name in identifiers else "feature", numeric)
+
+    return [role(column) for column in table.columns]
+
+
+def _is_numeric(column: Column, recipe: Recipe, is_target: bool) -> bool:
+    if column.name in recipe.numeric or column.name in recipe.nominal:
+        return column.name in recipe.numeric
+    if not isinstance(column, NumericColumn):
+        return False
+    most = MOST_NUMBERED_CLASSES if is_target else MOST_DIGIT_VALUES
+    values = _few_whole_numbers(column.numbers, most)
+    if values is None or column.notation.kind != "number":
+        return True
+    digits = bool(((values >= 0) & (values <= 9)).all())
+    if is_target:
+        return not (digits or 2 * len(values) <= np.count_nonzero(~np.isnan(column.numbers)))
+    return not digits or bool(column.decimals)
+
+
+def _few_whole_numbers(numbers: Floats, most: int) -> Floats | None:
+    for part in (numbers[:200], numbers):  # the first rows usually settle it
+        values = np.unique(part[~np.isnan(part)])
+        if len(values) > most or (values % 1).any():
+            return None
+    return values
+
+
+def _check_names(names: list[str], recipe: Recipe) -> None:
+    given = {
+        "target": [] if recipe.target is None else [recipe.target],
+        **{field: getattr(recipe, field) for field in ("ignore", "keep", "nominal", "numeric")},
+    }
+    known = set(names)
+    for field, wanted in given.items():
+        for name in wanted:
+            if name not in known:
+                raise Refusal(_no_such_column(name, names), field)
+    for one, other in (("nominal", "numeric"), ("ignore", "keep"), ("ignore", "target")):
+        if both := set(given[one]) & set(given[other]):
+            message = _("“{name}” is given both as {one} and as {other}. Choose one.")
+            raise Refusal(message.format(name=min(both), one=one, other=other), one)
+
+
+def _no_such_column(name: str, names: list[str]) -> str:
+    folded = {known.casefold(): known for known in names}
+    if close := get_close_matches(name.casefold(), folded, 1):
+        message = _("The table has no column “{name}”. Did you mean “{close}”?")
+        return message.format(name=name, close=folded[close[0]])
+    listed = ", ".join(names[:20]) + ("…" if len(names) > 20 else "")
+    return _("The table has no column “{name}”. Its columns are: {names}.").format(name=name, names=listed)
