@@ -1,0 +1,77 @@
+"""The words of a scene beyond its questions and answers: sizes, mixes, and names for screen readers."""
+
+from math import ceil
+
+from webapp.engine.tree import Tree
+from webapp.figures import percent, weight
+from webapp.i18n import _, ngettext
+from webapp.render import labels
+
+MOST_COUNTS_IN_A_BOX = 3
+MOST_COUNTS_SPOKEN = 6
+MOST_CONDITIONS = 4
+
+
+def rows(number: float) -> str:
+    if not number:
+        return _("no rows")
+    figure = weight(round(number, 1) if number >= 1 else number)
+    return ngettext("{count} row", "{count} rows", 1 if figure == "1" else max(ceil(number), 2)).format(
+        count=figure
+    )
+
+
+def detail(total: float, counts: dict[int, float], classes: int, answer: int | None) -> str:
+    """A box's small line: its rows, with an answer's share or, if they are short, a question's counts."""
+    if len(counts) < 2:
+        return rows(total)
+    if answer is not None:
+        return _("{share} of {rows}").format(share=percent(counts.get(answer, 0) / total), rows=rows(total))
+    if classes > MOST_COUNTS_IN_A_BOX or total >= 1000 or any(count % 1 for count in counts.values()):
+        return rows(total)
+    mix = "+".join([f"{counts.get(position, 0):.0f}" for position in range(classes)])
+    return _("{rows}: {mix}").format(rows=rows(total), mix=mix)
+
+
+def more_nodes(count: int) -> str:
+    return ngettext("+{count} node", "+{count} nodes", count).format(count=f"{count:,}")
+
+
+def more_branches(count: int) -> str:
+    return ngettext("{count} more branch", "{count} more branches", count).format(count=f"{count:,}")
+
+
+def branch(tree: Tree, node: int) -> str:
+    return labels.typeset(tree, node, labels.branch(tree, node))
+
+
+def span(tree: Tree, bundle: tuple[int, ...]) -> str:
+    """The branches of a bundle, from the first to the last."""
+    first, last = branch(tree, bundle[0]), branch(tree, bundle[-1])
+    return first if len(bundle) == 1 else _("{first} … {last}").format(first=first, last=last)
+
+
+def start(tree: Tree, root: int) -> str:
+    """Where a view that does not start at the tree's root does start."""
+    path = tree.path(root)[1:]
+    steps = ["…"] * (len(path) > MOST_CONDITIONS) + [
+        _condition(tree, node) for node in path[-MOST_CONDITIONS:]
+    ]
+    return _("From node {node}: {path}").format(node=root, path=" → ".join(steps))
+
+
+def spoken(tree: Tree, node: int) -> str:
+    """All that a box and the branch into it show, in full."""
+    largest = sorted(tree.counts(node).items(), key=lambda item: -item[1])
+    mix = [f"{tree.model.classes[at]} {weight(count)}" for at, count in largest[:MOST_COUNTS_SPOKEN]]
+    size = rows(float(tree.weight[node]))
+    if mix:
+        more = ["…"] * (len(largest) > len(mix))
+        size = _("{rows}: {mix}").format(rows=size, mix=", ".join(mix + more))
+    pattern = _("Answer: {name} ({size})") if tree.is_leaf(node) else _("Question: {name} ({size})")
+    text = pattern.format(name=labels.name(tree, node), size=size)
+    return _("{condition}. {box}").format(condition=_condition(tree, node), box=text) if node else text
+
+
+def _condition(tree: Tree, node: int) -> str:
+    return labels.typeset(tree, node, labels.condition(tree, node))

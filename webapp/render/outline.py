@@ -1,0 +1,184 @@
+"""Which nodes of a tree are shown. The work grows with what is shown, not with the tree."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from heapq import heappop, heappush
+from itertools import groupby
+
+from webapp.engine.tree import Tree
+
+PAGE_BUDGET = 16
+PICTURE_BUDGET = 500
+MOST_BOXES = 2000  # whatever a view asks for
+SLACK = 16  # a tree this little over its budget is shown whole
+WIDEST_BATCH = 250
+BUNDLES_IN_A_GAP = 3
+
+Item = int | tuple[int, ...]  # a child, or a bundle of them
+
+
+@dataclass(frozen=True)
+class View:
+    root: int = 0
+    depth: int | None = None  # levels below the root; None for as many as fit the budget
+    opened: frozenset[int] = frozenset()  # unfolded by the user
+    folded: frozenset[int] = frozenset()  # folded by the user; gives way to `lit` and `chosen`
+    lit: frozenset[int] = frozenset()  # the paths of a classified row
+    chosen: int | None = None  # shown if it is at or below the root
+    budget: int = PAGE_BUDGET  # about how many nodes to show unasked
+
+
+@dataclass(slots=True)
+class Entry:
+    """A node that is shown, or a bundle: a run of siblings that are not, named by the first of them."""
+
+    node: int
+    above: int  # the position of its parent in the outline; -1 for the root
+    level: int
+    hidden: int = 0  # the nodes that it stands for and that are not shown
+    bundle: tuple[int, ...] = ()
+
+
+def outline(tree: Tree, view: View) -> list[Entry]:
+    """The entries of a view, in preorder."""
+    shown = _Chooser(tree, view).choose()
+    entries: list[Entry] = []
+    stack: list[tuple[Item, int, int]] = [(view.root, -1, 0)]
+    while stack:
+        item, above, level = stack.pop()
+        if isinstance(item, tuple):
+            entries.append(Entry(item[0], above, level, int(tree.end[item[-1]]) - item[0], item))
+        elif item in shown:
+            stack += [(child, len(entries), level + 1) for child in reversed(shown[item])]
+            entries.append(Entry(item, above, level))
+        else:
+            entries.append(Entry(item, above, level, int(tree.end[item]) - item - 1))
+    return entries
+
+
+class _Chooser:
+    """Decides which nodes are unfolded, and which of their children stand in bundles."""
+
+    def __init__(self, tree: Tree, view: View) -> None:
+        self.tree, self.view = tree, view
+        self.children = cache(tree.children)
+        self.nodes = range(view.root, int(tree.end[view.root]))
+        self.budget = min(max(view.budget, 1), MOST_BOXES)
+        self.batch = min(max(self.budget // 2, 2), WIDEST_BATCH)
+        self.whole = len(self.nodes) <= self.budget + SLACK
+        self.to_chosen = self._paths_to([] if view.chosen is None else [view.chosen])
+        self.to_opened = self._paths_to(view.opened)
+
+    def choose(self) -> dict[int, list[Item]]:
+        """What hangs from each unfolded node. The most wanted go first, in case the boxes run out."""
+        unasked = self._unasked()
+        shown: dict[int, list[Item]] = {}
+        room = MOST_BOXES - 1
+        queue = [] if self._urgency(self.view.root, unasked) is None else [(0, 0, self.view.root)]
+        while queue:
+            _, level, node = heappop(queue)
+            items = self._items(node)
+            if self._leads_to_chosen(node) and len(items) > room - self._reserve(node):
+                items = self._only_chosen(node)
+            if len(items) > room:
+                continue
+            shown[node] = items
+            room -= len(items)
+            for item in items:
+                if isinstance(item, int) and (urgency := self._urgency(item, unasked)) is not None:
+                    heappush(queue, (urgency, level + 1, item))
+        return shown
+
+    def _urgency(self, node: int, unasked: set[int]) -> int | None:
+        """How much a node should be unfolded, from 0 for the most; None if it should not be."""
+        if self.tree.is_leaf(node):
+            return None
+        if self._leads_to_chosen(node):
+            return 0
+        if node in self.view.lit:
+            return 1
+        if node in self.view.folded:
+            return None
+        if node in self.to_opened:
+            return 2
+        return 3 if node in unasked else None
+
+    def _unasked(self) -> set[int]:
+        """The nodes that start unfolded. The user's choices have no say, so one fold never moves another."""
+        tree, view = self.tree, self.view
+        if view.depth is not None:
+            levels, room = view.depth, MOST_BOXES
+        elif self.whole:
+            return set(self.nodes)
+        else:
+            levels, room = max(self.budget // 4, 3), self.budget - 1
+        found: set[int] = set()
+        row = [view.root]
+        for _ in range(min(levels, MOST_BOXES)):
+            below: list[int] = []
+            full = False
+            for node in sorted(row, key=lambda node: -tree.weight[node]):
+                children = self.children(node)
+                first = children[: self.batch] if self._batched(children) else children
+                cost = len(first) + BUNDLES_IN_A_GAP * (len(first) < len(children))
+                if cost > room and node != view.root:
+                    full = True
+                    continue
+                found.add(node)
+                below += first
+                room -= cost
+            if full:
+                break
+            row = below
+        return found
+
+    def _batched(self, children: list[int]) -> bool:
+        return not self.whole and len(children) > 2 * self.batch
+
+    def _items(self, node: int) -> list[Item]:
+        """A node's children: all, or the batches in which the user has an interest, with bundles between."""
+        children = self.children(node)
+        if not self._batched(children):
+            return list(children)
+        batches = [children[start : start + self.batch] for start in range(0, len(children), self.batch)]
+        wanted = [
+            number
+            for interest in (self.to_chosen, self.to_opened, self.view.lit)
+            for number, batch in enumerate(batches)
+            if not interest.isdisjoint(batch)
+        ]
+        kept = set(wanted[: MOST_BOXES // 2 // (self.batch + BUNDLES_IN_A_GAP)] or [0])
+        items: list[Item] = []
+        for keep, numbers in groupby(range(len(batches)), kept.__contains__):
+            run = [child for number in numbers for child in batches[number]]
+            items += run if keep else self._bundles(run)
+        return items
+
+    def _bundles(self, run: list[int]) -> Iterator[tuple[int, ...]]:
+        """A gap in a few parts, so that any of thousands of siblings is a few steps away."""
+        size = self.batch * -(-len(run) // (self.batch * BUNDLES_IN_A_GAP))
+        return (tuple(run[start : start + size]) for start in range(0, len(run), size))
+
+    def _only_chosen(self, node: int) -> list[Item]:
+        """The child on the way to the chosen node, between two bundles."""
+        children = self.children(node)
+        at = next(at for at, child in enumerate(children) if child in self.to_chosen)
+        parts: list[Item] = [tuple(children[:at]), children[at], tuple(children[at + 1 :])]
+        return [part for part in parts if part != ()]
+
+    def _reserve(self, node: int) -> int:
+        """The boxes that `_only_chosen` needs for the rest of the way to the chosen node."""
+        return 3 * (len(self.to_chosen) - int(self.tree.depth[node] - self.tree.depth[self.view.root]))
+
+    def _leads_to_chosen(self, node: int) -> bool:
+        return node in self.to_chosen and node != self.view.chosen
+
+    def _paths_to(self, nodes: Iterable[int]) -> frozenset[int]:
+        """These nodes and their ancestors, as far as they are at or below the view's root."""
+        found: set[int] = set()
+        for node in nodes:
+            while node in self.nodes and node not in found:
+                found.add(node)
+                node = int(self.tree.parent[node])
+        return frozenset(found)

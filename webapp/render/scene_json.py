@@ -1,0 +1,105 @@
+"""A scene as `static/tree-view.js` takes it: ready to draw, with every word already translated."""
+
+from typing import Any
+
+from webapp.engine.tree import Tree
+from webapp.i18n import _, ngettext
+from webapp.render import captions
+from webapp.render.boxes import Box
+from webapp.render.fonts import FAMILIES
+from webapp.render.marks import Edge, Form, Placed, Point, corners
+from webapp.render.outline import View
+
+
+def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[Placed]) -> dict[str, Any]:
+    forms: dict[Form, int] = {}
+
+    def drawing(placed: Placed | None) -> dict[str, Any] | None:
+        if placed is None:
+            return None
+        face = placed.face
+        return {
+            "x": placed.x,
+            "y": placed.y,
+            "width": face.width,
+            "height": face.height,
+            "shapes": [
+                {"form": forms.setdefault(form, len(forms)), "x": round(x, 1), "y": y}
+                for form, x, y in face.shapes
+            ],
+            "texts": [
+                text._asdict() | {"x": round(text.x, 1), "width": round(text.width, 1)} for text in face.texts
+            ],
+        }
+
+    nodes = [
+        {
+            "node": box.node,
+            "parent": boxes[box.entry.above].node if box.entry.level else None,
+            "level": box.entry.level,
+            "hidden": box.hidden,
+            "lit": box.lit,
+            **_state(tree, box),
+            "box": drawing(Placed(box.face, box.x, box.y)),
+            "halo": drawing(box.placed_halo()),
+            "label": drawing(box.placed_label()),
+            "tag": drawing(box.placed_tag()),
+            "edge": box.edge and _edge(box.edge),
+        }
+        for box in boxes
+    ]
+    return {
+        "root": view.root,
+        "above": int(tree.parent[view.root]) if view.root else None,
+        "chosen": view.chosen,
+        "font": FAMILIES,
+        "nodes": nodes,
+        "headings": [drawing(heading) for heading in headings],
+        "forms": [_form(form) for form in forms],
+        "words": _words(tree),
+    }
+
+
+def _state(tree: Tree, box: Box) -> dict[str, str]:
+    if bundle := box.entry.bundle:
+        name = _("{branches}: {span}").format(
+            branches=captions.more_branches(len(bundle)), span=captions.span(tree, bundle)
+        )
+        return {"state": "bundle", "name": name}
+    name = captions.spoken(tree, box.node)
+    if box.hidden:
+        pattern = ngettext("{box}. {count} node is folded", "{box}. {count} nodes are folded", box.hidden)
+        return {"state": "folded", "name": pattern.format(box=name, count=f"{box.hidden:,}")}
+    return {"state": "leaf" if tree.is_leaf(box.node) else "open", "name": name}
+
+
+def _words(tree: Tree) -> dict[str, str]:
+    return {
+        "tree": _("Decision tree for {target}").format(target=tree.model.target),
+        "keys": _(
+            "Arrow keys move between nodes. Enter chooses one, Space folds or unfolds it, and Shift+Enter "
+            "starts the view there. Plus and minus zoom, and 0 fits the tree."
+        ),
+        "fold": _("Fold"),
+        "unfold": _("Unfold"),
+    }
+
+
+def _form(form: Form) -> dict[str, Any]:
+    return {
+        "path": f"M{_written(*corners(form))}Z",
+        "fill": form.fill,
+        "stroke": form.stroke,
+        "line": form.line,
+        "dashed": form.dashed,
+    }
+
+
+def _edge(edge: Edge) -> dict[str, Any]:
+    start, leave, *curve, end = edge.points()
+    path = f"M{_written(start, leave)}C{_written(*curve)}L{_written(end)}"
+    return {"path": path, "colour": edge.colour, "line": edge.line}
+
+
+def _written(*points: Point) -> str:
+    return " ".join([f"{round(x, 1):g},{round(y, 1):g}" for x, y in points])
