@@ -17,6 +17,9 @@ class Notation:
     kind: Literal["number", "date", "datetime"] = "number"
     prefix: str = ""  # "$"
     suffix: str = ""  # "%", "K", " kg"
+    decimal: Literal[".", ","] = "."  # as the file had it; numbers are always shown with a point
+    grouped: bool = False  # the file marked thousands, as in 1.234,5
+    day_first: bool | None = None  # how the file meant 01/02/2024, if it had such dates
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.model import Notation
 from webapp.notes import Note
+from webapp.tables import notes as _wordings  # noqa: F401 (a stored table's notes need their words)
 from webapp.tables.options import Reading
 
 

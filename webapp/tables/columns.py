@@ -1,0 +1,156 @@
+"""Decide what each column of a grid holds: numbers, dates or categories."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from webapp.engine.model import MISSING
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.notes import Note
+from webapp.tables import notes
+from webapp.tables.categories import Remarks, categories
+from webapp.tables.distinct import Distinct, Mask
+from webapp.tables.doubts import Doubts
+from webapp.tables.grid import Grid
+from webapp.tables.numerals import Figures, plain_numbers
+from webapp.tables.options import Reading
+from webapp.tables.spelling import GAPS, excerpt
+from webapp.tables.table import Column, NominalColumn, NumericColumn
+
+THREADED_ROWS = 10_000
+_ERROR = re.compile(r"#[\w/!?]+|Err:\d+|[+-]?(?:inf|infinity|∞)", re.I)
+
+
+@dataclass
+class Draft:
+    """A column read by itself, before the others have had their say on what can be read both ways."""
+
+    figures: Figures | None  # for each row if `cells` is None, else for each different cell
+    cells: Distinct | None = None
+    gaps: Mask | None = None
+
+
+def read_columns(
+    grid: Grid, names: list[tuple[str, bool]], reading: Reading, progress: Callable[[float], None]
+) -> list[Column]:
+    """Type the columns, using up those of the grid and adding to its notes and decisions."""
+
+    def draft(position: int) -> Draft:
+        cells, grid.columns[position] = grid.columns[position], None
+        if position in grid.declared:
+            return Draft(None, Distinct.of(cells))
+        if not reading.missing and (figures := plain_numbers(cells)):
+            return Draft(figures)
+        distinct = Distinct.of(cells)
+        gaps = distinct.gaps_among_numbers(reading)
+        return Draft(distinct.figures(gaps), distinct, gaps)
+
+    drafts: list[Draft] = []
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        for done in (pool.map if grid.rows >= THREADED_ROWS else map)(draft, range(len(names))):
+            drafts.append(done)
+            progress(len(drafts) / len(names))
+
+    proofs = {each.figures.proves for each in drafts if each.figures and _mostly(each)}
+    doubts = Doubts(grid, reading, proofs)
+    columns: list[Column] = []
+    remarks: list[Remarks] = []
+    for position, (name, named) in enumerate(names):
+        column, remark = _finish(name, drafts.pop(0), grid.declared.get(position), grid, reading, doubts)
+        columns.append(replace(column, named=named))
+        remarks.append(remark)
+        grid.notes += remark.notes
+    grid.notes += _on_marks(notes.marks_missing, columns, [remark.missing for remark in remarks])
+    grid.notes += _on_marks(notes.marks_kept, columns, [remark.kept for remark in remarks])
+    return columns
+
+
+def _mostly(draft: Draft) -> bool:
+    """Whether most of the known cells are numbers or dates."""
+    if draft.figures is None or draft.figures.codes:
+        return False
+    if draft.cells is None or draft.gaps is None:
+        return True
+    counts = draft.cells.counts
+    return bool(2 * counts[~np.isnan(draft.figures.numbers)].sum() > counts[~draft.gaps].sum())
+
+
+def _finish(
+    name: str, draft: Draft, declared: tuple[str, ...] | None, grid: Grid, reading: Reading, doubts: Doubts
+) -> tuple[Column, Remarks]:
+    figures, cells, gaps = draft.figures, draft.cells, draft.gaps
+    if cells is None:
+        assert figures
+        return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), Remarks()
+    if declared is not None:
+        return _as_declared(name, cells, declared, grid, reading), Remarks()
+    remarks = Remarks()
+    if figures and gaps is not None and _mostly(draft):
+        odd = np.isnan(figures.numbers) & ~gaps
+        if not odd.any() or _overlook(name, cells, gaps, odd, grid, reading, remarks):
+            figures = doubts.settle(name, figures, cells, remarks)
+            remarks.missing = cells.shown(gaps & ~cells.among(GAPS))
+            numbers = figures.numbers[cells.index]
+            return NumericColumn(name, numbers, figures.notation, decimals=figures.decimals), remarks
+    codes, values, more = categories(name, cells, reading)
+    return NominalColumn(name, codes, values), replace(more, notes=remarks.notes + more.notes)
+
+
+def _overlook(
+    name: str, cells: Distinct, gaps: Mask, odd: Mask, grid: Grid, reading: Reading, remarks: Remarks
+) -> bool:
+    """Whether the cells that are no numbers become gaps. If they look like typos, the user decides."""
+    count, known = int(cells.counts[odd].sum()), int(cells.counts[~gaps].sum())
+    different = np.count_nonzero(~odd & ~gaps)
+    shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
+    typos = (
+        all(map(_ERROR.fullmatch, shown))
+        or (different > 10 and 10 * count <= known)
+        or (different > 2 and count <= 2 and 4 * count <= known)
+    )
+    if typos and reading.typos is None:
+        rows = np.flatnonzero(odd[cells.index])[: notes.MOST_LISTED]
+        places = [
+            _("“{cell}” on line {line}").format(cell=excerpt(cell, 30), line=line)
+            for cell, line in zip(
+                cells.texts.take(cells.index[rows]).to_pylist(), grid.lines(rows.tolist()), strict=True
+            )
+        ]
+        message = _(
+            "“{column}” holds numbers or dates, except for {cells}. Correct the file, or say what to do with "
+            "typos: take them as missing, or read the column as text."
+        )
+        listed = _(", ").join([*places, "…"] if count > len(places) else places)
+        raise Refusal(message.format(column=name, cells=listed), "typos")
+    if reading.typos == "missing" and (typos or different > 10):
+        remarks.notes.append(notes.typos_missing(name, count, shown))
+        return True
+    if typos or different > 10:
+        remarks.notes.append(notes.numbers_as_text(name, shown))
+    return False
+
+
+def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:
+    code = {value: position for position, value in enumerate(values)}
+    codes = np.array([code.get(text, MISSING) for text in cells.texts.to_pylist()], np.int32)
+    gaps = cells.gaps(reading, GAPS - code.keys())
+    if (odd := (codes == MISSING) & ~gaps).any():
+        message = _("Line {line} has “{cell}”, which is not among the values declared for “{column}”.")
+        line = grid.record(cells.first_row(odd)).line
+        raise Refusal(message.format(line=line, cell=excerpt(cells.shown(odd, 1)[0]), column=name))
+    codes[gaps] = MISSING
+    return NominalColumn(name, codes[cells.index], values, declared=True)
+
+
+def _on_marks(
+    word: Callable[[list[str], list[str]], Note], columns: list[Column], marks: list[list[str]]
+) -> list[Note]:
+    """One note for all the columns that have such marks."""
+    names = [column.name for column, found in zip(columns, marks, strict=True) if found]
+    different = list(dict.fromkeys(mark for found in marks for mark in found))
+    return [word(different, names[: notes.MOST_LISTED + 1])] if names else []

@@ -1,0 +1,104 @@
+"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24, 31 Jan 2024, 2024年1月31日, with or without a time."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from math import nan
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from webapp.engine.model import Notation
+from webapp.tables.grid import Texts
+from webapp.tables.notation import EPOCH
+from webapp.tables.numerals import Figures, better_reading
+from webapp.tables.spelling import narrow
+
+DAY = 86_400
+_MONTH_NAMES = (
+    "january januar jänner, february februar, march märz mrz, april, may mai, june juni, july juli, august, "
+    "september sept, october oktober, november, december dezember"
+)
+_MONTHS = {
+    spelling: number
+    for number, names in enumerate(_MONTH_NAMES.split(", "), 1)
+    for name in names.split()
+    for spelling in (name, name[:3])
+}
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_SPELLINGS = [
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+        r"(?P<year>\d{4}) ?年 ?(?P<month>\d\d?) ?月 ?(?P<day>\d\d?) ?[日号]?",
+        r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
+        r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
+        rf"(?P<one>\d\d?)/(?P<two>\d\d?)/{_YEAR}",
+        r"(?P<one>\d\d?)-(?P<two>\d\d?)-(?P<year>\d{4})",
+        rf"{_WEEKDAY}(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]?(?P<name>[a-zä]{{3,9}})\.?,?[ -]?{_YEAR}",
+        rf"{_WEEKDAY}(?P<name>[a-zä]{{3,9}})\.?[ -](?P<day>\d\d?)(?:st|nd|rd|th)?,?[ -]{_YEAR}",
+    )
+]
+_TIME = (
+    r"^(?P<date>.*?)(?:,?[ t](?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2}))?)?$"
+)
+_ONE_TIME = re.compile(_TIME)
+
+
+def is_date(text: str) -> bool:
+    """Whether one tidy cell is a date."""
+    found = _ONE_TIME.match(narrow(text).lower()) if 5 < len(text) < 60 else None
+    return found is not None and not np.isnan(_days(found["date"])).all()
+
+
+def _days(text: str) -> tuple[float, float]:
+    """Days since 1970, if the day comes first and if the month does."""
+    found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
+    if found is None:
+        return nan, nan
+    part = found.groupdict()
+    year = int(part["year"])
+    if len(part["year"]) == 2:
+        year += 2000 if year < 30 else 1900  # as Excel reads it
+    if "one" in part:
+        one, two = int(part["one"]), int(part["two"])
+        return _count(year, two, one), _count(year, one, two)
+    days = _count(
+        year, _MONTHS.get(part["name"], 0) if "name" in part else int(part["month"]), int(part["day"])
+    )
+    return days, days
+
+
+def _count(year: int, month: int, day: int) -> float:
+    try:
+        return (date(year, month, day) - EPOCH.date()).days if 1 < year < 9999 else nan
+    except ValueError:
+        return nan
+
+
+def read_dates(texts: Texts, known: Notation | None = None) -> Figures:
+    """Read tidy, narrow cells: as seconds if any has a time or the `known` notation says so, else as days."""
+    parts = pc.extract_regex(pc.utf8_lower(texts), _TIME)
+    part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
+
+    def number(name: str) -> np.ndarray:
+        return np.asarray(pc.cast(pc.if_else(pc.equal(part[name], ""), "0", part[name]), pa.float64()))
+
+    hour, half = number("hour"), np.asarray(pc.binary_length(part["half"])) > 0
+    hour = np.where(hour > np.where(half, 12, 23), nan, hour)
+    hour = np.where(half, hour % 12 + 12 * np.asarray(pc.equal(part["half"], "pm")), hour)
+    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
+
+    written = part["date"].dictionary_encode()
+    days = np.array([_days(text) for text in written.dictionary.to_pylist()]).reshape(-1, 2)
+    days = days[np.asarray(written.indices)]
+    timed = known.kind == "datetime" if known else bool((seconds[~np.isnan(days).all(axis=1)] > 0).any())
+    numbers = days * DAY + seconds[:, None] if timed else days + 0 * seconds[:, None]
+    notation = Notation("datetime" if timed else "date")
+    first, second = (Figures(numbers[:, at].copy(), replace(notation, day_first=not at)) for at in (0, 1))
+    best = better_reading(first, second, (True, False))
+    return best if best.other or best.proves is not None else replace(best, notation=notation)

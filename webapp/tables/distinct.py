@@ -1,0 +1,87 @@
+"""A column as its different cells, so that each is looked at once however many rows have it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from webapp.engine.arrays import Ints
+from webapp.engine.model import Notation
+from webapp.tables.dates import is_date, read_dates
+from webapp.tables.grid import Texts
+from webapp.tables.numerals import Figures, is_number, read_numbers
+from webapp.tables.options import Reading
+from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
+
+Mask = NDArray[np.bool_]
+_UNTIDY = r"[^ -~]|^[ ']| $|  "
+FEW = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Distinct:
+    texts: Texts  # tidy, in the order in which the rows first have them; tidying may have made some equal
+    index: Ints  # for each row, a position in `texts`
+
+    @classmethod
+    def of(cls, cells: Texts) -> "Distinct":
+        encoded = pc.dictionary_encode(cells)
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        texts = encoded.dictionary
+        if len(texts) <= FEW or pc.any(pc.match_substring_regex(texts, _UNTIDY)).as_py():
+            texts = pa.array([tidy_cell(text) for text in texts.to_pylist()], pa.string())
+        return cls(texts, np.asarray(encoded.indices))
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.index, minlength=len(self.texts))
+
+    @cached_property
+    def narrow(self) -> Texts:
+        if pc.all(pc.string_is_ascii(self.texts)).as_py():
+            return self.texts
+        return pa.array([narrow(text) for text in self.texts.to_pylist()], pa.string())
+
+    def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
+        texts = pc.utf8_lower(self.texts) if any_case else self.texts
+        return np.asarray(pc.is_in(texts, pa.array(marks, pa.string())))
+
+    def shown(self, mask: Mask, most: int | None = None) -> list[str]:
+        return list(dict.fromkeys(self.texts.filter(mask)[:most].to_pylist()))
+
+    def first_row(self, mask: Mask) -> int:
+        return int(np.argmax(mask[self.index]))
+
+    def gaps(self, reading: Reading, usual: frozenset[str] = GAPS) -> Mask:
+        """The cells that are missing in any column."""
+        gaps = self.among(usual - values_named(reading))
+        if reading.missing:
+            gaps = gaps | self.among(frozenset(tidy(mark).lower() for mark in reading.missing), any_case=True)
+        return gaps
+
+    def gaps_among_numbers(self, reading: Reading) -> Mask:
+        marks = NOT_AVAILABLE - {value.lower() for value in values_named(reading)}
+        return self.gaps(reading, GAPS | DASHES) | self.among(marks, any_case=True)
+
+    def figures(self, gaps: Mask, known: Notation | None = None) -> Figures | None:
+        """Read the cells as numbers or as dates, whichever a sample suggests. None if it shows mostly words."""
+        if known:
+            dated = known.kind != "number"
+        else:
+            filled = np.flatnonzero(~gaps)
+            sample = self.texts.take(filled[:: len(filled) // FEW + 1]).to_pylist()
+            numbers, dates = sum(map(is_number, sample)), sum(map(is_date, sample))
+            if 4 * max(numbers, dates) < max(len(sample), 1):
+                return None
+            dated = dates > numbers
+        texts = pc.if_else(gaps, "", self.narrow)
+        return read_dates(texts, known) if dated else read_numbers(texts, known)
+
+
+def values_named(reading: Reading) -> frozenset[str]:
+    """The marks that the user wants kept as values."""
+    return frozenset(map(tidy, reading.not_missing or ())) - {""}

@@ -1,0 +1,107 @@
+"""A file cut into columns of text: what every form of file becomes before its cells are given a meaning."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+import pyarrow as pa
+
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.notes import Note
+from webapp.tables.options import Limits
+from webapp.tables.spelling import excerpt
+
+Texts: TypeAlias = Any  # an Arrow array of strings, chunked or not; Arrow ships no types
+CELLS_AT_ONCE = 200_000
+
+
+class Record(NamedTuple):
+    """The cells of a row, and the line on which it starts, from 1."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def blank(self) -> bool:
+        return not "".join(self.cells).strip()
+
+    @property
+    def text(self) -> str:
+        return excerpt(" | ".join(self.cells[:60]).rstrip("| "))
+
+
+@dataclass
+class Grid:
+    titles: list[str]  # one for each column, "" where the file gives none
+    columns: list[Texts]
+    records: Callable[[], Iterator[Record]]  # the same rows again, slowly, to say where a fault is
+    decided: dict[str, Any]  # fields of Reading
+    notes: list[Note] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    declared: dict[int, tuple[str, ...]] = field(default_factory=dict)  # categories, by column
+    points: bool = False  # the form itself writes decimal points, so 1.234 is never a thousand and more
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def record(self, row: int) -> Record:
+        return next(islice(self.records(), row, None))
+
+    def lines(self, rows: list[int]) -> list[int]:
+        """Where some rows, in ascending order, start in the file."""
+        return [record.line for row, record in enumerate(islice(self.records(), rows[-1] + 1)) if row in rows]
+
+
+def collect(rows: Iterable[list[str]], width: int, limits: Limits) -> list[Texts]:
+    """Turn rows of one width into columns."""
+    chunks: list[list[Texts]] = [[] for _column in range(width)]
+    remaining, count, size = iter(rows), 0, 0
+    while batch := list(islice(remaining, CELLS_AT_ONCE // width + 1)):
+        count += len(batch)
+        check_rows(count, limits)
+        for column, cells in zip(chunks, zip(*batch, strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+            size += column[-1].nbytes
+        if size > limits.max_unpacked_megabytes * 1_000_000:
+            raise unpacks_too_far(limits)
+    return [pa.chunked_array(column, pa.string()) for column in chunks]
+
+
+def check_rows(count: int, limits: Limits) -> None:
+    if count > limits.max_rows:
+        raise Refusal(
+            _("The table has more than {limit:,} rows, which is the limit.").format(limit=limits.max_rows)
+        )
+
+
+def check_columns(count: int, limits: Limits) -> None:
+    if count > limits.max_columns:
+        message = _("The table has more than {limit:,} columns, which is the limit.")
+        raise Refusal(message.format(limit=limits.max_columns))
+
+
+def unpacks_too_far(limits: Limits) -> Refusal:
+    message = _("The file unpacks to more than {limit:,} MB, which is the limit. Save just the table as CSV.")
+    return Refusal(message.format(limit=limits.max_unpacked_megabytes))
+
+
+def cell_too_long(line: int, limits: Limits) -> Refusal:
+    message = _("Line {line} has a cell of more than {limit:,} characters, which is the limit.")
+    return Refusal(message.format(line=line, limit=limits.max_cell_length))
+
+
+def ragged(record: Record, width: int) -> Refusal:
+    cells = len(record.cells)
+    message = (
+        _("Line {line} is too short, with {cells} of the table's {width} cells: “{text}”.")
+        if cells < width
+        else _("Line {line} is too long, with {cells} cells where the table has {width}: “{text}”.")
+    )
+    return Refusal(message.format(line=record.line, cells=cells, width=width, text=record.text))
+
+
+def no_rows() -> Refusal:
+    return Refusal(_("The file is empty: it has no rows."))

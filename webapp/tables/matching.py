@@ -1,0 +1,187 @@
+"""Rows to classify, matched to the features of a tree.
+
+A matrix has a row for each row and a column for each feature of the model. It holds a number for a numeric
+feature, and a value's code or UNSEEN for a nominal one. Gaps, and the features that are not needed, are NaN.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from webapp.engine.arrays import Floats
+from webapp.engine.model import Model, Notation
+from webapp.errors import Refusal
+from webapp.i18n import _, ngettext
+from webapp.notes import Note
+from webapp.tables import notes
+from webapp.tables.categories import categories
+from webapp.tables.distinct import Distinct
+from webapp.tables.edges import drop_empty_columns, is_empty
+from webapp.tables.features import encode
+from webapp.tables.forms import read_grid
+from webapp.tables.grid import Grid, Texts
+from webapp.tables.header import Cells, is_figure, name_columns
+from webapp.tables.layout import HeaderTest
+from webapp.tables.numerals import plain_numbers
+from webapp.tables.options import Limits, Reading
+from webapp.tables.spelling import DASHES, GAPS, Lookup, excerpt, key, marks_a_gap
+from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
+
+Value = str | float | bool | None
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    matrix: Floats
+    table: Table  # the file's own columns, to write out again beside the predictions
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.table.columns
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.table.notes
+
+
+def encode_records(records: Sequence[Mapping[str, Value]], model: Model, needed: Sequence[int]) -> Floats:
+    """The matrix for rows given by column name, as the form and the API send them."""
+    lookup = Lookup(model.columns)
+    keys: dict[str, list[str]] = {}  # by column, the keys that mean it
+    for given in dict.fromkeys(name for record in records for name in record):
+        if (position := lookup.find(given)) is None:
+            row = next(number for number, record in enumerate(records, 1) if given in record)
+            message = _("Row {row} has “{name}”, which is not a column. The columns are {columns}.")
+            raise Refusal(
+                message.format(row=row, name=excerpt(given), columns=notes.listed([*model.columns]))
+            )
+        keys.setdefault(model.columns[position], []).append(given)
+
+    matrix = np.full((len(records), len(model.features)), np.nan)
+    for position in needed:
+        feature = model.features[position]
+        if names := keys.get(feature.name):
+            texts = [_as_text(_pick(record, names, row)) for row, record in enumerate(records, 1)]
+            matrix[:, position] = encode(pa.array(texts, pa.string()), feature, Reading(), _in_row)
+    return matrix
+
+
+def _in_row(row: int) -> str:
+    return _("in row {row}").format(row=row + 1)
+
+
+def _pick(record: Mapping[str, Value], names: list[str], row: int) -> Value:
+    given = [name for name in names if name in record]
+    if len(given) > 1:
+        raise Refusal(
+            _("Row {row} names one column twice: {names}.").format(row=row, names=notes.listed(given))
+        )
+    return record[given[0]] if given else None
+
+
+def _as_text(value: Value) -> str:
+    if value is None or isinstance(value, bool):
+        return "" if value is None else str(value).lower()
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()  # JSON can carry half of a surrogate pair
+    text = repr(value).removesuffix(".0")
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 reads only one way
+
+
+def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Reading, limits: Limits) -> Rows:
+    """The matrix for a file of rows."""
+    grid = read_grid(content, reading, limits, _header_test(model, needed))
+    if any(grid.titles):
+        drop_empty_columns(grid)
+    elif not reading.names:
+        _name_by_position(grid, model)
+    names, _renamed = name_columns(grid.titles, reading.names)
+    places = _places([name for name, _named in names], model, needed)
+
+    matrix = np.full((grid.rows, len(model.features)), np.nan)
+    for position, place in places.items():
+        matrix[:, position] = encode(
+            grid.columns[place],
+            model.features[position],
+            reading,
+            lambda row: _("on line {line}").format(line=grid.record(row).line),
+        )
+    columns = [_as_given(cells, *name) for cells, name in zip(grid.columns, names, strict=True)]
+    for position, place in places.items():
+        if (feature := model.features[position]).numeric and isinstance(columns[place], NominalColumn):
+            numbers = matrix[:, position].copy()
+            columns[place] = NumericColumn(names[place][0], numbers, feature.notation or Notation())
+    decided = reading.model_copy(update=grid.decided)
+    return Rows(matrix, Table(grid.rows, tuple(columns), decided, tuple(grid.notes), grid.sheets))
+
+
+def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
+    columns = Lookup(model.columns)
+    wanted = {model.columns.index(model.features[position].name) for position in needed}
+    values = {key(value) for feature in model.features for value in feature.values or ()}
+    values |= set(map(key, model.classes))
+
+    def is_header(cells: Cells) -> bool:
+        filled = [cell for cell in cells if not marks_a_gap(cell)]
+        names = [cell for cell in filled if columns.find(cell) is not None]
+        if wanted and wanted <= set(map(columns.find, names)) and len(names) > 1:
+            return True
+        return any(key(name) not in values and not is_figure(name) for name in names)
+
+    return is_header
+
+
+def _name_by_position(grid: Grid, model: Model) -> None:
+    orders = [
+        [*model.columns],
+        [name for name in model.columns if name != model.target],
+        [feature.name for feature in model.features],
+    ]
+    if grid.decided.get("separator") == "bar" and is_empty(grid.columns[0]) and is_empty(grid.columns[-1]):
+        grid.columns = grid.columns[1:-1] or grid.columns
+    while len(grid.columns) > len(model.columns) and is_empty(grid.columns[-1]):
+        grid.columns.pop()
+    titles = next((order for order in orders if len(order) == len(grid.columns)), None)
+    if titles is None:
+        message = _(
+            "The first row names none of the tree's columns, and its {cells} cells cannot be taken in order, "
+            "because the table had {columns} besides the target. Add a header with {names}."
+        )
+        raise Refusal(
+            message.format(cells=len(grid.columns), columns=len(orders[1]), names=notes.listed(orders[2])),
+            "names",
+        )
+    grid.titles = titles
+    grid.notes.append(notes.columns_by_position(titles[: notes.MOST_LISTED + 1]))
+
+
+def _places(names: list[str], model: Model, needed: Sequence[int]) -> dict[int, int]:
+    """For each needed feature, its column in the file."""
+    in_file, in_model = Lookup(names), Lookup(model.columns)
+    places, lacking = {}, []
+    for position in needed:
+        name = model.features[position].name
+        place = in_file.find(name)
+        if place is None or in_model.find(names[place]) != model.columns.index(name):
+            lacking.append(name)
+        else:
+            places[position] = place
+    if lacking:
+        message = ngettext(
+            "The file lacks the column {names}, which the tree asks about.",
+            "The file lacks the columns {names}, which the tree asks about.",
+            len(lacking),
+        )
+        raise Refusal(message.format(names=notes.listed(lacking)))
+    return places
+
+
+def _as_given(cells: Texts, name: str, named: bool) -> Column:
+    """A column that is only passed through, so nothing in it is merged or refused."""
+    if figures := plain_numbers(cells):
+        return NumericColumn(name, figures.numbers, figures.notation, named, figures.decimals)
+    verbatim = Reading(merge="none", not_missing=[*GAPS, *DASHES])
+    codes, values, _remarks = categories(name, Distinct.of(cells), verbatim)
+    return NominalColumn(name, codes, values, named)

@@ -1,0 +1,118 @@
+"""What the reader tells about a table: what it skipped, merged or took as missing."""
+
+from webapp.i18n import _, ngettext
+from webapp.notes import note
+
+MOST_LISTED = 5
+
+
+def listed(texts: list[str], count: int = 0) -> str:
+    """The first few of `count` texts, in quotes."""
+    shown = [_("“{text}”").format(text=text) for text in texts[:MOST_LISTED]]
+    return _(", ").join([*shown, "…"] if max(count, len(texts)) > len(shown) else shown)
+
+
+@note
+def sheet_chosen(sheet: str, sheets: int) -> str:
+    return _("The workbook has {sheets} sheets, and “{sheet}” was read.").format(sheet=sheet, sheets=sheets)
+
+
+@note
+def lines_skipped(count: int, text: str) -> str:
+    return ngettext(
+        "{count} line above the table was skipped: “{text}”.",
+        "{count} lines above the table were skipped, starting with “{text}”.",
+        count,
+    ).format(count=count, text=text)
+
+
+@note
+def no_header() -> str:
+    return _("The first row looks like data, so the columns have no names of their own.")
+
+
+@note
+def header_joined(rows: int) -> str:
+    return _("The names of the columns were taken from a header of {rows} rows.").format(rows=rows)
+
+
+@note
+def units_skipped(text: str) -> str:
+    return _("The row below the names was taken as units, and skipped: “{text}”.").format(text=text)
+
+
+@note
+def row_names() -> str:
+    return _("The header is one name short, so the first column was taken as row names, as R writes them.")
+
+
+@note
+def columns_renamed(names: list[str]) -> str:
+    return _("Repeated column names were numbered: {names}.").format(names=listed(names))
+
+
+@note
+def totals_skipped(text: str) -> str:
+    return _("The last row was taken as totals, and left out: “{text}”.").format(text=text)
+
+
+@note
+def values_merged(column: str, value: str, spellings: list[str], others: int) -> str:
+    merged = _("In “{column}”, {spellings} was read as “{value}”.").format(
+        column=column, value=value, spellings=listed(spellings)
+    )
+    more = ngettext(
+        "{count} more value had several spellings.", "{count} more values had several spellings.", others
+    )
+    return f"{merged} {more.format(count=others)}" if others else merged
+
+
+@note
+def codes_kept_apart(column: str, codes: list[str]) -> str:
+    return _("In “{column}”, {codes} differ only by case, and were kept apart as short codes.").format(
+        column=column, codes=listed(codes)
+    )
+
+
+@note
+def marks_missing(marks: list[str], columns: list[str]) -> str:
+    return _("{marks} was taken as missing in {columns}.").format(
+        marks=listed(marks), columns=listed(columns)
+    )
+
+
+@note
+def marks_kept(marks: list[str], columns: list[str]) -> str:
+    return _(
+        "{marks} was kept as a value in {columns}. If it stands for a gap, make it a missing mark."
+    ).format(marks=listed(marks), columns=listed(columns))
+
+
+@note
+def read_as(column: str, cell: str, meaning: str) -> str:
+    return _("The cells of “{column}” can be read in two ways; “{cell}” was read as {meaning}.").format(
+        column=column, cell=cell, meaning=meaning
+    )
+
+
+@note
+def typos_missing(column: str, count: int, cells: list[str]) -> str:
+    return ngettext(
+        "In “{column}”, {count} cell could not be read and was taken as missing: {cells}.",
+        "In “{column}”, {count} cells could not be read and were taken as missing: {cells}.",
+        count,
+    ).format(column=column, count=count, cells=listed(cells))
+
+
+@note
+def numbers_as_text(column: str, cells: list[str]) -> str:
+    return _("“{column}” holds mostly numbers or dates, but was read as text because of {cells}.").format(
+        column=column, cells=listed(cells)
+    )
+
+
+@note
+def columns_by_position(names: list[str]) -> str:
+    return _("The rows have no header, so their cells were taken in this order: {names}.").format(
+        names=listed(names)
+    )

@@ -1,0 +1,36 @@
+"""From the bytes of a file to a table."""
+
+from collections.abc import Callable
+
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.tables.columns import read_columns
+from webapp.tables.edges import drop_empty_columns
+from webapp.tables.forms import read_grid
+from webapp.tables.grid import check_columns
+from webapp.tables.header import name_columns
+from webapp.tables.options import Limits, Reading
+from webapp.tables.table import Table
+
+CUTTING = 0.4  # the share of the work that is done once the file is cut into cells
+
+
+def read_table(
+    content: bytes, reading: Reading, limits: Limits, progress: Callable[[float], None] | None = None
+) -> Table:
+    """Read a file of any form. `progress` is told the share that is done, and may raise to stop the work."""
+    report = progress or (lambda share: None)
+    report(0)
+    grid = read_grid(content, reading, limits)
+    drop_empty_columns(grid)
+    check_columns(len(grid.columns), limits)
+    if len(grid.columns) < 2:
+        message = _("Only one column was found, and a tree needs at least two. The first row is “{text}”.")
+        raise Refusal(message.format(text=grid.record(0).text), "sheet" if grid.sheets else "separator")
+    report(CUTTING)
+    names, renamed = name_columns(grid.titles, reading.names)
+    grid.notes += renamed
+    rows = grid.rows
+    columns = read_columns(grid, names, reading, lambda share: report(CUTTING + (1 - CUTTING) * share))
+    decided = reading.model_copy(update={"merge": reading.merge or "words"} | grid.decided)
+    return Table(rows, tuple(columns), decided, tuple(grid.notes), grid.sheets)

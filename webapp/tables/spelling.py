@@ -1,0 +1,77 @@
+"""When two spellings are the same text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+GAPS = frozenset({"", "?", "？"})
+DASHES = frozenset("-–—−－") | {"--", "——"}
+NOT_AVAILABLE = frozenset({"na", "n/a", "nan", "null", "#n/a", "<na>", "nat"})  # in lower case
+
+# What a spreadsheet would run as a formula is written with an apostrophe in front, and read without it.
+FORMULA = r"'*[=+\-@]"
+_GUARDED = re.compile(f"'{FORMULA}")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+_NARROW = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFFEF)}
+
+
+def tidy(text: str) -> str:
+    """Text as it is shown: composed, on one line, with single spaces and nothing invisible."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def tidy_cell(text: str) -> str:
+    """A cell of a file, which may be one of our own downloads."""
+    text = tidy(text)
+    return text[1:] if text.startswith("'") and _GUARDED.match(text) else text
+
+
+def narrow(text: str) -> str:
+    """Full-width and half-width forms in their usual width. Unlike NFKC, this leaves 10² and ① alone."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_NARROW))
+
+
+def cased_key(text: str) -> str:
+    """What is left of tidy text without its width and its closing full stop."""
+    text = narrow(text)
+    return text[:-1].rstrip() if len(text) > 1 and text[-1] in ".。" and text[-2] not in ".。" else text
+
+
+def key(text: str) -> str:
+    return cased_key(text).casefold()
+
+
+def are_codes(values: Iterable[str]) -> bool:
+    """Whether these are all of one or two characters, where case may carry meaning: AA, Aa, aa."""
+    return all(len(cased_key(value)) <= 2 for value in values)
+
+
+def marks_a_gap(text: str) -> bool:
+    """Whether tidy text is a gap among numbers."""
+    return text in GAPS or text in DASHES or text.lower() in NOT_AVAILABLE
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """The start of a line or a cell, for a message."""
+    text = tidy(text[: 4 * length])
+    return text if len(text) <= length else f"{text[:length]}…"
+
+
+class Lookup:
+    """Finds a name or a value however it is spelled, as long as only one can be meant."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        tidied = [tidy(text) for text in texts]
+        self._exact = {text: position for position, text in enumerate(tidied)}
+        self._loose: dict[str, int | None] = {}
+        twins = len({key(text) for text in tidied}) < len(tidied)
+        self._key = cased_key if twins and are_codes(tidied) else key
+        for position, text in enumerate(tidied):
+            loose = self._key(text)
+            self._loose[loose] = None if loose in self._loose else position
+
+    def find(self, text: str) -> int | None:
+        text = tidy(text)
+        return self._exact[text] if text in self._exact else self._loose.get(self._key(text))

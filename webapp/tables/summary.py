@@ -1,0 +1,52 @@
+"""How a table was read, in one line."""
+
+from collections.abc import Iterable
+
+from webapp.i18n import N_, _, ngettext
+from webapp.notes import Note
+from webapp.tables.notes import listed
+from webapp.tables.options import Reading
+
+_ENCODINGS = {
+    "gb18030": "GBK",
+    "big5": "Big5",
+    "cp932": "Shift-JIS",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+}
+_CHOICES = {
+    "tab": N_("separated by tabs"),
+    "semicolon": N_("separated by semicolons"),
+    "bar": N_("separated by bars"),
+    "comma": N_("separated by commas"),
+    "wide-comma": N_("separated by full-width commas"),
+    "wide-spaces": N_("separated by two or more spaces"),
+    "spaces": N_("separated by spaces"),
+    "day-first": N_("dates with the day first"),
+    "month-first": N_("dates with the month first"),
+}
+
+
+def summary(decided: Reading, notes: Iterable[Note]) -> str:
+    """From a table's `decided` and `notes`: `UTF-8 · separated by tabs · with a header`."""
+    notes = list(notes)
+    merged = sum(note.code == "values-merged" for note in notes)
+    marks = [mark for note in notes if note.code == "marks-missing" for mark in note.args["marks"]]
+    skip, header_rows = decided.skip or 0, decided.header_rows or 1
+    header = ngettext("with a header", "with a header of {count} rows", header_rows).format(count=header_rows)
+    parts = [
+        decided.sheet and _("sheet “{sheet}”").format(sheet=decided.sheet),
+        decided.encoding and _ENCODINGS.get(decided.encoding, decided.encoding.upper()),
+        decided.separator and _(_CHOICES[decided.separator]),
+        skip and ngettext("{count} line skipped", "{count} lines skipped", skip).format(count=skip),
+        header if decided.header else _("no header"),
+        decided.totals and _("row of totals left out"),
+        decided.decimal == "comma" and _("decimal commas"),
+        decided.dates and _(_CHOICES[decided.dates]),
+        merged
+        and ngettext(
+            "spellings merged in {count} column", "spellings merged in {count} columns", merged
+        ).format(count=merged),
+        marks and _("missing marks: {marks}").format(marks=listed(marks)),
+    ]
+    return " · ".join(str(part) for part in parts if part)
