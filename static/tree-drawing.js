@@ -1,7 +1,7 @@
 // Turns a scene's JSON into SVG elements. All geometry and all words come from the scene.
 
 const SVG = "http://www.w3.org/2000/svg";
-const SPARE_WIDTH = 4; // how much wider than measured a line may be before it is narrowed
+const SPARE_WIDTH = 6; // how much wider than measured a line may be before it is narrowed
 
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElementNS(SVG, tag);
@@ -20,7 +20,7 @@ function withText(made, text) {
 const ruler = document.createElement("canvas").getContext("2d");
 
 function line({ text, x, y, width, size, colour, bold }, font) {
-  const weight = bold ? 500 : 400;
+  const weight = bold ? 600 : 400;
   const made = element("text", { x, y, fill: colour, "font-size": size, "font-weight": weight });
   ruler.font = `${weight} ${size}px ${font}`;
   if (ruler.measureText(text).width > width + SPARE_WIDTH) {

@@ -42,6 +42,7 @@ export class TreeView {
     const hadFocus = this.#frame.contains(document.activeElement);
     const toggled = this.#toggled;
     const { group, items } = draw(scene, this.#calls.href);
+    const resized = this.#scene?.width !== scene.width || this.#scene?.height !== scene.height;
     this.#scene = scene;
     this.#items = items;
     this.#entries = new Map(scene.nodes.map((entry) => [entry.node, entry]));
@@ -53,11 +54,12 @@ export class TreeView {
     this.#mark(scene.chosen);
     this.#makeCurrent(wanted.find((node) => items.has(node)));
     const anchor = wanted.find((node) => items.has(node) && before.has(node));
-    if (anchor === undefined || (toggled === null && !this.#camera.moved)) {
+    if (anchor === undefined || (resized && toggled === null && !this.#camera.moved)) {
       this.#frameFirst();
     } else {
       this.#keepStill(before.get(anchor), this.#entries.get(anchor));
-      if (newlyChosen && toggled === null) this.#reveal(scene.chosen);
+      if (toggled !== null) this.#revealChildren(anchor);
+      else if (newlyChosen) this.#reveal(scene.chosen);
     }
     if (hadFocus) items.get(this.#current).focus({ preventScroll: true });
   }
@@ -86,11 +88,19 @@ export class TreeView {
 
   #keepStill(was, is) {
     const { scale } = this.#camera;
-    this.#camera.panBy((middle(was) - middle(is)) * scale, (was.box.y - is.box.y) * scale);
+    const [right, down] = [middle(was) - middle(is), was.box.y - is.box.y];
+    if (right || down) this.#camera.panBy(right * scale, down * scale);
   }
 
   #reveal(node) {
     if (this.#entries.has(node)) this.#camera.reveal(this.#entries.get(node).halo);
+  }
+
+  /** Pan only if a node's children are out of the frame, and never so far that the node leaves it. */
+  #revealChildren(node) {
+    const children = this.#scene.nodes.filter(({ parent }) => parent === node);
+    for (const child of [children.at(-1), children[0]]) this.#reveal(child?.node);
+    if (children.length) this.#reveal(node);
   }
 
   #mark(node) {

@@ -22,7 +22,7 @@ class Box:
 
     @property
     def node(self) -> int:
-        """For a bundle of branches, its first node: a view that chooses or opens that one shows more."""
+        """For a bundle of branches, its middle node: a view that chooses or opens that one shows more."""
         return self.entry.node
 
     @property
@@ -75,7 +75,7 @@ def boxes(tree: Tree, view: View, entries: list[Entry]) -> list[Box]:
         node = entry.node
         if entry.bundle:
             lit = not view.lit.isdisjoint(entry.bundle)
-            look = faces.bundle(captions.more_branches(len(entry.bundle)))
+            look = faces.bundle(*captions.more_branches(len(entry.bundle)))
             found.append(Box(entry, look, branch(captions.span(tree, entry.bundle), lit), None, lit))
             continue
         lit = node in view.lit

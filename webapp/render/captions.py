@@ -37,8 +37,9 @@ def more_nodes(count: int) -> str:
     return ngettext("+{count} node", "+{count} nodes", count).format(count=f"{count:,}")
 
 
-def more_branches(count: int) -> str:
-    return ngettext("{count} more branch", "{count} more branches", count).format(count=f"{count:,}")
+def more_branches(count: int) -> tuple[str, str]:
+    """The two lines of a bundle's box."""
+    return f"+{count:,}", ngettext("branch", "branches", count)
 
 
 def branch(tree: Tree, node: int) -> str:

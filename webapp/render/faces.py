@@ -7,7 +7,7 @@ from typing import Literal
 from webapp.render import fonts
 from webapp.render.marks import Face, Form, Shape, Text
 from webapp.render.palette import ACCENT, GLOW, INK, LINE, MUTED, PAPER, QUESTION, colour, tint
-from webapp.render.wrapping import wrap
+from webapp.render.wrapping import shorten, wrap
 
 TITLE, LABEL, SMALL = 18, 16, 12.5  # sizes of type
 LEADING = 1.2
@@ -33,8 +33,8 @@ def answer(name: str, detail: str, mix: Mix, position: int, lit: bool) -> Face:
     return _box("round", name, detail, mix, fill, stroke, line)
 
 
-def bundle(detail: str) -> Face:
-    return _box("round", "···", detail, (), PAPER, LINE, 1.2)
+def bundle(count: str, detail: str) -> Face:
+    return _box("round", count, detail, (), QUESTION, MUTED, 1.2)
 
 
 def stroke(lit: bool) -> tuple[str, float]:
@@ -81,7 +81,7 @@ def legend(title: str, classes: Sequence[tuple[int | None, str]], room: float) -
     texts: list[Text] = []
     x = y = width = 0.0
     for position, name in [(None, title), *classes]:
-        lines = _measured([" ".join(wrap(name, LONGEST_LINE / size, 2))], size)
+        lines = _measured([shorten(name, 1.5 * LONGEST_LINE / size)], size)
         indent, length = (0 if position is None else 17), lines[0][1]
         if x and x + indent + length > room:
             x, y = 0, y + LEGEND_ROW

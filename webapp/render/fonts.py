@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 FAMILIES = "'Noto Sans CJK SC', 'Noto Sans SC', 'PingFang SC', 'Segoe UI', Arial, sans-serif"  # for viewers
 _EM = 100
+_SPACE = 0.27  # Noto's own is too narrow for small type
 _SIMPLIFIED_CHINESE = 2  # its place in the font collection
 _FIRST_CJK = "\u2e80"
 # In these ranges a character is one glyph wherever it stands. Other text needs shaping, which is slow.
@@ -42,33 +43,43 @@ def width(text: str) -> float:
     return sum(map(_advance, text))
 
 
+def words(text: str) -> list[tuple[str, float]]:
+    """The parts of a line that can be drawn apart, and where each starts."""
+    if _NEEDS_SHAPING.search(text):
+        return [(text, 0)]
+    found, start = [], 0.0
+    for word in text.split(" "):
+        found.append((word, start))
+        start += sum(map(_advance, word + " "))
+    return found
+
+
 def trace(text: str) -> Glyph:
     """A line of text as one outline."""
     if _NEEDS_SHAPING.search(text):
         return _shaped(text)
     placed, x = [], 0.0
-    for glyph in map(_character, text):
-        placed.append((glyph, x, 0.0))
-        x += glyph.advance
+    for character in text:
+        placed.append((_character(character), x, 0.0))
+        x += _advance(character)
     return _joined(placed)
 
 
 @lru_cache(maxsize=20_000)
 def _advance(character: str) -> float:
-    return _character(character).advance
+    return _SPACE if character == " " else _character(character).advance
 
 
 @lru_cache(maxsize=5000)
 def _character(character: str) -> Glyph:
     with _lock:
-        found = (_glyph(font, index) for font in _fonts() if (index := font.get_char_index(ord(character))))
-        glyph = next(found)
-        # Noto gives signs such as ≤ and ’ the full width of a Chinese character.
-        return next(found, glyph) if glyph.advance > 0.99 and _narrow_sign(character) else glyph
-
-
-def _narrow_sign(character: str) -> bool:
-    return character < _FIRST_CJK and bool(_fonts()[1].get_char_index(ord(character)))
+        noto, dejavu, last_resort = ((font, font.get_char_index(ord(character))) for font in _fonts())
+        if noto[1]:
+            glyph = _glyph(*noto)
+            # Noto gives signs such as ≤ and ’ the full width of a Chinese character.
+            if not (dejavu[1] and glyph.advance > 0.99 and character < _FIRST_CJK):
+                return glyph
+        return _glyph(*(dejavu if dejavu[1] else last_resort))
 
 
 @lru_cache(maxsize=1000)

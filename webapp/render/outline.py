@@ -31,7 +31,7 @@ class View:
 
 @dataclass(slots=True)
 class Entry:
-    """A node that is shown, or a bundle: a run of siblings that are not, named by the first of them."""
+    """A node that is shown, or a bundle: a run of siblings that are not, named by the middle one."""
 
     node: int
     above: int  # the position of its parent in the outline; -1 for the root
@@ -48,7 +48,8 @@ def outline(tree: Tree, view: View) -> list[Entry]:
     while stack:
         item, above, level = stack.pop()
         if isinstance(item, tuple):
-            entries.append(Entry(item[0], above, level, int(tree.end[item[-1]]) - item[0], item))
+            hidden = int(tree.end[item[-1]]) - item[0]
+            entries.append(Entry(item[len(item) // 2], above, level, hidden, item))
         elif item in shown:
             stack += [(child, len(entries), level + 1) for child in reversed(shown[item])]
             entries.append(Entry(item, above, level))
@@ -118,17 +119,19 @@ class _Chooser:
         for _ in range(min(levels, MOST_BOXES)):
             below: list[int] = []
             full = False
-            for node in sorted(row, key=lambda node: -tree.weight[node]):
+            inner = [node for node in row if not tree.is_leaf(node)]
+            for node in sorted(inner, key=lambda node: -tree.weight[node]):
                 children = self.children(node)
                 first = children[: self.batch] if self._batched(children) else children
                 cost = len(first) + BUNDLES_IN_A_GAP * (len(first) < len(children))
-                if cost > room and node != view.root:
+                grace = SLACK // 2 if len(found) == 1 else 0  # one level alone hardly looks like a tree
+                if found and cost > room + grace:
                     full = True
                     continue
                 found.add(node)
                 below += first
                 room -= cost
-            if full:
+            if full or not below:
                 break
             row = below
         return found
@@ -144,7 +147,7 @@ class _Chooser:
         batches = [children[start : start + self.batch] for start in range(0, len(children), self.batch)]
         wanted = [
             number
-            for interest in (self.to_chosen, self.to_opened, self.view.lit)
+            for interest in (self.to_chosen, self.to_opened, self.view.folded, self.view.lit)
             for number, batch in enumerate(batches)
             if not interest.isdisjoint(batch)
         ]

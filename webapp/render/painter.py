@@ -1,7 +1,7 @@
 """Draws a scene's shapes and edges with any matplotlib renderer.
 
 There is no figure and no artist for each part, which would cost far more than the drawing. Each distinct
-shape is a marker, made once and stamped wherever it stands; edges and bars are one path for each colour.
+shape is a marker, made once and stamped wherever it stands; edges, arrows and bars are one path a colour.
 """
 
 from collections import defaultdict
@@ -11,7 +11,9 @@ import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
+from numpy.typing import ArrayLike
 
+from webapp.engine.arrays import Floats
 from webapp.render.marks import Edge, Form, Placed, Point, corners
 from webapp.render.palette import channels
 
@@ -48,9 +50,16 @@ class Painter:
                 else:
                     places[form].append((x, y))
         for form in sorted(places, key=lambda form: form.layer):
-            outline = corners(form)
+            points = corners(form)
+            outline = Path([*points, points[0]], closed=True)
             pen = self.pen(form.stroke, form.line, form.dashed)
-            self.stamp(Path([*outline, outline[0]], closed=True), places[form], form.fill, pen)
+            if form.kind == "arrow":  # stamps fall on whole pixels, and an arrow must line up with its edge
+                arrows = np.add(np.array(places[form])[:, None], outline.vertices).reshape(-1, 2)
+                self.renderer.draw_path(
+                    pen, _repeated(arrows, outline.codes), self.to_canvas, channels(form.fill)
+                )
+            else:
+                self.stamp(outline, places[form], form.fill, pen)
         for fill, points in bars.items():
             self.renderer.draw_path(self.pen(), _repeated(points, _BAR), self.to_canvas, channels(fill))
 
@@ -60,6 +69,7 @@ class Painter:
     def pen(self, colour: str | None = None, line: float = 0, dashed: bool = False) -> GraphicsContextBase:
         pen = self.renderer.new_gc()
         pen.set_snap(False)
+        pen.set_joinstyle("bevel")
         pen.set_linewidth(line * self.scale if colour else 0)
         if colour:
             pen.set_foreground((*channels(colour), 1), isRGBA=True)
@@ -68,6 +78,6 @@ class Painter:
         return pen
 
 
-def _repeated(points: list[Point], codes: np.ndarray) -> Path:
+def _repeated(points: list[Point] | Floats, codes: ArrayLike | None) -> Path:
     """One path of many parts that have the same codes."""
-    return Path(points, np.tile(codes, len(points) // len(codes)))
+    return Path(points, np.resize(np.asarray(codes), len(points)))

@@ -20,7 +20,7 @@ from webapp.render.scene_json import scene_json
 MARGIN = 14
 HEADING_GAP = 12
 HEADING_WIDTHS = 340, 760
-CURVE_HEIGHTS = 20, 80
+CURVE_HEIGHTS = 20, 60
 MOST_IN_LEGEND = 20
 
 

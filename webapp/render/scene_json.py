@@ -62,9 +62,8 @@ def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[Placed])
 
 def _state(tree: Tree, box: Box) -> dict[str, str]:
     if bundle := box.entry.bundle:
-        name = _("{branches}: {span}").format(
-            branches=captions.more_branches(len(bundle)), span=captions.span(tree, bundle)
-        )
+        pattern = ngettext("{count} more branch: {span}", "{count} more branches: {span}", len(bundle))
+        name = pattern.format(count=f"{len(bundle):,}", span=captions.span(tree, bundle))
         return {"state": "bundle", "name": name}
     name = captions.spoken(tree, box.node)
     if box.hidden:

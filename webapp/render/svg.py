@@ -15,12 +15,15 @@ from webapp.render.scene import Scene
 
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _SHORT = 50  # a line up to this long fits its box in any font; a longer one is held to its measured width
+_BOLDER = 4
 
 
 class _Renderer(RendererSVG):
     """Numbers its markers. matplotlib's ids are random, unless a process-wide setting is changed."""
 
-    markers = 0
+    def __init__(self, file: StringIO, scene: Scene) -> None:
+        super().__init__(scene.width, scene.height, file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+        self.markers = 0
 
     def _make_id(self, type: str, content: object) -> str:
         self.markers += 1
@@ -29,7 +32,7 @@ class _Renderer(RendererSVG):
 
 def svg(scene: Scene) -> bytes:
     file = StringIO()
-    renderer = _Renderer(scene.width, scene.height, file, metadata=_NO_METADATA)
+    renderer: RendererSVG = _Renderer(file, scene)
     painter, faces = Painter(renderer, 1), list(scene.faces())
     paper = Path(corners(Form("bar", scene.width, scene.height, PAPER)))
     renderer.draw_path(painter.pen(), paper, painter.to_canvas, channels(PAPER))
@@ -45,12 +48,13 @@ def _texts(faces: list[Placed]) -> str:
     styles: dict[tuple[float, str, bool], list[str]] = defaultdict(list)
     for face, left, top in faces:
         for text, x, y, width, size, colour, bold in face.texts:
-            held = f' textLength="{width:.0f}" lengthAdjust="spacingAndGlyphs"' if width > _SHORT else ""
+            length = width + _BOLDER * bold
+            held = f' textLength="{length:.0f}" lengthAdjust="spacingAndGlyphs"' if width > _SHORT else ""
             styles[size, colour, bold].append(
                 f'<text x="{left + x:.0f}" y="{top + y:.0f}"{held}>{escape(text, False)}</text>\n'
             )
     groups = [
-        f'<g font-size="{size}" fill="{colour}" font-weight="{500 if bold else 400}">\n{"".join(lines)}</g>\n'
+        f'<g font-size="{size}" fill="{colour}" font-weight="{600 if bold else 400}">\n{"".join(lines)}</g>\n'
         for (size, colour, bold), lines in styles.items()
     ]
     return f'<g font-family="{FAMILIES}" text-anchor="middle">\n{"".join(groups)}</g>\n'

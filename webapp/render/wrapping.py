@@ -23,6 +23,12 @@ def wrap(text: str, room: float, most_lines: int = 3) -> list[str]:
     return lines
 
 
+def shorten(text: str, room: float) -> str:
+    """One line of at most `room` ems."""
+    text = _clean(text)
+    return text if width(text) <= room else _fill(text, room / 2)[0] + _ending(text, room / 2)
+
+
 def _clean(text: str) -> str:
     if len(text) > _LONGEST:
         text = f"{text[: _LONGEST // 2]}…{text[-_LONGEST // 2 :]}"

@@ -1,0 +1,148 @@
+"""Times pictures of the same trees by gaintree, Graphviz's `dot` and scikit-learn's `plot_tree`.
+
+    uv run python benchmarks/pictures.py
+
+Each goes from a grown tree to the bytes of a file, showing each node's question or answer and its rows.
+gaintree's time includes the layout; it keeps the glyphs of its fonts between pictures, and nothing else.
+"""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from itertools import product
+from statistics import median
+from time import perf_counter
+from typing import Literal
+
+import numpy as np
+from matplotlib import font_manager, rcParams
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from noto_cjk_sans_otc import FONT_PATH
+from sklearn.datasets import make_classification
+from sklearn.tree import DecisionTreeClassifier, plot_tree
+
+from webapp.engine.model import Feature, Model
+from webapp.engine.recipe import Recipe
+from webapp.engine.tree import NONE, Reason, Tree
+from webapp.render import captions, labels
+from webapp.render.outline import PICTURE_BUDGET, View
+from webapp.render.picture import picture
+from webapp.render.scene import scene
+
+Format = Literal["png", "svg"]
+
+FORMATS: tuple[Format, ...] = ("png", "svg")
+LEAVES = (8, 50, 250)
+WORDS = {
+    "English": (
+        ["colour", "root", "sound", "texture", "navel", "touch", "density", "sugar"],
+        ["good", "fair", "poor"],
+    ),
+    "Chinese": (["色泽", "根蒂", "敲声", "纹理", "脐部", "触感", "密度", "含糖率"], ["好瓜", "一般", "坏瓜"]),
+}
+GOALS = {"dot": 2, "plot_tree": 10}
+
+
+def fitted(leaves: int) -> DecisionTreeClassifier:
+    rows, classes = make_classification(5000, 8, n_informative=6, n_classes=3, flip_y=0.1, random_state=0)
+    return DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0).fit(rows.round(2), classes)
+
+
+def converted(peer: DecisionTreeClassifier, names: list[str], classes: list[str]) -> Tree:
+    """scikit-learn's tree as one of ours."""
+    source = peer.tree_
+    order: list[int] = []
+    parents, depths, stack = [], [], [(0, NONE, 0)]
+    while stack:
+        node, parent, depth = stack.pop()
+        if source.children_left[node] >= 0:
+            stack += [
+                (side[node], len(order), depth + 1) for side in (source.children_right, source.children_left)
+            ]
+        order.append(node)
+        parents.append(parent)
+        depths.append(depth)
+    end = np.arange(1, len(order) + 1)
+    for node in reversed(range(1, len(order))):
+        end[parents[node]] = max(end[parents[node]], end[node])
+    inner, weight = source.children_left[order] >= 0, source.weighted_n_node_samples[order]
+    counts = (source.value[order, 0] * weight[:, None]).round()
+    return Tree(
+        model=Model("class", tuple(classes), tuple(map(Feature, names)), (*names, "class"), Recipe()),
+        parent=np.array(parents),
+        end=end,
+        depth=np.array(depths),
+        feature=np.where(inner, source.feature[order], NONE),
+        threshold=np.where(inner, source.threshold[order].round(3), np.nan),
+        reason=np.where(inner, Reason.BEST, Reason.MAX_DEPTH),
+        weight=weight,
+        prediction=counts.argmax(axis=1),
+        value_start=np.zeros(len(order) + 1, np.int64),
+        value=np.zeros(0, np.int64),
+        count_start=np.append(0, np.count_nonzero(counts, axis=1).cumsum()),
+        count_class=counts.nonzero()[1],
+        count_weight=counts[counts > 0],
+    )
+
+
+def by_gaintree(tree: Tree, format: Format) -> bytes:
+    return picture(scene(tree, View(budget=PICTURE_BUDGET)), format)
+
+
+def dot_source(tree: Tree) -> bytes:
+    lines = ["digraph {", "node [shape=box, style=filled]"]
+    for node in range(len(tree)):
+        lines.append(f'{node} [label="{labels.name(tree, node)}\\n{captions.rows(tree.weight[node])}"]')
+        if node:
+            lines.append(f'{tree.parent[node]} -> {node} [label="{captions.branch(tree, node)}"]')
+    return "\n".join([*lines, "}"]).encode()
+
+
+def by_dot(source: bytes, format: Format) -> bytes:
+    return subprocess.run(["dot", f"-T{format}"], input=source, capture_output=True, check=True).stdout
+
+
+def by_plot_tree(peer: DecisionTreeClassifier, names: list[str], classes: list[str], format: Format) -> bytes:
+    figure, file = Figure(figsize=(12, 8)), BytesIO()
+    FigureCanvasAgg(figure)
+    plot_tree(
+        peer, feature_names=names, class_names=classes, impurity=False, filled=True, ax=figure.subplots()
+    )
+    figure.savefig(file, format=format)
+    return file.getvalue()
+
+
+def milliseconds(work: Callable[[], bytes]) -> float:
+    """The median of the runs that fit in about half a second, after one to warm up if it was short."""
+    times: list[float] = []
+    while sum(times) < 0.5:
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return 1000 * median(times[1:] or times)
+
+
+def main() -> None:
+    font_manager.fontManager.addfont(str(FONT_PATH))
+    rcParams.update({"font.family": "Noto Sans CJK JP", "svg.fonttype": "none"})
+    if not shutil.which("dot"):
+        print("Graphviz is not installed, so `dot` is left out.")
+    for leaves, (language, (names, classes)), format in product(LEAVES, WORDS.items(), FORMATS):
+        peer = fitted(leaves)
+        tree = converted(peer, names, classes)
+        peers = {"dot": partial(by_dot, dot_source(tree), format)} if shutil.which("dot") else {}
+        peers["plot_tree"] = partial(by_plot_tree, peer, names, classes, format)
+        ours = milliseconds(partial(by_gaintree, tree, format))
+        line = f"{len(tree):3} nodes  {language}  {format}  gaintree {ours:6.1f} ms"
+        for name, work in peers.items():
+            theirs = milliseconds(work)
+            verdict = "" if theirs / ours >= GOALS[name] else f"(goal {GOALS[name]}×)"
+            line += f"   {name} {theirs:5.0f} ms {theirs / ours:5.1f}× {verdict:10}"
+        print(line.rstrip())
+
+
+if __name__ == "__main__":
+    main()
