@@ -14,10 +14,10 @@ from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables import notes
 from webapp.tables.categories import Remarks, categories
-from webapp.tables.distinct import Distinct, Mask
+from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.doubts import Doubts
 from webapp.tables.grid import Grid
-from webapp.tables.numerals import Figures, plain_numbers
+from webapp.tables.numerals import Figures
 from webapp.tables.options import Reading
 from webapp.tables.spelling import GAPS, excerpt
 from webapp.tables.table import Column, NominalColumn, NumericColumn
@@ -44,7 +44,7 @@ def read_columns(
         cells, grid.columns[position] = grid.columns[position], None
         if position in grid.declared:
             return Draft(None, Distinct.of(cells))
-        if not reading.missing and (figures := plain_numbers(cells)):
+        if figures := quick_numbers(cells, reading):
             return Draft(figures)
         distinct = Distinct.of(cells)
         gaps = distinct.gaps_among_numbers(reading)
@@ -62,6 +62,8 @@ def read_columns(
     remarks: list[Remarks] = []
     for position, (name, named) in enumerate(names):
         column, remark = _finish(name, drafts.pop(0), grid.declared.get(position), grid, reading, doubts)
+        if isinstance(column, NominalColumn) and position in grid.declared:
+            column = replace(column, declared=True)
         columns.append(replace(column, named=named))
         remarks.append(remark)
         grid.notes += remark.notes
@@ -86,7 +88,8 @@ def _finish(
     figures, cells, gaps = draft.figures, draft.cells, draft.gaps
     if cells is None:
         assert figures
-        return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), Remarks()
+        remarks = Remarks(missing=[mark for mark in figures.marks if mark not in GAPS])
+        return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), remarks
     if declared is not None:
         return _as_declared(name, cells, declared, grid, reading), Remarks()
     remarks = Remarks()
@@ -144,7 +147,7 @@ def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid
         line = grid.record(cells.first_row(odd)).line
         raise Refusal(message.format(line=line, cell=excerpt(cells.shown(odd, 1)[0]), column=name))
     codes[gaps] = MISSING
-    return NominalColumn(name, codes[cells.index], values, declared=True)
+    return NominalColumn(name, codes[cells.index], values)
 
 
 def _on_marks(

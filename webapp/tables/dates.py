@@ -1,4 +1,4 @@
-"""Dates as people write them: 2024-01-31, 31.01.2024, 1/31/24, 31 Jan 2024, 2024年1月31日, with or without a time."""
+"""Dates as people write them: 31.01.2024, 1/31/24, 31 Jan 2024, 2024年1月31日, 1/31/24 2:30 PM."""
 
 import re
 from dataclasses import replace
@@ -42,7 +42,8 @@ _SPELLINGS = [
     )
 ]
 _TIME = (
-    r"^(?P<date>.*?)(?:,?[ t](?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
+    r"^(?P<date>.*?)(?:,?[ t](?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
+    r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2}))?)?$"
 )
 _ONE_TIME = re.compile(_TIME)

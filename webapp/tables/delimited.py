@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.grid import Grid, Record, Texts, cell_too_long, check_columns, check_rows, collect, ragged
+from webapp.tables.grid import Grid, Record, Texts, cell_too_long, check_columns, collect, ragged
 from webapp.tables.layout import HeaderTest, Layout, find_layout
 from webapp.tables.options import Limits, Reading, Separator
 from webapp.tables.separators import SIGNS, choose_separator, regular, unwrap
@@ -22,9 +22,6 @@ LONGEST_LINE = 2_000_000  # bytes
 
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    check_rows(
-        (text.count(b"\n") - 10_000) // 3, limits
-    )  # some lines may be blank; the exact count comes later
     text, told = unwrap(text)
     separator = reading.separator or told or choose_separator(text[_offset(text, reading.skip or 0) :])
     quotes = reading.quotes is not False
@@ -52,7 +49,7 @@ def cut(
     width = len(layout.titles)
     columns = None
     if len(head) == HEAD_ROWS:
-        columns = _cut_quickly(memoryview(text)[_offset(text, layout.first_line - 1) :], width, sign, quotes)
+        columns = cut_quickly(memoryview(text)[_offset(text, layout.first_line - 1) :], width, sign, quotes)
     if columns is None:
         columns = collect((_fitted(record, layout) for record in records(layout.first_line)), width, limits)
     decided = {
@@ -81,8 +78,7 @@ def _records(text: bytes, first_line: int, sign: str, quotes: bool, limits: Limi
         while raw := stream.readline(LONGEST_LINE):
             if len(raw) == LONGEST_LINE:
                 check_columns(raw.count(sign.encode()), limits)
-                message = _("Line {line} is longer than {limit:,} bytes, which is the limit.")
-                raise Refusal(message.format(line=line, limit=LONGEST_LINE))
+                raise line_too_long(line)
             yield raw.decode()
 
     reader = csv.reader(lines(), delimiter=sign, quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE)
@@ -93,6 +89,11 @@ def _records(text: bytes, first_line: int, sign: str, quotes: bool, limits: Limi
             line = first_line + reader.line_num
     except csv.Error as error:
         raise cell_too_long(line, limits) from error
+
+
+def line_too_long(line: int) -> Refusal:
+    message = _("Line {line} is longer than {limit:,} bytes, which is the limit.")
+    return Refusal(message.format(line=line, limit=LONGEST_LINE))
 
 
 def _fitted(record: Record, layout: Layout) -> list[str]:
@@ -108,7 +109,7 @@ def _fitted(record: Record, layout: Layout) -> list[str]:
     raise ragged(Record(record.line, cells[:-1]) if short else record, layout.least)
 
 
-def _cut_quickly(body: memoryview, width: int, sign: str, quotes: bool) -> list[Texts] | None:
+def cut_quickly(body: memoryview, width: int, sign: str, quotes: bool) -> list[Texts] | None:
     """Cut with Arrow, which needs every row to have the same length. None if they do not."""
     names = [str(position) for position in range(width)]
     try:
@@ -137,7 +138,7 @@ def _cut_quickly(body: memoryview, width: int, sign: str, quotes: bool) -> list[
 
 
 def _check_for_swallowed_rows(grid: Grid, sign: str) -> None:
-    """Two stray quotes in a column, such as ditto marks, read as one cell that holds the rows between them."""
+    """Two stray quotes in a column, such as ditto marks, make one cell of the rows between them."""
     last = len(grid.columns) - 1
     for position, column in enumerate(grid.columns):
         broken = pc.unique(column.filter(pc.match_substring(column, "\n")))
@@ -145,8 +146,8 @@ def _check_for_swallowed_rows(grid: Grid, sign: str) -> None:
             signs = [line.count(sign) for line in cell.split("\n")]
             if last and signs == [last - position, *[last] * (len(signs) - 2), position]:
                 message = _(
-                    "A quote on line {line} is closed only on a later line, which joins several rows into one. "
-                    "Say whether quotes enclose cells."
+                    "A quote on line {line} is closed only on a later line, which joins several rows "
+                    "into one. Say whether quotes enclose cells."
                 )
                 line = grid.record(pc.index(column, cell).as_py()).line
                 raise Refusal(message.format(line=line), "quotes")

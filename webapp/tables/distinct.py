@@ -1,5 +1,6 @@
 """A column as its different cells, so that each is looked at once however many rows have it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,12 +13,14 @@ from webapp.engine.arrays import Ints
 from webapp.engine.model import Notation
 from webapp.tables.dates import is_date, read_dates
 from webapp.tables.grid import Texts
-from webapp.tables.numerals import Figures, is_number, read_numbers
+from webapp.tables.numerals import Figures, is_number, plain_numbers, read_numbers
 from webapp.tables.options import Reading
 from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
 
 Mask = NDArray[np.bool_]
-_UNTIDY = r"[^ -~]|^[ ']| $|  "
+_UNTIDY = r"[^ -~€£¥°一-鿿]|^'|  "
+_WIDE = r"[\x{ff01}-\x{ffee}]"
+_USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
 FEW = 64
 
 
@@ -31,10 +34,8 @@ class Distinct:
         encoded = pc.dictionary_encode(cells)
         if isinstance(encoded, pa.ChunkedArray):
             encoded = encoded.combine_chunks()
-        texts = encoded.dictionary
-        if len(texts) <= FEW or pc.any(pc.match_substring_regex(texts, _UNTIDY)).as_py():
-            texts = pa.array([tidy_cell(text) for text in texts.to_pylist()], pa.string())
-        return cls(texts, np.asarray(encoded.indices))
+        texts = pc.ascii_trim_whitespace(encoded.dictionary)
+        return cls(_changed(texts, _UNTIDY, tidy_cell), np.asarray(encoded.indices))
 
     @cached_property
     def counts(self) -> Ints:
@@ -42,9 +43,7 @@ class Distinct:
 
     @cached_property
     def narrow(self) -> Texts:
-        if pc.all(pc.string_is_ascii(self.texts)).as_py():
-            return self.texts
-        return pa.array([narrow(text) for text in self.texts.to_pylist()], pa.string())
+        return _changed(self.texts, _WIDE, narrow)
 
     def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
         texts = pc.utf8_lower(self.texts) if any_case else self.texts
@@ -68,7 +67,7 @@ class Distinct:
         return self.gaps(reading, GAPS | DASHES) | self.among(marks, any_case=True)
 
     def figures(self, gaps: Mask, known: Notation | None = None) -> Figures | None:
-        """Read the cells as numbers or as dates, whichever a sample suggests. None if it shows mostly words."""
+        """Read the cells as numbers or as dates, as a sample suggests. None if it shows mostly words."""
         if known:
             dated = known.kind != "number"
         else:
@@ -80,6 +79,22 @@ class Distinct:
             dated = dates > numbers
         texts = pc.if_else(gaps, "", self.narrow)
         return read_dates(texts, known) if dated else read_numbers(texts, known)
+
+
+def _changed(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:
+    """Apply `change` to the texts. Among many, Python sees only those that match `suspect`."""
+    if len(texts) <= FEW:
+        return pa.array([change(text) for text in texts.to_pylist()], pa.string())
+    mask = pc.match_substring_regex(texts, suspect)
+    changed = pa.array([change(text) for text in texts.filter(mask).to_pylist()], pa.string())
+    return pc.replace_with_mask(texts, mask, changed)
+
+
+def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
+    """A column of bare numbers and the usual gaps, read without finding its different cells."""
+    if reading.missing or reading.not_missing:
+        return None
+    return plain_numbers(cells, _USUAL_MARKS)
 
 
 def values_named(reading: Reading) -> frozenset[str]:

@@ -13,7 +13,8 @@ from webapp.tables.numerals import is_number, plain_numbers
 from webapp.tables.spelling import key, marks_a_gap, tidy
 
 _TOTAL = re.compile(
-    r"(?:(?:grand )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|итого|всего|[合总總小共] ?[计計]|总和|汇总)"
+    r"(?:(?:grand )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|итого|всего"
+    r"|[合总總小共] ?[计計]|总和|汇总)"
     r"(?: ?\(.*\))? ?:?"
 )
 
@@ -74,5 +75,6 @@ def drop_empty_columns(grid: Grid) -> None:
         if 4 * filled.sum() <= grid.rows:
             record = grid.record(int(np.argmax(filled)))
             raise ragged(Record(record.line, record.cells[: kept[-1] + 1]), kept[-2] + 1)
+    grid.declared = {new: grid.declared[at] for new, at in enumerate(kept) if at in grid.declared}
     grid.titles = [grid.titles[at] for at in kept]
     grid.columns = [grid.columns[at] for at in kept]

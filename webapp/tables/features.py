@@ -10,10 +10,10 @@ from webapp.engine.arrays import Floats
 from webapp.engine.model import UNSEEN, Feature, Notation
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.distinct import Distinct, Mask
+from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.grid import Texts
 from webapp.tables.notation import show_number
-from webapp.tables.numerals import Figures, plain_numbers
+from webapp.tables.numerals import Figures
 from webapp.tables.options import Reading
 from webapp.tables.spelling import DASHES, GAPS, Lookup, excerpt
 
@@ -23,8 +23,8 @@ Place = Callable[[int], str]  # words for where a row is: "line 7"
 def encode(texts: Texts, feature: Feature, reading: Reading, place: Place) -> Floats:
     """A number for each cell, or a value's code; NaN for a gap."""
     notation = feature.notation or Notation()
-    quick = feature.numeric and notation.kind == "number" and not reading.missing
-    if quick and (figures := plain_numbers(texts)):
+    quick = feature.numeric and notation.kind == "number"
+    if quick and (figures := quick_numbers(texts, reading)):
         return figures.numbers
     cells = Distinct.of(texts)
     if feature.values is not None:

@@ -6,13 +6,15 @@ import pyarrow.compute as pc
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables.arff import is_arff, read_arff
 from webapp.tables.delimited import read_delimited
 from webapp.tables.edges import drop_totals
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from webapp.tables.layout import HeaderTest
-from webapp.tables.options import Limits, Reading
+from webapp.tables.options import MOST_SKIPPED, Limits, Reading
 from webapp.tables.text import to_utf8
 
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
 
 
@@ -25,17 +27,23 @@ def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: Heade
         raise no_rows()
     check_rows(grid.rows, limits)
     _check_cells(grid, limits)
-    drop_totals(grid, reading.totals)
+    drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
     return grid
 
 
 def _by_form(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     if not content:
         raise no_rows()
+    if content.startswith(_WORKBOOKS):
+        from webapp.tables.workbook import read_workbook
+
+        return read_workbook(content, reading, limits, is_header)
     text, encoding = to_utf8(content, reading.encoding)
+    # Some lines may be blank, or inside quotes: the exact count comes later.
+    check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
     if _OTHER_FORM.match(text[:1000]):
         raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
-    grid = read_delimited(text, reading, limits, is_header)
+    grid = read_arff(text, limits) if is_arff(text) else read_delimited(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding
     return grid
 

@@ -40,7 +40,8 @@ class Grid:
     decided: dict[str, Any]  # fields of Reading
     notes: list[Note] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
-    declared: dict[int, tuple[str, ...]] = field(default_factory=dict)  # categories, by column
+    # The columns that the file declares to be text, with their values if it lists them.
+    declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
     points: bool = False  # the form itself writes decimal points, so 1.234 is never a thousand and more
 
     @property

@@ -26,7 +26,8 @@ _NUMBER = (
     rf"(?P<suffix> ?{_UNIT}{{1,7}}(?:/{_UNIT}{{1,3}})?[²³]?|)(?P<close>\)?)"
 )
 _DIGITS = {
-    ".": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})(?:\.[0-9]*)?|\.[0-9]+",
+    ".": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[, '’][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"
+    r"(?:\.[0-9]*)?|\.[0-9]+",
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+",
 }
 _CODE = r"^0[0-9]+$"
@@ -50,42 +51,52 @@ class Figures:
     proves: Mark | bool | None = None  # the decimal mark, or whether days come first, if the cells show it
     other: "Figures | None" = None  # the same cells with a decimal comma or the month first, if that fits too
     codes: bool = False  # some would lose digits as numbers, as 007 would
+    marks: tuple[str, ...] = ()  # the marks of gaps that `plain_numbers` met
 
 
-def plain_numbers(cells: Texts) -> Figures | None:
-    """The quick way for a column of bare numbers and empty cells. None for any column that needs more thought."""
-    sample = [cell for cell in cells[:50].to_pylist() if cell not in ("", None)]
+def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures | None:
+    """The quick way for bare numbers, empty cells and the `marks` of gaps. None if there is anything else."""
+    start = cells[:50].to_pylist()
+    sample = [cell for cell in map(str.strip, start) if cell and cell not in marks]
     matches = [_PLAIN.fullmatch(cell) for cell in sample]
     if not sample or not all(matches):
         return None
+    if any(cell != cell.strip() for cell in start):
+        cells = pc.utf8_trim_whitespace(cells)
     shown = {found[1] for found in matches if found and found[1] and not _BOTH_WAYS.fullmatch(found[0])}
     mark: Mark = "," if shown == {","} else "."
-    if (not shown or mark == ",") and _any_byte(cells, "."):
+    if (not shown or mark == ",") and pc.any(pc.match_substring(cells, ".")).as_py():
         return None
     if mark == ",":
         cells = pc.replace_substring(cells, ",", ".")
-    lengths = pc.binary_length(cells)
-    if pc.min(lengths).as_py() == 0:
-        cells = pc.if_else(pc.equal(lengths, 0), None, cells)
+    numbers = _cast(cells) if len(sample) == len(start) else None
+    met = []
+    if numbers is None:
+        gaps = pc.is_in(cells, pa.array(["", *marks], pa.string()))
+        met = pc.unique(cells.filter(gaps)).to_pylist()
+        cells = pc.if_else(gaps, None, cells)
+        numbers = _cast(cells)
+    if numbers is None or _has_codes(cells, numbers):
+        return None
+    decimals = _decimals(cells) if shown and _decimals(cells[:50]) else None
+    return Figures(numbers + 0.0, Notation(decimal=mark), decimals, mark if shown else None, marks=tuple(met))
+
+
+def _cast(cells: Texts) -> Floats | None:
     try:
-        numbers = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+        numbers: Floats = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
-    size = np.abs(numbers)
-    if np.count_nonzero(size < EXACT) + cells.null_count < len(cells):
-        return None
-    whole = numbers == np.floor(numbers)
-    padded = whole & (lengths.to_numpy(zero_copy_only=False) > 1)
-    if padded.any():
-        suspects = cells.filter(padded)
-        if pc.any(pc.match_substring_regex(suspects.filter(pc.starts_with(suspects, "0")), _CODE)).as_py():
-            return None
-    decimals = _decimals(cells) if shown and _decimals(cells[:50]) else None
-    return Figures(numbers + 0.0, Notation(decimal=mark), decimals, mark if shown else None)
+    return numbers if np.count_nonzero(np.abs(numbers) < EXACT) + cells.null_count == len(cells) else None
 
 
-def _any_byte(cells: Texts, sign: str) -> bool:
-    return bool(pc.any(pc.match_substring(cells, sign)).as_py())
+def _has_codes(cells: Texts, numbers: Floats) -> bool:
+    padded = (numbers == np.floor(numbers)) & (pc.binary_length(cells).to_numpy(zero_copy_only=False) > 1)
+    if not padded.any():
+        return False
+    suspects = cells.filter(padded)
+    suspects = suspects.filter(pc.starts_with(suspects, "0"))
+    return len(suspects) > 0 and bool(pc.any(pc.match_substring_regex(suspects, _CODE)).as_py())
 
 
 def _decimals(cells: Texts) -> int | None:
@@ -136,7 +147,7 @@ def read_numbers(texts: Texts, known: Notation | None = None) -> Figures:
 
 
 def better_reading(first: Figures, second: Figures, proofs: tuple[Mark | bool, Mark | bool]) -> Figures:
-    """The reading that fits more cells. If they fit as many but disagree, the first, with the second as `other`."""
+    """The reading that fits more cells. On a tie the first, with the second as `other` if they disagree."""
     fits = [np.count_nonzero(~np.isnan(reading.numbers)) for reading in (first, second)]
     if fits[0] != fits[1]:
         return replace(first, proves=proofs[0]) if fits[0] > fits[1] else replace(second, proves=proofs[1])

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from webapp.i18n import N_
 
+MOST_SKIPPED = 10_000
 Separator = Literal["tab", "semicolon", "bar", "comma", "wide-comma", "wide-spaces", "spaces"]
 SEPARATOR_SIGNS: dict[str, Separator] = {
     "\t": "tab",
@@ -51,7 +52,7 @@ class Reading(BaseModel):
     skip: int | None = Field(
         default=None,
         ge=0,
-        le=10_000,
+        le=MOST_SKIPPED,
         title=N_("Lines to skip"),
         description=N_("How many lines stand above the table, such as a title."),
     )
@@ -117,7 +118,7 @@ class Limits(BaseModel):
     max_rows: int = Field(default=2_000_000, gt=0, description="The rows of a table.")
     max_columns: int = Field(default=2_000, gt=0, description="The columns of a table.")
     max_classes: int = Field(default=1_000, gt=0, description="The classes of a target.")
-    max_cell_length: int = Field(default=10_000, gt=0, le=100_000, description="The characters in a cell.")
+    max_cell_length: int = Field(default=32_767, gt=0, le=100_000, description="The characters in a cell.")
     max_unpacked_megabytes: int = Field(
         default=1_000, gt=0, description="What a workbook may unpack to, in MB."
     )

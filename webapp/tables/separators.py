@@ -1,4 +1,4 @@
-"""Find what stands between the cells, and rewrite looser forms as regular CSV. Every line keeps its number."""
+"""Find what stands between cells, and rewrite looser forms as regular CSV. Every line keeps its number."""
 
 import csv
 import re
@@ -112,7 +112,7 @@ def regular(text: bytes, separator: Separator, quotes: bool) -> bytes:
 
 
 def _mend_quotes(text: bytes, sign: str) -> bytes:
-    """Drop spaces around a quoted cell, and make a quote that opens a cell but never closes it part of the text."""
+    """Drop spaces around a quoted cell, and keep as text a quote that opens a cell but does not close it."""
     end = rf"\x{ord(sign):02x}\n"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{end}][^{end}]*)?)'
     whole = pa.array([text], pa.large_binary())

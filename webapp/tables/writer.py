@@ -8,12 +8,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from webapp.engine.arrays import Floats
+from webapp.errors import Refusal
+from webapp.i18n import _
 from webapp.tables.cells import cells
+from webapp.tables.dates import DAY
 from webapp.tables.grid import CELLS_AT_ONCE
 from webapp.tables.header import name_columns
 from webapp.tables.spelling import FORMULA
-from webapp.tables.table import Column, NominalColumn, Table
+from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
+SHEET_ROWS = 1_048_576
+SHEET_EPOCH = 25_569  # 1970-01-01
+FIRST_SHEET_DAY = 61  # 1900-03-01, before which spreadsheets disagree
 _FORMULA = re.compile(FORMULA)
 _SIGNED_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?%?")
 
@@ -28,8 +35,52 @@ def to_csv(table: Table, extra: Sequence[Column] = ()) -> bytes:
     return "".join(["\ufeff", *_lines(table, extra, ",", "\r\n", _guard)]).encode()
 
 
+def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
+    """A workbook in which numbers are numbers, dates are dates, and all else is text."""
+    import xlsxwriter
+
+    columns, names = [*table.columns, *extra], header(table, extra)
+    if table.rows >= SHEET_ROWS:
+        raise Refusal(
+            _("A sheet holds at most {limit:,} rows. Download CSV instead.").format(limit=SHEET_ROWS)
+        )
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet, top = book.add_worksheet(), int(bool(names))
+        sheet.set_column(0, len(columns) - 1, 12)
+        bold = book.add_format({"bold": True})
+        for at, name in enumerate(names):
+            sheet.write_string(0, at, _keep_apostrophe(name), bold)
+        for at, column in enumerate(columns):
+            if isinstance(column, NumericColumn) and (form := _in_a_sheet(column)):
+                numbers, code = form
+                style = book.add_format({"num_format": code})
+                sheet.set_column(at, at, max(12, len(code) + 1))
+                for row in np.flatnonzero(~np.isnan(numbers)).tolist():
+                    sheet.write_number(row + top, at, numbers[row], style)
+            else:
+                for row, text in enumerate(cells(column, np.arange(table.rows))):
+                    if text:
+                        sheet.write_string(row + top, at, _keep_apostrophe(text))
+    return content.getvalue()
+
+
+def _in_a_sheet(column: NumericColumn) -> tuple[Floats, str] | None:
+    """The numbers as a sheet counts them, and their format. None if only text would read back the same."""
+    notation = column.notation
+    if notation.prefix or notation.suffix:
+        return None
+    if notation.kind == "number":
+        return column.numbers, f"0.{'0' * column.decimals}" if column.decimals else "General"
+    timed = notation.kind == "datetime"
+    days = column.numbers / (DAY if timed else 1) + SHEET_EPOCH
+    if (days < FIRST_SHEET_DAY).any():
+        return None
+    return days, "yyyy-mm-dd hh:mm:ss" if timed else "yyyy-mm-dd"
+
+
 def header(table: Table, extra: Sequence[Column]) -> list[str]:
-    """The names to write, all different. Made-up names stay blank, and without any name there is no header."""
+    """The names to write, all different. Made-up names stay blank; without any name there is no header."""
     columns = [*table.columns, *extra]
     names, _renamed = name_columns([column.name for column in columns], None)
     if not any(column.named for column in columns):
@@ -68,7 +119,7 @@ def _lines(
         rows = np.arange(start, min(start + step, table.rows))
         texts = [
             [*map(guard, cells(column, rows))]
-            if not isinstance(column, NominalColumn) and column.notation.suffix
+            if isinstance(column, NumericColumn) and column.notation.suffix
             else cells(column, rows)
             for column in columns
         ]

@@ -1,0 +1,116 @@
+"""A program that writes one sheet of a workbook as CSV: `python sheet_export.py`.
+
+It has a process to itself because calamine lays out a whole sheet in memory, and aborts if it cannot: one
+cell in the far corner of a 5 kB workbook asks for 500 GB. It imports nothing of gaintree, to start quickly.
+
+It reads a line of JSON (`sheet`, `rows`, `bytes`) and then the workbook. It writes the CSV, with a line for
+each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`).
+"""
+
+import csv
+import io
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+SPARE_BYTES = 500_000_000
+
+
+def as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell if cell.isprintable() else " ".join(cell.splitlines())
+    if isinstance(cell, float):
+        # A sheet shows 0.1 + 0.2 as 0.3, and so does the CSV that it saves.
+        short = f"{cell:.15g}"
+        return short if len(short) < 13 else repr(cell).removesuffix(".0")
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ")
+    return cell.value if isinstance(cell, CellError) else str(cell)
+
+
+def choose(book: CalamineWorkbook, sheets: list[str], wanted: str | None) -> CalamineSheet | None:
+    """The sheet of that name or number, or else the first visible one that could hold a table."""
+    if wanted is not None:
+        by_name = {str(number): name for number, name in enumerate(sheets, 1)}
+        by_name |= {name.casefold(): name for name in sheets}
+        name = by_name.get(wanted.casefold())
+        return None if name is None else book.get_sheet_by_name(name)
+    visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+    names = [name for name in sheets if name in visible] or sheets
+    tables = (sheet for sheet in map(book.get_sheet_by_name, names) if min(sheet.height, sheet.width) > 1)
+    filled = (sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height)
+    return next(tables, None) or next(filled, None) or book.get_sheet_by_name(names[0])
+
+
+def rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    """Every row from the first. Below the header, a cell merged downwards counts for each of its rows."""
+    if sheet.start is None:
+        return
+    merged = []
+    with suppress(Exception):  # an OpenDocument sheet does not tell
+        merged = sheet.merged_cell_ranges
+    headers = {top for (top, left), (_bottom, right) in merged if right > left}
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _right) in merged:
+        if top not in headers:
+            starts.setdefault(top, []).append((left - sheet.start[1], bottom))
+    running: dict[int, tuple[str, int]] = {}
+    cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(cells):
+        texts = [as_text(cell) for cell in row]
+        running |= {at: (texts[at], bottom) for at, bottom in starts.get(number, ()) if 0 <= at < len(texts)}
+        for at, (text, bottom) in running.items():
+            if number <= bottom:
+                texts[at] = text
+        yield texts
+
+
+def export(content: bytes, request: dict[str, Any], out: io.TextIOWrapper) -> dict[str, Any]:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except PasswordError:
+        return {"fault": "password"}
+    sheets = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    sheet = choose(book, sheets, request["sheet"])
+    if sheet is None:
+        return {"sheets": sheets, "fault": "sheet"}
+    if sheet.total_height > request["rows"] or sheet.width > request["columns"]:
+        return {"fault": "size", "rows": sheet.total_height, "columns": sheet.width}
+    writer, size = csv.writer(out, lineterminator="\n"), 0
+    for row in rows(sheet):
+        size += writer.writerow(row)
+        if size > request["bytes"]:
+            return {"fault": "bytes"}
+    return {"sheets": sheets, "sheet": sheet.name}
+
+
+def main() -> None:
+    request = json.loads(sys.stdin.buffer.readline())
+    if sys.platform == "linux":
+        import resource
+
+        most = SPARE_BYTES + 2 * request["bytes"]
+        with suppress(ValueError):  # a lower limit is in force
+            resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", newline="") as out:
+        result = export(sys.stdin.buffer.read(), request, out)
+        out.write(f"\n{json.dumps(result)}")
+
+
+if __name__ == "__main__":
+    main()
