@@ -63,7 +63,7 @@ def test_no_view_passes_the_cap_or_loses_the_chosen_node(tree, greed):
 @pytest.mark.parametrize("way", ["chosen", "opened"])
 def test_any_of_thousands_of_children_is_a_few_bundles_away(goal, way):
     view = View()
-    for _ in range(8):
+    for _ in range(10):
         bundles = [entry for entry in outline(WIDE, view) if goal in entry.bundle]
         if not bundles:
             break

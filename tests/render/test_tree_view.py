@@ -184,7 +184,7 @@ def test_a_bundle_of_branches_unfolds_when_clicked(page):
     show(page, full(100, 1))
     page.evaluate("view.fit()")
     page.locator(".bundle .box").first.click()
-    assert calls(page) == [["onUnfold", 25]]
+    assert calls(page) == [["onUnfold", 17]]
 
 
 @pytest.mark.parametrize("font", ["monospace", "'DejaVu Sans', Verdana"])

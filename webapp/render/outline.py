@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from heapq import heappop, heappush
-from itertools import groupby
 
 from webapp.engine.tree import Tree
 
@@ -13,7 +12,6 @@ PICTURE_BUDGET = 500
 MOST_BOXES = 2000  # whatever a view asks for
 SLACK = 16  # a tree this little over its budget is shown whole
 WIDEST_BATCH = 250
-BUNDLES_IN_A_GAP = 3
 
 Item = int | tuple[int, ...]  # a child, or a bundle of them
 
@@ -122,14 +120,13 @@ class _Chooser:
             inner = [node for node in row if not tree.is_leaf(node)]
             for node in sorted(inner, key=lambda node: -tree.weight[node]):
                 children = self.children(node)
-                first = children[: self.batch] if self._batched(children) else children
-                cost = len(first) + BUNDLES_IN_A_GAP * (len(first) < len(children))
+                cost = self._first_cost(children)
                 grace = SLACK // 2 if len(found) == 1 else 0  # one level alone hardly looks like a tree
                 if found and cost > room + grace:
                     full = True
                     continue
                 found.add(node)
-                below += first
+                below += children[: self.batch] if self._batched(children) else children
                 room -= cost
             if full or not below:
                 break
@@ -151,17 +148,18 @@ class _Chooser:
             for number, batch in enumerate(batches)
             if not interest.isdisjoint(batch)
         ]
-        kept = set(wanted[: MOST_BOXES // 2 // (self.batch + BUNDLES_IN_A_GAP)] or [0])
+        kept = set(wanted[: MOST_BOXES // 2 // self._first_cost(children)] or [0])
         items: list[Item] = []
-        for keep, numbers in groupby(range(len(batches)), kept.__contains__):
-            run = [child for number in numbers for child in batches[number]]
-            items += run if keep else self._bundles(run)
+        for block in _blocks(len(batches), kept):
+            run = children[block.start * self.batch : block.stop * self.batch]
+            items += run if block.start in kept else [tuple(run)]
         return items
 
-    def _bundles(self, run: list[int]) -> Iterator[tuple[int, ...]]:
-        """A gap in a few parts, so that any of thousands of siblings is a few steps away."""
-        size = self.batch * -(-len(run) // (self.batch * BUNDLES_IN_A_GAP))
-        return (tuple(run[start : start + size]) for start in range(0, len(run), size))
+    def _first_cost(self, children: list[int]) -> int:
+        """The most boxes that children need before the user asks for more of them."""
+        if not self._batched(children):
+            return len(children)
+        return self.batch + (len(children) // self.batch).bit_length()
 
     def _only_chosen(self, node: int) -> list[Item]:
         """The child on the way to the chosen node, between two bundles."""
@@ -185,3 +183,17 @@ class _Chooser:
                 found.add(node)
                 node = int(self.tree.parent[node])
         return frozenset(found)
+
+
+def _blocks(count: int, kept: set[int]) -> Iterator[range]:
+    """`range(count)`, halved until each kept number stands alone.
+
+    Opening a bundle at least halves it, so any of thousands of siblings is a few steps away.
+    """
+    stack = [range(count)]
+    while stack:
+        block = stack.pop()
+        if len(block) == 1 or not any(number in block for number in kept):
+            yield block
+        else:
+            stack += block[len(block) // 2 :], block[: len(block) // 2]

@@ -20,7 +20,7 @@ from webapp.render.scene import Scene
 # A small scene is enlarged, to stay sharp on a slide. A huge one is reduced, to bound time and memory.
 LARGEST_SCALE = 2.5
 ENLARGED_PIXELS = 800_000
-MOST_PIXELS = 32_000_000
+MOST_PIXELS = 20_000_000
 LONGEST_SIDE = 30_000  # browsers refuse more than 32,767
 BOLD = 0.028  # the stroke, in ems, that makes the font's one weight bold
 MOST_EXACT_COLOURS = 64
