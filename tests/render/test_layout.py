@@ -109,6 +109,7 @@ def test_a_tree_of_one_leaf_is_one_box():
 
 def test_long_labels_wrap_at_words_and_keep_their_ends():
     assert wrap("spore print color", 5.5) == ["spore print", "color"]
+    assert wrap("≤ -0.123456789", 7) == ["≤", "-0.123456789"]
     assert wrap("一二三，四五六", 3.5) == ["一二", "三，四", "五六"]
     first, second = (wrap("the same beginning " * 50 + ending, 9) for ending in "AB")
     assert (len(first), first[-1][0], first[-1][-1], second[-1][-1]) == (3, "…", "A", "B")

@@ -9,7 +9,7 @@ _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _UNWRITABLE = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 # A line may end after a space or a separator, and after any Chinese character with its punctuation.
-_WORDS = re.compile("[\u2e80-\u9fff][，。、；：！？） ]*|[^ _/\u2e80-\u9fff-]+[ _/-]*|.")
+_WORDS = re.compile("[\u2e80-\u9fff][，。、；：！？） ]*|-?[^ _/\u2e80-\u9fff-]+[_/-]* *|.")
 
 
 def wrap(text: str, room: float, most_lines: int = 3) -> list[str]:
