@@ -1,18 +1,24 @@
 """Every string that a user reads passes through here, in the language of the current request or command."""
 
+import gettext
 from contextvars import ContextVar
-from gettext import NullTranslations
+from functools import cache
+from pathlib import Path
 
-translations: ContextVar[NullTranslations] = ContextVar("translations")
-_ENGLISH = NullTranslations()
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("messages", Path(__file__).parent / "translations", [code], fallback=True)
 
 
 def _(message: str) -> str:
-    return translations.get(_ENGLISH).gettext(message)
+    return _catalogue(language.get()).gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return translations.get(_ENGLISH).ngettext(singular, plural, count)
+    return _catalogue(language.get()).ngettext(singular, plural, count)
 
 
 def N_(message: str) -> str:

@@ -25,7 +25,7 @@ class Standing(IntEnum):
 
 
 def shares(counts: Floats) -> Floats:
-    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny)
+    return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny))
 
 
 def entropy(counts: Floats) -> Floats:

@@ -6,6 +6,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.engine.arrays import Floats, Ints, spans
 from webapp.engine.dataset import Dataset
@@ -19,7 +20,7 @@ _routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Where some rows came to rest: row r at the nodes `stop[start[r]:start[r + 1]]`, each with its `share`."""
+    """Where some rows ended: row r at the nodes `stop[start[r]:start[r + 1]]`, each with its `share`."""
 
     tree: Tree
     start: Ints
@@ -28,6 +29,16 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.start) - 1
+
+    @property
+    def blended(self) -> NDArray[np.bool_]:
+        """Which rows met a gap."""
+        return np.diff(self.start) > 1
+
+    @property
+    def stopped_early(self) -> NDArray[np.bool_]:
+        """Which rows had a value with no branch."""
+        return np.logical_or.reduceat(self.tree.feature[self.stop] != NONE, self.start[:-1])
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -48,9 +59,8 @@ class Batch:
         """Positions in `model.classes`; of tied classes, the first."""
         found = self.tree.prediction[self.stop[self.start[:-1]]]
         if len(self.stop) > len(self):
-            blended = np.diff(self.start) > 1
-            blend = self.probabilities[blended]
-            found[blended] = np.argmax(blend >= blend.max(axis=1, keepdims=True) - CLASS_TIE, axis=1)
+            blend = self.probabilities[self.blended]
+            found[self.blended] = np.argmax(blend >= blend.max(axis=1, keepdims=True) - CLASS_TIE, axis=1)
         return found
 
 
@@ -59,13 +69,19 @@ def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
     if tree not in _routes:
         _routes[tree] = find_routes(tree)
     matrix = np.require(matrix, np.float64, ["C", "W"])
-    steps = len(matrix) * (len(tree) if np.isnan(matrix[:1000, tree.asked]).any() else tree.height)
-    kernel = quickest(find_stops, steps // 4)
+    kernel = quickest(find_stops, count_steps(tree, matrix))
     enough = min(BATCH_CELLS // len(tree.model.classes), 1000 + 4 * len(matrix))
     while len(matrix):
         batch = Batch(tree, *kernel(_routes[tree], matrix[:enough], enough))
         yield batch
         matrix = matrix[len(batch) :]
+
+
+def count_steps(tree: Tree, matrix: Floats) -> int:
+    """At most about this many nodes are visited: a row with a gap may reach them all."""
+    some = matrix[:: len(matrix) // 1000 + 1, tree.asked]
+    with_gaps = np.count_nonzero(np.isnan(some).any(axis=1)) / max(len(some), 1)
+    return int(len(matrix) * (tree.height + with_gaps * len(tree)))
 
 
 def count_right(tree: Tree, dataset: Dataset) -> int:

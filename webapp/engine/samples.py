@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.engine.arrays import Amounts
+from webapp.engine.arrays import Amounts, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels.partition import LIGHTEST
 from webapp.engine.tree import Tree
@@ -34,3 +34,17 @@ def sample_at(dataset: Dataset, tree: Tree, node: int) -> Sample:
     for child in tree.path(node)[1:]:
         sample = narrow(dataset, tree, sample, child)
     return sample
+
+
+def branches_taken(dataset: Dataset, tree: Tree, sample: Sample, node: int) -> Ints:
+    """For each row at a node, the child that it goes to; or the node itself, for a gap and at a leaf."""
+    if tree.is_leaf(node):
+        return np.full(len(sample.rows), node)
+    cells, children = dataset.take(int(tree.feature[node]), sample.rows), tree.children(node)
+    values = tree.asks(node).values
+    if values is None:
+        return np.select([takes(tree, child, cells) for child in children], children, node)
+    child_of = np.full(len(values) + 1, node)  # the code of a gap reaches the last
+    for child in children:
+        child_of[tree.codes(child)] = child
+    return child_of[cells]

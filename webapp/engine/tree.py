@@ -78,10 +78,10 @@ class Tree:
 
     def asks(self, node: int) -> Feature:
         """The feature on which an inner node splits."""
-        return self.model.features[self.feature[node]]
+        return self.model.features[int(self.feature[node])]
 
     def answer(self, node: int) -> str:
-        return self.model.classes[self.prediction[node]]
+        return self.model.classes[int(self.prediction[node])]
 
     def codes(self, node: int) -> list[int]:
         """The values that take the branch into a node: none under a cut, and none for folded empty leaves."""

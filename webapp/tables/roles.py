@@ -21,6 +21,7 @@ MOST_NUMBERED_CLASSES = 20
 class Role:
     use: Literal["target", "feature", "identifier", "ignored"]
     numeric: bool
+    identifier: bool  # whether it looks like one, whatever its use
 
 
 def roles(table: Table, recipe: Recipe) -> list[Role]:
@@ -30,21 +31,19 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
     target = names[-1] if recipe.target is None else recipe.target
     ignore, keep = set(recipe.ignore), set(recipe.keep)
     offered = [column for column in table.columns if column.name != target and column.name not in ignore]
-    identifiers = [
-        column.name
-        for column in offered
-        if column.name not in keep and is_identifier(column, first=column is table.columns[0])
-    ]
+    suspects = {column.name for column in table.columns if is_identifier(column, column is table.columns[0])}
+    suspects_left = suspects - keep
+    identifiers = [column.name for column in offered if column.name in suspects_left]
     if len(identifiers) == len(offered):
         identifiers = identifiers[:-1]  # the last remaining feature is never left out
 
     def role(column: Column) -> Role:
-        numeric = _is_numeric(column, recipe, column.name == target)
+        facts = _is_numeric(column, recipe, column.name == target), column.name in suspects
         if column.name == target:
-            return Role("target", numeric)
+            return Role("target", *facts)
         if column.name in ignore:
-            return Role("ignored", numeric)
-        return Role("identifier" if column.name in identifiers else "feature", numeric)
+            return Role("ignored", *facts)
+        return Role("identifier" if column.name in identifiers else "feature", *facts)
 
     return [role(column) for column in table.columns]
 

@@ -1,1 +1,1 @@
-"""The inner loops. They are plain Python that runs as it is on small tables, and that Numba compiles for large ones."""
+"""The inner loops. They run as plain Python on small tables, and Numba compiles them for large ones."""

@@ -32,7 +32,7 @@ def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
 
 @hot
 def partition(scratch: Scratch, order: Ints, weights: Floats, start: int, end: int, branches: int) -> None:
-    """Group every line by branch, gaps last, keeping the order within each. Fills `bounds` and `branch_weight`."""
+    """Group every line by branch, stably and with the gaps last. Fills `bounds` and `branch_weight`."""
     bounds, cursor, rows = scratch.bounds, scratch.cursor, order[0][start:end]
     bounds[: branches + 2] = 0
     scratch.branch_weight[: branches + 1] = 0.0

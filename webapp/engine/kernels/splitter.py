@@ -28,7 +28,7 @@ NEARLY_PURE = 0.1  # a node is a leaf when less weight than this disagrees with 
 
 @hot
 def tally_classes(data: Data, tally: Tally, scratch: Scratch, weights: Floats | None, rows: Ints) -> int:
-    """Count the node's classes into `tally.node`, list them in `scratch.present`, and say how many there are."""
+    """Count the node's classes into `tally.node`, list them in `scratch.present`, and say how many."""
     classes = 0
     for key in rows:
         label = data.target[key & ROW_MASK]

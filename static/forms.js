@@ -1,0 +1,44 @@
+// Conveniences that every page can do without: dropping a file, copying a link, printing.
+
+for (const input of document.querySelectorAll("[data-send]")) {
+  const zone = input.closest("[data-drop]");
+  const send = () => {
+    const [file] = input.files;
+    input.setCustomValidity(file?.size > Number(input.dataset.limit) ? input.dataset.tooLarge : "");
+    if (file) input.form.requestSubmit();
+  };
+  const isFile = (event) => event.dataTransfer.types.includes("Files");
+  input.addEventListener("change", send);
+  addEventListener("pageshow", () => (input.value = "")); // so that the same file can be chosen after Back
+  addEventListener("dragover", (event) => {
+    if (!isFile(event)) return;
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  addEventListener("dragleave", () => zone.classList.remove("over"));
+  addEventListener("drop", (event) => {
+    if (!isFile(event)) return;
+    event.preventDefault();
+    zone.classList.remove("over");
+    input.files = event.dataTransfer.files;
+    send();
+  });
+}
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const field = document.getElementById(button.dataset.copy);
+  const label = button.textContent;
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    field.select();
+    // navigator.clipboard is missing over plain HTTP, which is how a classroom reaches the server.
+    if (!document.execCommand("copy")) return;
+    button.textContent = button.dataset.done;
+    setTimeout(() => (button.textContent = label), 2000);
+  });
+}
+
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}

@@ -1,0 +1,39 @@
+"""What there is to say about each column of a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.engine.dataset import gaps
+from webapp.tables.notation import show_number
+from webapp.tables.table import Column, NumericColumn
+
+MOST_VALUES = 6
+
+
+@dataclass(frozen=True)
+class ColumnFacts:
+    name: str
+    kind: str
+    missing: int
+    values: list[tuple[str, int]]  # the commonest, with their counts; none for many different numbers
+    more: int  # how many other values there are
+    span: tuple[str, str] | None  # the least and the greatest number
+
+
+def describe(column: Column) -> ColumnFacts:
+    cells = column.numbers if isinstance(column, NumericColumn) else column.codes
+    known = cells[~gaps(cells)]
+    missing = len(cells) - len(known)
+    if not isinstance(column, NumericColumn):
+        counts = np.bincount(known, minlength=len(column.values))
+        shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES])
+        values = [(column.values[code], int(counts[code])) for code in shown]
+        return ColumnFacts(column.name, "nominal", missing, values, len(counts) - len(shown), None)
+    if len(np.unique(known[:1000])) <= MOST_VALUES:
+        numbers, counts = np.unique(known, return_counts=True)
+        if len(numbers) <= MOST_VALUES:
+            values = [(show_number(n, column.notation), int(c)) for n, c in zip(numbers, counts, strict=True)]
+            return ColumnFacts(column.name, "numeric", missing, values, 0, None)
+    span = show_number(known.min(), column.notation), show_number(known.max(), column.notation)
+    return ColumnFacts(column.name, "numeric", missing, [], 0, span)

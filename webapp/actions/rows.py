@@ -1,0 +1,93 @@
+"""Rows to show: a page of a table, or the rows at a node. The caller has checked who may see them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.actions import tables, trees
+from webapp.actions.site import Site
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.samples import branches_taken, sample_at
+from webapp.storage.trees import TreeRecord
+from webapp.tables.cells import cells
+from webapp.tables.table import NumericColumn, Table
+
+MOST_ROWS = 50
+MOST_CELLS = 5000
+MOST_GROUPS = 30
+
+
+@dataclass(frozen=True)
+class Group:
+    node: int | None  # the child that its rows go to; None for those with a gap, and at a leaf
+    start: int
+    size: int
+
+
+@dataclass(frozen=True, eq=False)
+class RowPage:
+    names: list[str]
+    numeric: list[bool]
+    numbers: list[int]  # of the rows in the table, from 1
+    cells: list[tuple[str, ...]]
+    start: int
+    size: int  # of a full page
+    total: int
+
+
+@dataclass(frozen=True, eq=False)
+class NodeRows:
+    page: RowPage
+    weights: list[float] | None  # None when every row counts once
+    group_of: list[Group]  # for each row of the page
+    groups: list[Group]  # the first few
+
+
+def table_rows(table: Table, start: int, rows: Ints | None = None) -> RowPage:
+    """One page of these rows, or of all."""
+    size = min(max(MOST_CELLS // len(table.columns), 5), MOST_ROWS)
+    total = table.rows if rows is None else len(rows)
+    start = max(min(start, total - 1), 0)
+    shown = np.arange(start, min(start + size, total)) if rows is None else rows[start : start + size]
+    return RowPage(
+        names=[column.name for column in table.columns],
+        numeric=[isinstance(column, NumericColumn) for column in table.columns],
+        numbers=(shown + 1).tolist(),
+        cells=list(zip(*(cells(column, shown) for column in table.columns), strict=True)),
+        start=start,
+        size=size,
+        total=total,
+    )
+
+
+def node_rows(site: Site, record: TreeRecord, node: int, start: int) -> NodeRows:
+    def by_branch() -> tuple[Ints, Floats, Ints]:
+        tree, dataset = trees.load(site, record), trees.dataset(site, record)
+        sample = sample_at(dataset, tree, node)
+        taken = branches_taken(dataset, tree, sample, node)
+        order = np.argsort(np.where(taken == node, len(tree), taken), kind="stable")
+        return dataset.origin[sample.rows[order]], sample.weights[order], taken[order]
+
+    def first_page() -> NodeRows:
+        return _node_rows(
+            tables.load(site, record.table), node, start, *site.remember((record.id, node), by_branch)
+        )
+
+    return site.remember((record.id, node, start), first_page)
+
+
+def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats, taken: Ints) -> NodeRows:
+    page = table_rows(table, start, rows)
+    shown = np.arange(page.start, page.start + len(page.cells))
+    bounds = np.append(np.flatnonzero(np.diff(taken, prepend=-1)), len(taken)).tolist()
+
+    def group(number: int) -> Group:
+        child = int(taken[bounds[number]])
+        return Group(None if child == node else child, bounds[number], bounds[number + 1] - bounds[number])
+
+    return NodeRows(
+        page=page,
+        weights=None if (weights == 1).all() else weights[shown].tolist(),
+        group_of=[group(number) for number in (np.searchsorted(bounds, shown, "right") - 1).tolist()],
+        groups=[group(number) for number in range(min(len(bounds) - 1, MOST_GROUPS))],
+    )

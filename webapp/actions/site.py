@@ -1,0 +1,48 @@
+"""One server's settings, database and memory."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from cachetools import LRUCache, cached
+from pydantic import BaseModel
+
+from webapp.jobs import Jobs
+from webapp.settings import Settings
+from webapp.storage.database import Database
+
+T = TypeVar("T")
+
+
+class Site:
+    jobs: Jobs  # only in the server; a worker starts no jobs
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(settings.home)
+        memory: LRUCache[Hashable, Any] = LRUCache(settings.cache_megabytes << 20, _size)
+        remembering = cached(memory, key=lambda key, _make: key, condition=threading.Condition())
+        self._remembered = remembering(lambda _key, make: make())
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Make a thing once, however many ask for it at the same time. Tables and trees never change."""
+        return cast(T, self._remembered(key, make))
+
+    def forget(self) -> None:
+        self._remembered.cache_clear()
+
+
+def _size(value: object) -> int:
+    """Roughly, in bytes."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes + 100
+    if isinstance(value, bytes | str):
+        return len(value) + 60
+    if isinstance(value, tuple | list):
+        sampled = value[:: len(value) // 100 + 1]
+        return sum(map(_size, sampled)) * len(value) // max(len(sampled), 1)
+    if is_dataclass(value):
+        return sum(_size(getattr(value, field.name)) for field in fields(value))
+    return sum(map(_size, vars(value).values())) if isinstance(value, BaseModel) else 60

@@ -1,0 +1,130 @@
+"""Upload, open and delete tables."""
+
+import secrets
+from pathlib import PureWindowsPath
+from typing import Any
+
+from webapp.actions.site import Site
+from webapp.actions.work import is_quick, perform, task, tidy
+from webapp.engine.grow import NotQuick, Progress
+from webapp.errors import Forbidden, NotFound
+from webapp.i18n import _
+from webapp.ids import derived_id, random_id
+from webapp.jobs import Outcome
+from webapp.storage import tables as stored
+from webapp.storage.jobs import Job
+from webapp.storage.tables import TableRecord, Upload
+from webapp.tables.options import Reading
+from webapp.tables.reader import read_table
+from webapp.tables.table import Table
+from webapp.tables.writer import to_csv, to_xlsx
+
+WRITERS = {"csv": (to_csv, 1_000_000), "xlsx": (to_xlsx, 100_000)}  # and how many cells are quick to write
+
+
+def no_table() -> NotFound:
+    return NotFound(_("There is no table at this link. It was deleted, or a part of the link was lost."))
+
+
+def receive(site: Site, name: str, content: bytes, browser: str | None) -> Upload:
+    """Keep a file, whether or not it can be read. Pasted text has no name."""
+    tidy(site)
+    name = "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:]
+    upload = Upload(random_id(), name, owner_key=random_id(), browser=browser)
+    stored.add_upload(site.database, upload, content)
+    return upload
+
+
+def read(site: Site, upload: Upload, reading: Reading, **context: str | None) -> Job:
+    """Its result names the `table`. `context` stays with the job, for whoever shows how it ended."""
+    args = {"upload": upload.id, "reading": reading.model_dump(exclude_defaults=True), **context}
+    return perform(site, read_upload, args, upload.id)[0]
+
+
+def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None) -> Job:
+    """Make another table from the same file. A table's link never opens the other sheets of a workbook."""
+    if not owns(record.upload, browser):
+        reading = reading.model_copy(update={"sheet": load(site, record).decided.sheet})
+    return read(site, record.upload, reading, table=record.id)
+
+
+@task
+def read_upload(site: Site, args: dict[str, Any], _content: bytes, progress: Progress | None) -> Outcome:
+    table_id = derived_id("table", args["upload"], args["reading"])
+    if stored.find_table(site.database, table_id) is None:
+        upload, content = find_upload(site, args["upload"]), original(site, args["upload"])
+        if progress is None and not is_quick(content):
+            raise NotQuick
+        reading = Reading(**args["reading"])
+        table = site.remember(table_id, lambda: read_table(content, reading, site.settings, progress))
+        stored.add_table(site.database, table_id, upload.id, reading, table)
+        if upload.browser:
+            stored.add_holder(site.database, upload.browser, table_id)
+    return Outcome({"table": table_id})
+
+
+def write(site: Site, record: TableRecord, format_name: str) -> tuple[Job, bytes]:
+    """Makes a `file`, which its result names."""
+    return perform(site, write_table, {"table": record.id, "format": format_name}, record.upload.id)
+
+
+@task
+def write_table(site: Site, args: dict[str, Any], _content: bytes, progress: Progress | None) -> Outcome:
+    record, (writer, quick_cells) = find(site, args["table"]), WRITERS[args["format"]]
+    if progress is None and record.rows * record.width > quick_cells:
+        raise NotQuick
+    name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{args['format']}"
+    return Outcome({"file": name}, writer(load(site, record)))
+
+
+def find_upload(site: Site, upload_id: str) -> Upload:
+    upload = stored.find_upload(site.database, upload_id)
+    if upload is None:
+        raise no_table()
+    return upload
+
+
+def original(site: Site, upload_id: str) -> bytes:
+    content = stored.load_content(site.database, upload_id)
+    if content is None:
+        raise no_table()
+    return content
+
+
+def find(site: Site, table_id: str, browser: str | None = None) -> TableRecord:
+    """Follow a table's link. The browser that does so sees the rows on that table's trees from then on."""
+    record = stored.find_table(site.database, table_id)
+    if record is None:
+        raise no_table()
+    if browser and not record.upload.example:
+        stored.add_holder(site.database, browser, table_id)
+    return record
+
+
+def load(site: Site, record: TableRecord) -> Table:
+    def from_storage() -> Table:
+        table = stored.load_table(site.database, record.id)
+        if table is None:
+            raise no_table()
+        return table
+
+    return site.remember(record.id, from_storage)
+
+
+def may_see_rows(site: Site, record: TableRecord, browser: str | None) -> bool:
+    return bool(record.upload.example or (browser and stored.holds(site.database, browser, record.id)))
+
+
+def owns(upload: Upload, browser: str | None = None, key: str | None = None) -> bool:
+    pairs = ((upload.browser, browser), (upload.owner_key, key))
+    return any(
+        right and given and secrets.compare_digest(right.encode(), given.encode()) for right, given in pairs
+    )
+
+
+def delete(site: Site, upload: Upload, browser: str | None = None, key: str | None = None) -> None:
+    """Delete a file, every table that was read from it, and their trees."""
+    if not owns(upload, browser, key):
+        raise Forbidden(_("Only the browser that uploaded a table, or its owner_key, can delete it."))
+    stored.delete_upload(site.database, upload.id)
+    site.forget()

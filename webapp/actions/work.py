@@ -1,0 +1,57 @@
+"""Small work is done in the request, and large work as a job. Either way it is one function, a task."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from webapp.actions.site import Site
+from webapp.engine.grow import NotQuick, Progress
+from webapp.errors import NotFound
+from webapp.i18n import _
+from webapp.ids import derived_id, random_id
+from webapp.jobs import Outcome
+from webapp.storage import jobs, tables
+from webapp.storage.jobs import Job
+
+# In a request there is no `progress`, and a task raises NotQuick if it would keep the request waiting.
+Task = Callable[[Site, dict[str, Any], bytes, Progress | None], Outcome]
+TASKS: dict[str, Task] = {}
+KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
+
+
+def task(function: Task) -> Task:
+    TASKS[function.__name__] = function
+    return function
+
+
+def is_quick(content: bytes) -> bool:
+    """Whether a file is read in a fraction of a second. A binary one, a workbook, is slow for its size."""
+    return len(content) <= (300_000 if b"\0" in content[:64] else 16_000_000)
+
+
+def perform(
+    site: Site, work: Task, args: dict[str, Any], upload_id: str, content: bytes = b""
+) -> tuple[Job, bytes]:
+    """A job that is done, with the file that it made, or one that is running."""
+    job_id = random_id() if content else derived_id("job", work.__name__, args)
+    job = Job(job_id, work.__name__, args, upload_id)
+    try:
+        outcome = work(site, args, content, None)
+    except NotQuick:
+        site.jobs.submit(job, content)
+        return job, b""
+    return replace(job, state="done", result=outcome.result), outcome.content or b""
+
+
+def look_in(site: Site, job_id: str) -> tuple[Job, bytes]:
+    job = jobs.find_job(site.database, job_id)
+    if job is None:
+        raise NotFound(_("There is no such job. Its result is kept for a day, unless its table is deleted."))
+    return job, jobs.load_content(site.database, job_id) if job.state == "done" else b""
+
+
+def tidy(site: Site) -> None:
+    before = time.time() - KEPT_SECONDS
+    jobs.delete_ended(site.database, before)
+    tables.delete_unread(site.database, before)

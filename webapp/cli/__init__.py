@@ -1,0 +1,32 @@
+"""The commands. Each imports what it needs when it runs, since start-up is most of a small job."""
+
+import sys
+
+import click
+
+from webapp.cli import serving, trees
+from webapp.cli.console import tell
+from webapp.errors import Refusal
+
+for command in (serving.serve, trees.grow, trees.gains, trees.classify):
+    serving.gaintree.add_command(command)
+
+
+def main() -> None:
+    """Bad input gives one line on standard error."""
+    try:
+        serving.gaintree(standalone_mode=False)
+    except click.Abort:
+        sys.exit(130)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except Refusal as refusal:
+        option = f"--{refusal.field.split('.')[0].replace('_', '-')}" if refusal.field else ""
+        _fail(f"{refusal.message} ({option})" if option else refusal.message, 1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+
+
+def _fail(message: str, status: int) -> None:
+    tell(f"gaintree: {message}")
+    sys.exit(status)

@@ -1,0 +1,120 @@
+"""The answer for a row, with its probabilities and its path in words."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from webapp.engine.arrays import Floats
+from webapp.engine.predict import classify
+from webapp.engine.tree import CLASS_TIE, Tree
+from webapp.i18n import _
+from webapp.notes import Note, note
+from webapp.render import labels
+from webapp.render.reasons import listed
+
+MOST_STOPS = 12
+
+
+@note
+def blended(features: list[str]) -> str:
+    message = _("No value for {names}, so the answer blends the branches there by their training rows.")
+    return message.format(names=listed(features))
+
+
+@note
+def unseen_value(features: list[str]) -> str:
+    message = _("The tree has no branch for this value of {names}, so the node that asks for it answers.")
+    return message.format(names=listed(features))
+
+
+@note
+def empty_branch() -> str:
+    return _("No training row took this branch, so it answers as its parent does.")
+
+
+@note
+def tied_classes(classes: list[str]) -> str:
+    return _("The classes {names} tie, and the table has {first} first.").format(
+        names=listed(classes), first=classes[0]
+    )
+
+
+class NoteJson(BaseModel):
+    code: str
+    message: str
+    args: dict[str, object]
+
+    @classmethod
+    def of(cls, found: Note) -> "NoteJson":
+        return cls(code=found.code, message=str(found), args=found.args)
+
+
+class Stop(BaseModel):
+    node: int
+    share: float = Field(description="How much of the row ends here.")
+    prediction: str
+
+
+class Answer(BaseModel):
+    prediction: str
+    probabilities: dict[str, float]
+    path: list[str] = Field(description="The conditions that the row meets, down to a leaf or its first gap.")
+    stops: list[Stop] = Field(
+        description=f"Where the row ends; after gaps, the {MOST_STOPS} heaviest places."
+    )
+    notes: list[NoteJson]
+
+    @cached_property
+    def json_text(self) -> str:
+        return self.model_dump_json()
+
+
+def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
+    rows = iter(matrix)
+    by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
+    for batch in classify(tree, matrix):
+        for index, row in zip(range(len(batch)), rows, strict=False):
+            span = slice(batch.start[index], batch.start[index + 1])
+            stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
+            only = next(iter(stops)) if len(stops) == 1 else -1
+            if only < 0 or only not in by_stop:
+                by_stop[only] = _answer(
+                    tree, row, stops, batch.probabilities[index], batch.predictions[index]
+                )
+            yield by_stop[only]
+
+
+def visited(tree: Tree, stops: list[int]) -> set[int]:
+    nodes = {0}
+    for node in stops:
+        while node not in nodes:
+            nodes.add(node)
+            node = int(tree.parent[node])
+    return nodes
+
+
+def _answer(
+    tree: Tree, row: Floats, stops: dict[int, float], probabilities: Floats, prediction: int
+) -> Answer:
+    classes, ends = tree.model.classes, list(stops)
+    inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
+    gaps = [node for node in inner if math.isnan(row[tree.feature[node]])]
+    notes = []
+    for word, nodes in ((blended, gaps), (unseen_value, [node for node in inner if node in stops])):
+        if nodes:
+            notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
+    if not tree.weight[ends].all():
+        notes.append(empty_branch())
+    if len(tied := np.flatnonzero(probabilities >= probabilities.max() - CLASS_TIE)) > 1:
+        notes.append(tied_classes([classes[label] for label in tied]))
+    heaviest = sorted(ends, key=lambda node: (-stops[node], node))[:MOST_STOPS]
+    return Answer(
+        prediction=classes[prediction],
+        probabilities=dict(zip(classes, probabilities.tolist(), strict=True)),
+        path=[labels.condition(tree, node) for node in tree.path((gaps or ends)[0])[1:]],
+        stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
+        notes=[NoteJson.of(found) for found in notes],
+    )

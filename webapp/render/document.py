@@ -1,0 +1,101 @@
+"""The tree as JSON: what `d3.hierarchy` reads, and the form in which a tree is saved."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from webapp.engine.model import Feature
+from webapp.engine.tree import Reason, Tree
+from webapp.render import labels
+
+FORMAT = 1
+to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+def plain(number: float) -> float:
+    """5 for 5.0."""
+    return int(number) if float(number).is_integer() and abs(number) < 2**53 else float(number)
+
+
+def document(tree: Tree) -> str:
+    return "".join(pieces(tree))
+
+
+def pieces(tree: Tree) -> Iterator[str]:
+    """The document, a line for each node."""
+
+    def head(node: int) -> str:
+        return to_json(_fields(tree, node))[:-1] + ("}" if tree.is_leaf(node) else ', "children": [\n')
+
+    return bracketed(tree, head, ",\n", "]}")
+
+
+def nested(tree: Tree) -> str:
+    """The dict of dicts of Harrington's "Machine Learning in Action"."""
+
+    def head(node: int) -> str:
+        key, name = (
+            f"{to_json(labels.branch(tree, node))}: " if node else "",
+            to_json(labels.name(tree, node)),
+        )
+        return key + (name if tree.is_leaf(node) else f"{{{name}: {{")
+
+    return "".join(bracketed(tree, head, ", ", "}}"))
+
+
+def bracketed(tree: Tree, head: Callable[[int], str], between: str, closing: str) -> Iterator[str]:
+    """Write nested text without recursion: an inner node's `head` opens what `closing` closes."""
+    depths = [*tree.depth.tolist(), 0]
+    for node in range(len(tree)):
+        drop = depths[node] - depths[node + 1]
+        yield (
+            head(node) if drop < 0 else head(node) + closing * drop + (between if depths[node + 1] else "\n")
+        )
+
+
+def _fields(tree: Tree, node: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {"id": node, "name": labels.name(tree, node)}
+    reason = Reason(tree.reason[node])
+    if node:
+        fields["branch"] = labels.branch(tree, node)
+        if reason == Reason.OTHER:
+            fields["other"] = True
+        elif values := labels.values(tree, node):
+            fields["values"] = values
+    fields["rows"] = plain(tree.weight[node])
+    fields["counts"] = counts(tree, node)
+    fields["prediction"] = tree.answer(node)
+    if reason != Reason.BEST:
+        fields["reason"] = reason.code
+    if not tree.is_leaf(node):
+        fields["feature"] = tree.asks(node).name
+        if tree.asks(node).numeric:
+            fields["threshold"] = plain(tree.threshold[node])
+    if not node:
+        fields |= {"format": FORMAT, "model": _model(tree)}
+    return fields
+
+
+def counts(tree: Tree, node: int) -> dict[str, float]:
+    return {tree.model.classes[label]: plain(weight) for label, weight in sorted(tree.counts(node).items())}
+
+
+def _model(tree: Tree) -> dict[str, Any]:
+    model, asked = tree.model, set(tree.asked)
+    return {
+        "target": model.target,
+        "classes": model.classes,
+        "features": [_feature(feature, position in asked) for position, feature in enumerate(model.features)],
+        "columns": model.columns,
+        "recipe": model.recipe.model_dump(),
+    }
+
+
+def _feature(feature: Feature, asked: bool) -> dict[str, Any]:
+    fields: dict[str, Any] = {"name": feature.name, "kind": "numeric" if feature.numeric else "nominal"}
+    if asked and feature.values:  # the values of a column that the tree never asks about stay private
+        fields["values"] = feature.values
+    if feature.notation:
+        fields["notation"] = asdict(feature.notation)
+    return fields

@@ -1,0 +1,1 @@
+"""Uploads, tables, trees and jobs in SQL."""

@@ -1,0 +1,95 @@
+"""The database as it is today. `migrations` brings an older one here."""
+
+from sqlalchemy import JSON, Column, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
+
+metadata = MetaData()
+ID = String(32)
+
+
+def _belongs_to(name: str, parent: str, **options: bool) -> Column[str]:
+    return Column(name, ID, ForeignKey(f"{parent}.id", ondelete="CASCADE"), index=True, **options)  # type: ignore[arg-type]
+
+
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("name", String(32), primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# A file as it was sent. Deleting it takes every reading of it, and their trees.
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", ID, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("example", Text),  # which example this is: they are open to all and have no owner
+    Column("owner_key", ID),
+    Column("browser", ID),
+    Column("created", Float, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("upload_id", "uploads", nullable=False),
+    Column("rows", Integer, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("reading", JSON, nullable=False),  # the options that were given
+    Column("facts", Text, nullable=False),
+)
+
+columns = Table(
+    "table_columns",
+    metadata,
+    _belongs_to("table_id", "tables", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("kind", String(16), nullable=False),
+    Column("facts", Text, nullable=False),
+    Column("arrays", LargeBinary, nullable=False),
+)
+
+trees = Table(
+    "trees",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("table_id", "tables", nullable=False),
+    Column("recipe", JSON, nullable=False),  # as it was given
+    Column("summary", JSON, nullable=False),
+    Column("facts", Text, nullable=False),
+    Column("arrays", LargeBinary, nullable=False),
+)
+
+# The tables whose link a browser has, and the trees that it grew.
+table_holders = Table(
+    "table_holders",
+    metadata,
+    Column("browser", ID, primary_key=True),
+    _belongs_to("table_id", "tables", primary_key=True),
+    Column("since", Float, nullable=False),
+)
+
+tree_holders = Table(
+    "tree_holders",
+    metadata,
+    Column("browser", ID, primary_key=True),
+    _belongs_to("tree_id", "trees", primary_key=True),
+    Column("since", Float, nullable=False),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("upload_id", "uploads"),
+    Column("task", String(32), nullable=False),
+    Column("args", JSON, nullable=False),
+    Column("state", String(16), nullable=False),
+    Column("progress", Float, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("created", Float, nullable=False),
+    Column("result", JSON),
+    Column("content", LargeBinary),  # a file to work on, and when the work is done, the file that it made
+)

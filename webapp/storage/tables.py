@@ -1,0 +1,122 @@
+"""Uploads, and the tables that were read from them."""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, delete, exists, insert, select
+
+from webapp.storage import codec
+from webapp.storage.database import Database, add_once
+from webapp.storage.schema import columns, table_holders, tables, uploads
+from webapp.tables.options import Reading
+from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
+
+KINDS: dict[str, type[Column]] = {"numeric": NumericColumn, "nominal": NominalColumn}
+
+
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    name: str
+    example: str | None = None
+    owner_key: str | None = None
+    browser: str | None = None
+
+
+@dataclass(frozen=True)
+class TableRecord:
+    id: str
+    rows: int
+    width: int
+    reading: dict[str, Any]
+    upload: Upload
+
+
+UPLOAD = (uploads.c.id, uploads.c.name, uploads.c.example, uploads.c.owner_key, uploads.c.browser)
+RECORD = (tables.c.id, tables.c.rows, tables.c.width, tables.c.reading, *UPLOAD)
+_FIND = select(*RECORD).join_from(tables, uploads).where(tables.c.id == bindparam("id"))
+_HOLDS = select(table_holders.c.since).filter_by(browser=bindparam("browser"), table_id=bindparam("id"))
+
+
+def table_record(*row: Any) -> TableRecord:
+    table_id, rows, width, reading, *upload = row
+    return TableRecord(table_id, rows, width, reading, Upload(*upload))
+
+
+def add_upload(database: Database, upload: Upload, content: bytes) -> None:
+    database.add(uploads, **vars(upload), created=time.time(), content=content)
+
+
+def find_upload(database: Database, upload_id: str) -> Upload | None:
+    row = database.row(select(*UPLOAD).filter_by(id=upload_id))
+    return Upload(*row) if row else None
+
+
+def load_content(database: Database, upload_id: str) -> bytes | None:
+    row = database.row(select(uploads.c.content).filter_by(id=upload_id))
+    return row.content if row else None
+
+
+def delete_upload(database: Database, upload_id: str) -> None:
+    database.change(delete(uploads).filter_by(id=upload_id))
+    database.scrub()
+
+
+def delete_unread(database: Database, before: float) -> None:
+    """Drop the files that were refused, and kept only so that the uploader could try other options."""
+    read = exists().where(tables.c.upload_id == uploads.c.id)
+    database.change(delete(uploads).where(uploads.c.created < before, ~read))
+
+
+def add_table(database: Database, table_id: str, upload_id: str, reading: Reading, table: Table) -> None:
+    facts, _ = codec.encode(table, without="columns")
+    values = {
+        "rows": table.rows,
+        "width": len(table.columns),
+        "reading": reading.model_dump(exclude_defaults=True),
+    }
+    with database.engine.begin() as connection:
+        if add_once(connection, tables, id=table_id, upload_id=upload_id, facts=facts, **values):
+            for position, column in enumerate(table.columns):
+                kind = next(name for name, kind in KINDS.items() if isinstance(column, kind))
+                facts, arrays = codec.encode(column)
+                row = {
+                    "table_id": table_id,
+                    "position": position,
+                    "kind": kind,
+                    "facts": facts,
+                    "arrays": arrays,
+                }
+                connection.execute(insert(columns), row)
+
+
+def find_table(database: Database, table_id: str) -> TableRecord | None:
+    row = database.row(_FIND, id=table_id)
+    return table_record(*row) if row else None
+
+
+def load_table(database: Database, table_id: str) -> Table | None:
+    query = select(columns).filter_by(table_id=table_id).order_by(columns.c.position)
+    with database.engine.connect() as connection:
+        parts = tuple(
+            codec.decode(KINDS[row.kind], row.facts, row.arrays) for row in connection.execute(query)
+        )
+    row = database.row(select(tables.c.facts).filter_by(id=table_id))
+    return codec.decode(Table, row.facts, columns=parts) if row else None
+
+
+def holds(database: Database, browser: str, table_id: str) -> bool:
+    return database.row(_HOLDS, browser=browser, id=table_id) is not None
+
+
+def add_holder(database: Database, browser: str, table_id: str) -> None:
+    if not holds(database, browser, table_id):
+        database.add(table_holders, browser=browser, table_id=table_id, since=time.time())
+
+
+def held_tables(database: Database, browser: str) -> list[TableRecord]:
+    """The newest first."""
+    query = select(*RECORD).join_from(tables, uploads).join(table_holders)
+    query = query.where(table_holders.c.browser == browser).order_by(table_holders.c.since.desc())
+    return [table_record(*row) for row in database.rows(query)]

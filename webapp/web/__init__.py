@@ -1,0 +1,54 @@
+"""The pages and the API."""
+
+from datetime import timedelta
+from importlib.metadata import version
+from typing import Any
+
+from apiflask import APIFlask
+from flask_wtf import CSRFProtect
+
+from webapp.actions.site import Site
+from webapp.folders import STATIC, TEMPLATES
+from webapp.ids import derived_id
+from webapp.web import (
+    api,
+    errors,
+    front,
+    jobs,
+    safety,
+    sharing,
+    table_actions,
+    tables,
+    templating,
+    tree_files,
+    trees,
+)
+
+
+def create_app(site: Site) -> APIFlask:
+    folders: dict[str, Any] = {"template_folder": str(TEMPLATES), "static_folder": str(STATIC)}
+    app = APIFlask(
+        __name__, "gaintree", version("gaintree"), spec_path="/api/openapi.json", docs_path=None, **folders
+    )
+    secret, largest = site.database.secret("cookie"), (site.settings.max_megabytes + 1) * 10**6
+    app.config.update(
+        SECRET_KEY=secret,
+        SESSION_COOKIE_NAME=f"gaintree-{derived_id(secret)[:8]}",  # servers on one host share their cookies
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),
+        WTF_CSRF_TIME_LIMIT=None,
+        MAX_CONTENT_LENGTH=largest,
+        MAX_FORM_MEMORY_SIZE=largest,
+        MAX_FORM_PARTS=4 * site.settings.max_columns + 100,
+        TRUSTED_HOSTS=safety.trusted_hosts(site.settings.host),
+        OPENAPI_VERSION="3.1.0",
+        VALIDATION_ERROR_STATUS_CODE=400,
+    )
+    app.extensions["gaintree"] = site
+    CSRFProtect(app).exempt(api.blueprint)
+    for part in (front, tables, table_actions, trees, tree_files, sharing, jobs, api):
+        app.register_blueprint(part.blueprint)
+    for concern in (errors, safety, templating):
+        concern.install(app)
+    return app

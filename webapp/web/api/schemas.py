@@ -1,0 +1,79 @@
+"""What the API takes and gives."""
+
+from typing import Any, Literal
+
+from apiflask.fields import UploadFile
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from webapp.actions.fields import fields
+from webapp.engine.recipe import Recipe
+from webapp.render.answers import Answer, NoteJson
+from webapp.tables.options import Reading
+from webapp.web.forms import from_form
+
+
+class Message(BaseModel):
+    message: str
+    field: str | None = Field(description="The field that is wrong, or that would settle the matter.")
+
+
+class Pending(BaseModel):
+    progress: float = Field(description="From 0 to 1.")
+
+
+class NewTable(Reading):
+    """A list is sent as one field, with commas between its items."""
+
+    file: UploadFile
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, form: dict[str, Any]) -> dict[str, Any]:
+        options = fields(Reading)
+        return {k: v for k, v in form.items() if k not in options and v is not None} | from_form(
+            options.values(), form
+        )
+
+
+class ColumnJson(BaseModel):
+    name: str
+    kind: Literal["numeric", "nominal"]
+    missing: int
+
+
+class TableJson(BaseModel):
+    id: str
+    url: str
+    rows: int
+    columns: list[ColumnJson]
+    reading: Reading = Field(description="How the file was read.")
+    notes: list[NoteJson]
+
+
+class OwnTableJson(TableJson):
+    owner_key: str = Field(description="Deletes the table. It is given only once.")
+
+
+class NewTree(Recipe):
+    table: str
+
+
+class TreeJson(BaseModel):
+    id: str
+    url: str
+    nodes: int
+    leaves: int
+    depth: int
+    training_accuracy: float
+    recipe: Recipe
+    notes: list[NoteJson]
+
+
+class RowsToClassify(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    rows: list[dict[str, str | bool | float | None]] = Field(description="By column name; null is missing.")
+
+
+class Results(BaseModel):
+    results: list[Answer]

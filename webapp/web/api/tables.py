@@ -1,0 +1,46 @@
+"""Tables in the API."""
+
+from flask import Response, request
+
+from webapp.actions import tables
+from webapp.errors import Refusal
+from webapp.tables.options import Reading
+from webapp.web.api.jobs import outcome, reply, table_json
+from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
+from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
+from webapp.web.context import site
+
+
+@blueprint.post("/tables")
+@blueprint.input(NewTable, "files", "given")
+@blueprint.output(OwnTableJson, 201)
+@blueprint.doc(responses=LONG_WORK)
+def add_table(given: NewTable) -> Response:
+    """Upload a table."""
+    upload = tables.receive(site(), given.file.filename or "", given.file.read(), None)
+    reading = Reading(**given.model_dump(exclude={"file"}))
+    try:
+        return outcome(tables.read(site(), upload, reading, owner_key=upload.owner_key))
+    except Refusal:
+        tables.delete(site(), upload, key=upload.owner_key)
+        raise
+
+
+@blueprint.get("/tables/<table_id>")
+@blueprint.output(TableJson)
+@blueprint.doc(responses=REFUSALS)
+def table(table_id: str) -> Response:
+    """Describe a table."""
+    return reply(table_json(table_id))
+
+
+@blueprint.delete("/tables/<table_id>")
+@blueprint.doc(responses=REFUSALS | {204: {"description": "Deleted."}, 403: REFUSALS[400]})
+def delete_table(table_id: str) -> Response:
+    """Delete a table and its trees.
+
+    Send the header `Authorization: Bearer OWNER_KEY`.
+    """
+    key = request.authorization.token if request.authorization else None
+    tables.delete(site(), tables.find(site(), table_id).upload, key=key)
+    return Response(status=204)

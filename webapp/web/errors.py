@@ -1,0 +1,62 @@
+"""Every way of saying no, as a page or as the API's JSON."""
+
+from apiflask import HTTPError
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask_wtf.csrf import CSRFError
+from pydantic import ValidationError
+from sqlalchemy.exc import IntegrityError
+from werkzeug.exceptions import HTTPException, SecurityError
+
+from webapp.actions import fields
+from webapp.actions.tables import no_table
+from webapp.errors import Forbidden, NotFound, Refusal
+from webapp.i18n import _
+from webapp.web.context import site
+
+
+def refuse(message: str, status: int, field: str | None = None) -> Response:
+    if request.path.startswith("/api/"):
+        return make_response(jsonify(message=message, field=field), status)
+    typed = request.form.get("text") if status == 400 else None
+    return make_response(render_template("error.html", message=message, status=status, typed=typed), status)
+
+
+def refused(refusal: Refusal) -> Response:
+    status = 404 if isinstance(refusal, NotFound) else 403 if isinstance(refusal, Forbidden) else 400
+    return refuse(refusal.message, status, refusal.field)
+
+
+def _invalid(error: HTTPError) -> Response:
+    if isinstance(error.__cause__, ValidationError):
+        return refused(fields.refusal(error.__cause__))
+    return refuse(error.message or "", error.status_code)
+
+
+def _http_error(error: HTTPException) -> Response:
+    status = error.code or 500
+    if isinstance(error, SecurityError):  # no page can be made for a host that is not ours
+        return Response(
+            _("This server answers only at localhost. Start it with --host to serve others."), status
+        )
+    limit = site().settings.max_megabytes
+    wordings = {
+        404: _("There is nothing at this address. Check that the whole link was copied."),
+        413: _("That is too large. The limit for a file is {limit:,} MB.").format(limit=limit),
+        500: _("Something went wrong on our side. The server's log says what."),
+    }
+    if isinstance(error, CSRFError):
+        wordings[400] = _("The form came without its cookie. Allow cookies for this site, and send it again.")
+    elif request.path.startswith("/api/"):
+        wordings[400] = _("The body of the request is not well formed.")
+    response = refuse(wordings.get(status, error.description or error.name), status)
+    response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
+    return response
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Refusal, refused)
+    app.register_error_handler(HTTPError, _invalid)
+    app.register_error_handler(HTTPException, _http_error)
+    # The only constraint that a request can break is that the table which it adds to still exists.
+    app.register_error_handler(IntegrityError, lambda _error: refused(no_table()))
+    app.register_error_handler(RecursionError, lambda _error: refuse(_("That is nested too deeply."), 400))

@@ -1,0 +1,47 @@
+"""Between the text of a form and the values of a model's fields."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from webapp.actions.fields import Field, split_list
+from webapp.errors import Refusal
+from webapp.figures import shortest
+from webapp.i18n import _
+
+
+def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any]:
+    """A field that is left empty keeps its default."""
+    given: dict[str, Any] = {}
+    for field in wanted:
+        text = form.get(field.name, "")
+        if field.kind == "objects" and text:
+            try:
+                given[field.name] = json.loads(text)
+            except ValueError as error:
+                raise Refusal(_("{place} must be JSON.").format(place=field.name), field.name) from error
+        elif field.kind == "texts" and text:
+            given[field.name] = split_list(text)
+        elif field.kind == "number" and text.strip():
+            given[field.name] = text.replace(",", ".") if text.lstrip().startswith("0,") else text
+        elif text.strip() or (text and field.kind in ("text", "choice")):
+            given[field.name] = text
+    return given
+
+
+def to_form(wanted: Iterable[Field], given: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        field.name: _text(field, given[field.name]) for field in wanted if given.get(field.name) is not None
+    }
+
+
+def _text(field: Field, value: Any) -> str:
+    if field.kind == "texts":
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(value)
+        return line.getvalue()
+    if field.kind in ("flag", "objects"):
+        return json.dumps(value, ensure_ascii=False) if value != [] else ""
+    return shortest(value) if field.kind == "number" else str(value)

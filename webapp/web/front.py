@@ -1,0 +1,66 @@
+"""The front page: send a table, or pick an example."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import text
+
+from webapp.actions import examples, tables
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.storage.tables import Upload, held_tables
+from webapp.storage.trees import held_trees
+from webapp.web import jobs, reading_form
+from webapp.web.context import browser, known_browser, site
+from webapp.web.tables import unread_page
+
+blueprint = Blueprint("front", __name__)
+
+
+@blueprint.get("/")
+def page(error: str | None = None) -> str:
+    visitor, database = known_browser(), site().database
+    return render_template(
+        "front.html",
+        error=error,
+        examples=examples.examples(),
+        tables=held_tables(database, visitor) if visitor else [],
+        trees=held_trees(database, visitor) if visitor else [],
+    )
+
+
+@blueprint.post("/")
+def upload() -> ResponseReturnValue:
+    file, pasted = request.files.get("file"), request.form.get("text", "")
+    if file and file.filename and "paste" not in request.form:
+        return _read(tables.receive(site(), file.filename, file.read(), browser()))
+    if not pasted.strip():
+        return page(_("Choose a file, or paste some cells, first.")), 400
+    return _read(tables.receive(site(), "", pasted.encode(), browser()))
+
+
+@blueprint.post("/u/<upload_id>")
+def retry(upload_id: str) -> ResponseReturnValue:
+    """Read a file that was refused, with other options."""
+    found = tables.find_upload(site(), upload_id)
+    if not tables.owns(found, browser()):
+        raise tables.no_table()
+    return _read(found)
+
+
+def _read(found: Upload) -> ResponseReturnValue:
+    try:
+        job = tables.read(site(), found, reading_form.read(request.form), like=request.form.get("like"))
+    except Refusal as refusal:
+        return unread_page(found, request.form, refusal)
+    return jobs.follow(job)
+
+
+@blueprint.get("/examples/<name>")
+def example(name: str) -> ResponseReturnValue:
+    return jobs.follow(examples.grow_example(site(), name))
+
+
+@blueprint.get("/healthz")
+def health() -> ResponseReturnValue:
+    site().database.rows(text("SELECT 1 FROM uploads LIMIT 1"))
+    return "ok\n", {"Content-Type": "text/plain"}

@@ -1,0 +1,74 @@
+"""All that a tree's page shows is in its address, so that every state can be linked to."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from flask import request, url_for
+
+from webapp.actions.growing import check_node
+from webapp.engine.tree import Tree
+from webapp.errors import NotFound, Refusal
+from webapp.i18n import _
+from webapp.render.outline import View
+
+ROW = "row."  # starts the name of each value of the row to classify
+
+
+@dataclass(frozen=True)
+class Address:
+    tree_id: str
+    tree: Tree
+    query: dict[str, str]
+
+    @classmethod
+    def of_request(cls, tree_id: str, tree: Tree) -> "Address":
+        return cls(tree_id, tree, request.args.to_dict())
+
+    def node(self, name: str, default: int = 0) -> int:
+        text = self.query.get(name) or str(default)
+        if not (text.isdecimal() and len(text) < 12):
+            raise NotFound(_("A node is given by its number, not by “{text}”.").format(text=text[:40]))
+        check_node(self.tree, int(text))
+        return int(text)
+
+    def nodes(self, name: str) -> frozenset[int]:
+        parts = self.query.get(name, "").split(".")
+        return frozenset(int(p) for p in parts if p.isdecimal() and len(p) < 12 and int(p) < len(self.tree))
+
+    @property
+    def row(self) -> dict[str, str]:
+        return {name.removeprefix(ROW): text for name, text in self.query.items() if name.startswith(ROW)}
+
+    def view(self, root: int, budget: int, lit: frozenset[int], chosen: int | None) -> View:
+        depth = self.query.get("depth") or None
+        if depth is not None and not (depth.isdecimal() and len(depth) < 12):
+            raise Refusal(_("{place} must be a whole number.").format(place="depth"))
+        levels = None if depth is None else int(depth)
+        return View(root, levels, self.nodes("open"), self.nodes("fold"), lit, chosen, budget)
+
+    def to(self, endpoint: str = "trees.page", /, **changes: object) -> str:
+        return self.at(url_for(endpoint, tree_id=self.tree_id), **changes)
+
+    def at(self, path: str, /, **changes: object) -> str:
+        """This address with some parts changed. None drops a part. Another node starts its rows afresh."""
+        query = self.query | ({"at": None} if "node" in changes else {}) | changes
+        kept = urlencode({name: value for name, value in query.items() if value is not None})
+        return f"{path}?{kept}" if kept else path
+
+    def file(self, format_name: str, /, **changes: object) -> str:
+        """A picture of what the page shows."""
+        path = url_for("tree_files.file", tree_id=self.tree_id, format_name=format_name)
+        return self.at(path, **{"node": self.query.get("start"), "start": None, "show": None} | changes)
+
+    def unfolding(self, node: int) -> str:
+        opened, folded = self.nodes("open") | {node}, self.nodes("fold") - {node}
+        return self.to(node=node, open=_joined(opened), fold=_joined(folded))
+
+    def without_row(self) -> "Address":
+        return Address(
+            self.tree_id, self.tree, {k: v for k, v in self.query.items() if not k.startswith(ROW)}
+        )
+
+
+def _joined(nodes: frozenset[int]) -> str | None:
+    return ".".join(map(str, sorted(nodes))) or None
