@@ -20,6 +20,7 @@ class Notation:
     decimal: Literal[".", ","] = "."  # as the file had it; numbers are always shown with a point
     grouped: bool = False  # the file marked thousands, as in 1.234,5
     day_first: bool | None = None  # how the file meant 01/02/2024, if it had such dates
+    missing: tuple[str, ...] = ()  # what the user said stands for a gap, such as -999
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.delimited import LONGEST_LINE, cut_quickly, line_too_long
-from webapp.tables.grid import Grid, Record, check_columns, collect, ragged
+from webapp.tables.delimited import cut_quickly
+from webapp.tables.grid import LONGEST_LINE, Grid, Record, check_columns, collect, line_too_long, ragged
 from webapp.tables.options import Limits
 from webapp.tables.spelling import excerpt, tidy, tidy_cell
 
@@ -55,7 +55,15 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
         columns = cut_quickly(memoryview(text)[start:], len(titles), ",", quotes=False)
     if columns is None:
         columns = collect((record.cells for record in records()), len(titles), limits)
-    return Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared, points=True)
+    return Grid(
+        titles,
+        columns,
+        records,
+        {"header": True, "totals": False},
+        declared=declared,
+        typed=True,
+        points=True,
+    )
 
 
 def _lines(stream: io.BytesIO, number: int) -> Iterator[tuple[int, str]]:

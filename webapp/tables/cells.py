@@ -3,8 +3,8 @@
 import numpy as np
 
 from webapp.engine.arrays import Ints
-from webapp.tables.notation import show_number
-from webapp.tables.table import Column, NominalColumn, NumericColumn
+from webapp.tables.notation import show_numbers
+from webapp.tables.table import Column, NominalColumn
 
 
 def cells(column: Column, rows: Ints) -> list[str]:
@@ -12,14 +12,11 @@ def cells(column: Column, rows: Ints) -> list[str]:
     if isinstance(column, NominalColumn):
         return [column.values[code] if code >= 0 else "" for code in column.codes[rows].tolist()]
     numbers, index = np.unique(column.numbers[rows], return_inverse=True)
-    shown = np.array([_show(number, column) for number in numbers.tolist()], object)
-    texts: list[str] = shown[index].tolist()
+    known, notation = numbers[~np.isnan(numbers)], column.notation
+    shown = show_numbers(known, notation)
+    if column.decimals:
+        for at, number in enumerate(known.tolist()):
+            if float(fixed := f"{number:.{column.decimals}f}") == number:
+                shown[at] = f"{notation.prefix}{fixed}{notation.suffix}"
+    texts: list[str] = np.array([*shown, ""], object)[index].tolist()  # NaN is sorted last
     return texts
-
-
-def _show(number: float, column: NumericColumn) -> str:
-    if number != number:
-        return ""
-    if column.decimals and float(fixed := f"{number:.{column.decimals}f}") == number:
-        return f"{column.notation.prefix}{fixed}{column.notation.suffix}"
-    return show_number(number, column.notation)

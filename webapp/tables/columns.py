@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from webapp.engine.model import MISSING
+from webapp.engine.model import MISSING, Notation
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.notes import Note
@@ -48,7 +48,8 @@ def read_columns(
             return Draft(figures)
         distinct = Distinct.of(cells)
         gaps = distinct.gaps_among_numbers(reading)
-        return Draft(distinct.figures(gaps), distinct, gaps)
+        figures = distinct.figures(gaps) or (distinct.figures(gaps, Notation()) if grid.typed else None)
+        return Draft(figures, distinct, gaps)
 
     drafts: list[Draft] = []
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
@@ -93,13 +94,15 @@ def _finish(
     if declared is not None:
         return _as_declared(name, cells, declared, grid, reading), Remarks()
     remarks = Remarks()
-    if figures and gaps is not None and _mostly(draft):
+    if figures and gaps is not None and (grid.typed or _mostly(draft)):
         odd = np.isnan(figures.numbers) & ~gaps
         if not odd.any() or _overlook(name, cells, gaps, odd, grid, reading, remarks):
             figures = doubts.settle(name, figures, cells, remarks)
             remarks.missing = cells.shown(gaps & ~cells.among(GAPS))
-            numbers = figures.numbers[cells.index]
-            return NumericColumn(name, numbers, figures.notation, decimals=figures.decimals), remarks
+            notation = replace(figures.notation, missing=tuple(reading.missing or ()))
+            return NumericColumn(
+                name, figures.numbers[cells.index], notation, decimals=figures.decimals
+            ), remarks
     codes, values, more = categories(name, cells, reading)
     return NominalColumn(name, codes, values), replace(more, notes=remarks.notes + more.notes)
 
@@ -112,7 +115,8 @@ def _overlook(
     different = np.count_nonzero(~odd & ~gaps)
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
     typos = (
-        all(map(_ERROR.fullmatch, shown))
+        grid.typed
+        or all(map(_ERROR.fullmatch, shown))
         or (different > 10 and 10 * count <= known)
         or (different > 2 and count <= 2 and 4 * count <= known)
     )

@@ -12,13 +12,22 @@ import pyarrow.csv
 
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.grid import Grid, Record, Texts, cell_too_long, check_columns, collect, ragged
+from webapp.tables.grid import (
+    LONGEST_LINE,
+    Grid,
+    Record,
+    Texts,
+    cell_too_long,
+    check_columns,
+    collect,
+    line_too_long,
+    ragged,
+)
 from webapp.tables.layout import HeaderTest, Layout, find_layout
 from webapp.tables.options import Limits, Reading, Separator
 from webapp.tables.separators import SIGNS, choose_separator, regular, unwrap
 
 HEAD_ROWS = 150  # the layout is judged on these
-LONGEST_LINE = 2_000_000  # bytes
 
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -89,11 +98,6 @@ def _records(text: bytes, first_line: int, sign: str, quotes: bool, limits: Limi
             line = first_line + reader.line_num
     except csv.Error as error:
         raise cell_too_long(line, limits) from error
-
-
-def line_too_long(line: int) -> Refusal:
-    message = _("Line {line} is longer than {limit:,} bytes, which is the limit.")
-    return Refusal(message.format(line=line, limit=LONGEST_LINE))
 
 
 def _fitted(record: Record, layout: Layout) -> list[str]:

@@ -76,7 +76,7 @@ class Distinct:
             numbers, dates = sum(map(is_number, sample)), sum(map(is_date, sample))
             if 4 * max(numbers, dates) < max(len(sample), 1):
                 return None
-            dated = dates > numbers
+            dated = dates >= numbers  # 01.03.2024 has the shape of both
         texts = pc.if_else(gaps, "", self.narrow)
         return read_dates(texts, known) if dated else read_numbers(texts, known)
 

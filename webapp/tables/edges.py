@@ -37,8 +37,12 @@ def _says_total(grid: Grid, last: list[str]) -> bool:
     if len(words) != 1 or not _TOTAL.fullmatch(key(last[words[0]])):
         return False
     first = next(at for at, cell in enumerate(last) if cell)
-    if words[0] != first and all(last[first:]):
-        return False  # a full row with the word further on is data: a total eclipse
+    if all(last[first:]):
+        # A full row may be data, as of a total eclipse: the word must lead, and a number top its column.
+        others = map(plain_numbers, grid.columns[first + 1 :])
+        tops = (each is None or not (each.numbers[:-1] >= each.numbers[-1]).any() for each in others)
+        if words[0] != first or not any(tops):
+            return False
     column = grid.columns[words[0]]
     return bool(pc.index(column, column[-1]).as_py() == grid.rows - 1)
 

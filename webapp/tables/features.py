@@ -10,12 +10,13 @@ from webapp.engine.arrays import Floats
 from webapp.engine.model import UNSEEN, Feature, Notation
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables.dates import read_dates
 from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.grid import Texts
 from webapp.tables.notation import show_number
-from webapp.tables.numerals import Figures
+from webapp.tables.numerals import Figures, read_numbers
 from webapp.tables.options import Reading
-from webapp.tables.spelling import DASHES, GAPS, Lookup, excerpt
+from webapp.tables.spelling import Lookup, excerpt
 
 Place = Callable[[int], str]  # words for where a row is: "line 7"
 
@@ -23,6 +24,8 @@ Place = Callable[[int], str]  # words for where a row is: "line 7"
 def encode(texts: Texts, feature: Feature, reading: Reading, place: Place) -> Floats:
     """A number for each cell, or a value's code; NaN for a gap."""
     notation = feature.notation or Notation()
+    if notation.missing and reading.missing is None:
+        reading = reading.model_copy(update={"missing": list(notation.missing)})
     quick = feature.numeric and notation.kind == "number"
     if quick and (figures := quick_numbers(texts, reading)):
         return figures.numbers
@@ -75,21 +78,21 @@ def _codes(cells: Distinct, feature: Feature, values: tuple[str, ...], reading: 
     lookup = Lookup(values)
     found = [lookup.find(text) for text in cells.texts.to_pylist()]
     codes = np.array([UNSEEN if code is None else code for code in found], float)
-    gaps = cells.gaps_among_numbers(reading) if feature.notation else cells.gaps(reading, GAPS | DASHES)
+    gaps = cells.gaps_among_numbers(reading)
     codes[(gaps & (codes == UNSEEN)) | cells.gaps(reading, frozenset({""}))] = nan
     if (unseen := codes == UNSEEN).any():
         # 1.0 is the category 1.
         notation = feature.notation or Notation()
-        named = Distinct(pa.array(values, pa.string()), np.arange(len(values)))
-        theirs = _numbers(
-            named,
-            np.zeros(len(values), bool),
-            Notation(notation.kind, notation.prefix, notation.suffix),
-            Reading(),
-        )[0]
+        theirs = _shown_numbers(values, notation)
         different, first, counts = np.unique(theirs, return_index=True, return_counts=True)
         by_number = dict(zip(different[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
         numbers, doubtful = _numbers(cells, ~unseen, notation, reading)
         unseen &= ~doubtful
         codes[unseen] = [by_number.get(number, UNSEEN) for number in numbers[unseen].tolist()]
     return codes
+
+
+def _shown_numbers(values: tuple[str, ...], notation: Notation) -> Floats:
+    """The numbers that values stand for. These have a decimal point, whatever the file had."""
+    read = read_numbers if notation.kind == "number" else read_dates
+    return read(pa.array(values, pa.string()), notation).numbers

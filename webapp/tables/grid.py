@@ -15,6 +15,7 @@ from webapp.tables.spelling import excerpt
 
 Texts: TypeAlias = Any  # an Arrow array of strings, chunked or not; Arrow ships no types
 CELLS_AT_ONCE = 200_000
+LONGEST_LINE = 2_000_000  # bytes
 
 
 class Record(NamedTuple):
@@ -29,7 +30,7 @@ class Record(NamedTuple):
 
     @property
     def text(self) -> str:
-        return excerpt(" | ".join(self.cells[:60]).rstrip("| "))
+        return excerpt(" | ".join(self.cells[:60]).strip("| "))
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     # The columns that the file declares to be text, with their values if it lists them.
     declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
+    typed: bool = False  # it declares all other columns to be numbers or dates
     points: bool = False  # the form itself writes decimal points, so 1.234 is never a thousand and more
 
     @property
@@ -92,6 +94,11 @@ def unpacks_too_far(limits: Limits) -> Refusal:
 def cell_too_long(line: int, limits: Limits) -> Refusal:
     message = _("Line {line} has a cell of more than {limit:,} characters, which is the limit.")
     return Refusal(message.format(line=line, limit=limits.max_cell_length))
+
+
+def line_too_long(line: int) -> Refusal:
+    message = _("Line {line} is longer than {limit:,} bytes, which is the limit.")
+    return Refusal(message.format(line=line, limit=LONGEST_LINE))
 
 
 def ragged(record: Record, width: int) -> Refusal:

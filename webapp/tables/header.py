@@ -10,7 +10,7 @@ from webapp.notes import Note
 from webapp.tables import notes
 from webapp.tables.dates import is_date
 from webapp.tables.numerals import is_number
-from webapp.tables.spelling import key, marks_a_gap, tidy
+from webapp.tables.spelling import DASHES, are_codes, cased_key, key, marks_a_gap, tidy
 
 Cells = list[str]
 _BRACKETED = re.compile(r"[(\[（【].*[)\]）】]")
@@ -47,7 +47,8 @@ def vote(row: Cells, below: list[Cells]) -> Votes:
         column = [cells[position] for cells in below if position < len(cells)]
         known = [text for text in map(tidy, dict.fromkeys(column)) if not marks_a_gap(text)]
         figures = 2 * sum(map(is_figure, known[:9])) > len(known[:9])
-        again = key(cell) in map(key, known)
+        same = cased_key if are_codes([cell]) else key
+        again = same(cell) in map(same, known)
         if figures and is_figure(cell):
             votes.number_over_numbers += again or cell not in labels
         elif figures and not (again and len(known) < 10):
@@ -74,8 +75,10 @@ def _numbered_labels(row: Cells) -> set[str]:
 def continues_header(first: Cells, second: Cells, below: list[Cells]) -> bool:
     """Whether the second row holds units, or the names that the first row groups."""
     filled = [cell for cell in second if not marks_a_gap(cell)]
-    if not below or not filled or any(map(is_figure, filled)):
+    if not below or any(map(is_figure, filled)):
         return False
+    if not filled:
+        return not DASHES.isdisjoint(second)  # a row of units, where no column has one
     votes = vote(second, below)
     if votes.data:
         return False

@@ -7,7 +7,7 @@ from webapp.engine.model import MISSING, Notation
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.distinct import Distinct
-from webapp.tables.notation import show_number
+from webapp.tables.notation import show_numbers
 from webapp.tables.notes import MOST_LISTED, listed
 from webapp.tables.options import Reading
 from webapp.tables.spelling import excerpt
@@ -23,7 +23,7 @@ def as_nominal(column: Column) -> NominalColumn:
     order = np.argsort(numbers)
     rank = np.full(len(numbers) + 1, MISSING, np.int32)  # the last is for gaps
     rank[order] = np.arange(len(numbers))
-    values = tuple(show_number(number, column.notation) for number in numbers[order].tolist())
+    values = tuple(show_numbers(numbers[order], column.notation))
     return NominalColumn(column.name, rank[np.asarray(encoded.indices.fill_null(-1))], values, column.named)
 
 

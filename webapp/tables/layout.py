@@ -98,10 +98,12 @@ def _header_rows(rows: list[Cells], reading: Reading, is_header: HeaderTest | No
     if header is None and is_header:
         header = is_header(rows[0]) or (len(rows) > 2 and not all(rows[0]) and is_header(rows[1]))
     if header is None:
-        header = vote(rows[0], rows[1:]).header
+        votes = vote(rows[0], rows[1:])
+        # Files that were joined end to end repeat their header.
+        unrepeated = vote(rows[0], [row for row in rows if row != rows[0]]) if rows[0] in rows[1:] else votes
+        header = votes.header or (unrepeated.text_over_numbers > 0 and not unrepeated.data)
         if reading.names and header:
             # Names are mostly given for a file without any, so here a header needs a sign in its favour.
-            votes = vote(rows[0], rows[1:])
             same = list(map(key, reading.names)) == list(map(key, rows[0]))
             header = same or votes.text_over_numbers + votes.new > votes.data
     if not header:
@@ -158,7 +160,7 @@ def _is_title(cells: Cells, below: list[Cells], width: int, full: int) -> bool:
 
 
 def _is_clear_header(row: Cells, below: list[Cells], full: int, after_narrow: bool) -> bool:
-    if not below or _filled(row) < full - 1 or _filled(row) < 2:
+    if not below or len(row) < full or _filled(row) < max(full - 1, 2):
         return False
     votes = vote(row, below)
     return not votes.data and (votes.text_over_numbers > 0 or (after_narrow and 2 * votes.new > full))

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from webapp.engine.arrays import Floats
-from webapp.engine.model import Model, Notation
+from webapp.engine.model import Feature, Model, Notation
 from webapp.errors import Refusal
 from webapp.i18n import _, ngettext
 from webapp.notes import Note
@@ -82,16 +82,20 @@ def _pick(record: Mapping[str, Value], names: list[str], row: int) -> Value:
 
 
 def _as_text(value: Value) -> str:
-    if value is None or isinstance(value, bool):
-        return "" if value is None else str(value).lower()
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
     if isinstance(value, str):
         return value.encode(errors="replace").decode()  # JSON can carry half of a surrogate pair
-    text = repr(value).removesuffix(".0")
+    text = str(value).removesuffix(".0")
     return f"{text}0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 reads only one way
 
 
 def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Reading, limits: Limits) -> Rows:
     """The matrix for a file of rows."""
+    if len(needed) == 1 and reading.separator is None and _is_one_column(content, model, needed[0]):
+        reading = reading.model_copy(update={"separator": "tab"})
     grid = read_grid(content, reading, limits, _header_test(model, needed))
     if any(grid.titles):
         drop_empty_columns(grid)
@@ -102,6 +106,8 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
 
     matrix = np.full((grid.rows, len(model.features)), np.nan)
     for position, place in places.items():
+        if grid.sheets:
+            _check_percentages(grid.columns[place], model.features[position])
         matrix[:, position] = encode(
             grid.columns[place],
             model.features[position],
@@ -115,6 +121,22 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
             columns[place] = NumericColumn(names[place][0], numbers, feature.notation or Notation())
     decided = reading.model_copy(update=grid.decided)
     return Rows(matrix, Table(grid.rows, tuple(columns), decided, tuple(grid.notes), grid.sheets))
+
+
+def _is_one_column(content: bytes, model: Model, position: int) -> bool:
+    """Whether a file starts with just the feature's name or value, so that no space or comma cuts it."""
+    feature = model.features[position]
+    first = content[:1000].splitlines()[:1] or [b""]
+    return Lookup([feature.name, *(feature.values or ())]).find(first[0].decode(errors="replace")) is not None
+
+
+def _check_percentages(cells: Texts, feature: Feature) -> None:
+    if feature.notation and feature.notation.suffix.strip() == "%" and plain_numbers(cells):
+        message = _(
+            "The table wrote “{column}” with %, but a workbook does not tell 25% from 0.25. "
+            "Save the rows as CSV."
+        )
+        raise Refusal(message.format(column=feature.name))
 
 
 def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from webapp.engine.arrays import Floats
 from webapp.engine.model import Notation
 from webapp.figures import shortest
 
@@ -16,3 +17,16 @@ def show_number(number: float, notation: Notation | None) -> str:
     if notation.kind == "datetime":
         return (EPOCH + timedelta(seconds=number)).isoformat(" ")
     return f"{notation.prefix}{shortest(number)}{notation.suffix}"
+
+
+def show_numbers(numbers: Floats, notation: Notation) -> list[str]:
+    """`show_number` for each, quickly."""
+    if notation.kind != "number":
+        return [show_number(number, notation) for number in numbers.tolist()]
+    # Python writes the shortest decimal too, but turns to exponents sooner.
+    return [
+        show_number(number, notation)
+        if "e" in (text := repr(number))
+        else f"{notation.prefix}{text.removesuffix('.0')}{notation.suffix}"
+        for number in (numbers + 0.0).tolist()
+    ]

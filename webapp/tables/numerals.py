@@ -126,8 +126,8 @@ def read_numbers(texts: Texts, known: Notation | None = None) -> Figures:
         prefix=_commonest(part["prefix"], shaped), suffix=_commonest(part["suffix"], shaped)
     )
     for name, unit in (("prefix", notation.prefix), ("suffix", notation.suffix)):
-        same = pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(part[name])), unit.strip().lower())
-        shaped &= np.asarray(same) | has(name, "")
+        spellings = pc.unique(part[name]).to_pylist()
+        shaped &= has(name, "", *(each for each in spellings if _unit_key(each) == _unit_key(unit)))
     # Beside 3万 or 12%, a bare 8000 may or may not be on the same scale.
     unscaled = has("suffix", "") & (known is None and notation.suffix.strip().lower() in SCALES)
     codes = pc.match_substring_regex(texts, rf"{_CODE}|^[0-9]{{17,}}$|^9[0-9]{{15}}$")
@@ -153,6 +153,12 @@ def better_reading(first: Figures, second: Figures, proofs: tuple[Mark | bool, M
         return replace(first, proves=proofs[0]) if fits[0] > fits[1] else replace(second, proves=proofs[1])
     both = ~np.isnan(first.numbers) & ~np.isnan(second.numbers)
     return replace(first, other=second) if (first.numbers != second.numbers)[both].any() else first
+
+
+def _unit_key(unit: str) -> str:
+    """The same for K and k, and for year and years."""
+    unit = unit.strip().lower()
+    return unit.removesuffix("s") if len(unit) > 2 else unit
 
 
 def _commonest(units: Texts, among: np.ndarray) -> str:

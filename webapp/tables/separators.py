@@ -1,13 +1,16 @@
 """Find what stands between cells, and rewrite looser forms as regular CSV. Every line keeps its number."""
 
 import csv
+import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from webapp.tables.grid import LONGEST_LINE
 from webapp.tables.options import SEPARATOR_SIGNS, Separator
 
 # The sign between cells once the text is regular. Of two separators that fit as well, the first is taken.
@@ -43,7 +46,9 @@ def unwrap(text: bytes) -> tuple[bytes, Separator | None]:
         if _BORDER.search(text[:4096]):
             return _BORDER.sub(b"", text), "bar"
         if rule := _RULE.search(text[:4096]):
-            return text[: rule.start()].replace(b"**", b"") + text[rule.end() :], "bar"
+            above, below = text[: rule.start()], text[rule.end() :]
+            end = below.find(b"\n\n", max(below.rfind(b"|"), 0))  # prose may follow the table
+            return above.replace(b"**", b"") + (below if end < 0 else below[:end]), "bar"
     return text, None
 
 
@@ -102,13 +107,25 @@ def regular(text: bytes, separator: Separator, quotes: bool) -> bytes:
     elif separator == "bar" and b"\\|" in text:
         text = text.replace(b"\\|", "｜".encode())
     elif separator in _RUNS:
-        text = b"\n".join(line.strip() for line in text.replace("\u3000".encode(), b"  ").split(b"\n"))
-        if quotes:
-            quoted = rb'((?<![^ \t\n])"(?:[^"\n]|"")*+"(?![^ \t\n]))|'
-            text = re.sub(quoted + _RUNS[separator], lambda found: found[1] or b"\t", text)
-        else:
-            text = re.sub(_RUNS[separator], b"\t", text)
+        text = b"".join(_tabs_for_runs(block, _RUNS[separator]) for block in _blocks(text))
     return _mend_quotes(text, SIGNS[separator]) if quotes else text
+
+
+def _blocks(text: bytes) -> Iterator[bytes]:
+    """Whole lines, some at a time, because a substitution takes many times the memory of its text."""
+    stream = io.BytesIO(text)
+    while block := stream.read(SAMPLE_BYTES):
+        yield block + stream.readline()
+
+
+def _tabs_for_runs(block: bytes, run: bytes) -> bytes:
+    if len(block) > SAMPLE_BYTES + LONGEST_LINE:
+        return block  # it will be refused
+    block = b"\n".join(line.strip() for line in block.replace("\u3000".encode(), b"  ").split(b"\n"))
+    if b'"' not in block:
+        return re.sub(run, b"\t", block)
+    quoted = rb'((?<![^ \t\n])"(?:[^"\n]|"")*+"(?![^ \t\n]))|'
+    return re.sub(quoted + run, lambda found: found[1] or b"\t", block)
 
 
 def _mend_quotes(text: bytes, sign: str) -> bytes:
@@ -118,9 +135,9 @@ def _mend_quotes(text: bytes, sign: str) -> bytes:
     whole = pa.array([text], pa.large_binary())
     if pc.match_substring_regex(whole, rf"\A{cell}(?:[{end}]{cell})*\z")[0].as_py():
         return text
-
-    def mend(found: re.Match[bytes]) -> bytes:
-        return found[1] or b'"' + found[2].replace(b'"', b'""') + b'"'
-
     opened = rf'(?<![^{end}]) *+(?:("(?:[^"]++|"")*+") *+(?![^{end}])|("[^{end}]*))'
-    return re.sub(opened.encode(), mend, text)
+    mended, done = bytearray(), 0
+    for found in re.finditer(opened.encode(), text):
+        mended += text[done : found.start()] + (found[1] or b'"' + found[2].replace(b'"', b'""') + b'"')
+        done = found.end()
+    return bytes(mended) + text[done:]

@@ -1,31 +1,37 @@
 """A program that writes one sheet of a workbook as CSV: `python sheet_export.py`.
 
 It has a process to itself because calamine lays out a whole sheet in memory, and aborts if it cannot: one
-cell in the far corner of a 5 kB workbook asks for 500 GB. It imports nothing of gaintree, to start quickly.
+stray cell far out in a 5 kB workbook can ask for 3 GB. It imports nothing of gaintree, to start quickly.
 
-It reads a line of JSON (`sheet`, `rows`, `bytes`) and then the workbook. It writes the CSV, with a line for
-each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`).
+It reads a line of JSON (`sheet`, `rows`, `columns`, `bytes`) and the workbook. It writes CSV, a line for
+each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`; `points` unless some cell that
+was typed as text might have a point between its thousands).
 """
 
 import csv
 import io
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import repeat
 from typing import Any
 
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotLoaded,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 SPARE_BYTES = 500_000_000
+_THOUSANDS = re.compile(r"\D{0,4}[1-9]\d{0,2}\.\d{3}(?!\d)")
 
 
 def as_text(cell: object) -> str:
@@ -42,41 +48,48 @@ def as_text(cell: object) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
+def load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def choose(book: CalamineWorkbook, sheets: list[str], wanted: str | None) -> CalamineSheet | None:
     """The sheet of that name or number, or else the first visible one that could hold a table."""
     if wanted is not None:
         by_name = {str(number): name for number, name in enumerate(sheets, 1)}
         by_name |= {name.casefold(): name for name in sheets}
         name = by_name.get(wanted.casefold())
-        return None if name is None else book.get_sheet_by_name(name)
+        return None if name is None else load(book, name)
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     names = [name for name in sheets if name in visible] or sheets
-    tables = (sheet for sheet in map(book.get_sheet_by_name, names) if min(sheet.height, sheet.width) > 1)
-    filled = (sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height)
-    return next(tables, None) or next(filled, None) or book.get_sheet_by_name(names[0])
+    tables = (sheet for sheet in map(load, repeat(book), names) if min(sheet.height, sheet.width) > 1)
+    filled = (sheet for sheet in map(load, repeat(book), names) if sheet.height)
+    return next(tables, None) or next(filled, None) or load(book, names[0])
 
 
-def rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+def rows(sheet: CalamineSheet) -> Iterator[list[object]]:
     """Every row from the first. Below the header, a cell merged downwards counts for each of its rows."""
     if sheet.start is None:
         return
     merged = []
-    with suppress(Exception):  # an OpenDocument sheet does not tell
+    with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):  # an OpenDocument sheet does not tell
         merged = sheet.merged_cell_ranges
     headers = {top for (top, left), (_bottom, right) in merged if right > left}
     starts: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _right) in merged:
         if top not in headers:
             starts.setdefault(top, []).append((left - sheet.start[1], bottom))
-    running: dict[int, tuple[str, int]] = {}
-    cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, row in enumerate(cells):
-        texts = [as_text(cell) for cell in row]
-        running |= {at: (texts[at], bottom) for at, bottom in starts.get(number, ()) if 0 <= at < len(texts)}
-        for at, (text, bottom) in running.items():
+    running: dict[int, tuple[object, int]] = {}
+    given: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(given):
+        cells = list(row)
+        running |= {at: (cells[at], bottom) for at, bottom in starts.get(number, ()) if 0 <= at < len(cells)}
+        for at, (cell, bottom) in running.items():
             if number <= bottom:
-                texts[at] = text
-        yield texts
+                cells[at] = cell
+        yield cells
 
 
 def export(content: bytes, request: dict[str, Any], out: io.TextIOWrapper) -> dict[str, Any]:
@@ -90,12 +103,13 @@ def export(content: bytes, request: dict[str, Any], out: io.TextIOWrapper) -> di
         return {"sheets": sheets, "fault": "sheet"}
     if sheet.total_height > request["rows"] or sheet.width > request["columns"]:
         return {"fault": "size", "rows": sheet.total_height, "columns": sheet.width}
-    writer, size = csv.writer(out, lineterminator="\n"), 0
+    writer, size, points = csv.writer(out, lineterminator="\n"), 0, True
     for row in rows(sheet):
-        size += writer.writerow(row)
+        size += writer.writerow(map(as_text, row))
+        points = points and not any(isinstance(cell, str) and _THOUSANDS.match(cell) for cell in row)
         if size > request["bytes"]:
             return {"fault": "bytes"}
-    return {"sheets": sheets, "sheet": sheet.name}
+    return {"sheets": sheets, "sheet": sheet.name, "points": points}
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """From the bytes of a text file to UTF-8 with one kind of line end."""
 
 import codecs
+from math import inf
 
 from charset_normalizer import from_bytes
 
@@ -15,7 +16,9 @@ _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the name of the encoding that it had."""
     if encoding is None:
-        match = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        # A table is no prose, so no encoding is ruled out for looking odd; and what fits UTF-8 is UTF-8.
+        matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if match is None:
             raise _not_text()
         encoding = match.encoding

@@ -33,7 +33,7 @@ def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: H
     if len(sheets) > 1 and reading.sheet is None:
         grid.notes.insert(0, notes.sheet_chosen(sheet, len(sheets)))
     grid.decided["sheet"] = sheet
-    grid.sheets, grid.points = sheets, True
+    grid.sheets, grid.points = sheets, result["points"]
     return grid
 
 
@@ -67,7 +67,7 @@ def _export(content: bytes, sheet: str | None, limits: Limits) -> tuple[bytes, d
         message = _("The workbook takes more than {limit} seconds to unpack. Save just the table as CSV.")
         raise Refusal(message.format(limit=limits.max_workbook_seconds)) from error
     if done.returncode:
-        if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+        if any(sign in done.stderr for sign in (b"memory allocation", b"MemoryError", b"Cell limit")):
             raise unpacks_too_far(limits)
         raise _damaged()
     text, _end, last = done.stdout.rpartition(b"\n")

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from webapp.engine.arrays import Floats
+from webapp.engine.arrays import Floats, Ints
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.cells import cells
@@ -18,6 +18,7 @@ from webapp.tables.header import name_columns
 from webapp.tables.spelling import FORMULA
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
+GAP = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
 SHEET_ROWS = 1_048_576
 SHEET_EPOCH = 25_569  # 1970-01-01
 FIRST_SHEET_DAY = 61  # 1900-03-01, before which spreadsheets disagree
@@ -51,6 +52,8 @@ def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
         bold = book.add_format({"bold": True})
         for at, name in enumerate(names):
             sheet.write_string(0, at, _keep_apostrophe(name), bold)
+        for row in _blank_rows(columns).tolist():
+            sheet.write_string(row + top, 0, GAP)
         for at, column in enumerate(columns):
             if isinstance(column, NumericColumn) and (form := _in_a_sheet(column)):
                 numbers, code = form
@@ -63,6 +66,11 @@ def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
                     if text:
                         sheet.write_string(row + top, at, _keep_apostrophe(text))
     return content.getvalue()
+
+
+def _blank_rows(columns: Sequence[Column]) -> Ints:
+    gaps = [each.codes < 0 if isinstance(each, NominalColumn) else np.isnan(each.numbers) for each in columns]
+    return np.flatnonzero(np.all(gaps, axis=0))
 
 
 def _in_a_sheet(column: NumericColumn) -> tuple[Floats, str] | None:
@@ -123,5 +131,4 @@ def _lines(
             else cells(column, rows)
             for column in columns
         ]
-        # A row of nothing but gaps would be skipped as blank.
-        yield written([row if any(row) else ["?"] * len(row) for row in zip(*texts, strict=True)])
+        yield written([row if any(row) else [GAP] * len(row) for row in zip(*texts, strict=True)])

@@ -1,0 +1,58 @@
+"""Past a limit, the refusal is clear, and comes within a cap on memory and on processor time."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.tables.reading import read, refusal
+from webapp.tables.options import Limits, Reading
+from webapp.tables.reader import read_table
+
+TABLE = "a,b,y / 1,2,go / 3,4,晴晴晴晴"
+CAPPED = """
+import resource, sys
+from webapp.errors import Refusal
+from webapp.tables.options import Limits, Reading
+from webapp.tables.reader import read_table
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+try:
+    read_table({content}, Reading(), Limits(max_megabytes=60))
+except Refusal as refusal:
+    print(refusal)
+print(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1])
+"""
+
+
+@pytest.mark.parametrize(("limit", "enough"), [("max_rows", 2), ("max_columns", 3), ("max_cell_length", 4)])
+def test_a_limit_is_exact(limit, enough):
+    assert read(TABLE, Limits(**{limit: enough})).rows == 2
+    assert f"more than {enough - 1} " in str(refusal(TABLE, Limits(**{limit: enough - 1})))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (r"b'a,b\n' * 16_000_000", "60 MB"),
+        (r"b'a,b\n' * 14_000_000", "2,000,000 rows"),
+        (r"b'a,' * 25_000_000", "2,000 columns"),
+        (r"b'a b ' * 12_000_000", "limit"),
+        (r"b'a,b\n' * 200 + b'x' * 50_000_000 + b',y\n'", "Line 201"),
+        (r"""b'a,b\n1,"' + b'x\n' * 2_000_000 + b'"\n'""", "Line 2"),
+    ],
+)
+def test_a_huge_file_is_refused_cheaply(content, cause):
+    done = subprocess.run(
+        [sys.executable, "-c", CAPPED.format(content=content)], capture_output=True, check=True
+    )
+    message, kilobytes = done.stdout.decode().splitlines()
+    assert cause in message
+    assert int(kilobytes) < 500_000
+
+
+def test_progress_runs_from_nothing_to_all():
+    shares = []
+    read_table(b"a,b,y\n" + b"1,2,go\n" * 20_000, Reading(), Limits(), shares.append)
+    assert shares == sorted(set(shares))
+    assert (shares[0], shares[-1], len(shares) > 3) == (0, 1, True)
