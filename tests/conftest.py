@@ -1,21 +1,16 @@
-import os
 import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import Error, sync_playwright
 
+from tests.support import ROOT, unavailable
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-def unavailable(what):
-    """Skip a test that needs another program, except in CI, which must have them all."""
-    if os.environ.get("CI"):
-        pytest.fail(what)
-    pytest.skip(what)
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +34,17 @@ def browser():
             launched.close()
             return
     unavailable("No Chromium, Chrome or Edge was found. `uv run playwright install chromium` fetches one.")
+
+
+@pytest.fixture(scope="session")
+def node_modules():
+    folder, npm = ROOT / "tests", shutil.which("npm")
+    if npm is None:
+        unavailable("Node.js is not installed, and D3 and axe-core come from npm.")
+    if not (folder / "node_modules").is_dir():
+        fetched = subprocess.run(
+            [npm, "ci", "--ignore-scripts"], cwd=folder, capture_output=True, check=False
+        )
+        if fetched.returncode:
+            unavailable(f"npm could not fetch D3 and axe-core: {fetched.stderr.decode()[-200:]}")
+    return folder / "node_modules"

@@ -1,12 +1,14 @@
 """Numbers written as a textbook writes them."""
 
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+_BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def rounded(number: float, decimals: int = 3) -> str:
     """Round half up, as by hand: 0.3125 is 0.313, also when binary arithmetic made it 0.31249999999999994."""
-    figure = Decimal(f"{number:.12f}").quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)
-    return f"{figure + 0:f}"  # adding 0 drops the sign of -0.000
+    trusted = Decimal(f"{number:.12f}" if abs(number) < 1000 else f"{number:.14e}")
+    return f"{trusted.quantize(Decimal(1).scaleb(-decimals), context=_BY_HAND):zf}"
 
 
 def weight(number: float) -> str:

@@ -27,7 +27,9 @@ def describe(column: Column) -> ColumnFacts:
     missing = len(cells) - len(known)
     if not isinstance(column, NumericColumn):
         counts = np.bincount(known, minlength=len(column.values))
-        shown = np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES])
+        shown = np.sort(
+            np.argsort(-counts, kind="stable")[: MOST_VALUES if len(counts) <= 2 * MOST_VALUES else 2]
+        )
         values = [(column.values[code], int(counts[code])) for code in shown]
         return ColumnFacts(column.name, "nominal", missing, values, len(counts) - len(shown), None)
     if len(np.unique(known[:1000])) <= MOST_VALUES:

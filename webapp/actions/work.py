@@ -17,6 +17,7 @@ from webapp.storage.jobs import Job
 # In a request there is no `progress`, and a task raises NotQuick if it would keep the request waiting.
 Task = Callable[[Site, dict[str, Any], bytes, Progress | None], Outcome]
 TASKS: dict[str, Task] = {}
+QUICK_TEXT_BYTES, QUICK_BINARY_BYTES = 16_000_000, 300_000
 KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
 
 
@@ -27,7 +28,7 @@ def task(function: Task) -> Task:
 
 def is_quick(content: bytes) -> bool:
     """Whether a file is read in a fraction of a second. A binary one, a workbook, is slow for its size."""
-    return len(content) <= (300_000 if b"\0" in content[:64] else 16_000_000)
+    return len(content) <= (QUICK_BINARY_BYTES if b"\0" in content[:64] else QUICK_TEXT_BYTES)
 
 
 def perform(

@@ -2,12 +2,16 @@
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import wait
 from contextlib import closing, contextmanager
 
 from webapp.actions import batches, tables, trees, work  # noqa: F401  they register their tasks
 from webapp.actions.site import Site
-from webapp.engine.warmup import warm_up
+from webapp.engine.grow import grow
+from webapp.engine.warmup import tiny_dataset, warm_up
 from webapp.jobs import Jobs, carry_out
+from webapp.render.formats import FORMATS
+from webapp.render.outline import View
 from webapp.settings import Settings
 
 
@@ -29,6 +33,12 @@ def open_site(settings: Settings) -> Iterator[Site]:
 
 
 def warm(site: Site) -> None:
-    """Compile the engine in a worker and then load it here, so that no visitor waits for a compiler."""
-    loader = threading.Thread(target=warm_up, daemon=True)
-    site.jobs.call(warm_up).add_done_callback(lambda _future: loader.start())
+    """Spare the first visitor the wait: load the fonts, and the engine once a worker has compiled it."""
+    compiling = site.jobs.call(warm_up)
+
+    def load() -> None:
+        FORMATS["png"].write(grow(tiny_dataset()), View())
+        wait([compiling])
+        warm_up()
+
+    threading.Thread(target=load, daemon=True).start()

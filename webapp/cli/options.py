@@ -1,11 +1,11 @@
 """Make a model's fields into a command's options."""
 
-import json
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 import click
 from pydantic import BaseModel
+from pydantic_core import from_json
 
 from webapp.actions.fields import Field, M, fields, parse, split_list
 
@@ -32,7 +32,7 @@ def _option(field: Field, commas: bool) -> Callable[[C], C]:
     return click.option(
         f"--{field.name.replace('_', '-')}",
         multiple=many,
-        type=json.loads if field.kind == "objects" else str,
+        type=(lambda text: from_json(text)) if field.kind == "objects" else str,
         metavar="A,B" if commas else "|".join(field.choices) or METAVARS.get(field.kind, "TEXT"),
         callback=(lambda _c, _p, texts: [item for t in texts for item in split_list(t)]) if commas else None,
         help=described,

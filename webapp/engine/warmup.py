@@ -14,10 +14,14 @@ from webapp.engine.predict import find_routes
 from webapp.engine.recipe import Recipe
 
 
-def warm_up() -> None:
+def tiny_dataset() -> Dataset:
     model = Model("y", ("a", "b"), (Feature("x"),), ("x", "y"), Recipe())
-    dataset = Dataset(model, (np.arange(2.0),), np.arange(2), np.arange(2))
-    (data, order, weights), limits = pack(dataset, dataset.everything()), rules(model.recipe)
+    return Dataset(model, (np.arange(2.0),), np.arange(2), np.arange(2))
+
+
+def warm_up() -> None:
+    dataset = tiny_dataset()
+    (data, order, weights), limits = pack(dataset, dataset.everything()), rules(dataset.model.recipe)
     compiled(build)(data, limits, Start(0, FREE, 0, 1, 1), order.copy(), weights, np.zeros(2))
     compiled(score_node)(data, limits, order, weights)
     compiled(find_stops)(find_routes(grow(dataset)), dataset.matrix([0]), 1)

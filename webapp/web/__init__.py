@@ -41,14 +41,13 @@ def create_app(site: Site) -> APIFlask:
         MAX_CONTENT_LENGTH=largest,
         MAX_FORM_MEMORY_SIZE=largest,
         MAX_FORM_PARTS=4 * site.settings.max_columns + 100,
-        TRUSTED_HOSTS=safety.trusted_hosts(site.settings.host),
         OPENAPI_VERSION="3.1.0",
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    CSRFProtect(app).exempt(api.blueprint)
     for part in (front, tables, table_actions, trees, tree_files, sharing, jobs, api):
         app.register_blueprint(part.blueprint)
     for concern in (errors, safety, templating):
         concern.install(app)
+    CSRFProtect(app).exempt(api.blueprint)
     return app

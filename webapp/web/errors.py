@@ -5,7 +5,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from flask_wtf.csrf import CSRFError
 from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
-from werkzeug.exceptions import HTTPException, SecurityError
+from werkzeug.exceptions import HTTPException
 
 from webapp.actions import fields
 from webapp.actions.tables import no_table
@@ -34,10 +34,6 @@ def _invalid(error: HTTPError) -> Response:
 
 def _http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    if isinstance(error, SecurityError):  # no page can be made for a host that is not ours
-        return Response(
-            _("This server answers only at localhost. Start it with --host to serve others."), status
-        )
     limit = site().settings.max_megabytes
     wordings = {
         404: _("There is nothing at this address. Check that the whole link was copied."),
@@ -47,7 +43,7 @@ def _http_error(error: HTTPException) -> Response:
     if isinstance(error, CSRFError):
         wordings[400] = _("The form came without its cookie. Allow cookies for this site, and send it again.")
     elif request.path.startswith("/api/"):
-        wordings[400] = _("The body of the request is not well formed.")
+        wordings[400] = _("The body of the request is not well formed, or is nested too deeply.")
     response = refuse(wordings.get(status, error.description or error.name), status)
     response.headers.extend((name, value) for name, value in error.get_headers() if name == "Allow")
     return response
@@ -59,4 +55,3 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     # The only constraint that a request can break is that the table which it adds to still exists.
     app.register_error_handler(IntegrityError, lambda _error: refused(no_table()))
-    app.register_error_handler(RecursionError, lambda _error: refuse(_("That is nested too deeply."), 400))

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pydantic_core import from_json
+
 from webapp.actions.fields import Field, split_list
 from webapp.errors import Refusal
 from webapp.figures import shortest
@@ -19,7 +21,7 @@ def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any
         text = form.get(field.name, "")
         if field.kind == "objects" and text:
             try:
-                given[field.name] = json.loads(text)
+                given[field.name] = from_json(text)
             except ValueError as error:
                 raise Refusal(_("{place} must be JSON.").format(place=field.name), field.name) from error
         elif field.kind == "texts" and text:

@@ -1,11 +1,17 @@
 """Keep links private and users' text inert."""
 
 import logging
+import re
 from ipaddress import ip_address
+from typing import Any
 
 from flask import Flask, Response, request
+from flask.json.provider import DefaultJSONProvider
+from pydantic_core import from_json
 
 from webapp import ids
+from webapp.i18n import _
+from webapp.web.context import site
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -21,9 +27,15 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def trusted_hosts(host: str) -> list[str] | None:
-    """A server for one machine answers to no other name, or a web page could rebind its own to it."""
-    return ["localhost", "127.0.0.1", "[::1]", host] if is_loopback(host) else None
+def serves_one_machine() -> bool:
+    return is_loopback(site().settings.host)
+
+
+class StrictJson(DefaultJSONProvider):
+    """Refuses deep nesting and halves of surrogate pairs, which Python's own parser lets through."""
+
+    def loads(self, s: str | bytes, **_options: Any) -> Any:
+        return from_json(s)
 
 
 class PrivateFormatter(logging.Formatter):
@@ -34,6 +46,16 @@ class PrivateFormatter(logging.Formatter):
 
 
 def install(app: Flask) -> None:
+    app.json = StrictJson(app)
+
+    @app.before_request
+    def check_host() -> Response | None:
+        """A server for one machine answers to no other name, or a web page could rebind its own to it."""
+        if serves_one_machine() and not is_loopback(re.sub(r":\d+$", "", request.host).strip("[]").lower()):
+            message = _("This server answers only at localhost. Start it with --host to serve others.")
+            return Response(message, 400, mimetype="text/plain")
+        return None
+
     @app.after_request
     def protect(response: Response) -> Response:
         headers = response.headers

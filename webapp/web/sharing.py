@@ -9,6 +9,7 @@ from webapp.engine.recipe import Recipe
 from webapp.engine.tree import NONE
 from webapp.web import jobs
 from webapp.web.context import browser, known_browser, site
+from webapp.web.safety import serves_one_machine
 from webapp.web.trees import heading
 
 blueprint = Blueprint("sharing", __name__)
@@ -24,6 +25,7 @@ def page(tree_id: str) -> str:
         "share.html",
         **heading(record, tables.may_see_rows(site(), record.table, known_browser())),
         small_leaves=int(np.count_nonzero(small)),
+        one_machine=serves_one_machine(),
         small_leaf=SMALL_LEAF,
         can_coarsen=(tree.model.recipe.min_leaf or 0) < SMALL_LEAF,
     )

@@ -4,6 +4,7 @@ from flask import Flask
 
 from webapp import figures, i18n
 from webapp.render import gains, labels
+from webapp.render.captions import spoken
 from webapp.render.palette import colour
 from webapp.storage.tables import Upload
 from webapp.web.context import form_token, site
@@ -19,6 +20,8 @@ def install(app: Flask) -> None:
     jinja.add_extension("jinja2.ext.do")
     # Translations are plain strings, filled in by `format` and then escaped like any other text.
     jinja.globals.update(_=i18n._, ngettext=i18n.ngettext, language=i18n.language.get)
-    jinja.globals.update(form_token=form_token, site=site, colour=colour, labels=labels, gain_words=gains)
+    jinja.globals.update(
+        form_token=form_token, site=site, colour=colour, labels=labels, spoken=spoken, gain_words=gains
+    )
     jinja.filters.update(rounded=figures.rounded, weight=figures.weight, percent=figures.percent)
     jinja.filters.update(shortest=figures.shortest, table_name=table_name, count="{:,}".format)

@@ -1,0 +1,1 @@
+"""Timings. docs/speed.md has their commands and results."""

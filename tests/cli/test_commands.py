@@ -1,0 +1,83 @@
+import json
+import socket
+import subprocess
+
+import pytest
+
+from tests.support import COMMAND, example, tsv
+from webapp.cli import main
+
+
+@pytest.fixture
+def run(monkeypatch, capsysbinary, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("fish", "tennis", "loans"):
+        (tmp_path / f"{name}.tsv").write_bytes(example(name))
+
+    def run(*words):
+        monkeypatch.setattr("sys.argv", ["gaintree", *map(str, words)])
+        status = 0
+        try:
+            main()
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsysbinary.readouterr()
+        return status, out.decode(), err.decode()
+
+    return run
+
+
+def test_grow_prints_the_tree_and_keeps_notes_apart(run):
+    status, out, err = run("grow", "tennis.tsv", "--max-depth", 1, "--ignore", "Outlook", "--ignore", "Wind")
+    assert (status, out) == (0, "Humidity = High: No (7/3)\nHumidity = Normal: Yes (7/1)\n")
+    assert "identifier: Day" in err
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("t.png", b"\x89PNG"), ("t.SVG", b"<?xml"), ("t.json", b'{"id": 0')]
+)
+def test_the_outputs_ending_chooses_the_format(run, tmp_path, name, start):
+    assert run("grow", "loans.tsv", "--output", name)[:2] == (0, "")
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_gains_lines_up_chinese_names(run):
+    lines = run("gains", "loans.tsv")[1].splitlines()
+    assert lines[5].startswith("年龄          0.083")
+    assert lines[7].startswith("有自己的房子  0.420")
+    assert json.loads(run("gains", "loans.tsv", "--node", 1, "--format", "json")[1])["chosen"] == "有工作"
+
+
+def test_a_saved_tree_classifies_rows_with_or_without_a_header(run, tmp_path):
+    run("grow", "fish.tsv", "-o", "tree.json")
+    (tmp_path / "named.tsv").write_bytes(tsv("flippers|no surfacing / 1|1"))
+    (tmp_path / "bare.tsv").write_bytes(tsv("1|0 / 1|1"))
+    assert run("classify", "tree.json", "named.tsv")[1].splitlines()[1] == "1\t1\tyes\t1\t0"
+    results = json.loads(run("classify", "tree.json", "bare.tsv", "--format", "json")[1])["results"]
+    assert [result["prediction"] for result in results] == ["no", "yes"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["grow", "absent.tsv"], "absent.tsv"),
+        (["grow", "fish.tsv", "--target", "bird"], "no column “bird”"),
+        (["grow", "fish.tsv", "--max-depth", "x"], "whole number"),
+        (["grow", "fish.tsv", "--splits", "{"], "--splits"),
+        (["grow", "fish.tsv", "-o", "tree.gif"], "png, svg"),
+        (["grow", "fish.tsv", "-o", "no/such/tree.txt"], "tree.txt"),
+        (["gains", "fish.tsv", "--node", "9"], "no node 9"),
+        (["classify", "fish.tsv", "fish.tsv"], "not a tree"),
+        (["prune"], "prune"),
+    ],
+)
+def test_bad_input_gives_one_line(run, words, cause):
+    status, out, err = run(*words)
+    assert (status != 0, out, err.count("\n"), cause in err) == (True, "", 1, True), err
+
+
+def test_a_port_in_use_gives_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        options = ["--port", str(taken.getsockname()[1]), "--home", tmp_path, "--no-browser"]
+        done = subprocess.run(COMMAND + options, capture_output=True, text=True, check=False, timeout=60)
+    assert (done.returncode, done.stderr.count("\n"), "--port" in done.stderr) == (1, 1, True)

@@ -1,0 +1,69 @@
+"""Small helpers for all the tests."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from webapp.actions.growing import grow_tree
+from webapp.engine.recipe import Recipe
+from webapp.folders import DATA
+from webapp.render import document
+from webapp.tables.options import Limits, Reading
+from webapp.tables.reader import read_table
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-c", "from webapp.cli import main; main()"]
+
+
+def unavailable(what):
+    """Skip a test that needs another program, except in CI, which must have them all."""
+    if os.environ.get("CI"):
+        pytest.fail(what)
+    pytest.skip(what)
+
+
+def example(name):
+    return (DATA / f"{name}.tsv").read_bytes()
+
+
+def tsv(text):
+    """`a|b / 1|2` as a file."""
+    return (text.replace("|", "\t").replace(" / ", "\n") + "\n").encode()
+
+
+def table_of(source, **reading):
+    return read_table(tsv(source) if isinstance(source, str) else source, Reading(**reading), Limits())
+
+
+def grown(source, **recipe):
+    return grow_tree(table_of(source), Recipe(**recipe), Limits())
+
+
+def nested(source, **recipe):
+    return json.loads(document.nested(grown(source, **recipe).tree))
+
+
+def walk(node):
+    todo = [node]
+    while todo:
+        yield (node := todo.pop())
+        todo += reversed(node.get("children", []))
+
+
+@contextmanager
+def serving(home, port=0, **variables):
+    """The real command, in a process of its own. Gives the process and its address."""
+    options = ["--port", str(port), "--home", str(home), "--no-browser"]
+    environment = os.environ | variables
+    with subprocess.Popen(COMMAND + options, stderr=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            found = next(filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stderr)))
+            yield process, found[0]
+        finally:
+            process.terminate()

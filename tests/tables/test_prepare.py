@@ -1,0 +1,89 @@
+"""What a recipe makes of a table's columns."""
+
+import pytest
+
+from tests.support import table_of
+from webapp.engine.recipe import Recipe
+from webapp.errors import Refusal
+from webapp.tables.options import Limits
+from webapp.tables.prepare import prepare
+
+
+def with_column(name, cells, first=False):
+    rows = [(name, "x", "y"), *((str(cell), "pq"[n % 2], "ab"[n % 2]) for n, cell in enumerate(cells))]
+    return table_of(
+        " / ".join("|".join(row if first else (row[1], row[0], row[2])) for row in rows), header=True
+    )
+
+
+def features(table, **recipe):
+    return {feature.name: feature for feature in prepare(table, Recipe(**recipe)).model.features}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "first", "identifier"),
+    [
+        ("name", "abcdefgh", False, True),
+        ("name", "abcdefg", False, False),
+        ("cabin", [f"c{n % 21}" for n in range(41)], False, True),
+        ("cabin", [f"c{n % 21}" for n in range(42)], False, False),
+        *((name, [31, 12, 77], False, True) for name in ("id", "No.", "编号", "PassengerId", "student_id")),
+        *((name, [31, 12, 77], False, False) for name in ("paid", "age", "casino", "number of legs")),
+        ("id", [31, 12, 31], False, False),
+        ("Day", ["D1", "D2", "D3"], True, True),
+        ("Day", ["D1", "D2", "D3"], False, False),
+        ("n", range(1, 9), True, True),
+        ("n", range(8), True, True),
+        ("n", range(1, 8), True, False),
+    ],
+)
+def test_identifiers_are_left_out_unless_kept(name, cells, first, identifier):
+    table = with_column(name, cells, first)
+    assert (name not in features(table)) == identifier
+    assert name in features(table, keep=[name])
+
+
+def test_the_last_feature_is_never_left_out():
+    assert list(features(with_column("name", "abcdefgh"), ignore=["x"])) == ["name"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ([1, 0, 1], ("0", "1")),
+        ([1, 2, 3, 4, 5], None),
+        (["1.0", "0.0"], None),
+        ([10, 20], None),
+    ],
+)
+def test_a_few_digits_branch_by_value(cells, values):
+    assert features(with_column("n", cells))["n"].values == values
+
+
+def test_the_recipe_settles_a_kind_either_way():
+    assert features(with_column("n", [1, 0, 1]), numeric=["n"])["n"].numeric
+    assert features(with_column("n", [20, 10]), nominal=["n"])["n"].values == ("10", "20")
+
+
+def test_rows_without_a_target_are_counted_and_classes_keep_the_files_order():
+    dataset = prepare(table_of("x|y / p|2 / q|? / p|0 / q|2"), Recipe())
+    assert (dataset.model.classes, dataset.origin.tolist()) == (("2", "0"), [0, 2, 3])
+    assert str(dataset.notes[0]) == "1 row has no target and is left out."
+
+
+@pytest.mark.parametrize(
+    ("recipe", "words"),
+    [
+        ({"target": "colur"}, "Did you mean “colour”"),
+        ({"ignore": ["zzz"]}, "Its columns are: colour, price, y"),
+        ({"preset": "id3", "target": "price"}, "amounts"),
+        ({"ignore": ["colour", "price"]}, "at least one column"),
+        ({"nominal": ["price"], "numeric": ["price"]}, "both"),
+        ({"numeric": ["colour"]}, "red"),
+        ({"target": "colour"}, "3 classes, and the limit is 2"),
+    ],
+)
+def test_a_recipe_that_does_not_fit_is_refused(recipe, words):
+    table = table_of("colour|price|y / red|1.5|a / blue|2.5|b / green|3.25|a")
+    with pytest.raises(Refusal, match=words):
+        prepare(table, Recipe(**recipe), Limits(max_classes=2))

@@ -1,0 +1,101 @@
+import pytest
+
+from tests.support import example, tsv
+
+
+def test_upload_grow_read_and_classify(client):
+    table, tree = client.grow(example("weather"))
+    assert (table["rows"], table["columns"][1]) == (
+        14,
+        {"name": "temperature", "kind": "numeric", "missing": 0},
+    )
+    about = client.get(f"/api/trees/{tree}").json
+    assert (about["nodes"], about["leaves"], about["depth"], about["recipe"]["target"]) == (8, 5, 2, "play")
+    node = client.get(f"/api/trees/{tree}/nodes/1").json
+    assert (node["rows"], node["chosen"], node["features"][2]["threshold"]) == (5, "humidity", 77.5)
+    assert (node["features"][0]["candidate"], node["features"][0]["gain_ratio"]) == (False, None)
+
+    rows = [
+        {"outlook": "sunny", "humidity": "70"},
+        {"outlook": None, "humidity": 90, "windy": True},
+        {"outlook": "fog"},
+    ]
+    sure, blended, unseen = client.post(f"/api/trees/{tree}/classify", json={"rows": rows}).json["results"]
+    assert (sure["prediction"], sure["path"], sure["notes"]) == (
+        "yes",
+        ["outlook = sunny", "humidity <= 77.5"],
+        [],
+    )
+    assert blended["probabilities"] == pytest.approx({"no": 10 / 14, "yes": 4 / 14})
+    assert [result["notes"][0]["code"] for result in (blended, unseen)] == ["blended", "unseen-value"]
+    assert unseen["probabilities"]["yes"] == pytest.approx(9 / 14)
+
+
+def test_the_same_table_and_recipe_give_the_same_link(client):
+    table, tree = client.grow(example("fish"))
+    links = [
+        client.post("/api/trees", json={"table": table["id"], "max_depth": d}).json["id"] for d in (None, 1)
+    ]
+    assert tree == links[0] != links[1]
+
+
+def test_a_file_without_a_header_can_be_named(client):
+    content = example("lenses").split(b"\n", 1)[1]
+    table = client.upload(content, names='age, prescript,astigmatic,"tear, rate",lenses').json
+    assert (table["rows"], table["columns"][3]["name"]) == (24, "tear, rate")
+
+
+@pytest.mark.parametrize(
+    ("content", "fields", "words"),
+    [
+        (b"", {}, "no row"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "text"),
+        (tsv("a|b|y / 1|2|x / 1|2|x / 3|x / 4|5|y"), {}, "ine 4"),
+        (example("fish"), {"header": "perhaps"}, "header"),
+        (example("fish"), {"colour": "red"}, "no field colour"),
+        (b"a,b\n" * 1_000_000, {}, "2 MB"),
+    ],
+    ids=["empty", "binary", "ragged", "bad option", "unknown option", "too large"],
+)
+def test_a_bad_upload_names_its_cause(client, content, fields, words):
+    reply = client.upload(content, **fields)
+    assert reply.status_code in (400, 413)
+    assert words in reply.json["message"]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ('{"table": "TABLE", "target": "fsh"}', "Did you mean “fish”"),
+        ('{"table": "TABLE", "max_depth": -1}', "max_depth must be at least 0"),
+        ('{"table": "TABLE", "min_gain": NaN}', "min_gain must be a number"),
+        ('{"table": "TABLE", "depth": 1}', "no field depth"),
+        ('{"table": "\\ud800"}', "not well formed"),
+        ('{"table": "gone"}', "no table"),
+        ("{}", "table is required"),
+        ("[]", "JSON object"),
+        ("{", "not well formed"),
+        ("[" * 100_000, "too deeply"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_bad_recipe_names_its_cause(client, body, words):
+    table = client.upload(example("fish")).json["id"]
+    reply = client.post("/api/trees", data=body.replace("TABLE", table))
+    assert reply.status_code in (400, 404)
+    assert words in reply.json["message"]
+
+
+def test_bad_rows_and_nodes_are_refused(client):
+    _, tree = client.grow(example("weather"))
+    for row, words in (({"humidity": "damp"}, "damp"), ({"hunidity": 3}, "hunidity")):
+        assert words in client.post(f"/api/trees/{tree}/classify", json={"rows": [row]}).json["message"]
+    assert "from 0 to 7" in client.get(f"/api/trees/{tree}/nodes/8").json["message"]
+    assert client.post(f"/api/trees/{tree}/classify", json={"rows": []}).json == {"results": []}
+
+
+def test_openapi_describes_every_call(app, client):
+    paths = client.get("/api/openapi.json").json["paths"]
+    calls = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("api.")]
+    assert sum(map(len, paths.values())) == len(calls)
+    assert "202" in paths["/api/trees"]["post"]["responses"]
