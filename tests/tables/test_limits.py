@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -56,3 +57,10 @@ def test_progress_runs_from_nothing_to_all():
     read_table(b"a,b,y\n" + b"1,2,go\n" * 20_000, Reading(), Limits(), shares.append)
     assert shares == sorted(set(shares))
     assert (shares[0], shares[-1], len(shares) > 3) == (0, 1, True)
+
+
+def test_every_option_and_limit_is_documented():
+    page = (Path(__file__).parents[2] / "docs" / "tables.md").read_text(encoding="utf-8")
+    rows = [f"| `{name}` |" for name in Reading.model_fields]
+    rows += [f"| `GAINTREE_{name.upper()}` | {value:,} |" for name, value in Limits()]
+    assert [row for row in rows if row not in page] == []

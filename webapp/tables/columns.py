@@ -23,6 +23,7 @@ from webapp.tables.spelling import GAPS, excerpt
 from webapp.tables.table import Column, NominalColumn, NumericColumn
 
 THREADED_ROWS = 10_000
+LARGE_ROWS = 300_000
 _ERROR = re.compile(r"#[\w/!?]+|Err:\d+|[+-]?(?:inf|infinity|∞)", re.I)
 
 
@@ -52,9 +53,12 @@ def read_columns(
         return Draft(figures, distinct, gaps)
 
     drafts: list[Draft] = []
+    threaded, large = grid.rows >= THREADED_ROWS, grid.rows >= LARGE_ROWS
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        for done in (pool.map if grid.rows >= THREADED_ROWS else map)(draft, range(len(names))):
+        for done in (pool.map if threaded else map)(draft, range(len(names))):
             drafts.append(done)
+            if large:
+                pa.default_memory_pool().release_unused()  # or Arrow keeps the memory of the text
             progress(len(drafts) / len(names))
 
     proofs = {each.figures.proves for each in drafts if each.figures and _mostly(each)}

@@ -10,20 +10,17 @@ from webapp.i18n import _
 
 # With more encodings than these, short GBK files are misread.
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252", "cp1251"]
+_NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the name of the encoding that it had."""
-    if encoding is None:
-        # A table is no prose, so no encoding is ruled out for looking odd; and what fits UTF-8 is UTF-8.
-        matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-        match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-        if match is None:
-            raise _not_text()
-        encoding = match.encoding
+    encoding = encoding or _guess(content)
     try:
         name = codecs.lookup(encoding).name
+        if name in _NOT_FOR_FILES:
+            raise LookupError(name)
         decoded = content.decode(name)
         text = content if name == "utf-8" else decoded.encode()
     except UnicodeError as error:
@@ -40,6 +37,15 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text, name
+
+
+def _guess(content: bytes) -> str:
+    # A table is no prose, so no encoding is ruled out for looking odd; and what fits UTF-8 is UTF-8.
+    matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None:
+        raise _not_text()
+    return match.encoding
 
 
 def _not_text() -> Refusal:
