@@ -96,6 +96,11 @@ def test_encodings(encoding, words):
     }
 
 
+def test_a_guessed_encoding_is_told():
+    content = "天气,出门\n晴,是\n雨,否\n".encode("gbk")
+    assert (codes(read(content)), codes(read(content, encoding="gbk"))) == (["encoding-guessed"], [])
+
+
 def test_an_encoding_chosen_by_hand():
     content = "날씨,y\n맑음,go\n비,stay\n".encode("euc-kr")
     assert contents(read(content, encoding="EUC-KR"))["날씨"] == ["맑음", "비"]

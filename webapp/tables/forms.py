@@ -6,13 +6,14 @@ import pyarrow.compute as pc
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables import notes
 from webapp.tables.arff import is_arff, read_arff
 from webapp.tables.delimited import read_delimited
 from webapp.tables.edges import drop_totals
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from webapp.tables.layout import HeaderTest
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
-from webapp.tables.text import to_utf8
+from webapp.tables.text import encoding_name, to_utf8
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
@@ -45,6 +46,8 @@ def _by_form(content: bytes, reading: Reading, limits: Limits, is_header: Header
         raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
     grid = read_arff(text, limits) if is_arff(text) else read_delimited(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding
+    if not reading.encoding and not encoding.startswith("utf"):
+        grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
     return grid
 
 

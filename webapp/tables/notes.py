@@ -13,6 +13,13 @@ def listed(texts: list[str], count: int = 0) -> str:
 
 
 @note
+def encoding_guessed(encoding: str) -> str:
+    return _("The text was taken to be {encoding}. If it looks wrong, choose another encoding.").format(
+        encoding=encoding
+    )
+
+
+@note
 def sheet_chosen(sheet: str, sheets: int) -> str:
     return _("The workbook has {sheets} sheets, and “{sheet}” was read.").format(sheet=sheet, sheets=sheets)
 

@@ -6,14 +6,8 @@ from webapp.i18n import N_, _, ngettext
 from webapp.notes import Note
 from webapp.tables.notes import listed
 from webapp.tables.options import Reading
+from webapp.tables.text import encoding_name
 
-_ENCODINGS = {
-    "gb18030": "GBK",
-    "big5": "Big5",
-    "cp932": "Shift-JIS",
-    "cp1252": "Windows-1252",
-    "cp1251": "Windows-1251",
-}
 _CHOICES = {
     "tab": N_("separated by tabs"),
     "semicolon": N_("separated by semicolons"),
@@ -36,7 +30,7 @@ def summary(decided: Reading, notes: Iterable[Note]) -> str:
     header = ngettext("with a header", "with a header of {count} rows", header_rows).format(count=header_rows)
     parts = [
         decided.sheet and _("sheet “{sheet}”").format(sheet=decided.sheet),
-        decided.encoding and _ENCODINGS.get(decided.encoding, decided.encoding.upper()),
+        decided.encoding and encoding_name(decided.encoding),
         decided.separator and _(_CHOICES[decided.separator]),
         skip and ngettext("{count} line skipped", "{count} lines skipped", skip).format(count=skip),
         header if decided.header else _("no header"),

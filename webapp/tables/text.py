@@ -10,6 +10,13 @@ from webapp.i18n import _
 
 # With more encodings than these, short GBK files are misread.
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252", "cp1251"]
+_NAMES = {
+    "gb18030": "GBK",
+    "big5": "Big5",
+    "cp932": "Shift-JIS",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+}
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
@@ -37,6 +44,11 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text, name
+
+
+def encoding_name(encoding: str) -> str:
+    """The name by which people know one of Python's codecs."""
+    return _NAMES.get(encoding, encoding.upper())
 
 
 def _guess(content: bytes) -> str:
