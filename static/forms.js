@@ -42,3 +42,21 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.hidden = false;
   button.addEventListener("click", () => print());
 }
+
+for (const hint of document.querySelectorAll("[data-tabs]")) {
+  const box = document.getElementById(hint.dataset.tabs);
+  let leaving = false;
+  hint.hidden = false;
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Tab" && !event.shiftKey && !leaving) {
+      event.preventDefault();
+      document.execCommand("insertText", false, "\t"); // unlike setRangeText, this can be undone
+    }
+    leaving = event.key === "Escape";
+  });
+}
+
+// Filling in the field of a way chooses that way.
+document.querySelector("[data-ways]")?.addEventListener("input", ({ target }) => {
+  target.closest("div").querySelector("[type=radio]").checked = true;
+});

@@ -62,6 +62,8 @@ async function go(address, record = "pushState") {
   view?.show(scene());
 }
 
+const followPath = () => view?.follow(Number(document.querySelector("[data-ends]")?.dataset.ends));
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-in-place]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -74,6 +76,7 @@ form?.addEventListener("submit", async (event) => {
   const address = changed({ start: null });
   for (const [name, value] of new FormData(form)) address.searchParams.set(name, value);
   await go(address);
+  followPath();
   document.getElementById("answer").scrollIntoView({ block: "nearest", behavior: "smooth" });
 });
 
@@ -87,6 +90,7 @@ addEventListener("popstate", () => {
 
 if (view) {
   view.show(scene());
+  if (!new URL(location).searchParams.has("node")) followPath();
   const zoom = document.querySelector("[data-zoom]");
   zoom.hidden = false;
   zoom.addEventListener("click", ({ target }) => {

@@ -4,6 +4,7 @@ import { Camera } from "./tree-camera.js";
 import { draw, element } from "./tree-drawing.js";
 
 const READABLE = 0.6; // the smallest scale at which a tree first appears
+const COMFORTABLE = 0.75;
 const ZOOM_STEP = 1.25;
 const PAN_STEP = 60;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -68,6 +69,14 @@ export class TreeView {
   select(node) {
     this.#mark(node);
     if (this.#items.has(node)) this.#makeCurrent(node);
+    this.#reveal(node);
+  }
+
+  /** Bring a node into sight at a size that can be read, with as much of the way to it as fits. */
+  follow(node) {
+    const entry = this.#entries.get(node);
+    if (!entry || this.#camera.fitting >= COMFORTABLE) return;
+    this.#camera.frameAround(middle(entry), entry.box.y, COMFORTABLE);
     this.#reveal(node);
   }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from webapp.actions.growing import grow_tree
+from webapp.actions.growing import gains_at, grow_tree, material
 from webapp.engine.recipe import Recipe
 from webapp.folders import DATA
 from webapp.render import document
@@ -41,8 +41,18 @@ def table_of(source, **reading):
     return read_table(tsv(source) if isinstance(source, str) else source, Reading(**reading), Limits())
 
 
+def made_from(source, validation=None, **recipe):
+    other = validation and table_of(validation)
+    return material(table_of(source), Recipe(validation=other and "other", **recipe), Limits(), other)
+
+
 def grown(source, **recipe):
-    return grow_tree(table_of(source), Recipe(**recipe), Limits())
+    return grow_tree(made_from(source, **recipe))
+
+
+def gains(source, node=0, **recipe):
+    fitted = grown(source, **recipe).fitted
+    return gains_at(fitted.tree, fitted.training, node)
 
 
 def nested(source, **recipe):

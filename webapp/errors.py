@@ -1,5 +1,7 @@
 """The ways in which gaintree says no. Each message names the cause and, where there is one, the way out."""
 
+from webapp.i18n import _
+
 
 class Refusal(Exception):
     """The input cannot be used. `field` is the option that would settle it, if one would."""
@@ -19,3 +21,7 @@ class NotFound(Refusal):
 
 class Forbidden(Refusal):
     """The visitor may not do this."""
+
+
+def out_of_memory() -> Refusal:
+    return Refusal(_("There is not enough memory for this. Try fewer rows or columns, or a depth limit."))

@@ -1,5 +1,6 @@
 """Numbers written as a textbook writes them."""
 
+import math
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 _BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -7,8 +8,15 @@ _BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
 
 def rounded(number: float, decimals: int = 3) -> str:
     """Round half up, as by hand: 0.3125 is 0.313, also when binary arithmetic made it 0.31249999999999994."""
-    trusted = Decimal(f"{number:.12f}" if abs(number) < 1000 else f"{number:.14e}")
+    trusted = Decimal(f"{number:.12f}" if 1e-4 <= abs(number) < 1000 else f"{number:.14e}")
     return f"{trusted.quantize(Decimal(1).scaleb(-decimals), context=_BY_HAND):zf}"
+
+
+def amount(number: float, decimals: int = 3) -> str:
+    """A quantity in the user's own units, which may be tiny: it keeps at least three significant digits."""
+    if number and abs(number) < 1e-9:
+        return f"{number:.2e}"
+    return rounded(number, max(decimals, 2 - math.floor(math.log10(abs(number) or 1))))
 
 
 def weight(number: float) -> str:

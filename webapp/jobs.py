@@ -16,7 +16,7 @@ from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
 
-from webapp.errors import Refusal
+from webapp.errors import Refusal, out_of_memory
 from webapp.i18n import _
 from webapp.settings import Settings
 from webapp.storage import jobs as rows
@@ -68,6 +68,10 @@ class Jobs:
         self._pool.join()
 
     def _start(self, job_id: str) -> None:
+        if rows.count_attempt(self._database, job_id) > MOST_ATTEMPTS:
+            message = _("The work was cut off again and again, perhaps for lack of memory.")
+            _refuse(self._database, job_id, Refusal(message))
+            return
         seconds = 60 * self._settings.job_minutes
         future = self._pool.schedule(self._worker, [self._settings, job_id], timeout=seconds)
         self._futures[job_id] = future
@@ -93,7 +97,7 @@ def carry_out(
 ) -> None:
     """Do a job in this process, and record how it ended."""
     job = rows.find_job(database, job_id)
-    if job is None or not rows.advance(database, job_id, attempts=job.attempts + 1):
+    if job is None or job.state != "running":
         return
     reported = time.monotonic()
 
@@ -105,11 +109,11 @@ def carry_out(
                 raise Refusal(_("The work was cancelled."))
 
     try:
-        if job.attempts >= MOST_ATTEMPTS:
-            raise Refusal(_("The work was cut off again and again, perhaps for lack of memory."))
         outcome = work(job, rows.load_content(database, job_id), progress)
     except Refusal as refusal:
         _refuse(database, job_id, refusal)
+    except MemoryError:
+        _refuse(database, job_id, out_of_memory())
     else:
         rows.advance(database, job_id, state="done", progress=1.0, **vars(outcome))
 

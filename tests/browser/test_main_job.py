@@ -14,8 +14,6 @@ def test_from_a_file_without_a_header_to_a_shared_answer(page, new_page):
     expect(page.locator(".figures")).to_contain_text("24 rows")
     for number, name in enumerate(["age", "prescript", "astigmatic", "tearRate", "lenses"], 1):
         page.get_by_label(f"Name of column {number}").fill(name)
-    press(page, "Use these names")
-    expect(page.get_by_label("Predict lenses")).to_be_checked()
     grow(page)
     expect(page.locator(".figures")).to_contain_text("9 leaves depth 4 training accuracy 100%")
     expect(page.locator(".winner")).to_contain_text(re.compile(r"tearRate\s+chosen\s+0.549"))
@@ -45,7 +43,7 @@ def test_from_a_file_without_a_header_to_a_shared_answer(page, new_page):
 
     follow(page, "Share")
     other.goto(page.input_value("#tree-link"))
-    expect(other.locator(".winner")).to_be_visible()
+    expect(other.locator(".verdict")).to_have_text("lenses: hard")
     expect(other.locator("#rows")).to_have_count(0)
     other.goto(page.input_value("#table-link"))
     expect(other.locator("#rows")).to_contain_text("presbyopic")
@@ -78,6 +76,7 @@ def test_change_one_label_and_watch_the_entropy_move(page):
     page.fill("#text", page.input_value("#text").replace("yes", "maybe", 1))
     grow(page)
     expect(page.locator(".impurity")).to_contain_text("1.371")
+    expect(page.locator(".notice")).to_contain_text("Entropy 0.971")
 
 
 def test_the_picture_the_printable_page_and_a_file_of_predictions(page):

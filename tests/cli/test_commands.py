@@ -43,8 +43,8 @@ def test_the_outputs_ending_chooses_the_format(run, tmp_path, name, start):
 
 def test_gains_lines_up_chinese_names(run):
     lines = run("gains", "loans.tsv")[1].splitlines()
-    assert lines[5].startswith("年龄          0.083")
-    assert lines[7].startswith("有自己的房子  0.420")
+    assert lines[5].startswith("年龄                     0.083")
+    assert lines[7].startswith("有自己的房子             0.420")
     assert json.loads(run("gains", "loans.tsv", "--node", 1, "--format", "json")[1])["chosen"] == "有工作"
 
 
@@ -52,7 +52,7 @@ def test_a_saved_tree_classifies_rows_with_or_without_a_header(run, tmp_path):
     run("grow", "fish.tsv", "-o", "tree.json")
     (tmp_path / "named.tsv").write_bytes(tsv("flippers|no surfacing / 1|1"))
     (tmp_path / "bare.tsv").write_bytes(tsv("1|0 / 1|1"))
-    assert run("classify", "tree.json", "named.tsv")[1].splitlines()[1] == "1\t1\tyes\t1\t0"
+    assert run("classify", "tree.json", "named.tsv")[1].splitlines()[1] == "1\t1\tyes\t0\t1"
     results = json.loads(run("classify", "tree.json", "bare.tsv", "--format", "json")[1])["results"]
     assert [result["prediction"] for result in results] == ["no", "yes"]
 

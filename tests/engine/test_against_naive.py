@@ -5,8 +5,9 @@ import pytest
 
 from tests.engine import naive
 from tests.engine.random_tables import plain_rows, random_dataset, random_limits
-from webapp.engine.gains import Standing, entropy, gain_table
+from webapp.engine.gains import Standing, gain_table
 from webapp.engine.grow import grow
+from webapp.engine.parts import entropy
 from webapp.engine.predict import classify
 from webapp.engine.samples import sample_at
 
@@ -28,7 +29,7 @@ def test_trees_and_gains_equal_the_naive_ones():
             if node < 12:
                 splits = gain_table(dataset, sample_at(dataset, tree, node)).splits
                 found = {
-                    f: split.gain for f, split in enumerate(splits) if split.standing == Standing.CANDIDATE
+                    f: split.score for f, split in enumerate(splits) if split.standing == Standing.CANDIDATE
                 }
                 assert found == pytest.approx(gains, abs=1e-11), (seed, node)
 
@@ -37,9 +38,9 @@ def test_a_gain_follows_from_the_figures_beside_it():
     for seed in range(100):
         dataset = random_dataset(seed, **random_limits(seed))
         for split in gain_table(dataset, dataset.everything()).splits:
-            known = split.sizes.sum() / len(dataset)
-            by_hand = known * (entropy(split.counts.sum(axis=0)) - split.conditional_entropy)
-            assert split.gain == pytest.approx(by_hand, abs=1e-12), seed
+            known = split.parts.sizes.sum() / len(dataset)
+            by_hand = known * (entropy(split.parts.totals) - split.parts.conditional_entropy)
+            assert split.score == pytest.approx(by_hand, abs=1e-12), seed
 
 
 def probabilities(tree, node, cells):

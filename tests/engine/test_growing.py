@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from tests.engine.random_tables import random_dataset
-from tests.support import example, grown, nested, walk
+from tests.support import example, gains, grown, nested, walk
 from webapp.actions.classifying import answer_row
-from webapp.actions.growing import gains_at
 from webapp.engine import grow as grower
 from webapp.engine.tree import Reason
 from webapp.errors import Refusal
@@ -46,20 +45,18 @@ def test_zero_gain_splits_unless_min_gain_says_otherwise():
         ("x|y / p|yes / p|no", {}, "The classes yes, no tie. yes wins"),
         (XOR, {"max_depth": 0}, "depth limit, 0"),
         (XOR, {"min_split": 5}, "fewer than the 5 rows"),
-        (XOR, {"min_leaf": 3}, "at least 3 rows each"),
+        (XOR, {"min_leaf": 3}, "at least 3 each"),
         (XOR, {"min_gain": 0.25}, "more than 0.25"),
         (XOR, {"splits": [{"feature": None}]}, "by hand"),
         ("x|y / 1.5|a / 2.5|b / 3.5|a", {}, "1 higher cut is as good"),
     ],
 )
 def test_a_node_says_why(source, recipe, words):
-    tree, dataset, _ = grown(source, **recipe)
-    assert words in " ".join(gains_at(tree, dataset, 0).explanation)
+    assert words in " ".join(gains(source, **recipe).explanation)
 
 
 def test_a_feature_that_min_leaf_bars_still_shows_its_gain():
-    tree, dataset, _ = grown("x|y / 1.5|a / 2.5|b / 3.5|b", min_leaf=2)
-    (row,) = gains_at(tree, dataset, 0).features
+    (row,) = gains("x|y / 1.5|a / 2.5|b / 3.5|b", min_leaf=2).features
     assert (row.standing, row.threshold, row.gain) == ("too-few-rows", 2, pytest.approx(0.918295834))
 
 
@@ -120,10 +117,10 @@ def test_a_split_that_cannot_be_made_is_refused(choice, words):
 
 
 def test_alternating_labels_stop_at_depth_300_and_say_so():
-    tree, _, summary = grown(" / ".join(["x|y", *(f"{n}.5|{'ab'[n % 2]}" for n in range(3000))]))
+    fitted, summary = grown(" / ".join(["x|y", *(f"{n}.5|{'ab'[n % 2]}" for n in range(3000))]))
     assert summary.depth == 300
     assert [note.code for note in summary.notes] == ["stopped-at-depth"]
-    assert [node["id"] for node in walk(json.loads(document(tree)))] == list(range(len(tree)))
+    assert [node["id"] for node in walk(json.loads(document(fitted.tree)))] == list(range(summary.nodes))
 
 
 def test_many_empty_leaves_are_one_node_that_answers_as_its_parent():
@@ -146,12 +143,12 @@ def gappy(rows):
 
 
 def test_a_large_table_with_gaps_gets_min_leaf_visibly():
-    tree, _, summary = grown(gappy(10_001))
-    assert (tree.model.recipe.min_leaf, summary.notes[0].code) == (2, "min-leaf-for-gaps")
+    fitted, summary = grown(gappy(10_001))
+    assert (fitted.tree.model.recipe.min_leaf, summary.notes[0].code) == (2, "min-leaf-for-gaps")
     assert grown(gappy(10_000)).tree.model.recipe.min_leaf is None
 
 
 def test_growth_past_the_budget_is_refused_naming_the_column(monkeypatch):
-    monkeypatch.setattr(grower, "SPARE_NODES", -7000)
+    monkeypatch.setattr(grower, "SPARE_NODES", -9000)
     with pytest.raises(Refusal, match=r"“holes” has [\d,]+ gaps.*min_leaf"):
         grown(gappy(2000))

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from tests.support import example, grown, nested
+from tests.support import example, gains, grown, nested
 from webapp.actions.examples import examples
 from webapp.actions.growing import gains_at
 from webapp.figures import rounded
@@ -39,32 +39,27 @@ FIGURES = {
 # fmt: on
 
 
-def gains(name, node=0, **recipe):
-    tree, dataset, _ = grown(example(name), **recipe)
-    return gains_at(tree, dataset, node)
-
-
 @pytest.mark.parametrize("name", TREES)
 def test_an_examples_recipe_gives_its_books_tree(name):
-    assert nested(example(name), **examples()[name].recipe.model_dump()) == TREES[name]
+    assert nested(example(name), **examples()[name].recipe) == TREES[name]
 
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_the_root_has_the_books_figures(name):
-    root = gains(name)
+    root = gains(example(name))
     assert " ".join(map(rounded, [root.entropy, *(row.gain for row in root.features)])) == FIGURES[name]
 
 
 def test_split_information_and_gain_ratio_are_witten_and_franks():
-    rows = gains("tennis").features
+    rows = gains(example("tennis")).features
     assert [rounded(row.split_info) for row in rows] == ["1.577", "1.557", "1.000", "0.985"]
     assert [rounded(row.gain_ratio) for row in rows] == ["0.156", "0.019", "0.152", "0.049"]
 
 
 def test_ties_are_named_in_column_order():
-    assert gains("watermelon-2", 1).tied == ["根蒂", "脐部", "触感"]
-    assert gains("iris").tied == ["petal length", "petal width"]
-    assert gains("tennis").tied == []
+    assert gains(example("watermelon-2"), 1).tied == ["根蒂", "脐部", "触感"]
+    assert gains(example("iris")).tied == ["petal length", "petal width"]
+    assert gains(example("tennis")).tied == []
 
 
 def test_rows_with_a_gap_are_shared_as_zhou_shares_them():
@@ -73,7 +68,7 @@ def test_rows_with_a_gap_are_shared_as_zhou_shares_them():
 
 
 def test_an_identifier_that_is_kept_has_the_highest_gain():
-    root = gains("tennis", keep=["Day"])
+    root = gains(example("tennis"), keep=["Day"])
     assert (root.chosen, root.features[0].gain) == ("Day", pytest.approx(root.entropy))
 
 
@@ -84,7 +79,8 @@ def test_every_node_gains_what_scikit_learn_gains_on_its_rows(load):
         [f"f{n}" for n in range(rows.shape[1] + 1)],
         *([*row, f"c{y}"] for row, y in zip(rows, labels, strict=True)),
     ]
-    tree, dataset, _ = grown(" / ".join("|".join(map(str, line)) for line in lines))
+    fitted, _ = grown(" / ".join("|".join(map(str, line)) for line in lines))
+    tree, dataset = fitted.tree, fitted.training
     reached = {0: np.arange(len(rows))}
     for node in filter(lambda node: not tree.is_leaf(node), range(len(tree))):
         here = reached[node]

@@ -48,7 +48,7 @@ def test_each_leaf_is_where_the_scene_says_in_exactly_its_colour(classes):
     for box in drawn.boxes:
         if tree.is_leaf(box.node) and tree.weight[box.node]:
             pixel = image.getpixel(((box.x + 5) * scale, (box.y + box.height / 2) * scale))
-            assert pixel == ImageColor.getrgb(tint(int(tree.prediction[box.node])))
+            assert pixel == ImageColor.getrgb(tint(colour(tree.model.hues[int(tree.prediction[box.node])])))
 
 
 def test_chinese_characters_are_drawn_as_themselves():

@@ -5,10 +5,10 @@ import pytest
 
 from tests.tables.reading import codes, contents, read, refusal
 from webapp.engine.model import Notation
+from webapp.engine.notation import show_number, show_numbers
 from webapp.errors import Refusal
 from webapp.tables.cells import cells
 from webapp.tables.kinds import as_nominal, as_numeric
-from webapp.tables.notation import show_number, show_numbers
 
 
 def column(written: str, sign: str = "\t") -> str:

@@ -35,8 +35,8 @@ def test_a_tables_link_opens_the_rows_on_its_trees(client, stranger):
 
 def test_only_the_uploader_deletes_and_nothing_is_left(site, client, stranger):
     path = client.send("/", text=tsv(PATIENTS).decode()).request.path
-    again = stranger.send(f"{path}/read", name=["who", "hot", "ill"]).request.path
-    tree = client.send(f"{path}/grow", target="2", use1="on").request.path
+    again = stranger.send(path, stay="1", name0="who").request.path
+    tree = client.send(path, target="2", use1="on").request.path
     assert stranger.send(f"{again}/delete").status_code == 403
     assert client.get(f"{tree}.png").status_code == 200
     client.send(f"{path}/delete")
@@ -70,8 +70,8 @@ def test_a_tables_link_opens_no_other_sheet(client, stranger):
                 sheet.write_row(number, 0, row)
     path = client.send("/", file=(io.BytesIO(file.getvalue()), "book.xlsx")).request.path
     assert "Grades" not in stranger.get(path).text
-    assert "Secret" not in stranger.send(f"{path}/read", sheet="Grades").text
-    assert "Secret" in client.send(f"{path}/read", sheet="Grades").text
+    assert "Secret" not in stranger.send(path, stay="1", sheet="Grades").text
+    assert "Secret" in client.send(path, stay="1", sheet="Grades").text
 
 
 def test_a_form_from_elsewhere_is_refused_and_keeps_its_text(client):

@@ -10,7 +10,7 @@ from tests.support import example, tsv
 def test_users_text_stays_text_on_every_page(client):
     source = tsv("<u>job|</script>y / <i>intern|{0} / R&D|%(x)s / R&D|%(x)s")
     table = client.send("/", file=(io.BytesIO(source), "<s>file.tsv")).request.path
-    tree = client.send(f"{table}/grow", target="1", use0="on").request.path
+    tree = client.send(table, target="1", use0="on").request.path
     views = ["", "?node=1", "?show=json", "?row.<u>job=<i>new", "/gains", "/share"]
     for path in ["/", table, f"{table}/edit", f"{table}/delete", *(tree + view for view in views)]:
         page = client.get(path)
@@ -33,15 +33,15 @@ def test_an_ambiguous_file_is_asked_about_and_not_uploaded_again(client, strange
 
 def test_a_refused_recipe_keeps_what_was_typed(client):
     table = client.upload(example("tennis")).json["id"]
-    page = client.send(f"/d/{table}/grow", target="5", use1="on", max_depth="two", min_leaf="3")
-    assert (page.status_code, "max_depth must be a whole number" in page.text) == (400, True)
+    page = client.send(f"/d/{table}", target="5", use1="on", max_depth="two", min_leaf="3")
+    assert (page.status_code, "“Greatest depth” must be a whole number" in page.text) == (400, True)
     assert all(typed in page.text for typed in ('value="two"', 'value="3"'))
 
 
 def test_the_recipe_form_records_departures_from_the_default(client):
     table = client.upload(example("tennis")).json["id"]
     tree = client.send(
-        f"/d/{table}/grow", target="4", use0="on", use1="on", use5="on", min_gain="0,1"
+        f"/d/{table}", target="4", use0="on", use1="on", use5="on", min_gain="0,1"
     ).request.path
     recipe = client.get(f"/api/trees{tree[2:]}").json["recipe"]
     assert (recipe["target"], recipe["keep"], recipe["min_gain"]) == ("Wind", ["Day"], 0.1)
@@ -105,5 +105,5 @@ def test_share_counts_small_leaves_and_offers_a_coarser_tree(client):
     table, tree = client.grow(example("iris"))
     client.get(table["url"])
     assert "6 leaves hold fewer than 5 rows" in client.get(f"/t/{tree}/share").text
-    coarser = client.send(f"/d/{table['id']}/t/{tree}/coarser").request.path
+    coarser = client.send(f"/t/{tree}/coarser").request.path
     assert "fewer than 5 rows" not in client.get(f"{coarser}/share").text

@@ -8,17 +8,20 @@ from webapp.actions import classifying, trees
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
 from webapp.engine.arrays import Floats
-from webapp.engine.grow import NotQuick, Progress
+from webapp.engine.pace import Pace
 from webapp.engine.predict import count_steps
 from webapp.engine.tree import Tree
+from webapp.errors import Refusal
+from webapp.i18n import _
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
-from webapp.tables.matching import Value, read_rows
+from webapp.tables.matching import Value
 from webapp.tables.options import Reading
 from webapp.tables.writer import to_csv
 
 QUICK_STEPS = 1_000_000
+MOST_FIGURES, FIGURES_BESIDE_CLASSES = 10_000_000, 20  # these bound the JSON of one call
 
 
 def classify_records(site: Site, tree: TreeRecord, rows: Sequence[Mapping[str, Value]]) -> tuple[Job, bytes]:
@@ -26,30 +29,35 @@ def classify_records(site: Site, tree: TreeRecord, rows: Sequence[Mapping[str, V
     return perform(site, answer_records, {"tree": tree.id}, tree.table.upload.id, json.dumps(rows).encode())
 
 
-def classify_file(site: Site, tree: TreeRecord, content: bytes) -> tuple[Job, bytes]:
+def classify_file(site: Site, tree: TreeRecord, content: bytes, reading: Reading) -> tuple[Job, bytes]:
     """Makes a `file`, which its result names."""
-    return perform(site, answer_file, {"tree": tree.id}, tree.table.upload.id, content)
+    args = {"tree": tree.id, "reading": reading.model_dump(exclude_defaults=True)}
+    return perform(site, answer_file, args, tree.table.upload.id, content)
 
 
 @task
-def answer_records(site: Site, args: dict[str, Any], content: bytes, progress: Progress | None) -> Outcome:
+def answer_records(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
     tree = trees.load(site, trees.find(site, args["tree"]))
     matrix = classifying.encode(tree, json.loads(content))
-    _check_quick(tree, matrix, progress)
-    return Outcome({}, classifying.results_json(tree, matrix, progress))
+    if len(matrix) > (most := MOST_FIGURES // (len(tree.model.classes) + FIGURES_BESIDE_CLASSES)):
+        raise Refusal(
+            _("One call classifies at most {limit:,} rows with this tree.").format(limit=most), "rows"
+        )
+    _check_quick(tree, matrix, pace)
+    return Outcome({}, classifying.results_json(tree, matrix, pace))
 
 
 @task
-def answer_file(site: Site, args: dict[str, Any], content: bytes, progress: Progress | None) -> Outcome:
-    if progress is None and not is_quick(content):
-        raise NotQuick
+def answer_file(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
+    pace.expect(is_quick(content))
     tree = trees.load(site, trees.find(site, args["tree"]))
-    rows = read_rows(content, tree.model, tree.asked, Reading(), site.settings)
-    _check_quick(tree, rows.matrix, progress)
-    columns = classifying.prediction_columns(tree, rows.matrix, progress)
+    rows = classifying.rows_of(tree, content, Reading(**args["reading"]), site.settings)
+    _check_quick(tree, rows.matrix, pace)
+    columns = classifying.prediction_columns(tree, rows.matrix, pace)
     return Outcome({"file": "predictions.csv"}, to_csv(rows.table, columns))
 
 
-def _check_quick(tree: Tree, matrix: Floats, progress: Progress | None) -> None:
-    if progress is None and len(matrix) > 1 and count_steps(tree, matrix) > QUICK_STEPS:
-        raise NotQuick
+def _check_quick(tree: Tree, matrix: Floats, pace: Pace) -> None:
+    pace.expect(
+        len(matrix) <= 1 or count_steps(tree, matrix) + len(matrix) * len(tree.model.classes) <= QUICK_STEPS
+    )

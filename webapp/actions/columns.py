@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from webapp.engine.dataset import gaps
-from webapp.tables.notation import show_number
+from webapp.engine.notation import show_number
 from webapp.tables.table import Column, NumericColumn
 
 MOST_VALUES = 6

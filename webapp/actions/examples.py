@@ -2,7 +2,9 @@
 
 import hashlib
 import tomllib
+from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -22,7 +24,11 @@ class Example(BaseModel):
     title: str
     teaches: str
     source: str
-    recipe: Recipe
+    recipe: dict[str, Any]  # its `validation` is the name of another table in the folder
+
+    def shows(self, given: Mapping[str, Any]) -> bool:
+        """Whether a tree with this recipe is the example's own."""
+        return {**given, "validation": None} == Recipe(**self.recipe).given() | {"validation": None}
 
 
 @cache
@@ -34,11 +40,17 @@ def examples() -> dict[str, Example]:
 def grow_example(site: Site, name: str) -> Job:
     if name not in examples():
         raise NotFound(_("There is no such example."))
+    recipe = dict(examples()[name].recipe)
+    if "validation" in recipe:
+        recipe["validation"] = _table(site, recipe["validation"]).id
+    return trees.grow(site, _table(site, name), recipe, example=True)
+
+
+def _table(site: Site, name: str) -> stored.TableRecord:
     content = (DATA / f"{name}.tsv").read_bytes()
     upload = stored.Upload(
         derived_id("example", name, hashlib.sha256(content).hexdigest()), f"{name}.tsv", name
     )
     if stored.find_upload(site.database, upload.id) is None:
         stored.add_upload(site.database, upload, content)
-    table = tables.find(site, tables.read(site, upload, Reading()).result["table"])
-    return trees.grow(site, table, examples()[name].recipe)
+    return tables.find(site, tables.read(site, upload, Reading()).result["table"])

@@ -52,17 +52,20 @@ def split_list(text: str) -> list[str]:
         raise Refusal(_("This list is too long to read.")) from error
 
 
-def parse(model: type[M], given: Mapping[str, Any]) -> M:
+def parse(model: type[M], given: Mapping[str, Any], titled: bool = False) -> M:
+    """With `titled`, a refusal calls a field what a form calls it."""
     try:
         return model(**given)
     except ValidationError as error:
-        raise refusal(error) from error
+        titles = {name: _(field.title) for name, field in fields(model).items()} if titled else {}
+        raise refusal(error, titles) from error
 
 
-def refusal(error: ValidationError) -> Refusal:
+def refusal(error: ValidationError, titles: Mapping[str, str] | None = None) -> Refusal:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"])) or _("The request")
-    return Refusal(_wording(first).format(place=place, cause=first["msg"], **first.get("ctx", {})), place)
+    named = _("“{text}”").format(text=titles[place]) if titles and place in titles else place
+    return Refusal(_wording(first).format(place=named, cause=first["msg"], **first.get("ctx", {})), place)
 
 
 def _wording(error: ErrorDetails) -> str:
@@ -81,5 +84,9 @@ def _wording(error: ErrorDetails) -> str:
         "less_than": _("{place} must be less than {lt:g}."),
         "less_than_equal": _("{place} must be at most {le:g}."),
         "literal_error": _("{place} must be {expected}."),
+        "list_type": _("{place} must be a list."),
+        "string_type": _("{place} must be text."),
+        "bool_parsing": _("{place} must be yes or no."),
+        "string_pattern_mismatch": _("{place} must be width:N or frequency:N with N from 2 to 999, or mdl."),
         "model_type": _("{place} must be a JSON object."),
     }.get(error["type"], "{place}: {cause}.")

@@ -22,6 +22,7 @@ class Group:
     node: int | None  # the child that its rows go to; None for those with a gap, and at a leaf
     start: int
     size: int
+    weight: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +66,11 @@ def node_rows(site: Site, record: TreeRecord, node: int, start: int) -> NodeRows
         tree, dataset = trees.load(site, record), trees.dataset(site, record)
         sample = sample_at(dataset, tree, node)
         taken = branches_taken(dataset, tree, sample, node)
+        rows = dataset.origin[sample.rows]
+        first = np.flatnonzero(np.diff(rows, prepend=-1))  # a row of a table of counts occurs many times
+        weights, taken = np.add.reduceat(sample.weights, first), taken[first]
         order = np.argsort(np.where(taken == node, len(tree), taken), kind="stable")
-        return dataset.origin[sample.rows[order]], sample.weights[order], taken[order]
+        return rows[first][order], weights[order], taken[order]
 
     def first_page() -> NodeRows:
         return _node_rows(
@@ -82,8 +86,8 @@ def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats,
     bounds = np.append(np.flatnonzero(np.diff(taken, prepend=-1)), len(taken)).tolist()
 
     def group(number: int) -> Group:
-        child = int(taken[bounds[number]])
-        return Group(None if child == node else child, bounds[number], bounds[number + 1] - bounds[number])
+        child, start, end = int(taken[bounds[number]]), bounds[number], bounds[number + 1]
+        return Group(None if child == node else child, start, end - start, float(weights[start:end].sum()))
 
     return NodeRows(
         page=page,

@@ -22,16 +22,22 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = Database(settings.home)
-        memory: LRUCache[Hashable, Any] = LRUCache(settings.cache_megabytes << 20, _size)
-        remembering = cached(memory, key=lambda key, _make: key, condition=threading.Condition())
+        self._lock = threading.Condition()
+        self._memory: LRUCache[Any, Any] = LRUCache(settings.cache_megabytes << 20, _size)
+        remembering = cached(self._memory, key=lambda key, _make: key, condition=self._lock)
         self._remembered = remembering(lambda _key, make: make())
 
-    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Make a thing once, however many ask for it at the same time. Tables and trees never change."""
+    def remember(self, key: tuple[Hashable, ...], make: Callable[[], T]) -> T:
+        """Make a thing once, however many ask for it at the same time. Tables and trees never change.
+
+        A key starts with the id of the table or the tree that the thing tells of.
+        """
         return cast(T, self._remembered(key, make))
 
-    def forget(self) -> None:
-        self._remembered.cache_clear()
+    def forget(self, ids: set[str]) -> None:
+        with self._lock:
+            for key in [key for key in self._memory if key[0] in ids]:
+                del self._memory[key]
 
 
 def _size(value: object) -> int:

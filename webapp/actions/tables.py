@@ -6,8 +6,8 @@ from typing import Any
 
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task, tidy
-from webapp.engine.grow import NotQuick, Progress
-from webapp.errors import Forbidden, NotFound
+from webapp.engine.pace import Pace
+from webapp.errors import Forbidden, NotFound, Refusal
 from webapp.i18n import _
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -26,40 +26,70 @@ def no_table() -> NotFound:
     return NotFound(_("There is no table at this link. It was deleted, or a part of the link was lost."))
 
 
-def receive(site: Site, name: str, content: bytes, browser: str | None) -> Upload:
+def receive(site: Site, name: str | None, content: bytes, browser: str | None) -> Upload:
     """Keep a file, whether or not it can be read. Pasted text has no name."""
     tidy(site)
-    name = "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:]
-    upload = Upload(random_id(), name, owner_key=random_id(), browser=browser)
+    shown = (
+        "" if name is None else "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:] or "table"
+    )
+    upload = Upload(random_id(), shown, owner_key=random_id(), browser=browser)
     stored.add_upload(site.database, upload, content)
     return upload
 
 
-def read(site: Site, upload: Upload, reading: Reading, **context: str | None) -> Job:
+def read(site: Site, upload: Upload, reading: Reading, **context: Any) -> Job:
     """Its result names the `table`. `context` stays with the job, for whoever shows how it ended."""
-    args = {"upload": upload.id, "reading": reading.model_dump(exclude_defaults=True), **context}
-    return perform(site, read_upload, args, upload.id)[0]
+    args = {
+        "upload": upload.id,
+        "reading": reading.model_dump(exclude_defaults=True),
+        "browser": upload.browser,
+    }
+    return perform(site, read_upload, args | context, upload.id)[0]
 
 
-def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None) -> Job:
+def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None, **context: Any) -> Job:
     """Make another table from the same file. A table's link never opens the other sheets of a workbook."""
-    if not owns(record.upload, browser):
+    upload = record.upload
+    if upload.example:
+        upload = receive(site, upload.name, original(site, upload.id), browser)
+    elif not owns(upload, browser):
         reading = reading.model_copy(update={"sheet": load(site, record).decided.sheet})
-    return read(site, record.upload, reading, table=record.id)
+    return read(site, upload, reading, table=record.id, browser=browser, **context)
+
+
+def read_now(site: Site, name: str, content: bytes, browser: str | None, field: str) -> str:
+    """The id of a second table that comes with a form."""
+    try:
+        job = read(site, receive(site, name, content, browser), Reading())
+    except Refusal as refusal:
+        message = _("{name}: {cause} To read it another way, upload it on the front page.")
+        raise Refusal(message.format(name=name, cause=refusal.message), field) from refusal
+    if job.state != "done":
+        raise Refusal(
+            _("{name} is being read. In a moment you can choose it from the list.").format(name=name), field
+        )
+    return str(job.result["table"])
 
 
 @task
-def read_upload(site: Site, args: dict[str, Any], _content: bytes, progress: Progress | None) -> Outcome:
-    table_id = derived_id("table", args["upload"], args["reading"])
+def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    table_id, reading = derived_id("table", args["upload"], args["reading"]), Reading(**args["reading"])
     if stored.find_table(site.database, table_id) is None:
-        upload, content = find_upload(site, args["upload"]), original(site, args["upload"])
-        if progress is None and not is_quick(content):
-            raise NotQuick
-        reading = Reading(**args["reading"])
-        table = site.remember(table_id, lambda: read_table(content, reading, site.settings, progress))
-        stored.add_table(site.database, table_id, upload.id, reading, table)
-        if upload.browser:
-            stored.add_holder(site.database, upload.browser, table_id)
+        content = original(site, args["upload"])
+        pace.expect(is_quick(content))
+        try:
+            table = site.remember(
+                (table_id,), lambda: read_table(content, reading, site.settings, pace.listener)
+            )
+        except Refusal:
+            if (
+                "owner_key" in args
+            ):  # a caller of the API sends the file again, and has no key to delete this one
+                stored.blank_upload(site.database, args["upload"])
+            raise
+        stored.add_table(site.database, table_id, args["upload"], reading, table)
+    if args["browser"]:
+        stored.add_holder(site.database, args["browser"], table_id)
     return Outcome({"table": table_id})
 
 
@@ -69,10 +99,9 @@ def write(site: Site, record: TableRecord, format_name: str) -> tuple[Job, bytes
 
 
 @task
-def write_table(site: Site, args: dict[str, Any], _content: bytes, progress: Progress | None) -> Outcome:
+def write_table(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
     record, (writer, quick_cells) = find(site, args["table"]), WRITERS[args["format"]]
-    if progress is None and record.rows * record.width > quick_cells:
-        raise NotQuick
+    pace.expect(record.rows * record.width <= quick_cells)
     name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{args['format']}"
     return Outcome({"file": name}, writer(load(site, record)))
 
@@ -108,7 +137,7 @@ def load(site: Site, record: TableRecord) -> Table:
             raise no_table()
         return table
 
-    return site.remember(record.id, from_storage)
+    return site.remember((record.id,), from_storage)
 
 
 def may_see_rows(site: Site, record: TableRecord, browser: str | None) -> bool:
@@ -126,5 +155,4 @@ def delete(site: Site, upload: Upload, browser: str | None = None, key: str | No
     """Delete a file, every table that was read from it, and their trees."""
     if not owns(upload, browser, key):
         raise Forbidden(_("Only the browser that uploaded a table, or its owner_key, can delete it."))
-    stored.delete_upload(site.database, upload.id)
-    site.forget()
+    site.forget(stored.delete_upload(site.database, upload.id))

@@ -1,27 +1,29 @@
 """Grow trees, and look at them."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from webapp.actions import tables
-from webapp.actions.growing import check_node, gains_at, grow_tree
+from webapp.actions import growing, tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
 from webapp.engine.dataset import Dataset
-from webapp.engine.grow import NotQuick, Progress
+from webapp.engine.fit import set_aside
+from webapp.engine.pace import Pace
 from webapp.engine.recipe import Recipe
 from webapp.engine.tree import Tree
-from webapp.errors import NotFound
+from webapp.errors import NotFound, Refusal
 from webapp.i18n import _, language
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.render.formats import FORMATS
+from webapp.render.formats import find_format
 from webapp.render.gains import NodeGains
 from webapp.render.outline import View
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
-from webapp.storage.tables import TableRecord
+from webapp.storage.tables import TableRecord, find_table
 from webapp.storage.trees import TreeRecord
-from webapp.tables.prepare import prepare
+from webapp.tables.aligned import dataset_of
+from webapp.tables.table import Table
 
 QUICK_CELLS = 4_000_000
 
@@ -32,23 +34,46 @@ def no_tree() -> NotFound:
     )
 
 
-def grow(site: Site, table: TableRecord, recipe: Recipe) -> Job:
-    """Its result names the `tree`. The same table and recipe give the same link."""
-    args = {"table": table.id, "recipe": recipe.model_dump(exclude_defaults=True)}
+def grow(site: Site, table: TableRecord, given: Mapping[str, Any], **context: Any) -> Job:
+    """Its result lists the `trees`, one for each target. The same table and recipe give the same link."""
+    recipes = [recipe.given() for recipe in growing.each_target(given)]
+    args = {"table": table.id, "given": dict(given), "recipes": recipes, **context}
     return perform(site, grow_stored, args, table.upload.id)[0]
 
 
 @task
-def grow_stored(site: Site, args: dict[str, Any], _content: bytes, progress: Progress | None) -> Outcome:
-    tree_id = derived_id("tree", args)
-    if stored.find_tree(site.database, tree_id) is None:
-        table, recipe = tables.find(site, args["table"]), Recipe(**args["recipe"])
-        if progress is None and table.rows * table.width > QUICK_CELLS:
-            raise NotQuick
-        grown = grow_tree(tables.load(site, table), recipe, site.settings, progress, quick=progress is None)
-        stored.add_tree(site.database, tree_id, table.id, recipe, grown.tree, grown.summary)
-        site.remember(tree_id, lambda: grown.tree)
-    return Outcome({"tree": tree_id})
+def grow_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    ids = [derived_id("tree", args["table"], given) for given in args["recipes"]]
+    for number, (tree_id, given) in enumerate(zip(ids, args["recipes"], strict=True)):
+        if stored.find_tree(site.database, tree_id) is None:
+            _grow_one(
+                site, tree_id, tables.find(site, args["table"]), Recipe(**given), pace.part(number, len(ids))
+            )
+    return Outcome({"trees": ids})
+
+
+def _grow_one(site: Site, tree_id: str, table: TableRecord, recipe: Recipe, pace: Pace) -> None:
+    expect_small(table, pace)
+    validation = _validation(site, recipe.validation, pace)
+    made_from = growing.material(tables.load(site, table), recipe, site.settings, validation)
+    pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
+    fitted, summary = growing.grow_tree(made_from, pace)
+    stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
+    site.remember((tree_id,), lambda: fitted.tree)
+
+
+def expect_small(table: TableRecord, pace: Pace) -> None:
+    pace.expect(table.rows * table.width <= QUICK_CELLS)
+
+
+def _validation(site: Site, table_id: str | None, pace: Pace) -> Table | None:
+    if not table_id:
+        return None
+    record = find_table(site.database, table_id)
+    if record is None:
+        raise Refusal(_("The validation table does not exist, or was deleted."), "validation")
+    expect_small(record, pace)
+    return tables.load(site, record)
 
 
 def find(site: Site, tree_id: str) -> TreeRecord:
@@ -65,21 +90,43 @@ def load(site: Site, record: TreeRecord) -> Tree:
             raise no_tree()
         return tree
 
-    return site.remember(record.id, from_storage)
+    return site.remember((record.id,), from_storage)
+
+
+def recipe_for(site: Site, record: TreeRecord, browser: str | None) -> dict[str, Any]:
+    """The recipe as given, to start another from. Its validation table is for those who have that link."""
+    table = find_table(site.database, record.recipe.get("validation", ""))
+    hidden = table is None or not tables.may_see_rows(site, table, browser)
+    return {name: value for name, value in record.recipe.items() if not (hidden and name == "validation")}
+
+
+def material(site: Site, record: TreeRecord, pace: Pace) -> growing.Material:
+    """What a stored tree was made from, before anything was learnt."""
+    expect_small(record.table, pace)
+    model, validation = (
+        load(site, record).model.unbinned,
+        _validation(site, record.recipe.get("validation"), pace),
+    )
+    dataset = dataset_of(tables.load(site, record.table), model)
+    return growing.Material(dataset, growing.validation_cases(validation, model, site.settings))
 
 
 def dataset(site: Site, record: TreeRecord) -> Dataset:
-    recipe = load(site, record).model.recipe
-    return site.remember((record.id, "dataset"), lambda: prepare(tables.load(site, record.table), recipe))
+    """The rows that it was grown from."""
+
+    def find_again() -> Dataset:
+        whole = dataset_of(tables.load(site, record.table), load(site, record).model)
+        return set_aside(whole, "validation" in record.recipe)[0]
+
+    return site.remember((record.id, "dataset"), find_again)
 
 
 def gains(site: Site, record: TreeRecord, node: int) -> NodeGains:
     key = (record.id, "gains", node, language.get())
-    return site.remember(key, lambda: gains_at(load(site, record), dataset(site, record), node))
+    return site.remember(key, lambda: growing.gains_at(load(site, record), dataset(site, record), node))
 
 
 def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:
-    form, tree = FORMATS[format_name], load(site, record)
-    check_node(tree, view.root)
+    form, tree = find_format(format_name), load(site, record)
     key = (record.id, format_name, view if form.picture else None, language.get())
     return site.remember(key, lambda: form.write(tree, view))

@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from webapp.actions.site import Site
-from webapp.engine.grow import NotQuick, Progress
+from webapp.engine.pace import NotQuick, Pace
 from webapp.errors import NotFound
-from webapp.i18n import _
+from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
 
-# In a request there is no `progress`, and a task raises NotQuick if it would keep the request waiting.
-Task = Callable[[Site, dict[str, Any], bytes, Progress | None], Outcome]
+# In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
+Task = Callable[[Site, dict[str, Any], bytes, Pace], Outcome]
 TASKS: dict[str, Task] = {}
 QUICK_TEXT_BYTES, QUICK_BINARY_BYTES = 16_000_000, 300_000
 KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
@@ -35,10 +35,11 @@ def perform(
     site: Site, work: Task, args: dict[str, Any], upload_id: str, content: bytes = b""
 ) -> tuple[Job, bytes]:
     """A job that is done, with the file that it made, or one that is running."""
+    args = args | {"language": language.get()}
     job_id = random_id() if content else derived_id("job", work.__name__, args)
     job = Job(job_id, work.__name__, args, upload_id)
     try:
-        outcome = work(site, args, content, None)
+        outcome = work(site, args, content, Pace.hurried())
     except NotQuick:
         site.jobs.submit(job, content)
         return job, b""
@@ -56,3 +57,5 @@ def tidy(site: Site) -> None:
     before = time.time() - KEPT_SECONDS
     jobs.delete_ended(site.database, before)
     tables.delete_unread(site.database, before)
+    if site.database.unscrubbed:
+        site.database.scrub()

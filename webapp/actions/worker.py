@@ -1,24 +1,32 @@
 """Open a site with its pool of workers, and what each worker does."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
 
-from webapp.actions import batches, tables, trees, work  # noqa: F401  they register their tasks
+from webapp.actions import batches, evaluating, pruning, tables, trees, work  # noqa: F401  they register their tasks
 from webapp.actions.site import Site
 from webapp.engine.grow import grow
+from webapp.engine.pace import Pace
 from webapp.engine.warmup import tiny_dataset, warm_up
-from webapp.jobs import Jobs, carry_out
+from webapp.i18n import language
+from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.render.formats import FORMATS
 from webapp.render.outline import View
 from webapp.settings import Settings
+from webapp.storage.jobs import Job
 
 
 def run_job(settings: Settings, job_id: str) -> None:
     site = Site(settings)
+
+    def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
+        language.set(job.args["language"])
+        return work.TASKS[job.task](site, job.args, content, Pace(listener))
+
     with closing(site.database):
-        carry_out(site.database, job_id, lambda job, *rest: work.TASKS[job.task](site, job.args, *rest))
+        carry_out(site.database, job_id, run)
 
 
 @contextmanager

@@ -4,11 +4,11 @@ import sys
 
 import click
 
-from webapp.cli import serving, trees
+from webapp.cli import judging, serving, trees
 from webapp.cli.console import tell
-from webapp.errors import Refusal
+from webapp.errors import Refusal, out_of_memory
 
-for command in (serving.serve, trees.grow, trees.gains, trees.classify):
+for command in (serving.serve, trees.grow, trees.gains, trees.classify, judging.evaluate, judging.pruning):
     serving.gaintree.add_command(command)
 
 
@@ -22,7 +22,10 @@ def main() -> None:
         _fail(error.format_message(), error.exit_code)
     except Refusal as refusal:
         option = f"--{refusal.field.split('.')[0].replace('_', '-')}" if refusal.field else ""
+        option = option.replace("--table", "--test")
         _fail(f"{refusal.message} ({option})" if option else refusal.message, 1)
+    except MemoryError:
+        _fail(out_of_memory().message, 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic import BaseModel
 
-from webapp.engine.grow import Progress
+from webapp.engine.pace import Pace
 from webapp.render.text import one_line
 
 QUIET_SECONDS = 0.4  # work that ends sooner shows no bar
@@ -20,8 +21,10 @@ def tell(*notes: object) -> None:
         click.echo(one_line(str(note)), err=True)
 
 
-def emit(result: str | bytes, output: Path | None = None) -> None:
+def emit(result: str | bytes | BaseModel, output: Path | None = None) -> None:
     """In UTF-8, whatever the system's encoding."""
+    if isinstance(result, BaseModel):
+        result = result.model_dump_json() + "\n"
     content = result.encode() if isinstance(result, str) else result
     if output:
         output.write_bytes(content)
@@ -30,7 +33,7 @@ def emit(result: str | bytes, output: Path | None = None) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str) -> Iterator[Pace]:
     started = time.monotonic()
     bar: Any = None
     with ExitStack() as stack:
@@ -42,6 +45,6 @@ def progress_bar(label: str) -> Iterator[Progress]:
             if bar is not None and int(100 * share) > bar.pos:
                 bar.update(int(100 * share) - bar.pos)
 
-        yield progress
+        yield Pace(progress)
         if bar is not None:
             progress(1)

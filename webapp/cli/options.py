@@ -13,34 +13,45 @@ C = TypeVar("C", bound=Callable[..., Any])
 METAVARS = {"flag": "yes|no", "whole": "N", "number": "X", "objects": "JSON"}
 
 
-def options_of(model: type[BaseModel], commas: Collection[str] = ()) -> Callable[[C], C]:
+def options_of(
+    model: type[BaseModel],
+    commas: Collection[str] = (),
+    repeated: Collection[str] = (),
+    files: Collection[str] = (),
+) -> Callable[[C], C]:
     """A list is given by repeating its option. Those in `commas` may also have commas between their items."""
 
     def decorate(command: C) -> C:
-        for field in reversed(fields(model).values()):
-            command = _option(field, field.name in commas)(command)
+        for name, field in reversed(fields(model).items()):
+            many = field.kind in ("texts", "objects") or name in repeated
+            described = field.description + (" Repeat it for more." if many and name not in commas else "")
+            if field.default not in (None, []):
+                described += f" [default: {field.default}]"
+            traits = _traits(field, name in commas, name in files)
+            command = click.option(f"--{name.replace('_', '-')}", multiple=many, help=described, **traits)(
+                command
+            )
         return command
 
     return decorate
 
 
-def _option(field: Field, commas: bool) -> Callable[[C], C]:
-    many = field.kind in ("texts", "objects")
-    described = field.description + (" Repeat it for more." if many and not commas else "")
-    if field.default not in (None, []):
-        described += f" [default: {field.default}]"
-    return click.option(
-        f"--{field.name.replace('_', '-')}",
-        multiple=many,
-        type=(lambda text: from_json(text)) if field.kind == "objects" else str,
-        metavar="A,B" if commas else "|".join(field.choices) or METAVARS.get(field.kind, "TEXT"),
-        callback=(lambda _c, _p, texts: [item for t in texts for item in split_list(t)]) if commas else None,
-        help=described,
-    )
+def _traits(field: Field, commas: bool, file: bool) -> dict[str, Any]:
+    if file:
+        return {"type": click.File("rb"), "metavar": "FILE"}
+    if commas:
+        return {
+            "metavar": "A,B",
+            "callback": lambda _c, _p, texts: [item for t in texts for item in split_list(t)],
+        }
+    kind = (lambda text: from_json(text)) if field.kind == "objects" else str
+    return {"type": kind, "metavar": "|".join(field.choices) or METAVARS.get(field.kind, "TEXT")}
+
+
+def given(model: type[BaseModel], options: dict[str, Any]) -> dict[str, Any]:
+    """Those of a model's options that were given."""
+    return {name: options[name] for name in model.model_fields if options.get(name) not in (None, (), [])}
 
 
 def build(model: type[M], options: dict[str, Any]) -> M:
-    """The model, from those of its options that were given."""
-    return parse(
-        model, {name: options[name] for name in model.model_fields if options.get(name) not in (None, (), [])}
-    )
+    return parse(model, given(model, options))

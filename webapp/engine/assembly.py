@@ -1,52 +1,56 @@
-"""Turn the builder's draft into a tree, and put one tree into another."""
+"""Turn a kernel's draft into a tree, and make one tree from parts of others."""
+
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.engine.arrays import Amounts, Ints, spans
-from webapp.engine.dataset import Dataset, Sample
-from webapp.engine.kernels import builder
-from webapp.engine.midpoint import midpoint
-from webapp.engine.tree import NONE, Tree
+from webapp.engine.kernels import drafting
+from webapp.engine.model import Model
+from webapp.engine.tree import NONE, Reason, Tree
+
+Mask = NDArray[np.bool_]
+BY_NODE = ("depth", "feature", "threshold", "reason", "weight", "prediction", "mean", "variance")
 
 
-def assemble(draft: builder.Draft, dataset: Dataset, sample: Sample) -> Tree:
-    size, place = len(draft.nodes), draft.nodes[:, builder.PLACE]
+def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
+    """The tree, with its thresholds still to fill in, and each node's BELOW and ABOVE."""
+    size, place = len(draft.nodes), draft.nodes[:, drafting.PLACE]
     source = np.empty(size, np.intp)
     source[place] = np.arange(size)
     nodes = np.ascontiguousarray(np.take(draft.nodes, source, axis=0).T)
-    parent = place[nodes[builder.PARENT]]
+    parent = place[nodes[drafting.PARENT]]
     parent[0] = NONE
-
-    threshold = np.full(size, np.nan)
-    for position, feature in enumerate(dataset.model.features):
-        if feature.numeric:
-            cuts = np.flatnonzero(nodes[builder.FEATURE] == position)
-            sides = dataset.columns[position][
-                sample.rows[nodes[[builder.BELOW, builder.ABOVE], cuts[:, None]]]
-            ]
-            threshold[cuts] = [midpoint(below, above, feature) for below, above in sides.tolist()]
-
-    has_value = nodes[builder.VALUE] != NONE
-    count_start, counts = spans(nodes[builder.COUNTS_FROM], nodes[builder.COUNTS_TO])
-    count_weight = draft.count_weight[counts]
-    return Tree(
-        model=dataset.model,
+    value_start, values = spans(nodes[drafting.VALUES_FROM], nodes[drafting.VALUES_TO])
+    count_start, counts = spans(nodes[drafting.COUNTS_FROM], nodes[drafting.COUNTS_TO])
+    figures, filled = draft.count_weight[counts], np.diff(count_start) > 0
+    weight, moments = np.zeros(size), np.zeros((2, size if model.regression else 0))
+    if model.regression:
+        weight[filled], moments[:, filled] = figures[::3], figures.reshape(-1, 3).T[1:]
+        moments[0, ~filled] = moments[0, parent[~filled]]
+        count_start, counts = np.zeros_like(count_start), counts[:0]
+    else:
+        weight[filled] = np.add.reduceat(figures, count_start[:-1][filled])
+    tree = Tree(
+        model=model,
         parent=parent,
-        end=nodes[builder.PLACE] + nodes[builder.SIZE],
-        depth=nodes[builder.DEPTH].astype(np.int16),
-        feature=nodes[builder.FEATURE].copy(),
-        threshold=threshold,
-        reason=nodes[builder.REASON].astype(np.int8),
-        weight=np.bincount(np.repeat(np.arange(size), np.diff(count_start)), count_weight, size).astype(
-            float
-        ),
-        prediction=nodes[builder.PREDICTION].copy(),
-        value_start=np.concatenate(([0], np.cumsum(has_value))),
-        value=nodes[builder.VALUE][has_value],
+        end=nodes[drafting.PLACE] + nodes[drafting.SIZE],
+        depth=nodes[drafting.DEPTH].astype(np.int16),
+        feature=nodes[drafting.FEATURE].copy(),
+        threshold=np.full(size, np.nan),
+        reason=nodes[drafting.REASON].astype(np.int8),
+        weight=weight,
+        prediction=nodes[drafting.PREDICTION].copy(),
+        value_start=value_start,
+        value=draft.values[values].astype(np.int32),
         count_start=count_start,
-        count_class=draft.count_class[counts],
-        count_weight=count_weight,
+        count_class=draft.count_class[counts].astype(np.int32),
+        count_weight=draft.count_weight[counts],
+        mean=moments[0],
+        variance=moments[1],
     )
+    return tree, nodes[drafting.BELOW], nodes[drafting.ABOVE]
 
 
 def graft(tree: Tree, node: int, scion: Tree) -> Tree:
@@ -66,15 +70,42 @@ def graft(tree: Tree, node: int, scion: Tree) -> Tree:
         model=tree.model,
         parent=splice(tree.parent + shift * (tree.parent >= end), scion.parent[1:] + node, node + 1),
         end=splice(tree.end + shift * (tree.end >= end), scion.end + node),
-        depth=splice(tree.depth, scion.depth),
-        feature=splice(tree.feature, scion.feature),
-        threshold=splice(tree.threshold, scion.threshold),
-        reason=splice(tree.reason, scion.reason),
-        weight=splice(tree.weight, scion.weight),
-        prediction=splice(tree.prediction, scion.prediction),
         value_start=starts(tree.value_start, scion.value_start[1:], node + 1),
         value=splice(tree.value, scion.value, *values),
         count_start=starts(tree.count_start, scion.count_start, node),
         count_class=splice(tree.count_class, scion.count_class, *counts),
         count_weight=splice(tree.count_weight, scion.count_weight, *counts),
+        **{name: splice(getattr(tree, name), getattr(scion, name)) for name in BY_NODE},
+    )
+
+
+def below_any(tree: Tree, marked: Mask) -> Mask:
+    """Which nodes have a marked ancestor."""
+    reach = np.maximum.accumulate(np.where(marked, tree.end, 0))
+    return np.concatenate(([False], reach[:-1] > np.arange(1, len(tree))))
+
+
+def cut_back(tree: Tree, cut: Mask, reason: Reason) -> Tree:
+    """Make a leaf of each of these nodes."""
+    cut = cut & (tree.feature != NONE)
+    tree = replace(
+        tree,
+        feature=np.where(cut, NONE, tree.feature),
+        threshold=np.where(cut, np.nan, tree.threshold),
+        reason=np.where(cut, np.int8(reason), tree.reason),
+    )
+    stays = ~below_any(tree, cut)
+    kept, number = np.flatnonzero(stays), np.concatenate(([0], np.cumsum(stays)))
+    value_start, values = spans(tree.value_start[kept], tree.value_start[kept + 1])
+    count_start, counts = spans(tree.count_start[kept], tree.count_start[kept + 1])
+    return Tree(
+        model=tree.model,
+        parent=np.where(kept > 0, number[tree.parent[kept]], NONE),
+        end=number[tree.end[kept]],
+        value_start=value_start,
+        value=tree.value[values],
+        count_start=count_start,
+        count_class=tree.count_class[counts],
+        count_weight=tree.count_weight[counts],
+        **{name: (array := getattr(tree, name))[stays[: len(array)]] for name in BY_NODE},
     )

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webapp.engine.arrays import Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.gains import Standing, gain_table
+from webapp.engine.midpoint import settled
 from webapp.engine.recipe import DEEPEST, Choice
 from webapp.engine.tree import NONE, Tree
 from webapp.errors import Refusal
@@ -16,6 +18,7 @@ class Forced(NamedTuple):
     feature: int  # NONE makes a leaf
     threshold: float = np.nan
     position: int = 0  # how many rows lie below the cut
+    sides: Ints = np.zeros(0, np.int64)  # by value, which of two subsets takes it
 
 
 def find_node(tree: Tree, path: list[str]) -> int:
@@ -51,8 +54,11 @@ def check(choice: Choice, dataset: Dataset, sample: Sample) -> Forced:
     if split.threshold is None:
         if choice.threshold is not None:
             raise _refusal(choice.path, _("“{name}” is not cut at a number").format(name=choice.feature))
-        return Forced(position)
-    threshold = split.threshold if choice.threshold is None else choice.threshold
+        sides = np.zeros(len(dataset.model.features[position].values or ()), np.int64)
+        sides[split.values] = split.branches
+        return Forced(position, sides=sides)
+    feature = dataset.model.features[position]
+    threshold = split.threshold if choice.threshold is None else settled(choice.threshold, feature)
     cells = dataset.take(position, sample.rows)
     below = int(np.count_nonzero(cells <= threshold))
     if not 0 < below < np.count_nonzero(~gaps(cells)):

@@ -1,42 +1,32 @@
 """A node's gain table: the scoring that grew the tree, run again, with the counts behind each figure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
 
-from webapp.engine.arrays import Floats, Ints
+from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels import state
 from webapp.engine.kernels.compiler import quickest
-from webapp.engine.kernels.splitter import best_score, is_best, score_node
-from webapp.engine.midpoint import midpoint
-from webapp.engine.packing import pack, rules
+from webapp.engine.kernels.splitter import average_gain, score_node, winner
+from webapp.engine.midpoint import thresholds
+from webapp.engine.packing import Packed, impurity_of, pack, rules
+from webapp.engine.parts import Parts, parts_of
+from webapp.engine.samples import branches_taken, sample_at
+from webapp.engine.tree import NONE, Reason, Tree
 
 
 class Standing(IntEnum):
     CANDIDATE = state.CANDIDATE
+    BELOW_AVERAGE = state.BELOW_AVERAGE
     ONE_VALUE = state.ONE_VALUE
     TOO_FEW_ROWS = state.TOO_FEW_ROWS
+    NO_GAIN = state.NO_GAIN
 
     @property
     def code(self) -> str:
         return self.name.lower().replace("_", "-")
-
-
-def shares(counts: Floats) -> Floats:
-    return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny))
-
-
-def entropy(counts: Floats) -> Floats:
-    """In bits, along the last axis."""
-    p = shares(counts)
-    return np.asarray(0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1))
-
-
-def gini(counts: Floats) -> Floats:
-    p = shares(counts)
-    return np.asarray((p * (1 - p)).sum(axis=-1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,78 +34,104 @@ class Split:
     """One row of a gain table: the best way to split on a feature."""
 
     standing: Standing
-    gain: float
+    fall: float  # in the recipe's impurity
+    penalty: float  # what J48 takes off the gain of a cut
+    score: float
     threshold: float | None
-    tied_cuts: int  # how many higher cuts are as good
-    values: Ints  # the code of each branch of a nominal feature
-    counts: Floats  # by branch and class, among the rows that know the value
-    unknown: float  # the weight of the other rows
-
-    @property
-    def sizes(self) -> Floats:
-        return np.asarray(self.counts.sum(axis=1))
-
-    @property
-    def conditional_entropy(self) -> float:
-        return float(shares(self.sizes) @ entropy(self.counts))
-
-    @property
-    def gini_index(self) -> float:
-        return float(shares(self.sizes) @ gini(self.counts))
-
-    @property
-    def split_info(self) -> float:
-        return float(entropy(np.append(self.sizes, self.unknown)))
-
-    @property
-    def gain_ratio(self) -> float | None:
-        return self.gain / self.split_info if self.split_info > 0 else None
+    ties: int  # how many later cuts or subsets are as good
+    values: Ints  # the codes of a nominal feature's values at the node
+    branches: Ints  # the row of `parts` that each of them is in
+    parts: Parts
 
 
 @dataclass(frozen=True, eq=False)
 class GainTable:
-    counts: Floats  # by class
+    node: Parts  # all its rows, as one part
     splits: tuple[Split, ...]  # by feature
     best: tuple[int, ...]  # the features that share the best score
+    average: float | None  # the gain that a feature must reach, if the recipe asks for one
+    made: Split | None = None  # the node's own split, where that is not its feature's best
+
+
+def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
+    sample = sample_at(dataset, tree, node)
+    table = gain_table(dataset, sample)
+    if tree.is_leaf(node) or tree.reason[node] == Reason.BEST:
+        return table
+    best, children = table.splits[tree.feature[node]], tree.children(node)
+    taken = branches_taken(dataset, tree, sample, node)
+    filled = np.unique(taken[taken != node])
+    parts = parts_of(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
+    fall, threshold, branches = parts.fall(impurity_of(tree.model)), best.threshold, best.branches
+    if tree.asks(node).numeric:
+        threshold = float(tree.threshold[node])
+    elif len(children) == 2:
+        branches = 1 - np.isin(best.values, tree.codes(children[0]))
+    if threshold == best.threshold and np.array_equal(branches, best.branches):
+        return table
+    score = (parts.gain_ratio or 0.0) if tree.model.recipe.criterion == "gain-ratio" else fall
+    return replace(
+        table, made=Split(best.standing, fall, 0.0, score, threshold, 0, best.values, branches, parts)
+    )
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
-    model, target = dataset.model, dataset.target[sample.rows]
-    counts = np.bincount(target, sample.weights, len(model.classes)).astype(float)
+    features = range(len(dataset.model.features))
+    node = parts_of(dataset, sample, np.zeros(len(sample.rows), int))
     if not len(sample.rows):
-        nothing = Split(Standing.ONE_VALUE, 0.0, None, 0, target, np.zeros((0, len(counts))), 0.0)
-        return GainTable(counts, (nothing,) * len(model.features), ())
+        nothing = Split(Standing.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
+        return GainTable(node, (nothing,) * len(features), (), None)
 
-    data, order, weights = pack(dataset, sample)
-    score, limits = quickest(score_node, len(target) * len(model.features)), rules(model.recipe)
-    scores = unlimited = score(data, limits, order, weights)
-    if (scores.standing == state.TOO_FEW_ROWS).any():  # show what the limit turned down
-        unlimited = score(data, limits._replace(min_leaf=0.0), order, weights)
+    packed, limits = pack(dataset, sample), rules(dataset)
+    score = quickest(score_node, len(sample.rows) * len(features))
+    scores = unlimited = score(packed.data, limits, packed.order, packed.weights)
+    barred = scores.standing == state.TOO_FEW_ROWS
+    if barred.any():  # show what the limit turned down
+        unlimited = score(packed.data, limits._replace(min_leaf=0.0, j48=False), packed.order, packed.weights)
+    unit = node.variance if dataset.model.regression else 1.0
+    splits = tuple(
+        _split(
+            dataset, sample, packed, unlimited if barred[f] else scores, f, Standing(scores.standing[f]), unit
+        )
+        for f in features
+    )
 
-    splits = []
-    for position, feature in enumerate(model.features):
-        shown = unlimited if scores.standing[position] == state.TOO_FEW_ROWS else scores
-        cells, threshold = dataset.take(position, sample.rows), None
-        if below := shown.position[position]:
-            sides = cells[order[data.place[position], below - 1 : below + 1] & state.ROW_MASK].tolist()
-            threshold = midpoint(sides[0], sides[1], feature)
-        known = ~gaps(cells)
-        branch = (
-            cells[known] > (np.inf if threshold is None else threshold) if feature.numeric else cells[known]
-        )
-        values = np.flatnonzero(np.bincount(branch))
-        cell = np.searchsorted(values, branch) * len(counts) + target[known]
-        split = Split(
-            standing=Standing(scores.standing[position]),
-            gain=float(shown.gain[position]) if shown.gain[position] > 1e-14 else 0.0,
-            threshold=threshold,
-            tied_cuts=int(shown.tied_cuts[position]),
-            values=values,
-            counts=np.bincount(cell, sample.weights[known], len(values) * len(counts))
-            .astype(float)
-            .reshape(-1, len(counts)),
-            unknown=float(sample.weights[~known].sum()),
-        )
-        splits.append(split)
-    best = best_score(scores)
-    return GainTable(counts, tuple(splits), tuple(f for f in range(len(splits)) if is_best(scores, f, best)))
+    first = winner(limits, scores)
+    level = (scores.standing == state.CANDIDATE) & (abs(scores.score - scores.score[first]) <= limits.tie)
+    best = (
+        [] if first == NONE else [first] if limits.pick == state.BY_ORDER else np.flatnonzero(level).tolist()
+    )
+    average = (
+        average_gain(packed.data, limits, scores) if limits.pick == state.BY_RATIO_FROM_AVERAGE else np.inf
+    )
+    return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None)
+
+
+def _split(
+    dataset: Dataset,
+    sample: Sample,
+    packed: Packed,
+    scores: state.Scores,
+    feature: int,
+    standing: Standing,
+    unit: float,
+) -> Split:
+    cells, place, threshold = dataset.take(feature, sample.rows), packed.data.place[feature], None
+    values = branches = sample.rows[:0]
+    if dataset.model.features[feature].numeric:
+        if below := scores.position[feature]:
+            sides: Floats = cells[packed.order[place, below - 1 : below + 1] & state.ROW_MASK]
+            threshold = float(thresholds(dataset, feature, sides[:1], sides[1:])[0])
+        taken: Amounts = cells > (np.inf if threshold is None else threshold)
+    else:
+        values = np.flatnonzero(np.bincount(cells[cells >= 0]))
+        branches = np.arange(len(values))
+        if len(values) > 1 and dataset.model.recipe.branching in ("subsets", "one-vs-rest"):
+            branches = scores.side[packed.data.first_slot[place] + 1 + values]
+        taken = np.append(branches, 0)[np.searchsorted(values, cells)]
+    fall, score = (
+        float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.fall, scores.score)
+    )
+    parts = parts_of(dataset, sample, np.where(gaps(cells), NONE, taken))
+    penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
+    return Split(standing, fall, penalty, score, threshold, ties, values, branches, parts)

@@ -1,13 +1,25 @@
 """Lay out a sample and a recipe as the kernels want them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
-from webapp.engine.kernels.state import GAP_RANK, RANK_SHIFT, ROW_BITS, Data, Rules
-from webapp.engine.recipe import DEEPEST, Recipe
+from webapp.engine.kernels import state
+from webapp.engine.kernels.state import Data, Rules
+from webapp.engine.model import Model
+from webapp.engine.recipe import DEEPEST
+
+TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
+J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3
+BRANCHINGS = {
+    None: state.VALUES,
+    "values": state.VALUES,
+    "subsets": state.SUBSETS,
+    "one-vs-rest": state.ONE_VS_REST,
+}
 
 
 class Packed(NamedTuple):
@@ -16,34 +28,48 @@ class Packed(NamedTuple):
     weights: Floats  # empty when every row counts once
 
 
-def pack(dataset: Dataset, sample: Sample) -> Packed:
-    features, size = dataset.model.features, len(sample.rows)
-    numeric = np.array([feature.numeric for feature in features])
-    target = dataset.target[sample.rows].astype(np.int64)
+def impurity_of(model: Model) -> int:
+    if model.regression:
+        return state.VARIANCE
+    return {"gini": state.GINI, "error": state.ERROR}.get(model.recipe.criterion or "", state.ENTROPY)
 
+
+def pack(dataset: Dataset, sample: Sample) -> Packed:
+    data = pack_data(dataset, sample, with_numbers=dataset.model.recipe.preset == "j48")
+    numeric = np.flatnonzero(data.numeric).tolist()
+    order = np.empty((1 + len(numeric), len(sample.rows)), np.int64)
+    order[0] = np.arange(len(sample.rows))
+    unranked = data.target << state.ROW_BITS | order[0]
+    for line, feature in enumerate(numeric, 1):
+        order[line] = _sorted_keys(dataset.take(feature, sample.rows), unranked)
+    whole = not dataset.model.regression and (sample.weights == 1).all()
+    return Packed(data, order, np.empty(0) if whole else sample.weights.copy())
+
+
+def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
+    model, size = dataset.model, len(sample.rows)
+    numeric = np.array([feature.numeric for feature in model.features])
     nominal = np.flatnonzero(~numeric).tolist()
-    first_slot = np.cumsum([0, *(len(features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
+    first_slot = np.cumsum([0, *(len(model.features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
     slots = np.empty((len(nominal), size), np.int32)
     for column, feature in enumerate(nominal):
         np.add(dataset.take(feature, sample.rows), int(first_slot[column]) + 1, out=slots[column])
-
-    order = np.empty((1 + len(features) - len(nominal), size), np.int64)
-    order[0] = np.arange(size)
-    unranked = target << ROW_BITS | order[0]
-    for line, feature in enumerate(np.flatnonzero(numeric).tolist(), 1):
-        order[line] = _sorted_keys(dataset.take(feature, sample.rows), unranked)
-
-    counts = np.arange(size + 1.0)
-    data = Data(
+    numbers = [
+        dataset.take(feature, sample.rows) for feature in np.flatnonzero(numeric & with_numbers).tolist()
+    ]
+    target, impurity, counts = dataset.target[sample.rows], impurity_of(model), np.arange(size + 1.0)
+    return Data(
         numeric=numeric,
         place=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric) - 1).astype(np.int64),
         slots=np.array(slots.T, order="C").view(np.uint32),
         first_slot=first_slot,
-        target=target,
-        classes=len(dataset.model.classes),
-        table=counts * np.log2(np.maximum(counts, 1)),
+        numbers=np.array(numbers, float).reshape(len(numbers), size),
+        target=np.zeros(size, np.int64) if model.regression else target.astype(np.int64),
+        amounts=target.astype(float) if model.regression else np.empty(0),
+        classes=len(model.classes) or 2,
+        impurity=impurity,
+        table=counts * (np.log2(np.maximum(counts, 1)) if impurity == state.ENTROPY else counts),
     )
-    return Packed(data, order, np.empty(0) if (sample.weights == 1).all() else sample.weights.copy())
 
 
 def _sorted_keys(numbers: Floats, unranked: Ints) -> Ints:
@@ -52,14 +78,29 @@ def _sorted_keys(numbers: Floats, unranked: Ints) -> Ints:
     ordered = numbers[rows]
     ranks = np.zeros(len(rows), np.int64)
     np.cumsum(ordered[1:] != ordered[:-1], out=ranks[1:])
-    ranks[np.searchsorted(ordered, np.inf) :] = GAP_RANK
-    return ranks << RANK_SHIFT | unranked[rows]
+    ranks[np.searchsorted(ordered, np.inf) :] = state.GAP_RANK
+    return ranks << state.RANK_SHIFT | unranked[rows]
 
 
-def rules(recipe: Recipe) -> Rules:
+def rules(dataset: Dataset) -> Rules:
+    model, recipe = dataset.model, dataset.model.recipe
+    j48, many = recipe.preset == "j48", J48_MANY_VALUES * len(dataset) - J48_EQUAL
+    ratio = state.BY_RATIO_FROM_AVERAGE if recipe.average_gain else state.BY_RATIO
     return Rules(
+        pick={"gain-ratio": ratio, "column-order": state.BY_ORDER}.get(recipe.criterion or "", state.BY_FALL),
+        branching=BRANCHINGS[recipe.branching],
+        empty_leaves=recipe.empty_leaves is not False,
         max_depth=DEEPEST + 1 if recipe.max_depth is None else recipe.max_depth,
-        min_split=float(recipe.min_split or 0),
+        min_split=least_to_split(model),
         min_leaf=float(recipe.min_leaf or 0),
-        min_gain=-1.0 if recipe.min_gain is None else float(recipe.min_gain),
+        min_gain=-math.inf if recipe.min_gain is None else float(recipe.min_gain),
+        tie=J48_EQUAL if j48 else TIE,
+        slack=J48_EQUAL if j48 else SLACK,
+        purity=J48_EQUAL if j48 else NEARLY_PURE - SLACK,
+        j48=j48,
+        many_values=many if j48 and any(len(f.values or ()) < many for f in model.features) else math.inf,
     )
+
+
+def least_to_split(model: Model) -> float:
+    return float(max(model.recipe.min_split or 0, 2 if model.regression else 0))

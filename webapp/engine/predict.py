@@ -8,11 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from webapp.engine.arrays import Floats, Ints, spans
-from webapp.engine.dataset import Dataset
+from webapp.engine.arrays import Amounts, Floats, Ints, spans
 from webapp.engine.kernels.compiler import quickest
 from webapp.engine.kernels.walker import Routes, find_stops
-from webapp.engine.tree import CLASS_TIE, NONE, Reason, Tree
+from webapp.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
 _routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
@@ -55,8 +54,10 @@ class Batch:
         return np.minimum(summed, 1.0).reshape(-1, classes)
 
     @cached_property
-    def predictions(self) -> Ints:
-        """Positions in `model.classes`; of tied classes, the first."""
+    def predictions(self) -> Amounts:
+        """Numbers, or positions in `model.classes`: of tied classes, the first."""
+        if self.tree.model.regression:
+            return np.add.reduceat(self.share * self.tree.mean[self.stop], self.start[:-1])
         found = self.tree.prediction[self.stop[self.start[:-1]]]
         if len(self.stop) > len(self):
             blend = self.probabilities[self.blended]
@@ -66,13 +67,16 @@ class Batch:
 
 def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
     """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN for a gap."""
-    if tree not in _routes:
-        _routes[tree] = find_routes(tree)
     matrix = np.require(matrix, np.float64, ["C", "W"])
+    if binned := [position for position in tree.asked if tree.model.features[position].edges is not None]:
+        matrix = matrix.copy()
+        for position in binned:
+            numbers, edges = matrix[:, position], tree.model.features[position].edges or ()
+            np.copyto(numbers, np.searchsorted(edges, numbers), where=~np.isnan(numbers))
     kernel = quickest(find_stops, count_steps(tree, matrix))
-    enough = min(BATCH_CELLS // len(tree.model.classes), 1000 + 4 * len(matrix))
+    enough = min(BATCH_CELLS // max(len(tree.model.classes), 1), 1000 + 4 * len(matrix))
     while len(matrix):
-        batch = Batch(tree, *kernel(_routes[tree], matrix[:enough], enough))
+        batch = Batch(tree, *kernel(routes(tree), matrix[:enough], enough))
         yield batch
         matrix = matrix[len(batch) :]
 
@@ -84,17 +88,26 @@ def count_steps(tree: Tree, matrix: Floats) -> int:
     return int(len(matrix) * (tree.height + with_gaps * len(tree)))
 
 
-def count_right(tree: Tree, dataset: Dataset) -> int:
-    """How many rows of the dataset the tree classifies as their target says."""
-    found = np.concatenate([batch.predictions for batch in classify(tree, dataset.matrix(tree.asked))])
-    return int(np.count_nonzero(found == dataset.target))
+def predictions(tree: Tree, matrix: Floats) -> Amounts:
+    return np.concatenate([batch.predictions for batch in classify(tree, matrix)])
 
 
-def find_routes(tree: Tree) -> Routes:
+def losses(tree: Tree, predicted: Amounts, target: Amounts) -> Floats:
+    """For each row, 1 if its class is wrong, or its squared error."""
+    return np.asarray((predicted - target) ** 2 if tree.model.regression else predicted != target, float)
+
+
+def routes(tree: Tree) -> Routes:
+    if tree not in _routes:
+        _routes[tree] = _find_routes(tree)
+    return _routes[tree]
+
+
+def _find_routes(tree: Tree) -> Routes:
     child = np.repeat(np.arange(len(tree)), np.diff(tree.value_start))
     order = np.lexsort((tree.value, tree.parent[child]))
-    otherwise, folded = np.full(len(tree), NONE), np.flatnonzero(tree.reason == Reason.OTHER)
-    otherwise[tree.parent[folded]] = folded
+    otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(np.diff(tree.value_start) == 0)[1:]
+    otherwise[tree.parent[valueless]] = valueless
     return Routes(
         feature=tree.feature.astype(np.int32),
         threshold=tree.threshold.copy(),

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from webapp.engine.dataset import Dataset
-from webapp.engine.predict import count_right
+from webapp.engine.predict import losses, predictions
 from webapp.engine.tree import Reason, Tree
 from webapp.i18n import _
 from webapp.notes import Note, note
@@ -15,27 +15,32 @@ def stopped_at_depth(depth: int) -> str:
 
 
 class Summary(BaseModel):
+    preset: str
     target: str
     nodes: int
     leaves: int
     depth: int
     rows: int
-    right: int  # how many of the training rows the tree classifies correctly
+    right: int | None = None  # how many of the training rows the tree classifies correctly
+    rmse: float | None = None  # in regression, its error on them
     notes: list[Note]
 
     @property
-    def training_accuracy(self) -> float:
-        return self.right / self.rows
+    def training_accuracy(self) -> float | None:
+        return None if self.right is None else self.right / self.rows
 
 
 def summarise(tree: Tree, dataset: Dataset) -> Summary:
     stopped = [stopped_at_depth(tree.height)] if (tree.reason == Reason.DEPTH_LIMIT).any() else []
+    loss = losses(tree, predictions(tree, dataset.matrix(tree.asked)), dataset.target)
     return Summary(
+        preset=tree.model.recipe.preset or "",
         target=tree.model.target,
         nodes=len(tree),
         leaves=tree.leaves,
         depth=tree.height,
         rows=len(dataset),
-        right=count_right(tree, dataset),
+        right=None if tree.model.regression else len(loss) - int(loss.sum()),
+        rmse=float(loss.mean()) ** 0.5 if tree.model.regression else None,
         notes=[*dataset.notes, *stopped],
     )

@@ -1,6 +1,6 @@
 """A grown tree, as flat arrays with one entry for each node, in preorder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -29,6 +29,11 @@ class Reason(IntEnum):
     DEPTH_LIMIT = 9
     EMPTY = 10
     OTHER = 11  # the empty leaves of one node, folded into one; always the last child
+    PRUNED = 12
+    COLLAPSED = 13  # J48 undid a split that corrected no training row
+    RAISED = (
+        14  # an inner node or a leaf that pruning moved up, so that it has more rows than when it was grown
+    )
 
     @property
     def code(self) -> str:
@@ -55,6 +60,9 @@ class Tree:
     count_start: Ints
     count_class: Ints
     count_weight: Floats
+    # In regression, these take the place of the classes.
+    mean: Floats = field(default_factory=lambda: np.empty(0))
+    variance: Floats = field(default_factory=lambda: np.empty(0))
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -80,13 +88,24 @@ class Tree:
         """The feature on which an inner node splits."""
         return self.model.features[int(self.feature[node])]
 
-    def answer(self, node: int) -> str:
+    def answer(self, node: int) -> str | float:
+        if self.model.regression:
+            return float(self.mean[node])
         return self.model.classes[int(self.prediction[node])]
 
     def codes(self, node: int) -> list[int]:
         """The values that take the branch into a node: none under a cut, and none for folded empty leaves."""
-        codes: list[int] = self.value[self.value_start[node] : self.value_start[node + 1]].tolist()
-        return codes
+        if self.is_rest(node):
+            parent = int(self.parent[node])
+            (one,) = self.codes(parent + 1)
+            return [code for code in range(len(self.asks(parent).values or ())) if code != one]
+        return sorted(self.value[self.value_start[node] : self.value_start[node + 1]].tolist())
+
+    def is_rest(self, node: int) -> bool:
+        """Whether this is the second branch of one value against the rest, whose values are not stored."""
+        if self.model.recipe.branching != "one-vs-rest" or node <= self.parent[node] + 1:
+            return False
+        return not self.asks(int(self.parent[node])).numeric
 
     def counts(self, node: int) -> dict[int, float]:
         """The weight of each class at a node, by its position in `model.classes`."""
@@ -94,8 +113,27 @@ class Tree:
         return dict(zip(self.count_class[span].tolist(), self.count_weight[span].tolist(), strict=True))
 
     @cached_property
+    def count_node(self) -> Ints:
+        """The node that each entry of `count_class` and `count_weight` belongs to."""
+        return np.repeat(np.arange(len(self)), np.diff(self.count_start))
+
+    def under(self, amounts: Floats) -> Floats:
+        """For each node, the sum of these amounts over its subtree."""
+        running = np.concatenate(([0], np.cumsum(amounts)))
+        return np.asarray(running[self.end] - running[:-1])
+
+    def of_children(self, amounts: Floats) -> Floats:
+        """For each node, the sum of these amounts over its children."""
+        return np.bincount(self.parent[1:], amounts[1:], len(self)).astype(float)
+
+    @cached_property
     def leaves(self) -> int:
         return int(np.count_nonzero(self.feature == NONE))
+
+    @cached_property
+    def mean_range(self) -> tuple[float, float]:
+        """The least and the greatest answer of a regression tree."""
+        return float(self.mean.min()), float(self.mean.max())
 
     @cached_property
     def height(self) -> int:
@@ -106,3 +144,8 @@ class Tree:
         """The positions of the features that some node splits on."""
         positions: list[int] = np.unique(self.feature[self.feature != NONE]).tolist()
         return positions
+
+    @property
+    def inputs(self) -> list[Feature]:
+        """Those features, as a row gives them."""
+        return [self.model.unbinned.features[position] for position in self.asked]

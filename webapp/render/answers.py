@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from webapp.engine.arrays import Floats
-from webapp.engine.predict import classify
+from webapp.engine.predict import Batch, classify
 from webapp.engine.tree import CLASS_TIE, Tree
 from webapp.i18n import _
 from webapp.notes import Note, note
 from webapp.render import labels
-from webapp.render.reasons import listed
+from webapp.render.reasons import class_tie, listed
 
 MOST_STOPS = 12
 
@@ -36,10 +36,8 @@ def empty_branch() -> str:
 
 
 @note
-def tied_classes(classes: list[str]) -> str:
-    return _("The classes {names} tie, and the table has {first} first.").format(
-        names=listed(classes), first=classes[0]
-    )
+def tied_classes(classes: list[str], rule: str) -> str:
+    return class_tie(classes, rule)
 
 
 class NoteJson(BaseModel):
@@ -55,12 +53,12 @@ class NoteJson(BaseModel):
 class Stop(BaseModel):
     node: int
     share: float = Field(description="How much of the row ends here.")
-    prediction: str
+    prediction: str | float
 
 
 class Answer(BaseModel):
-    prediction: str
-    probabilities: dict[str, float]
+    prediction: str | float
+    probabilities: dict[str, float] = Field(description="Empty in regression.")
     path: list[str] = Field(description="The conditions that the row meets, down to a leaf or its first gap.")
     stops: list[Stop] = Field(
         description=f"Where the row ends; after gaps, the {MOST_STOPS} heaviest places."
@@ -81,9 +79,7 @@ def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
             stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
             only = next(iter(stops)) if len(stops) == 1 else -1
             if only < 0 or only not in by_stop:
-                by_stop[only] = _answer(
-                    tree, row, stops, batch.probabilities[index], batch.predictions[index]
-                )
+                by_stop[only] = _answer(batch, index, row, stops)
             yield by_stop[only]
 
 
@@ -96,9 +92,9 @@ def visited(tree: Tree, stops: list[int]) -> set[int]:
     return nodes
 
 
-def _answer(
-    tree: Tree, row: Floats, stops: dict[int, float], probabilities: Floats, prediction: int
-) -> Answer:
+def _answer(batch: Batch, index: int, row: Floats, stops: dict[int, float]) -> Answer:
+    tree, prediction = batch.tree, batch.predictions[index]
+    probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
     classes, ends = tree.model.classes, list(stops)
     inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
     gaps = [node for node in inner if math.isnan(row[tree.feature[node]])]
@@ -108,12 +104,12 @@ def _answer(
             notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
     if not tree.weight[ends].all():
         notes.append(empty_branch())
-    if len(tied := np.flatnonzero(probabilities >= probabilities.max() - CLASS_TIE)) > 1:
-        notes.append(tied_classes([classes[label] for label in tied]))
+    if len(tied := np.flatnonzero(probabilities >= probabilities.max(initial=0) - CLASS_TIE)) > 1:
+        notes.append(tied_classes([classes[label] for label in tied], tree.model.recipe.class_ties))
     heaviest = sorted(ends, key=lambda node: (-stops[node], node))[:MOST_STOPS]
     return Answer(
-        prediction=classes[prediction],
-        probabilities=dict(zip(classes, probabilities.tolist(), strict=True)),
+        prediction=classes[prediction] if classes else float(prediction),
+        probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
         path=[labels.condition(tree, node) for node in tree.path((gaps or ends)[0])[1:]],
         stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
         notes=[NoteJson.of(found) for found in notes],

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cache
 
+from webapp.engine.assembly import Mask
 from webapp.engine.tree import Tree
-from webapp.render import captions, faces, labels
+from webapp.render import captions, faces, labels, paints
 from webapp.render.marks import Edge, Face, Placed
 from webapp.render.outline import Entry, View
 
@@ -19,6 +20,7 @@ class Box:
     x: float = 0
     y: float = 0
     edge: Edge | None = None
+    cut: bool = False  # pruning has cut it away
 
     @property
     def node(self) -> int:
@@ -58,19 +60,11 @@ class Box:
         return Placed(face, self.x + (self.face.width - face.width) / 2, self.y + down)
 
 
-def boxes(tree: Tree, view: View, entries: list[Entry]) -> list[Box]:
+def boxes(tree: Tree, view: View, entries: list[Entry], cut: Mask | None) -> list[Box]:
     """A box for each entry, not yet placed. Those that look alike share one face."""
     branch, tag = cache(faces.branch), cache(faces.tag)
-    classes = len(tree.model.classes)
-
-    @cache
-    def face(name: str, total: float, mix: faces.Mix, answer: int | None, lit: bool) -> Face:
-        detail = captions.detail(total, dict(mix), classes, answer)
-        if answer is None:
-            return faces.question(name, detail, mix, lit)
-        return faces.answer(name, detail, mix, answer, lit)
-
-    found = []
+    question, answer = cache(faces.question), cache(faces.answer)
+    found, paint = [], paints.of_leaves(tree)
     for entry in entries:
         node = entry.node
         if entry.bundle:
@@ -78,12 +72,16 @@ def boxes(tree: Tree, view: View, entries: list[Entry]) -> list[Box]:
             look = faces.bundle(*captions.more_branches(len(entry.bundle)))
             found.append(Box(entry, look, branch(captions.span(tree, entry.bundle), lit), None, lit))
             continue
-        lit = node in view.lit
-        answer = int(tree.prediction[node]) if tree.is_leaf(node) else None
-        mix = tuple(sorted(tree.counts(node).items()))
-        look = face(labels.name(tree, node), float(tree.weight[node]), mix, answer, lit)
-        label = branch(captions.branch(tree, node), lit) if entry.level else None
-        found.append(
-            Box(entry, look, label, tag(captions.more_nodes(entry.hidden)) if entry.hidden else None, lit)
+        lit, name, mix = node in view.lit, labels.name(tree, node), paints.mix(tree, node)
+        detail = (f"#{node} · " if view.numbered else "") + captions.detail(tree, node, mix)
+        look = (
+            answer(name, detail, mix, paint(node), lit)
+            if tree.is_leaf(node)
+            else question(name, detail, mix, lit)
         )
+        label = branch(captions.branch(tree, node), lit) if entry.level else None
+        box = Box(entry, look, label, tag(captions.more_nodes(entry.hidden)) if entry.hidden else None, lit)
+        if cut is not None and cut[node]:
+            box.face, box.label, box.cut = faces.faded(look), label and faces.faded(label), True
+        found.append(box)
     return found

@@ -15,22 +15,26 @@ MOST_CONDITIONS = 4
 def rows(number: float) -> str:
     if not number:
         return _("no rows")
-    figure = weight(round(number, 1) if number >= 1 else number)
+    figure = weight(round(number, 1) if number >= 100 else number)
     return ngettext("{count} row", "{count} rows", 1 if figure == "1" else max(ceil(number), 2)).format(
         count=figure
     )
 
 
-def detail(total: float, counts: dict[int, float], classes: int, answer: int | None) -> str:
+def detail(tree: Tree, node: int, mix: tuple[tuple[int, float], ...]) -> str:
     """A box's small line: its rows, with an answer's share or, if they are short, a question's counts."""
+    total, classes, counts = float(tree.weight[node]), len(tree.model.classes), dict(mix)
+    if tree.model.regression and total and not tree.is_leaf(node):
+        return _("{rows}, mean {mean}").format(rows=rows(total), mean=labels.answer(tree, node))
     if len(counts) < 2:
         return rows(total)
-    if answer is not None:
-        return _("{share} of {rows}").format(share=percent(counts.get(answer, 0) / total), rows=rows(total))
-    if classes > MOST_COUNTS_IN_A_BOX or total >= 1000 or any(count % 1 for count in counts.values()):
+    if tree.is_leaf(node):
+        share = counts.get(tree.model.hues[int(tree.prediction[node])], 0) / total
+        return _("{share} of {rows}").format(share=percent(share), rows=rows(total))
+    if classes > MOST_COUNTS_IN_A_BOX or total >= 10_000 or any(count % 1 for count in counts.values()):
         return rows(total)
-    mix = "+".join([f"{counts.get(position, 0):.0f}" for position in range(classes)])
-    return _("{rows}: {mix}").format(rows=rows(total), mix=mix)
+    parts = "+".join([f"{counts.get(hue, 0):.0f}" for hue in range(classes)])
+    return _("{rows}: {mix}").format(rows=rows(total), mix=parts)
 
 
 def more_nodes(count: int) -> str:
@@ -43,7 +47,7 @@ def more_branches(count: int) -> tuple[str, str]:
 
 
 def branch(tree: Tree, node: int) -> str:
-    return labels.typeset(tree, node, labels.branch(tree, node))
+    return labels.branch(tree, node, labels.PRINTED)
 
 
 def span(tree: Tree, bundle: tuple[int, ...]) -> str:
@@ -75,4 +79,4 @@ def spoken(tree: Tree, node: int) -> str:
 
 
 def _condition(tree: Tree, node: int) -> str:
-    return labels.typeset(tree, node, labels.condition(tree, node))
+    return labels.condition(tree, node, labels.PRINTED)

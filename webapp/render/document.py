@@ -35,11 +35,10 @@ def nested(tree: Tree) -> str:
     """The dict of dicts of Harrington's "Machine Learning in Action"."""
 
     def head(node: int) -> str:
-        key, name = (
-            f"{to_json(labels.branch(tree, node))}: " if node else "",
-            to_json(labels.name(tree, node)),
+        key = f"{to_json(labels.branch(tree, node))}: " if node else ""
+        return key + (
+            to_json(tree.answer(node)) if tree.is_leaf(node) else f"{{{to_json(tree.asks(node).name)}: {{"
         )
-        return key + (name if tree.is_leaf(node) else f"{{{name}: {{")
 
     return "".join(bracketed(tree, head, ", ", "}}"))
 
@@ -63,8 +62,12 @@ def _fields(tree: Tree, node: int) -> dict[str, Any]:
             fields["other"] = True
         elif values := labels.values(tree, node):
             fields["values"] = values
+            fields |= {"rest": True} if tree.is_rest(node) else {}
     fields["rows"] = plain(tree.weight[node])
-    fields["counts"] = counts(tree, node)
+    if tree.model.regression:
+        fields["variance"] = float(tree.variance[node])
+    else:
+        fields["counts"] = counts(tree, node)
     fields["prediction"] = tree.answer(node)
     if reason != Reason.BEST:
         fields["reason"] = reason.code
@@ -78,7 +81,8 @@ def _fields(tree: Tree, node: int) -> dict[str, Any]:
 
 
 def counts(tree: Tree, node: int) -> dict[str, float]:
-    return {tree.model.classes[label]: plain(weight) for label, weight in sorted(tree.counts(node).items())}
+    found, model = tree.counts(node), tree.model
+    return {model.classes[label]: plain(found[label]) for label in sorted(found, key=model.hues.__getitem__)}
 
 
 def _model(tree: Tree) -> dict[str, Any]:
@@ -88,14 +92,16 @@ def _model(tree: Tree) -> dict[str, Any]:
         "classes": model.classes,
         "features": [_feature(feature, position in asked) for position, feature in enumerate(model.features)],
         "columns": model.columns,
-        "recipe": model.recipe.model_dump(),
-    }
+        "recipe": model.recipe.model_dump(exclude_none=True),
+    } | ({"notation": asdict(model.notation)} if model.notation else {})
 
 
 def _feature(feature: Feature, asked: bool) -> dict[str, Any]:
     fields: dict[str, Any] = {"name": feature.name, "kind": "numeric" if feature.numeric else "nominal"}
     if asked and feature.values:  # the values of a column that the tree never asks about stay private
         fields["values"] = feature.values
+    if feature.edges is not None:
+        fields["edges"] = feature.edges
     if feature.notation:
         fields["notation"] = asdict(feature.notation)
     return fields

@@ -6,7 +6,19 @@ from typing import Literal
 
 from webapp.render import fonts
 from webapp.render.marks import Face, Form, Shape, Text
-from webapp.render.palette import ACCENT, GLOW, INK, LINE, MUTED, PAPER, QUESTION, colour, tint
+from webapp.render.palette import (
+    ACCENT,
+    FADED,
+    FADED_INK,
+    GLOW,
+    INK,
+    LINE,
+    MUTED,
+    PAPER,
+    QUESTION,
+    colour,
+    tint,
+)
 from webapp.render.wrapping import shorten, wrap
 
 TITLE, LABEL, SMALL = 18, 16, 12.5  # sizes of type
@@ -26,10 +38,10 @@ def question(name: str, detail: str, mix: Mix, lit: bool) -> Face:
     return _box("sawtooth", name, detail, mix, QUESTION, ACCENT if lit else MUTED, 2.2 if lit else 1.2)
 
 
-def answer(name: str, detail: str, mix: Mix, position: int, lit: bool) -> Face:
+def answer(name: str, detail: str, mix: Mix, paint: str, lit: bool) -> Face:
     """A leaf in its class's colour. One that no row reaches is hollow and dashed."""
-    fill = tint(position) if mix else PAPER
-    stroke, line = (ACCENT, 3) if lit else (colour(position), 1.8)
+    fill = tint(paint) if mix else PAPER
+    stroke, line = (ACCENT, 3) if lit else (paint, 1.8)
     return _box("round", name, detail, mix, fill, stroke, line)
 
 
@@ -37,9 +49,23 @@ def bundle(count: str, detail: str) -> Face:
     return _box("round", count, detail, (), QUESTION, MUTED, 1.2)
 
 
-def stroke(lit: bool) -> tuple[str, float]:
+def faded(face: Face) -> Face:
+    """In grey and dashed, for what pruning has cut away."""
+    forms = [
+        form._replace(fill=PAPER, stroke=FADED_INK, line=1, dashed=True)
+        if form.stroke
+        else form._replace(fill=FADED)
+        for form, _x, _y in face.shapes
+    ]
+    shapes = tuple(shape._replace(form=form) for shape, form in zip(face.shapes, forms, strict=True))
+    return face._replace(
+        shapes=shapes, texts=tuple(t._replace(colour=FADED_INK, bold=False) for t in face.texts)
+    )
+
+
+def stroke(lit: bool, cut: bool = False) -> tuple[str, float]:
     """The colour and the width of a branch."""
-    return (ACCENT, 3) if lit else (LINE, 1.5)
+    return (ACCENT, 3) if lit else (FADED if cut else LINE, 1.5)
 
 
 def branch(label: str, lit: bool) -> Face:
@@ -74,20 +100,20 @@ def caption(text: str, room: float) -> Face:
     return Face(width, ceil(len(lines) * LABEL * LEADING), (), _stack(lines, width / 2, 0, LABEL, MUTED))
 
 
-def legend(title: str, classes: Sequence[tuple[int | None, str]], room: float) -> Face:
-    """The classes in rows, each after its colour. One without a position has none."""
+def legend(title: str, classes: Sequence[tuple[str | None, str]], room: float) -> Face:
+    """The classes in rows, each after its colour if it has one."""
     size = SMALL + 1.5
     shapes: list[Shape] = []
     texts: list[Text] = []
     x = y = width = 0.0
-    for position, name in [(None, title), *classes]:
+    for paint, name in [(None, title), *classes]:
         lines = _measured([shorten(name, 1.5 * LONGEST_LINE / size)], size)
-        indent, length = (0 if position is None else 17), lines[0][1]
+        indent, length = (0 if paint is None else 17), lines[0][1]
         if x and x + indent + length > room:
             x, y = 0, y + LEGEND_ROW
-        if position is not None:
-            shapes.append(Shape(Form("round", 12, 12, colour(position)), x, y + 3))
-        texts += _stack(lines, x + indent + length / 2, y, size, MUTED if position is None else INK)
+        if paint is not None:
+            shapes.append(Shape(Form("round", 12, 12, paint), x, y + 3))
+        texts += _stack(lines, x + indent + length / 2, y, size, MUTED if paint is None else INK)
         width = max(width, x + indent + length)
         x += ceil(indent + length) + 14
     return Face(_even(width), y + LEGEND_ROW - 4, tuple(shapes), tuple(texts))

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Literal
 
 from webapp.engine.tree import Tree
-from webapp.i18n import N_
+from webapp.errors import NotFound
+from webapp.i18n import N_, _
 from webapp.render import document, text
 from webapp.render.outline import View
 
@@ -38,3 +39,11 @@ FORMATS = {
     "txt": Format(N_("Plain text"), "text/plain", _written(text.outline)),
     "nested": Format(N_("Nested dict, as in the book"), "application/json", _written(document.nested)),
 }
+
+
+def find_format(name: str) -> Format:
+    if name not in FORMATS:
+        raise NotFound(
+            _("A tree comes in these formats: {names}.").format(names=", ".join(FORMATS)), "format"
+        )
+    return FORMATS[name]

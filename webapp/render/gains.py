@@ -2,40 +2,40 @@
 
 from pydantic import BaseModel, Field
 
-from webapp import figures
-from webapp.engine.gains import GainTable, Split, Standing, entropy, gini
-from webapp.engine.model import Feature
+from webapp.engine.gains import GainTable, Split, Standing
+from webapp.engine.model import Feature, Model
+from webapp.engine.parts import entropy, gini
 from webapp.engine.tree import Reason, Tree
-from webapp.i18n import N_, _
-from webapp.render import labels, text
+from webapp.render import labels
 from webapp.render.document import counts, plain
-from webapp.render.reasons import explain
-from webapp.tables.notation import show_number
-
-MEASURES = {
-    "gain": N_("Gain"),
-    "conditional_entropy": N_("Conditional entropy"),
-    "split_info": N_("Split information"),
-    "gain_ratio": N_("Gain ratio"),
-    "gini_index": N_("Gini index"),
-}
-STANDINGS = {Standing.ONE_VALUE.code: N_("one value"), Standing.TOO_FEW_ROWS.code: N_("too few rows")}
+from webapp.render.reasons import explain, first_branch
 
 
 class FeatureGains(BaseModel):
+    """The best split on a feature. What is about classes is null in regression, and the other way round."""
+
     feature: str
-    gain: float = Field(description="In bits, scaled by `known`.")
-    conditional_entropy: float = Field(description="Of the rows that know the value.")
-    split_info: float = Field(description="Rows without the value count as one more branch.")
-    gain_ratio: float | None = Field(description="Null when the split information is 0.")
-    gini_index: float = Field(description="The weighted Gini of the branches.")
-    threshold: int | float | None = Field(description="The cut of a numeric feature.")
-    cut: str | None = Field(description="That cut, written as the column writes its values.")
-    tied_cuts: int = Field(description="How many higher cuts are as good.")
-    known: float = Field(description="The share of the node's rows that know the value.")
     score: float = Field(description="What the recipe picks by.")
     candidate: bool
-    standing: str = Field(description="`candidate`, or why not: `one-value` or `too-few-rows`.")
+    standing: str = Field(
+        description="`candidate`, `below-average`, `one-value`, `too-few-rows` or `no-gain`."
+    )
+    threshold: int | float | None = Field(description="The cut of a numeric feature.")
+    test: str | None = Field(
+        description="What takes the first branch of a split in two, as a page prints it."
+    )
+    ties: int = Field(description="How many later cuts or subsets are as good.")
+    known: float = Field(description="The share of the node's rows that know the value.")
+    split_info: float = Field(description="Rows without the value count as one more branch.")
+    gain: float | None = Field(default=None, description="In bits, scaled by `known`.")
+    corrected_gain: float | None = Field(default=None, description="Less J48's penalty for the cuts tried.")
+    known_entropy: float | None = Field(default=None, description="Of the rows that know the value.")
+    conditional_entropy: float | None = Field(default=None, description="Of the rows that know the value.")
+    gain_ratio: float | None = Field(default=None, description="Null when the split information is 0.")
+    gini_index: float | None = Field(default=None, description="The weighted Gini of the branches.")
+    error_rate: float | None = Field(default=None, description="Of the branches' majorities.")
+    conditional_variance: float | None = Field(default=None, description="The branches' weighted variance.")
+    squared_error: float | None = Field(default=None, description="Summed over the branches.")
 
 
 class NodeGains(BaseModel):
@@ -43,86 +43,71 @@ class NodeGains(BaseModel):
     path: list[str] = Field(description="The conditions that lead here from the root.")
     rows: int | float
     counts: dict[str, int | float]
-    prediction: str
-    entropy: float
-    gini: float
+    prediction: str | float
+    entropy: float | None
+    gini: float | None
+    variance: float | None
+    average_gain: float | None = Field(description="What a feature must reach, where the recipe asks for it.")
     chosen: str | None = Field(description="The feature that the node splits on; null at a leaf.")
     tied: list[str] = Field(description="The features that share the best score; empty when one does.")
     reason: str
     explanation: list[str]
     features: list[FeatureGains]
 
+    @property
+    def mixed(self) -> bool:
+        """Whether there is anything to gain."""
+        return bool(self.entropy or self.variance)
+
+
+def shown_splits(tree: Tree, node: int, table: GainTable) -> list[Split]:
+    """The chosen feature's row is the split that the node has."""
+    return [
+        table.made if table.made and f == tree.feature[node] else split
+        for f, split in enumerate(table.splits)
+    ]
+
 
 def report(tree: Tree, node: int, table: GainTable) -> NodeGains:
-    features = tree.model.features
+    model, splits = tree.model, shown_splits(tree, node, table)
     return NodeGains(
         node=node,
         path=[labels.condition(tree, step) for step in tree.path(node)[1:]],
         rows=plain(tree.weight[node]),
         counts=counts(tree, node),
         prediction=tree.answer(node),
-        entropy=float(entropy(table.counts)),
-        gini=float(gini(table.counts)),
+        entropy=None if model.regression else float(entropy(table.node.totals)),
+        gini=None if model.regression else float(gini(table.node.totals)),
+        variance=float(tree.variance[node]) if model.regression else None,
+        average_gain=table.average,
         chosen=None if tree.is_leaf(node) else tree.asks(node).name,
-        tied=[features[position].name for position in table.best] if len(table.best) > 1 else [],
+        tied=[model.features[position].name for position in table.best] if len(table.best) > 1 else [],
         reason=Reason(tree.reason[node]).code,
         explanation=explain(tree, node, table),
-        features=[_row(feature, split) for feature, split in zip(features, table.splits, strict=True)],
+        features=[_row(model, feature, split) for feature, split in zip(model.features, splits, strict=True)],
     )
 
 
-def _row(feature: Feature, split: Split) -> FeatureGains:
-    known = float(split.sizes.sum())
+def _row(model: Model, feature: Feature, split: Split) -> FeatureGains:
+    parts = split.parts
+    if model.regression:
+        figures = {name: getattr(parts, name) for name in ("conditional_variance", "squared_error")}
+    else:
+        names = ("gain", "conditional_entropy", "gain_ratio", "gini_index", "error_rate")
+        figures = {name: getattr(parts, name) for name in names}
+        figures |= {
+            "corrected_gain": figures["gain"] - split.penalty,
+            "known_entropy": float(entropy(parts.totals)),
+        }
     return FeatureGains(
         feature=feature.name,
-        gain=split.gain,
-        conditional_entropy=split.conditional_entropy,
-        split_info=split.split_info,
-        gain_ratio=split.gain_ratio,
-        gini_index=split.gini_index,
-        threshold=None if split.threshold is None else plain(split.threshold),
-        cut=None if split.threshold is None else show_number(split.threshold, feature.notation),
-        tied_cuts=split.tied_cuts,
-        known=known / (known + split.unknown) if split.unknown else 1.0,
-        score=split.gain,
-        candidate=split.standing == Standing.CANDIDATE,
+        score=split.score,
+        candidate=split.standing <= Standing.BELOW_AVERAGE,
         standing=split.standing.code,
+        threshold=None if split.threshold is None else plain(split.threshold),
+        test=first_branch(feature, split, model),
+        ties=split.ties,
+        known=parts.known,
+        split_info=parts.split_info,
+        **figures,
     )
-
-
-def figure(row: FeatureGains, measure: str) -> str:
-    value = getattr(row, measure)
-    return "–" if value is None or not row.known else figures.rounded(value)
-
-
-def remarks(gains: NodeGains, row: FeatureGains) -> dict[str, str]:
-    """The flags beside a feature, by kind."""
-    found = {}
-    if row.feature == gains.chosen:
-        found["chosen"] = _("chosen")
-    if row.feature in gains.tied and gains.entropy > 0:
-        found["tie"] = _("tie")
-    if row.tied_cuts and gains.entropy > 0:
-        found["cuts"] = _("{count:,} cuts tie").format(count=row.tied_cuts + 1)
-    if row.known < 1:
-        found["known"] = _("{share} known").format(share=figures.percent(row.known))
-    if row.known and not row.candidate:
-        found["standing"] = _(STANDINGS[row.standing])
-    return found
-
-
-def as_text(gains: NodeGains) -> str:
-    classes = ", ".join(f"{name} {figures.weight(weight)}" for name, weight in gains.counts.items())
-    lines = [
-        _("Node {node}: {path}").format(node=gains.node, path=", ".join(gains.path) or _("the root")),
-        _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
-        _("Entropy: {entropy} bits").format(entropy=figures.rounded(gains.entropy)),
-    ]
-    rows = [[_("Feature"), *map(_, MEASURES.values()), ""]]
-    for row in gains.features:
-        name = row.feature + (f" <= {row.cut}" if row.cut else "")
-        rows.append(
-            [name, *(figure(row, measure) for measure in MEASURES), ", ".join(remarks(gains, row).values())]
-        )
-    heading, footing = "\n".join(map(text.one_line, lines)), text.one_line(" ".join(gains.explanation))
-    return f"{heading}\n\n{text.aligned(rows)}\n{footing}\n"

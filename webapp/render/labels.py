@@ -1,13 +1,26 @@
 """The words on a tree's boxes and branches, the same in every view."""
 
+from collections.abc import Sequence
+
+from webapp.engine.model import Feature
+from webapp.engine.notation import show_amount, show_number
 from webapp.engine.tree import Reason, Tree
 from webapp.i18n import _
-from webapp.tables.notation import show_number
+
+Signs = dict[str, str]
+TYPED: Signs = {"<=": "<=", "!=": "!=", "in": "in"}
+PRINTED: Signs = {"<=": "≤", "!=": "≠", "in": "∈"}  # for pages and pictures
+MOST_PRINTED_VALUES = 12
+
+
+def answer(tree: Tree, node: int) -> str:
+    found = tree.answer(node)
+    return found if isinstance(found, str) else show_amount(found, tree.model.notation)
 
 
 def name(tree: Tree, node: int) -> str:
     """The question of an inner node, or the answer of a leaf."""
-    return tree.answer(node) if tree.is_leaf(node) else tree.asks(node).name
+    return answer(tree, node) if tree.is_leaf(node) else tree.asks(node).name
 
 
 def values(tree: Tree, node: int) -> list[str]:
@@ -16,26 +29,49 @@ def values(tree: Tree, node: int) -> list[str]:
     return [known[code] for code in tree.codes(node)]
 
 
-def branch(tree: Tree, node: int) -> str:
-    """The label of the branch into a node: `Sunny`, or `<= 77.5`."""
+def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:
+    """The label of the branch into a node: `Sunny`, `Sunny, Rain`, `!= Sunny` or `<= 77.5`."""
+    sign, text = _test(tree, node, signs)
+    return text if sign in ("=", signs["in"]) else f"{sign} {text}"
+
+
+def condition(tree: Tree, node: int, signs: Signs = TYPED) -> str:
+    """What holds on the branch into a node: `Outlook = Sunny`, or `humidity <= 77.5`."""
+    feature, (sign, text) = tree.asks(int(tree.parent[node])), _test(tree, node, signs)
+    several = len(tree.codes(node)) > 1 and sign == signs["in"]
+    return f"{feature.name} {sign} {_braced(text) if several else text}"
+
+
+def subset(feature: Feature, codes: Sequence[int], signs: Signs) -> str:
+    """The test for some of a feature's values: `= Sunny`, or `in {Sunny, Rain}`."""
+    sign, text = _among(feature, codes, signs)
+    return f"{sign} {_braced(text) if len(codes) > 1 else text}"
+
+
+def _braced(text: str) -> str:
+    return f"{{{text}}}"
+
+
+def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
     parent = int(tree.parent[node])
     feature = tree.asks(parent)
     if feature.numeric:
-        sign = "<=" if node == parent + 1 else ">"
-        return f"{sign} {show_number(tree.threshold[parent], feature.notation)}"
+        return signs["<="] if node == parent + 1 else ">", show_number(
+            tree.threshold[parent], feature.notation
+        )
     if tree.reason[node] == Reason.OTHER:
-        return _("any other value")
-    return ", ".join(values(tree, node))
+        return "=", _("any other value")
+    if tree.is_rest(node) and len(feature.values or ()) > 2:
+        return signs["!="], values(tree, parent + 1)[0]
+    return _among(feature, tree.codes(node), signs)
 
 
-def condition(tree: Tree, node: int) -> str:
-    """What holds for the rows that take the branch into a node: `Outlook = Sunny`, or `humidity <= 77.5`."""
-    feature = tree.asks(int(tree.parent[node]))
-    return f"{feature.name}{' ' if feature.numeric else ' = '}{branch(tree, node)}"
-
-
-def typeset(tree: Tree, node: int, label: str) -> str:
-    """A `branch` or `condition` with the sign that books print, for pages and pictures."""
-    if not tree.asks(int(tree.parent[node])).numeric:
-        return label
-    return "≤ ".join(label.rsplit("<= ", 1)) if node == tree.parent[node] + 1 else label
+def _among(feature: Feature, codes: Sequence[int], signs: Signs) -> tuple[str, str]:
+    names = [(feature.values or ())[code] for code in codes]
+    if len(names) > 1:
+        shortened = signs is PRINTED and len(names) > MOST_PRINTED_VALUES
+        return signs["in"], ", ".join([*names[:MOST_PRINTED_VALUES], "…"] if shortened else names)
+    if not feature.edges:
+        return "=", names[0]
+    sign, _space, edge = names[0].partition(" ")
+    return (signs.get(sign, sign), edge) if sign in ("<=", ">") else (signs["in"], names[0])

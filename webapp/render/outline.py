@@ -25,6 +25,7 @@ class View:
     lit: frozenset[int] = frozenset()  # the paths of a classified row
     chosen: int | None = None  # shown if it is at or below the root
     budget: int = PAGE_BUDGET  # about how many nodes to show unasked
+    numbered: bool = False  # each box says which node it is
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ ACCENT = "#1f5fbf"
 GLOW = "#cfe0fa"
 PAPER = "#ffffff"
 QUESTION = "#f3f5f8"
+FADED, FADED_INK = "#d3d8df", "#8a94a3"
 
 # Okabe and Ito's colour-blind-safe set, without its black, and then five of Paul Tol's "muted" set.
 _SAFE = (
@@ -29,9 +30,15 @@ def colour(class_position: int) -> str:
 
 
 @cache
-def tint(class_position: int) -> str:
-    """A pale form of a class's colour, on which ink is easy to read."""
-    return _hex(*(1 - 0.22 * (1 - channel) for channel in channels(colour(class_position))))
+def tint(hex_colour: str) -> str:
+    """A pale form of a colour, on which ink is easy to read."""
+    return _hex(*(1 - 0.22 * (1 - channel) for channel in channels(hex_colour)))
+
+
+def level(share: float) -> str:
+    """The colour of a number, from blue at 0 through grey to orange at 1."""
+    end, far = channels(_SAFE[1] if share < 0.5 else _SAFE[5]), round(abs(2 * share - 1), 1)
+    return _hex(*(grey + far * (hue - grey) for grey, hue in zip(channels("#b4b9c0"), end, strict=True)))
 
 
 @cache

@@ -1,9 +1,13 @@
 """Why a node is what it is, in words."""
 
 from webapp import figures
-from webapp.engine.gains import GainTable
+from webapp.engine.gains import GainTable, Split, Standing
+from webapp.engine.model import Feature, Model
+from webapp.engine.notation import show_number
+from webapp.engine.packing import least_to_split
 from webapp.engine.tree import CLASS_TIE, Reason, Tree
 from webapp.i18n import _, ngettext
+from webapp.render import labels, measures
 
 
 def listed(names: list[str]) -> str:
@@ -18,29 +22,64 @@ def listed(names: list[str]) -> str:
 def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
     if tree.is_leaf(node):
         return [_why_a_leaf(tree, node), *_class_tie(tree, node)]
-    feature, split = tree.asks(node).name, table.splits[tree.feature[node]]
-    best = [tree.model.features[position].name for position in table.best]
-    if tree.reason[node] == Reason.BY_HAND:
-        sentences = [_("The split on {feature} was chosen by hand.").format(feature=feature)]
-        return sentences + (
-            [_("The highest gain is that of {names}.").format(names=listed(best))] if best else []
-        )
-    if len(best) > 1:
-        message = _(
-            "{names} tie for the highest gain, {gain}. {feature} wins because its column comes first."
+    model, feature, split = tree.model, tree.asks(node), table.splits[tree.feature[node]]
+    best = [model.features[position].name for position in table.best]
+    words = {"feature": feature.name, "names": listed(best), "measure": measures.phrase(model)}
+    words["score"] = figures.amount(split.score) if model.regression else figures.rounded(split.score)
+    if tree.reason[node] != Reason.BEST:
+        words["test"] = first_branch(feature, split, model) or ""
+        return [sentence.format(**words) for sentence in _departure(tree, node, table)]
+
+    sentences = []
+    if table.average is not None and any(other.standing == Standing.BELOW_AVERAGE for other in table.splits):
+        sentences.append(_("Only features with at least the average gain, {average}, may win."))
+        words["average"] = figures.rounded(table.average)
+    if model.recipe.criterion == "column-order":
+        sentences.append(_("{feature} is the first column that can split these rows."))
+    elif len(best) > 1:
+        sentences.append(
+            _("{names} tie for the highest {measure}, {score}. {feature} wins, since its column is first.")
         )
     else:
-        message = _("{feature} has the highest gain, {gain}, so the node splits on it.")
-    sentences = [message.format(names=listed(best), feature=feature, gain=figures.rounded(split.gain))]
-    if split.tied_cuts:
-        message = ngettext(
-            "{count:,} higher cut is as good, and the lowest wins.",
-            "{count:,} higher cuts are as good, and the lowest wins.",
-            split.tied_cuts,
+        sentences.append(_("{feature} has the highest {measure}, {score}, so the node splits on it."))
+    if split.ties and feature.numeric:
+        sentences.append(
+            ngettext(
+                "{count:,} higher cut is as good, and the lowest wins.",
+                "{count:,} higher cuts are as good, and the lowest wins.",
+                split.ties,
+            )
         )
-        sentences.append(message.format(count=split.tied_cuts))
-    if split.gain == 0:
-        sentences.append(_("A gain of 0 does not stop growth, because a split further down may still gain."))
+    elif split.ties:
+        sentences.append(_("Other ways to part its values are as good, and the first that was tried wins."))
+    if split.fall == 0 and model.recipe.criterion != "column-order":
+        sentences.append(_("A score of 0 does not stop growth, because a split further down may still gain."))
+    return [sentence.format(count=split.ties, **words) for sentence in sentences]
+
+
+def first_branch(
+    feature: Feature, split: Split, model: Model, signs: labels.Signs = labels.PRINTED
+) -> str | None:
+    """What takes the first branch of a split in two."""
+    if split.threshold is not None:
+        return f"{signs['<=']} {show_number(split.threshold, feature.notation)}"
+    if len(split.values) < 2 or model.recipe.branching not in ("subsets", "one-vs-rest"):
+        return None
+    return labels.subset(feature, split.values[split.branches == 0].tolist(), signs)
+
+
+def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:
+    """Why a split need not be the winner of its table."""
+    if tree.reason[node] == Reason.BY_HAND:
+        sentences = [_("The split on {feature} was chosen by hand.")]
+    else:
+        sentences = [
+            _("The split on {feature} was chosen for fewer rows, and pruning then raised it to here.")
+        ]
+    if table.made:
+        sentences.append(_("Its best split here would be {test}, which scores {score}."))
+    if table.best:
+        sentences.append(_("The highest {measure} is that of {names}."))
     return sentences
 
 
@@ -48,34 +87,46 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
     recipe = tree.model.recipe
     wording = {
         Reason.BY_HAND: _("This node was made a leaf by hand."),
-        Reason.PURE: _("This is a leaf because all its rows have the same class."),
+        Reason.PURE: _("This is a leaf because all its rows have the same value.")
+        if tree.model.regression
+        else _("This is a leaf because all its rows have the same class."),
         Reason.NEARLY_PURE: _(
             "This is a leaf because less than a tenth of a row disagrees with its majority."
         ),
-        Reason.NO_CANDIDATE: _(
-            "This is a leaf because no feature has two values here. The majority answers."
-        ),
-        Reason.MAX_DEPTH: _(
-            "This is a leaf because it lies at the depth limit, {depth}. The majority answers."
-        ),
-        Reason.DEPTH_LIMIT: _(
-            "This is a leaf because no tree grows past depth {depth}. The majority answers."
-        ),
+        Reason.NO_CANDIDATE: _("This is a leaf because no feature has two values here."),
+        Reason.MAX_DEPTH: _("This is a leaf because it lies at the depth limit, {depth}."),
+        Reason.DEPTH_LIMIT: _("This is a leaf because no tree grows past depth {depth}."),
         Reason.MIN_SPLIT: _("This is a leaf because it has fewer than the {split} rows that a split needs."),
-        Reason.MIN_LEAF: _("This is a leaf because no split gives two branches at least {leaf} rows each."),
-        Reason.MIN_GAIN: _("This is a leaf because no feature gains more than {gain}."),
+        Reason.MIN_LEAF: _(
+            "This is a leaf because no split leaves enough rows in two branches, at least {leaf} each."
+        ),
+        Reason.MIN_GAIN: _("This is a leaf because no feature scores more than {gain}."),
+        Reason.PRUNED: _("This is a leaf because pruning cut away its branches."),
+        Reason.COLLAPSED: _(
+            "This is a leaf because its branches corrected no training row, and J48 undoes those."
+        ),
+        Reason.RAISED: _("This was a leaf further down. Pruning raised it, and sent it more rows."),
         Reason.EMPTY: _("No row takes this branch, so it answers as its parent does."),
         Reason.OTHER: _("No row here has any of the other values, so they answer as the parent does."),
     }[Reason(tree.reason[node])]
     split, leaf, gain = (
-        figures.shortest(limit or 0) for limit in (recipe.min_split, recipe.min_leaf, recipe.min_gain)
+        figures.shortest(limit or 0)
+        for limit in (least_to_split(tree.model), recipe.min_leaf, recipe.min_gain)
     )
     return wording.format(depth=tree.depth[node], split=split, leaf=leaf, gain=gain)
 
 
 def _class_tie(tree: Tree, node: int) -> list[str]:
     counts = tree.counts(node if tree.weight[node] else int(tree.parent[node]))
-    most = max(counts.values())
+    most = max(counts.values(), default=0)
     tied = [tree.model.classes[label] for label in sorted(counts) if counts[label] >= most - CLASS_TIE]
-    message = _("The classes {names} tie. {answer} wins because the table has it first.")
-    return [message.format(names=listed(tied), answer=tree.answer(node))] if len(tied) > 1 else []
+    return [class_tie(tied, tree.model.recipe.class_ties)] if len(tied) > 1 else []
+
+
+def class_tie(classes: list[str], rule: str) -> str:
+    message = {
+        "first-seen": _("The classes {names} tie. {first} wins because the table has it first."),
+        "first-sorted": _("The classes {names} tie. {first} wins because it sorts first."),
+        "last-sorted": _("The classes {names} tie. {first} wins because it sorts last."),
+    }[rule]
+    return message.format(names=listed(classes), first=classes[0])

@@ -1,6 +1,7 @@
 """Read back the JSON that `document` wrote."""
 
 import json
+import math
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ class SavedFeature(BaseModel):
     kind: Literal["numeric", "nominal"]
     values: tuple[str, ...] = ()
     notation: Notation | None = None
+    edges: tuple[float, ...] | None = None
 
 
 class SavedModel(BaseModel):
@@ -30,13 +32,17 @@ class SavedModel(BaseModel):
     features: list[SavedFeature]
     columns: tuple[str, ...]
     recipe: Recipe
+    notation: Notation | None = None
 
 
 class SavedNode(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    counts: dict[str, Weight]
-    prediction: str
+    rows: Weight
+    counts: dict[str, Weight] = {}
+    variance: float = Field(default=0, ge=0)
+    prediction: str | float
+    rest: bool = False
     feature: str | None = None
     threshold: float | None = None
     values: list[str] = []
@@ -57,9 +63,10 @@ def read_tree(content: bytes) -> Tree:
 
 def _model(saved: SavedModel) -> Model:
     features = (
-        Feature(f.name, f.values if f.kind == "nominal" else None, f.notation) for f in saved.features
+        Feature(f.name, f.values if f.kind == "nominal" else None, f.notation, f.edges)
+        for f in saved.features
     )
-    return Model(saved.target, saved.classes, tuple(features), saved.columns, saved.recipe)
+    return Model(saved.target, saved.classes, tuple(features), saved.columns, saved.recipe, saved.notation)
 
 
 def _tree(root: Any, model: Model) -> Tree:
@@ -80,7 +87,7 @@ def _tree(root: Any, model: Model) -> Tree:
 
     end, weight, below = (
         list(range(1, len(nodes) + 1)),
-        [sum(n.counts.values()) for n in nodes],
+        [node.rows for node in nodes],
         [0.0] * len(nodes),
     )
     for index in range(len(nodes) - 1, 0, -1):
@@ -90,7 +97,8 @@ def _tree(root: Any, model: Model) -> Tree:
     if not np.allclose(np.array(weight)[inner], np.array(below)[inner], atol=0):
         raise ValueError("the branches of a node do not add up to it")
     values = [
-        [codes[nodes[p].feature or ""][v] for v in n.values] for n, p in zip(nodes, parent, strict=True)
+        [codes[nodes[p].feature or ""][v] for v in n.values if not n.rest]
+        for n, p in zip(nodes, parent, strict=True)
     ]
     return Tree(
         model=model,
@@ -101,7 +109,9 @@ def _tree(root: Any, model: Model) -> Tree:
         threshold=np.array([node.threshold for node in nodes], float),
         reason=np.array([REASONS[node.reason] for node in nodes]),
         weight=np.array(weight, float),
-        prediction=np.array([labels[node.prediction] for node in nodes]),
+        prediction=np.array([labels[str(node.prediction)] if labels else 0 for node in nodes]),
+        mean=np.array([node.prediction for node in nodes if not labels], float),
+        variance=np.array([node.variance for node in nodes if not labels], float),
         value_start=np.cumsum([0, *map(len, values)]),
         value=np.array([code for taken in values for code in taken], int),
         count_start=np.cumsum([0, *(len(node.counts) for node in nodes)]),
@@ -117,6 +127,8 @@ def _check(node: SavedNode, model: Model, depth: int) -> None:
         or (node.feature is None) != (not node.children)
         or cut != (node.threshold is not None)
         or (cut and len(node.children) != 2)
-        or ((node.children or not depth) and not any(node.counts.values()))
+        or ((node.children or not depth) and not node.rows)
+        or (not model.regression and not math.isclose(node.rows, sum(node.counts.values())))
+        or (model.regression and isinstance(node.prediction, str))
     ):
         raise ValueError("a node contradicts itself")

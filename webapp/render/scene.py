@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
+from webapp.engine.assembly import Mask
 from webapp.engine.tree import Tree
 from webapp.i18n import _
-from webapp.render import captions, faces
+from webapp.render import captions, faces, paints
 from webapp.render.boxes import Box, boxes
 from webapp.render.layout import centres
 from webapp.render.marks import Edge, Face, Placed
@@ -21,7 +22,6 @@ MARGIN = 14
 HEADING_GAP = 12
 HEADING_WIDTHS = 340, 760
 CURVE_HEIGHTS = 20, 60
-MOST_IN_LEGEND = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,9 @@ class Scene:
         )
 
 
-def scene(tree: Tree, view: View) -> Scene:
-    shown = boxes(tree, view, outline(tree, view))
+def scene(tree: Tree, view: View, cut: Mask | None = None) -> Scene:
+    """The nodes in `cut` are greyed."""
+    shown = boxes(tree, view, outline(tree, view), cut)
     breadths = [box.breadth() for box in shown]
     middles = centres([box.entry.above for box in shown], breadths)
     left = min(middle - breadth / 2 for middle, breadth in zip(middles, breadths, strict=True))
@@ -89,7 +90,7 @@ def _place(shown: list[Box], middles: list[float], top: float) -> float:
                 parent = shown[box.entry.above]
                 start = middles[box.entry.above], parent.y + parent.face.height - 2
                 box.edge = Edge(
-                    *start, bottom, arrive, middle, top - box.label.height, *faces.stroke(box.lit)
+                    *start, bottom, arrive, middle, top - box.label.height, *faces.stroke(box.lit, box.cut)
                 )
         bottom = top + max([box.reach() for box, _middle in row])
     return bottom
@@ -97,12 +98,7 @@ def _place(shown: list[Box], middles: list[float], top: float) -> float:
 
 def _headings(tree: Tree, view: View, room: float) -> list[Face]:
     found = [faces.caption(captions.start(tree, view.root), room)] if view.root else []
-    counts = tree.counts(view.root)
-    if len(counts) > 1:
-        largest = sorted(sorted(counts, key=lambda position: -counts[position])[:MOST_IN_LEGEND])
-        classes: list[tuple[int | None, str]] = [(at, tree.model.classes[at]) for at in largest]
-        if rest := len(counts) - len(largest):
-            classes.append((None, _("and {count} more").format(count=f"{rest:,}")))
+    if classes := paints.legend(tree, view.root):
         found.append(faces.legend(_("{target}:").format(target=tree.model.target), classes, room))
     return found
 

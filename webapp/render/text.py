@@ -25,7 +25,7 @@ def outline(tree: Tree) -> str:
                 weight for label, weight in tree.counts(node).items() if label != tree.prediction[node]
             )
             rows = figures.weight(tree.weight[node]) + (f"/{figures.weight(wrong)}" if wrong else "")
-            text += f"{': ' if node else ''}{tree.answer(node)} ({rows})"
+            text += f"{': ' if node else ''}{labels.answer(tree, node)} ({rows})"
         return one_line(text) + "\n"
 
     return "".join(map(line, range(len(tree) > 1, len(tree))))

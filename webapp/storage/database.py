@@ -11,13 +11,17 @@ from sqlalchemy.dialects.sqlite import insert
 
 from webapp.storage import schema
 
+PATIENCE = 60  # seconds to wait for another writer
+
 
 class Database:
+    unscrubbed = False
+
     def __init__(self, home: Path) -> None:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         url = URL.create("sqlite", database=str(home / "gaintree.sqlite"))
         self.engine = create_engine(
-            url, hide_parameters=True, pool_size=16, max_overflow=-1, connect_args={"timeout": 60}
+            url, hide_parameters=True, pool_size=16, max_overflow=-1, connect_args={"timeout": PATIENCE}
         )
         event.listen(self.engine, "connect", _configure)
 
@@ -58,9 +62,12 @@ class Database:
         return str(self.rows(select(schema.secrets.c.value).filter_by(name=name))[0].value)
 
     def scrub(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied."""
+        """Deleted rows linger in the write-ahead log until it is emptied. Emptying it holds up writers while
+        it waits for readers, so it waits little, and `unscrubbed` says if it must be tried again."""
         with self.engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.exec_driver_sql("PRAGMA busy_timeout = 250")
+            self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
 
     def close(self) -> None:
         self.engine.dispose()

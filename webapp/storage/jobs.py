@@ -52,5 +52,11 @@ def advance(database: Database, job_id: str, **values: Any) -> bool:
     return bool(database.change(update(jobs).filter_by(id=job_id, state="running").values(values)))
 
 
+def count_attempt(database: Database, job_id: str) -> int:
+    """Say how many there have been, with this one; 0 for a job that has ended."""
+    job = find_job(database, job_id) if advance(database, job_id, attempts=jobs.c.attempts + 1) else None
+    return job.attempts if job else 0
+
+
 def delete_ended(database: Database, before: float) -> None:
     database.change(delete(jobs).where(jobs.c.state != "running", jobs.c.created < before))

@@ -55,9 +55,19 @@ trees = Table(
     "trees",
     metadata,
     Column("id", ID, primary_key=True),
-    _belongs_to("table_id", "tables", nullable=False),
+    _belongs_to("table_id", "tables"),
     Column("recipe", JSON, nullable=False),  # as it was given
     Column("summary", JSON, nullable=False),
+    Column("facts", Text, nullable=False),
+    Column("arrays", LargeBinary, nullable=False),
+)
+
+results = Table(
+    "results",
+    metadata,
+    _belongs_to("tree_id", "trees", primary_key=True),
+    Column("name", ID, primary_key=True),
+    _belongs_to("table_id", "tables"),
     Column("facts", Text, nullable=False),
     Column("arrays", LargeBinary, nullable=False),
 )

@@ -4,11 +4,11 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, delete, exists, insert, select
+from sqlalchemy import bindparam, delete, exists, insert, select, update
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
-from webapp.storage.schema import columns, table_holders, tables, uploads
+from webapp.storage.schema import columns, table_holders, tables, trees, uploads
 from webapp.tables.options import Reading
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -58,9 +58,19 @@ def load_content(database: Database, upload_id: str) -> bytes | None:
     return row.content if row else None
 
 
-def delete_upload(database: Database, upload_id: str) -> None:
+def blank_upload(database: Database, upload_id: str) -> None:
+    database.change(update(uploads).filter_by(id=upload_id).values(content=b""))
+
+
+def delete_upload(database: Database, upload_id: str) -> set[str]:
+    """Give the ids of the tables and the trees that went with it."""
+    query = (
+        select(tables.c.id, trees.c.id).outerjoin_from(tables, trees).where(tables.c.upload_id == upload_id)
+    )
+    gone = {name for row in database.rows(query) for name in row if name}
     database.change(delete(uploads).filter_by(id=upload_id))
     database.scrub()
+    return gone
 
 
 def delete_unread(database: Database, before: float) -> None:
@@ -115,8 +125,8 @@ def add_holder(database: Database, browser: str, table_id: str) -> None:
         database.add(table_holders, browser=browser, table_id=table_id, since=time.time())
 
 
-def held_tables(database: Database, browser: str) -> list[TableRecord]:
-    """The newest first."""
-    query = select(*RECORD).join_from(tables, uploads).join(table_holders)
+def held_tables(database: Database, browser: str) -> list[tuple[TableRecord, float]]:
+    """The newest first, each with the time since which it is held."""
+    query = select(*RECORD, table_holders.c.since).join_from(tables, uploads).join(table_holders)
     query = query.where(table_holders.c.browser == browser).order_by(table_holders.c.since.desc())
-    return [table_record(*row) for row in database.rows(query)]
+    return [(table_record(*row[:-1]), row.since) for row in database.rows(query)]

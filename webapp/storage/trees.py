@@ -6,11 +6,13 @@ from typing import Any
 
 from sqlalchemy import bindparam, select
 
+from webapp.engine.fit import Fitted
 from webapp.engine.recipe import Recipe
 from webapp.engine.summary import Summary
 from webapp.engine.tree import Tree
 from webapp.storage import codec
-from webapp.storage.database import Database
+from webapp.storage.database import Database, add_once
+from webapp.storage.results import add_result
 from webapp.storage.schema import tables, tree_holders, trees, uploads
 from webapp.storage.tables import RECORD, TableRecord, table_record
 
@@ -32,13 +34,14 @@ def _record(tree_id: str, recipe: dict[str, Any], summary: dict[str, Any], *tabl
 
 
 def add_tree(
-    database: Database, tree_id: str, table_id: str, recipe: Recipe, tree: Tree, summary: Summary
+    database: Database, tree_id: str, table_id: str, recipe: Recipe, fitted: Fitted, summary: Summary
 ) -> None:
-    facts, arrays = codec.encode(tree)
-    given, summed = recipe.model_dump(exclude_defaults=True), summary.model_dump()
-    database.add(
-        trees, id=tree_id, table_id=table_id, recipe=given, summary=summed, facts=facts, arrays=arrays
-    )
+    facts, arrays = codec.encode(fitted.tree)
+    values = {"recipe": recipe.given(), "summary": summary.model_dump(), "facts": facts, "arrays": arrays}
+    with database.engine.begin() as connection:
+        if add_once(connection, trees, id=tree_id, table_id=table_id, **values) and fitted.decisions:
+            add_result(connection, tree_id, "unpruned", fitted.unpruned)
+            add_result(connection, tree_id, "decisions", fitted.decisions)
 
 
 def find_tree(database: Database, tree_id: str) -> TreeRecord | None:
@@ -55,8 +58,10 @@ def add_holder(database: Database, browser: str, tree_id: str) -> None:
     database.add(tree_holders, browser=browser, tree_id=tree_id, since=time.time())
 
 
-def held_trees(database: Database, browser: str) -> list[TreeRecord]:
-    """The newest first."""
-    query = _RECORDS.join(tree_holders, tree_holders.c.tree_id == trees.c.id)
+def held_trees(database: Database, browser: str) -> list[tuple[TreeRecord, float]]:
+    """The newest first, each with the time since which it is held."""
+    query = _RECORDS.add_columns(tree_holders.c.since).join(
+        tree_holders, tree_holders.c.tree_id == trees.c.id
+    )
     query = query.where(tree_holders.c.browser == browser).order_by(tree_holders.c.since.desc())
-    return [_record(*row) for row in database.rows(query)]
+    return [(_record(*row[:-1]), row.since) for row in database.rows(query)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from webapp.engine.arrays import Ints
-from webapp.tables.notation import show_numbers
+from webapp.engine.notation import show_numbers
 from webapp.tables.table import Column, NominalColumn
 
 

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from webapp.engine.model import Notation
+from webapp.engine.notation import EPOCH
 from webapp.tables.grid import Texts
-from webapp.tables.notation import EPOCH
 from webapp.tables.numerals import Figures, better_reading
 from webapp.tables.spelling import narrow
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from webapp.engine.notation import show_number
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.categories import Remarks
 from webapp.tables.distinct import Distinct
 from webapp.tables.grid import Grid
-from webapp.tables.notation import show_number
 from webapp.tables.numerals import Figures
 from webapp.tables.options import Reading
 

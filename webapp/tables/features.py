@@ -8,12 +8,12 @@ import pyarrow as pa
 
 from webapp.engine.arrays import Floats
 from webapp.engine.model import UNSEEN, Feature, Notation
+from webapp.engine.notation import show_number
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.dates import read_dates
 from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.grid import Texts
-from webapp.tables.notation import show_number
 from webapp.tables.numerals import Figures, read_numbers
 from webapp.tables.options import Reading
 from webapp.tables.spelling import Lookup, excerpt

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 
 from webapp.engine.model import MISSING, Notation
+from webapp.engine.notation import show_numbers
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.distinct import Distinct
-from webapp.tables.notation import show_numbers
 from webapp.tables.notes import MOST_LISTED, listed
 from webapp.tables.options import Reading
 from webapp.tables.spelling import excerpt

@@ -1,20 +1,26 @@
 """From a table and a recipe to the dataset that the engine grows a tree from."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from webapp.engine.arrays import Amounts, Ints
+from webapp.engine.arrays import Amounts
 from webapp.engine.dataset import Dataset, gaps
-from webapp.engine.model import MISSING, Feature, Model
+from webapp.engine.model import Feature, Model, Notation, in_sorted_order
+from webapp.engine.presets import resolve
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
 from webapp.i18n import _, ngettext
 from webapp.notes import note
+from webapp.tables.counts import looks_counted, written_out
 from webapp.tables.kinds import as_nominal, as_numeric
 from webapp.tables.options import Limits
-from webapp.tables.roles import roles
+from webapp.tables.ordering import in_order_met, reordered
+from webapp.tables.roles import check_names, roles
 from webapp.tables.table import Column, NumericColumn, Table
 
 LARGE_TABLE = 10_000  # rows; past this, gaps multiply the nodes unless leaves have a least size
+LARGEST_TARGET = 1e100  # its square must still be a number
 
 
 @note
@@ -34,68 +40,94 @@ def identifiers_left_out(names: list[str]) -> str:
 
 
 @note
+def target_is_identifier(name: str) -> str:
+    return _("The target “{name}” names the rows, so there is little to learn about it.").format(name=name)
+
+
+@note
 def min_leaf_for_gaps(rows: int) -> str:
     message = _("The table has gaps and over {rows:,} rows, so a branch needs at least 2 rows (min_leaf).")
     return message.format(rows=rows)
 
 
+@note
+def counts_as_feature(name: str) -> str:
+    message = _("“{name}” is used as a feature. If it says how often each row occurs, make it the weight.")
+    return message.format(name=name)
+
+
 def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Dataset:
     """The model's recipe is the given one with its defaults filled in."""
-    cast = list(zip(table.columns, roles(table, recipe), strict=True))
-    target, target_role = next((column, role) for column, role in cast if role.use == "target")
-    if target_role.numeric:
+    check_names(table, recipe)
+    counted = looks_counted(table) and not (recipe.weight or recipe.class_counts)
+    if counted and recipe.target is None:
         message = _(
-            "The target “{name}” holds amounts, and ID3 predicts classes. "
-            "Choose another target, or treat this one as categories (nominal)."
+            "Does “{name}” say how often each row occurs? Name it as the weight, or else as the target."
         )
-        raise Refusal(message.format(name=target.name), "target")
-    labels = as_nominal(target)
-    origin = np.flatnonzero(labels.codes != MISSING)
-    if not len(origin):
-        raise Refusal(_("The target “{name}” is empty in every row.").format(name=target.name), "target")
-    codes, classes = _in_order_met(labels.codes[origin], labels.values)
-    if limits and len(classes) > limits.max_classes:
+        raise Refusal(message.format(name=table.columns[-1].name), "weight")
+    rows, origin = written_out(table, recipe, limits)
+    cast = list(zip(rows.columns, roles(rows, recipe), strict=True))
+    column, role = next((column, role) for column, role in cast if role.use == "target")
+    recipe = resolve(recipe, column.name, role.numeric)
+    target, classes, notation = _amounts(column) if role.numeric else _classes(column, recipe, limits)
+    if gaps(target).all():
+        raise Refusal(_("The target “{name}” is empty in every row.").format(name=column.name), "target")
+    used = [_feature(column, role.numeric) for column, role in cast if role.use == "feature"]
+    if not used:
+        raise Refusal(_("A tree needs at least one column beside the target."), "ignore")
+
+    features, columns = zip(*used, strict=True)
+    model = Model(
+        column.name, classes, features, tuple(column.name for column in table.columns), recipe, notation
+    )
+    dataset = with_targets(Dataset(model, columns, target, origin))
+    notes = [target_is_identifier(column.name)] if role.identifier else []
+    if identifiers := [column.name for column, role in cast if role.use == "identifier"]:
+        notes.append(identifiers_left_out(identifiers))
+    if len(dataset) < rows.rows:
+        notes.append(rows_without_target(rows.rows - len(dataset)))
+    if counted and table.columns[-1].name in model.positions:
+        notes.append(counts_as_feature(table.columns[-1].name))
+    if recipe.min_leaf is None and len(dataset) > LARGE_TABLE and any(gaps(c).any() for c in dataset.columns):
+        notes.append(min_leaf_for_gaps(LARGE_TABLE))
+        model = replace(model, recipe=recipe.model_copy(update={"min_leaf": 2.0}))
+    return replace(dataset, model=model, notes=tuple(notes))
+
+
+def with_targets(dataset: Dataset) -> Dataset:
+    known = ~gaps(dataset.target)
+    return dataset if known.all() else dataset.subset(known)
+
+
+def _feature(column: Column, numeric: bool) -> tuple[Feature, Amounts]:
+    if numeric:
+        numbers = as_numeric(column)
+        return Feature(column.name, None, numbers.notation), numbers.numbers
+    categories, notation = as_nominal(column), column.notation if isinstance(column, NumericColumn) else None
+    return Feature(column.name, categories.values, notation), categories.codes
+
+
+def _amounts(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]:
+    numbers = as_numeric(column)
+    if (np.abs(numbers.numbers) > LARGEST_TARGET).any():
+        message = _("The target “{name}” has numbers past {limit:g}, too large to square.")
+        raise Refusal(message.format(name=column.name, limit=LARGEST_TARGET), "target")
+    return numbers.numbers, (), numbers.notation
+
+
+def _classes(column: Column, recipe: Recipe, limits: Limits | None) -> tuple[Amounts, tuple[str, ...], None]:
+    """In the order that settles ties between them."""
+    labels = as_nominal(column)
+    if limits and len(labels.values) > limits.max_classes:
         message = _(
             "The target “{name}” has {count:,} classes, and the limit is {limit:,}. Choose another target."
         )
         raise Refusal(
-            message.format(name=target.name, count=len(classes), limit=limits.max_classes), "target"
+            message.format(name=column.name, count=len(labels.values), limit=limits.max_classes), "target"
         )
-
-    used = [_feature(column, role.numeric, origin) for column, role in cast if role.use == "feature"]
-    if not used:
-        raise Refusal(_("A tree needs at least one column beside the target."), "ignore")
-    features, columns = zip(*used, strict=True)
-
-    notes, settled = [], {"target": target.name}
-    if identifiers := [column.name for column, role in cast if role.use == "identifier"]:
-        notes.append(identifiers_left_out(identifiers))
-    if len(origin) < table.rows:
-        notes.append(rows_without_target(table.rows - len(origin)))
-    recipe = recipe.model_copy(update=settled)
-    if recipe.min_leaf is None and len(origin) > LARGE_TABLE and any(gaps(cells).any() for cells in columns):
-        notes.append(min_leaf_for_gaps(LARGE_TABLE))
-        recipe = recipe.model_copy(update={"min_leaf": 2.0})
-    model = Model(target.name, classes, features, tuple(column.name for column in table.columns), recipe)
-    return Dataset(model, columns, codes, origin, tuple(notes))
-
-
-def _feature(column: Column, numeric: bool, origin: Ints) -> tuple[Feature, Amounts]:
-    cells: Amounts
-    if numeric:
-        numbers = as_numeric(column)
-        feature, cells = Feature(column.name, None, numbers.notation), numbers.numbers
-    else:
-        categories = as_nominal(column)
-        notation = column.notation if isinstance(column, NumericColumn) else None
-        feature, cells = Feature(column.name, categories.values, notation), categories.codes
-    return feature, cells if len(origin) == len(cells) else cells[origin]
-
-
-def _in_order_met(codes: Ints, values: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
-    """Number the classes as the file first has them, which is how ties between them are settled."""
-    first_row = np.full(len(values), len(codes))
-    np.minimum.at(first_row, codes, np.arange(len(codes)))
-    order = np.argsort(first_row)
-    met = order[first_row[order] < len(codes)]
-    return np.argsort(order).astype(np.int32)[codes], tuple(values[code] for code in met)
+    if recipe.class_ties != "first-seen":
+        order = sorted(range(len(labels.values)), key=lambda code: in_sorted_order(labels.values[code]))
+        labels = reordered(labels, order[::-1] if recipe.class_ties == "last-sorted" else order)
+    elif not labels.declared:
+        labels = in_order_met(labels)
+    return labels.codes, labels.values, None

@@ -26,9 +26,9 @@ class Role:
 
 def roles(table: Table, recipe: Recipe) -> list[Role]:
     """One for each column of the table."""
-    names = [column.name for column in table.columns]
-    _check_names(names, recipe)
-    target = names[-1] if recipe.target is None else recipe.target
+    target = table.columns[-1].name if recipe.target is None else recipe.target
+    chosen = next(column for column in table.columns if column.name == target)
+    id3 = recipe.preset == "id3" or (recipe.preset is None and not _is_numeric(chosen, recipe, True))
     ignore, keep = set(recipe.ignore), set(recipe.keep)
     offered = [column for column in table.columns if column.name != target and column.name not in ignore]
     suspects = {column.name for column in table.columns if is_identifier(column, column is table.columns[0])}
@@ -38,7 +38,7 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
         identifiers = identifiers[:-1]  # the last remaining feature is never left out
 
     def role(column: Column) -> Role:
-        facts = _is_numeric(column, recipe, column.name == target), column.name in suspects
+        facts = _is_numeric(column, recipe, column.name == target, id3), column.name in suspects
         if column.name == target:
             return Role("target", *facts)
         if column.name in ignore:
@@ -48,11 +48,13 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
     return [role(column) for column in table.columns]
 
 
-def _is_numeric(column: Column, recipe: Recipe, is_target: bool) -> bool:
+def _is_numeric(column: Column, recipe: Recipe, is_target: bool, id3: bool = False) -> bool:
     if column.name in recipe.numeric or column.name in recipe.nominal:
         return column.name in recipe.numeric
     if not isinstance(column, NumericColumn):
         return False
+    if not (is_target or id3):
+        return True
     most = MOST_NUMBERED_CLASSES if is_target else MOST_DIGIT_VALUES
     values = _few_whole_numbers(column.numbers, most)
     if values is None or column.notation.kind != "number":
@@ -71,17 +73,33 @@ def _few_whole_numbers(numbers: Floats, most: int) -> Floats | None:
     return values
 
 
-def _check_names(names: list[str], recipe: Recipe) -> None:
+def check_names(table: Table, recipe: Recipe) -> None:
+    names = [column.name for column in table.columns]
     given = {
         "target": [] if recipe.target is None else [recipe.target],
-        **{field: getattr(recipe, field) for field in ("ignore", "keep", "nominal", "numeric")},
+        "weight": [] if recipe.weight is None else [recipe.weight],
+        **{
+            field: getattr(recipe, field)
+            for field in ("ignore", "keep", "nominal", "numeric", "class_counts")
+        },
     }
     known = set(names)
+    if recipe.class_counts and (recipe.weight or recipe.target in known):
+        message = _(
+            "The columns of class counts make the target. Give no other target or weight beside them."
+        )
+        raise Refusal(message, "class_counts")
+    known |= set(given["target"] if recipe.class_counts else [])  # it names the target that they make
     for field, wanted in given.items():
         for name in wanted:
             if name not in known:
                 raise Refusal(_no_such_column(name, names), field)
-    for one, other in (("nominal", "numeric"), ("ignore", "keep"), ("ignore", "target")):
+    for one, other in (
+        ("nominal", "numeric"),
+        ("ignore", "keep"),
+        ("ignore", "target"),
+        ("weight", "target"),
+    ):
         if both := set(given[one]) & set(given[other]):
             message = _("“{name}” is given both as {one} and as {other}. Choose one.")
             raise Refusal(message.format(name=min(both), one=one, other=other), one)

@@ -13,8 +13,11 @@ from webapp.ids import derived_id
 from webapp.web import (
     api,
     errors,
+    evaluations,
     front,
+    groups,
     jobs,
+    pruning,
     safety,
     sharing,
     table_actions,
@@ -23,6 +26,8 @@ from webapp.web import (
     tree_files,
     trees,
 )
+
+PARTS = (front, tables, table_actions, trees, tree_files, groups, pruning, evaluations, sharing, jobs, api)
 
 
 def create_app(site: Site) -> APIFlask:
@@ -45,7 +50,7 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    for part in (front, tables, table_actions, trees, tree_files, sharing, jobs, api):
+    for part in PARTS:
         app.register_blueprint(part.blueprint)
     for concern in (errors, safety, templating):
         concern.install(app)

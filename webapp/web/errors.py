@@ -9,8 +9,9 @@ from werkzeug.exceptions import HTTPException
 
 from webapp.actions import fields
 from webapp.actions.tables import no_table
-from webapp.errors import Forbidden, NotFound, Refusal
+from webapp.errors import Forbidden, NotFound, Refusal, out_of_memory
 from webapp.i18n import _
+from webapp.storage.trees import find_tree
 from webapp.web.context import site
 
 
@@ -18,7 +19,9 @@ def refuse(message: str, status: int, field: str | None = None) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(message=message, field=field), status)
     typed = request.form.get("text") if status == 400 else None
-    return make_response(render_template("error.html", message=message, status=status, typed=typed), status)
+    tree = find_tree(site().database, (request.view_args or {}).get("tree_id", "")) if status < 500 else None
+    page = render_template("error.html", message=message, status=status, typed=typed, tree=tree)
+    return make_response(page, status)
 
 
 def refused(refusal: Refusal) -> Response:
@@ -53,5 +56,6 @@ def install(app: Flask) -> None:
     app.register_error_handler(Refusal, refused)
     app.register_error_handler(HTTPError, _invalid)
     app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(MemoryError, lambda _error: refused(out_of_memory()))
     # The only constraint that a request can break is that the table which it adds to still exists.
     app.register_error_handler(IntegrityError, lambda _error: refused(no_table()))

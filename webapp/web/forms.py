@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -26,8 +27,8 @@ def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any
                 raise Refusal(_("{place} must be JSON.").format(place=field.name), field.name) from error
         elif field.kind == "texts" and text:
             given[field.name] = split_list(text)
-        elif field.kind == "number" and text.strip():
-            given[field.name] = text.replace(",", ".") if text.lstrip().startswith("0,") else text
+        elif field.kind in ("whole", "number") and (text := unicodedata.normalize("NFKC", text).strip()):
+            given[field.name] = text.replace(",", ".") if text.startswith("0,") else text
         elif text.strip() or (text and field.kind in ("text", "choice")):
             given[field.name] = text
     return given

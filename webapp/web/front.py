@@ -9,7 +9,7 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
-from webapp.web import jobs, reading_form
+from webapp.web import endings, reading_form
 from webapp.web.context import browser, known_browser, site
 from webapp.web.tables import unread_page
 
@@ -35,7 +35,7 @@ def upload() -> ResponseReturnValue:
         return _read(tables.receive(site(), file.filename, file.read(), browser()))
     if not pasted.strip():
         return page(_("Choose a file, or paste some cells, first.")), 400
-    return _read(tables.receive(site(), "", pasted.encode(), browser()))
+    return _read(tables.receive(site(), request.form.get("name") or None, pasted.encode(), browser()))
 
 
 @blueprint.post("/u/<upload_id>")
@@ -49,15 +49,17 @@ def retry(upload_id: str) -> ResponseReturnValue:
 
 def _read(found: Upload) -> ResponseReturnValue:
     try:
-        job = tables.read(site(), found, reading_form.read(request.form), like=request.form.get("like"))
+        job = tables.read(
+            site(), found, reading_form.read(request.form), like=request.form.get("like") or None
+        )
     except Refusal as refusal:
-        return unread_page(found, request.form, refusal)
-    return jobs.follow(job)
+        return unread_page(found, request.form, refusal, request.form.get("text"))
+    return endings.follow(job)
 
 
 @blueprint.get("/examples/<name>")
 def example(name: str) -> ResponseReturnValue:
-    return jobs.follow(examples.grow_example(site(), name))
+    return endings.follow(examples.grow_example(site(), name))
 
 
 @blueprint.get("/healthz")

@@ -5,38 +5,57 @@ from typing import Any
 
 from webapp.actions.fields import fields, parse
 from webapp.engine.recipe import Recipe
+from webapp.tables.counts import looks_counted
 from webapp.tables.roles import Role
 from webapp.tables.table import Table
 from webapp.web.forms import from_form, to_form
 
-BY_COLUMN = ("target", "ignore", "keep", "nominal", "numeric")
-OPTIONS = {name: field for name, field in fields(Recipe).items() if name not in BY_COLUMN}
+LISTS = ("ignore", "keep", "nominal", "numeric", "class_counts")
+OPTIONS = {name: field for name, field in fields(Recipe).items() if name not in (*LISTS, "target", "weight")}
 
 
-def read(table: Table, usual: list[Role], form: Mapping[str, str]) -> Recipe:
-    """`usual` is what the default recipe makes of the columns; only departures from it are recorded."""
-    given: dict[str, Any] = {name: [] for name in BY_COLUMN[1:]}
-    for position, (column, role) in enumerate(zip(table.columns, usual, strict=True)):
-        if (kind := form.get(f"kind{position}")) in ("nominal", "numeric"):
-            given[kind].append(column.name)
-        if form.get("target") == str(position):
-            given["target"] = None if role.use == "target" else column.name
-        elif f"use{position}" not in form:
-            given["ignore"] += [] if role.use == "identifier" else [column.name]
-        elif role.identifier:
-            given["keep"].append(column.name)
-    return parse(Recipe, given | from_form(OPTIONS.values(), form))
+def read(names: list[str], usual: list[Role], form: Mapping[str, str]) -> dict[str, Any]:
+    """The fields that depart from the defaults; `target` may be a list. `usual` has the default roles."""
+    given: dict[str, Any] = {name: [] for name in LISTS}
+    targets: list[str] = []
+    used, counted = False, any(f"counts{at}" in form for at in range(len(names)))
+    for at, (name, role) in enumerate(zip(names, usual, strict=True)):
+        if (kind := form.get(f"kind{at}")) in ("nominal", "numeric"):
+            given[kind].append(name)
+        if form.get("weight") == str(at):
+            given["weight"] = name
+        elif f"counts{at}" in form:
+            given["class_counts"].append(name)
+        elif form.get("target") == str(at) and not counted:
+            targets.insert(0, name)
+        elif f"also{at}" in form:
+            targets.append(name)
+        elif f"use{at}" in form:
+            given["keep"] += [name] if role.identifier else []
+            used = True
+        elif role.use != "identifier":
+            given["ignore"].append(name)
+    if not used:  # or the last identifier would be brought back, although it was left unticked
+        given["ignore"] = [name for name in names if name not in targets]
+    recipe = parse(Recipe, given | from_form(OPTIONS.values(), form), titled=True).given()
+    return recipe | ({"target": targets if len(targets) > 1 else targets[0]} if targets else {})
 
 
 def fill(table: Table, usual: list[Role], given: Mapping[str, Any]) -> dict[str, str]:
-    form, recipe = to_form(OPTIONS.values(), given), Recipe(**given)
-    for position, (column, role) in enumerate(zip(table.columns, usual, strict=True)):
-        if column.name == recipe.target or (recipe.target is None and role.use == "target"):
-            form["target"] = str(position)
+    form, names = to_form(OPTIONS.values(), given), [column.name for column in table.columns]
+    weight = names[-1] if looks_counted(table) and not given else given.get("weight")
+    named = given.get("target") or [name for name in names if name != weight][-1]
+    targets = named if isinstance(named, list) else [named]
+    for at, (name, role) in enumerate(zip(names, usual, strict=True)):
+        form |= {
+            field: str(at) for field, chosen in (("target", targets[0]), ("weight", weight)) if name == chosen
+        }
         left_out = role.use == "identifier" or (role.use == "target" and role.identifier)
-        if column.name in recipe.keep or not (left_out or column.name in recipe.ignore):
-            form[f"use{position}"] = "on"
-        for kind in ("nominal", "numeric"):
-            if column.name in getattr(recipe, kind):
-                form[f"kind{position}"] = kind
+        ticks = {
+            "use": name in given.get("keep", ()) or not (left_out or name in given.get("ignore", ())),
+            "also": name in targets[1:],
+            "counts": name in given.get("class_counts", ()),
+        }
+        form |= {f"{tick}{at}": "on" for tick, ticked in ticks.items() if ticked}
+        form |= {f"kind{at}": kind for kind in ("nominal", "numeric") if name in given.get(kind, ())}
     return form

@@ -1,43 +1,40 @@
 """The links to a tree, and what each one shows."""
 
-import numpy as np
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import tables, trees
-from webapp.engine.recipe import Recipe
-from webapp.engine.tree import NONE
-from webapp.web import jobs
-from webapp.web.context import browser, known_browser, site
+from webapp.actions import sharing, tables, trees
+from webapp.web import endings
+from webapp.web.context import browser, site
 from webapp.web.safety import serves_one_machine
-from webapp.web.trees import heading
+from webapp.web.seen import seen, seen_with_rows
+from webapp.web.tree_address import Address
 
 blueprint = Blueprint("sharing", __name__)
-SMALL_LEAF = 5  # rows
 
 
 @blueprint.get("/t/<tree_id>/share")
 def page(tree_id: str) -> str:
-    record = trees.find(site(), tree_id)
-    tree = trees.load(site(), record)
-    small = (tree.feature == NONE) & (tree.weight > 0) & (tree.weight < SMALL_LEAF - 1e-9)
+    """The links keep the node and the row that the tree's page showed."""
+    found = seen(tree_id)
     return render_template(
         "share.html",
-        **heading(record, tables.may_see_rows(site(), record.table, known_browser())),
-        small_leaves=int(np.count_nonzero(small)),
+        seen=found,
+        address=Address.of_request(tree_id, found.tree),
         one_machine=serves_one_machine(),
-        small_leaf=SMALL_LEAF,
-        can_coarsen=(tree.model.recipe.min_leaf or 0) < SMALL_LEAF,
+        small=sharing.small_leaves(found.tree),
+        small_leaf=sharing.SMALL_LEAF,
     )
 
 
 @blueprint.get("/d/<table_id>/t/<tree_id>")
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
-    return redirect(url_for("trees.page", tree_id=tree_id))
+    query = request.query_string.decode(errors="replace")
+    return redirect(url_for("trees.page", tree_id=tree_id) + (f"?{query}" if query else ""))
 
 
-@blueprint.post("/d/<table_id>/t/<tree_id>/coarser")
-def coarser(table_id: str, tree_id: str) -> ResponseReturnValue:
-    recipe = Recipe(**trees.find(site(), tree_id).recipe | {"min_leaf": SMALL_LEAF})
-    return jobs.follow(trees.grow(site(), tables.find(site(), table_id), recipe))
+@blueprint.post("/t/<tree_id>/coarser")
+def coarser(tree_id: str) -> ResponseReturnValue:
+    found = seen_with_rows(tree_id)
+    return endings.follow(trees.grow(site(), found.record.table, sharing.coarser(found.record, found.tree)))

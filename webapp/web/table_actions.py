@@ -3,35 +3,32 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import tables, trees
+from webapp.actions import tables
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables.options import Reading
 from webapp.tables.writer import to_tsv
-from webapp.web import jobs, reading_form, recipe_form
+from webapp.web import endings, reading_form
 from webapp.web.context import browser, site
-from webapp.web.tables import editable, table_page, usual_roles
+from webapp.web.tables import editable, table_page
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
 
 
-@blueprint.post("/grow")
-def grow(table_id: str) -> ResponseReturnValue:
-    record = tables.find(site(), table_id, browser())
+@blueprint.post("")
+def send(table_id: str) -> ResponseReturnValue:
+    """The page is one form, so whichever button sends it, all that was typed counts."""
+    record, form = tables.find(site(), table_id, browser()), request.form.to_dict()
+    form.pop("csrf_token", None)
     try:
-        recipe = recipe_form.read(tables.load(site(), record), usual_roles(record), request.form)
-        return jobs.follow(trees.grow(site(), record, recipe))
+        if (file := request.files.get("validation_file")) and file.filename:
+            form["validation"] = tables.read_now(site(), file.filename, file.read(), browser(), "validation")
+        reading = reading_form.read_again(form, record, tables.load(site(), record))
+        if reading != Reading(**record.reading):
+            return endings.follow(tables.read_again(site(), record, reading, browser(), form=form))
     except Refusal as refusal:
-        return table_page(record, recipe=request.form, refusal=refusal)
-
-
-@blueprint.post("/read")
-def read(table_id: str) -> ResponseReturnValue:
-    record = tables.find(site(), table_id)
-    try:
-        reading = reading_form.read(request.form, tables.load(site(), record))
-        return jobs.follow(tables.read_again(site(), record, reading, browser()))
-    except Refusal as refusal:
-        return table_page(record, reading=request.form, refusal=refusal)
+        return table_page(record, recipe=form, reading=form, refusal=refusal)
+    return endings.go_on(record, form)
 
 
 @blueprint.get("/edit")
@@ -45,7 +42,7 @@ def edit(table_id: str) -> str:
 @blueprint.get("/table.<any(csv, xlsx):format_name>")
 def file(table_id: str, format_name: str) -> ResponseReturnValue:
     record = tables.find(site(), table_id)
-    return jobs.follow(*tables.write(site(), record, format_name))
+    return endings.follow(*tables.write(site(), record, format_name))
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])

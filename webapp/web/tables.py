@@ -5,20 +5,21 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import MultiDict
 
-from webapp.actions import tables
+from webapp.actions import tables, trees
 from webapp.actions.columns import describe
 from webapp.actions.examples import examples
 from webapp.actions.rows import table_rows
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
-from webapp.storage.tables import TableRecord, Upload
-from webapp.storage.trees import find_tree
+from webapp.storage.tables import TableRecord, Upload, find_table, held_tables
+from webapp.storage.trees import find_tree, held_trees
+from webapp.tables.counts import looks_counted
 from webapp.tables.roles import Role, roles
 from webapp.tables.summary import summary
 from webapp.web import reading_form, recipe_form
 from webapp.web.context import browser, site, whole_number
+from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
 MOST_CELLS_TO_EDIT = 20_000
@@ -33,14 +34,21 @@ def editable(record: TableRecord) -> bool:
     return record.rows * record.width <= MOST_CELLS_TO_EDIT
 
 
+def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
+    """By id, the names of this browser's other tables and of one whose link it has sent."""
+    held = [pair[0] for pair in held_tables(site().database, browser() or "")]
+    offered = [t for t in (find_table(site().database, also or ""), *held) if t and t.id != record.id]
+    return {table.id: f"{table_name(table.upload)} ({table.rows:,})" for table in offered}
+
+
 @blueprint.get("/<table_id>")
 def page(table_id: str) -> ResponseReturnValue:
-    """With `like`, the form starts from the recipe of that tree."""
-    record, like = (
-        tables.find(site(), table_id, browser()),
-        find_tree(site().database, request.args.get("like", "")),
-    )
-    return table_page(record, given=like.recipe if like else {})
+    """The form starts from the recipe of the tree that it is `like`, or from its own fields in the address."""
+    record = tables.find(site(), table_id, browser())
+    like = find_tree(site().database, request.args.get("like", ""))
+    if "target" in request.args:
+        return table_page(record, recipe=request.args)
+    return table_page(record, given=trees.recipe_for(site(), like, browser()) if like else {})
 
 
 def table_page(
@@ -48,11 +56,12 @@ def table_page(
     *,
     given: Mapping[str, Any] | None = None,
     recipe: Mapping[str, str] | None = None,
-    reading: MultiDict[str, str] | None = None,
+    reading: Mapping[str, str] | None = None,
     refusal: Refusal | None = None,
 ) -> ResponseReturnValue:
     """`recipe` and `reading` are forms as they were sent; `given` is a recipe's fields."""
     table, usual = tables.load(site(), record), usual_roles(record)
+    recipe = recipe or recipe_form.fill(table, usual, given or {})
     return render_template(
         "table.html",
         record=record,
@@ -61,26 +70,33 @@ def table_page(
         example=examples().get(record.upload.example or ""),
         facts=site().remember((record.id, "facts"), lambda: [describe(column) for column in table.columns]),
         usual=usual,
+        counted=looks_counted(table),
         rows=table_rows(table, whole_number("at")),
-        recipe=recipe or recipe_form.fill(table, usual, given or {}),
+        recipe=recipe,
         recipe_options=recipe_form.OPTIONS,
+        other_tables=other_tables(record, recipe.get("validation")),
         reading=reading or reading_form.fill(record.reading),
         reading_options=reading_form.OPTIONS,
         decided=reading_form.fill(table.decided.model_dump()),
-        reading_refusal=refusal if reading is not None else None,
-        recipe_refusal=refusal if reading is None else None,
+        refusal=refusal,
         owner=tables.owns(record.upload, browser()),
         editable=editable(record),
+        trees=[
+            held for held in held_trees(site().database, browser() or "") if held[0].table.id == record.id
+        ],
     ), 400 if refusal else 200
 
 
-def unread_page(upload: Upload, reading: Mapping[str, str], refusal: Refusal) -> ResponseReturnValue:
-    pasted = b"" if upload.name else tables.original(site(), upload.id)
+def unread_page(
+    upload: Upload, reading: Mapping[str, str], refusal: Refusal, typed: str | None = None
+) -> ResponseReturnValue:
+    if not typed and not upload.name:
+        typed = tables.original(site(), upload.id).decode(errors="replace")
     return render_template(
         "unread.html",
         upload=upload,
         refusal=refusal,
-        typed=pasted.decode() if len(pasted) <= MOST_BYTES_TO_EDIT else "",
+        typed=typed if len(typed or "") <= MOST_BYTES_TO_EDIT else "",
         reading=reading,
         reading_options=reading_form.OPTIONS,
     ), 400

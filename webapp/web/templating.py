@@ -1,17 +1,24 @@
 """What templates may call."""
 
+from datetime import datetime
+
 from flask import Flask
 
 from webapp import figures, i18n
-from webapp.render import gains, labels
-from webapp.render.captions import spoken
-from webapp.render.palette import colour
+from webapp.engine.notation import show_amount
+from webapp.render import captions, charts, evaluation, gain_words, labels, measures, paints, recipes
 from webapp.storage.tables import Upload
 from webapp.web.context import form_token, site
+
+WORDS = (captions, charts, evaluation, gain_words, labels, measures, paints, recipes)
 
 
 def table_name(upload: Upload) -> str:
     return upload.name or i18n._("Pasted table")
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
 
 
 def install(app: Flask) -> None:
@@ -20,8 +27,10 @@ def install(app: Flask) -> None:
     jinja.add_extension("jinja2.ext.do")
     # Translations are plain strings, filled in by `format` and then escaped like any other text.
     jinja.globals.update(_=i18n._, ngettext=i18n.ngettext, language=i18n.language.get)
-    jinja.globals.update(
-        form_token=form_token, site=site, colour=colour, labels=labels, spoken=spoken, gain_words=gains
+    jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in WORDS})
+    jinja.tests["starting"] = str.startswith
+    jinja.globals.update(form_token=form_token, site=site)
+    filters = (figures.rounded, figures.amount, figures.weight, figures.percent, figures.shortest)
+    jinja.filters.update(
+        {f.__name__: f for f in (*filters, show_amount, table_name, moment)}, count="{:,}".format
     )
-    jinja.filters.update(rounded=figures.rounded, weight=figures.weight, percent=figures.percent)
-    jinja.filters.update(shortest=figures.shortest, table_name=table_name, count="{:,}".format)

@@ -44,7 +44,9 @@ class Address:
         if depth is not None and not (depth.isdecimal() and len(depth) < 12):
             raise Refusal(_("{place} must be a whole number.").format(place="depth"))
         levels = None if depth is None else int(depth)
-        return View(root, levels, self.nodes("open"), self.nodes("fold"), lit, chosen, budget)
+        return View(
+            root, levels, self.nodes("open"), self.nodes("fold"), lit, chosen, budget, "numbers" in self.query
+        )
 
     def to(self, endpoint: str = "trees.page", /, **changes: object) -> str:
         return self.at(url_for(endpoint, tree_id=self.tree_id), **changes)
@@ -58,7 +60,9 @@ class Address:
     def file(self, format_name: str, /, **changes: object) -> str:
         """A picture of what the page shows."""
         path = url_for("tree_files.file", tree_id=self.tree_id, format_name=format_name)
-        return self.at(path, **{"node": self.query.get("start"), "start": None, "show": None} | changes)
+        return self.at(
+            path, **{"node": self.query.get("start"), "start": None, "show": None, "was": None} | changes
+        )
 
     def unfolding(self, node: int) -> str:
         opened, folded = self.nodes("open") | {node}, self.nodes("fold") - {node}

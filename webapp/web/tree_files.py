@@ -4,9 +4,7 @@ from flask import Blueprint, Response, render_template, request
 
 from webapp.actions import trees
 from webapp.actions.classifying import answer_row
-from webapp.errors import NotFound
-from webapp.i18n import _
-from webapp.render.formats import FORMATS
+from webapp.render.formats import find_format
 from webapp.render.outline import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.web.context import site
 from webapp.web.downloads import download
@@ -17,18 +15,16 @@ blueprint = Blueprint("tree_files", __name__, url_prefix="/t")
 
 @blueprint.get("/<tree_id>.<format_name>")
 def file(tree_id: str, format_name: str) -> Response:
-    """A picture starts at `node`. With `chosen`, it is the view of the page that has that node chosen."""
+    """A picture starts at `node`. With `fit`, it shows only as much as is readable on a page."""
     record = trees.find(site(), tree_id)
-    if format_name not in FORMATS:
-        raise NotFound(_("A tree comes in these formats: {names}.").format(names=", ".join(FORMATS)))
-    tree = trees.load(site(), record)
+    form, tree = find_format(format_name), trees.load(site(), record)
     address = Address.of_request(tree_id, tree)
     lit = answer_row(tree, address.row)[1] if address.row else frozenset[int]()
     chosen = address.node("chosen") if "chosen" in request.args else None
-    view = address.view(address.node("node"), PICTURE_BUDGET if chosen is None else PAGE_BUDGET, lit, chosen)
-    response = Response(
-        trees.export(site(), record, format_name, view), mimetype=FORMATS[format_name].media_type
+    view = address.view(
+        address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
     )
+    response = Response(trees.export(site(), record, format_name, view), mimetype=form.media_type)
     response.access_control_allow_origin = (
         "*"  # the link is the key, so a page of the user's own may fetch it
     )

@@ -1,20 +1,24 @@
 """Score the nominal features."""
 
+from typing import Any
+
 from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.criteria import mass, term, weigh
+from webapp.engine.kernels.criteria import by_ratio, measure, score_split, term, weigh
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     CANDIDATE,
-    ONE_VALUE,
+    DEVIATION,
     ROW_MASK,
-    SLACK,
     TOO_FEW_ROWS,
+    VALUES,
+    VARIANCE,
     Data,
     Rules,
     Scores,
     Scratch,
     Tally,
 )
+from webapp.engine.kernels.subsets import score_subsets
 
 
 @hot
@@ -22,42 +26,71 @@ def tally_categories(
     data: Data, tally: Tally, scratch: Scratch, classes: int, weights: Floats | None, rows: Ints
 ) -> None:
     """One pass over the node's rows counts the classes under every value of every nominal feature."""
+    stride = classes & ROW_MASK  # the masks tell the compiler that no index is negative
     for key in rows:
         row = key & ROW_MASK
-        cells, weight = tally.cells[scratch.local[data.target[row]] :], weigh(weights, row)
-        slots = data.slots[row]
+        cells, weight, slots = (
+            tally.cells[scratch.local[data.target[row]] :],
+            weigh(weights, row),
+            data.slots[row],
+        )
         for column in range(len(slots)):
-            cells[slots[column] * (classes & ROW_MASK)] += weight
+            cells[slots[column] * stride] += weight
+        if data.impurity == VARIANCE:
+            for column in range(len(slots)):
+                cells[slots[column] * stride + DEVIATION] += scratch.deviation[row]
 
 
 @hot
-def score_values(
-    data: Data, rules: Rules, tally: Tally, classes: int, rows: Ints, scores: Scores, feature: int
-) -> None:
-    """Score a branch for each value, and clear the feature's cells."""
-    column, cells, known, table = data.place[feature], tally.cells, tally.left, data.table
+def gather(data: Data, tally: Tally, scratch: Scratch, classes: int, rows: Ints, column: int) -> int:
+    """Move a feature's cells into `parts` and `known`, and say how many values it has at the node."""
     gap, slots = data.first_slot[column], data.first_slot[column + 1] - data.first_slot[column]
-    node_weight, known_weight, after, branches, large = 0, 0, 0.0, 0, 0
-    known[:classes] = 0
-    # A small node reaches its values through its rows, so that thousands of absent ones cost nothing.
-    for index in range(min(slots, len(rows))):
-        slot = gap + index if slots <= len(rows) else int(data.slots[rows[index], column])
-        size, terms = 0, 0.0
-        for label in range(classes):
-            amount = cells[slot * classes + label]
-            cells[slot * classes + label] = 0
-            size += amount
-            terms += term(amount, table)
-            known[label] += amount * (slot != gap)
-        node_weight += size
-        if slot != gap and size > 0:
-            known_weight += size
-            after += mass(size, terms, table)
-            branches += 1
-            large += int(size >= rules.min_leaf - SLACK)
-
-    terms = 0.0
+    known, parts = tally.known[:classes], 0
     for label in range(classes):
-        terms += term(known[label], table)
-    scores.standing[feature] = ONE_VALUE if branches < 2 else CANDIDATE if large >= 2 else TOO_FEW_ROWS
-    scores.gain[feature] = max(mass(known_weight, terms, table) - after, 0.0) / node_weight
+        known[label] = tally.cells[gap * classes + label] = 0
+    # A small node reaches its values through its rows, so that thousands of absent ones cost nothing.
+    few = slots <= 2 * len(rows)
+    for index in range(slots - 1 if few else len(rows)):
+        slot = gap + 1 + index if few else int(data.slots[rows[index], column])
+        cells, part, found = tally.cells[slot * classes :], tally.parts[parts * classes :], False
+        for label in range(classes):
+            found |= cells[label] != 0
+            known[label] += cells[label]
+            part[label], cells[label] = cells[label], 0
+        scratch.part_slot[parts] = slot
+        parts += int(found)
+    return parts
+
+
+@hot
+def score_category(
+    data: Data,
+    rules: Rules,
+    tally: Tally,
+    scratch: Scratch,
+    classes: int,
+    weight: Any,
+    rows: Ints,
+    scores: Scores,
+    feature: int,
+) -> None:
+    parts = gather(data, tally, scratch, classes, rows, data.place[feature])
+    if parts < 2:
+        return
+    known, before = measure(data, tally.known[:classes])
+    if rules.branching == VALUES:
+        after, sizes, large = 0.0, 0.0, 0
+        for part in range(parts):
+            size, part_mass = measure(data, tally.parts[part * classes : (part + 1) * classes])
+            after += part_mass
+            sizes += term(data.impurity, size, data.table) if by_ratio(rules) else 0.0
+            large += int(size >= rules.min_leaf - rules.slack)
+        allowed = large >= 2
+    else:
+        after, left, scores.ties[feature] = score_subsets(
+            data, rules, tally, scratch, classes, parts, weight, scores
+        )
+        sizes = term(data.impurity, left, data.table) + term(data.impurity, known - left, data.table)
+        allowed = left > 0
+    scores.standing[feature] = CANDIDATE if allowed else TOO_FEW_ROWS
+    score_split(data, rules, scores, feature, before - after, weight, known, sizes)

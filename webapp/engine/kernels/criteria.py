@@ -1,27 +1,65 @@
-"""How impure a set of rows is.
+"""How impure a set of rows is, and what a split of it scores.
 
-A set's *mass* is its weight times its impurity. It follows from the sum of one *term* for each class, so
-moving a row across a cut changes two terms, however many classes there are.
+A set's *mass* is its weight times its impurity. It follows from the set's weight and its *terms*. For entropy
+and Gini these are a sum with one term for each class, so moving a row across a cut changes two of them,
+however many classes there are. For the error they are the weight of the majority. For the variance they are
+the sum of the deviations, and the mass leaves out the sum of their squares, which no split changes.
 """
 
 import math
 from typing import Any
 
-from webapp.engine.arrays import Floats
+from webapp.engine.arrays import Amounts, Floats
 from webapp.engine.kernels.marks import hot
+from webapp.engine.kernels.state import (
+    BY_RATIO,
+    BY_RATIO_FROM_AVERAGE,
+    DEVIATION,
+    ENTROPY,
+    ERROR,
+    GINI,
+    VARIANCE,
+    WEIGHT,
+    Data,
+    Rules,
+    Scores,
+)
 
 
 @hot
-def term(amount: Any, table: Floats) -> float:
-    """x log2 x, looked up for a whole count."""
-    if isinstance(amount, float):
-        return amount * math.log2(amount) if amount > 0 else 0.0
-    return float(table[int(amount)])
+def term(impurity: int, amount: Any, table: Floats) -> float:
+    """x log2 x for entropy, and x squared for Gini; looked up for a whole count."""
+    if not isinstance(amount, float):
+        return float(table[int(amount)])
+    if impurity != ENTROPY:
+        return amount * amount
+    return amount * math.log2(amount) if amount > 0 else 0.0
 
 
 @hot
-def mass(weight: Any, terms: float, table: Floats) -> float:
-    return term(weight, table) - terms
+def mass(impurity: int, weight: Any, terms: float, table: Floats) -> float:
+    if impurity == ENTROPY:
+        return term(impurity, weight, table) - terms
+    if impurity == ERROR:
+        return float(weight - terms)
+    if weight <= 1e-12:  # what is left of a running sum may be rounding alone
+        return 0.0
+    return float(weight - terms / weight if impurity == GINI else -terms * terms / weight)
+
+
+@hot
+def measure(data: Data, amounts: Amounts) -> tuple[Any, float]:
+    """The weight and the mass of a set of rows, from its amount of each class."""
+    if data.impurity == VARIANCE:
+        return amounts[WEIGHT], mass(VARIANCE, amounts[WEIGHT], float(amounts[DEVIATION]), data.table)
+    weight, terms = 0, 0.0
+    for index in range(len(amounts)):
+        weight += amounts[index]
+        if data.impurity == ERROR:
+            terms = max(terms, float(amounts[index]))
+        else:
+            terms += term(data.impurity, amounts[index], data.table)
+    return weight, mass(data.impurity, weight, terms, data.table)
 
 
 @hot
@@ -30,3 +68,22 @@ def weigh(weights: Floats | None, row: int) -> Any:
     if weights is None:
         return 1
     return weights[row]
+
+
+@hot
+def by_ratio(rules: Rules) -> bool:
+    return rules.pick in (BY_RATIO, BY_RATIO_FROM_AVERAGE)
+
+
+@hot
+def score_split(
+    data: Data, rules: Rules, scores: Scores, feature: int, fall: float, weight: Any, known: Any, sizes: float
+) -> None:
+    """Score a split that lowers the mass by `fall`. `sizes` sums the terms of its branches' weights."""
+    scores.fall[feature] = max(fall, 0.0) / weight
+    scores.score[feature] = scores.fall[feature] - scores.penalty[feature]
+    if by_ratio(rules):
+        split_info = (
+            mass(ENTROPY, weight, sizes + term(ENTROPY, weight - known, data.table), data.table) / weight
+        )
+        scores.score[feature] = min(scores.score[feature] / split_info, 1.0) if split_info > 1e-12 else 0.0

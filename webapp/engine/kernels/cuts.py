@@ -1,26 +1,34 @@
 """Find the best cut of a numeric feature."""
 
 import math
+from typing import Any
 
-from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.criteria import mass, term, weigh
+from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.kernels.criteria import mass, score_split, term, weigh
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     CANDIDATE,
     CLASS_MASK,
+    DEVIATION,
+    ENTROPY,
+    ERROR,
     GAP_RANK,
-    ONE_VALUE,
+    NO_GAIN,
     RANK_SHIFT,
     ROW_BITS,
     ROW_MASK,
-    SLACK,
-    TIE,
     TOO_FEW_ROWS,
+    VARIANCE,
+    WEIGHT,
     Data,
     Rules,
     Scores,
+    Scratch,
     Tally,
 )
+
+J48_APART = 1e-5  # J48 cuts only between values that are further apart
+J48_LARGEST_MINIMUM = 25.0
 
 
 @hot
@@ -33,10 +41,33 @@ def count_known(keys: Ints) -> int:
 
 
 @hot
+def sum_up(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
+    """The weight and the terms of the rows on one side."""
+    if data.impurity == VARIANCE:
+        return amounts[WEIGHT], float(amounts[DEVIATION])
+    weight, terms = 0, 0.0
+    for label in present:
+        weight += amounts[label]
+        if data.impurity == ERROR:
+            terms = max(terms, float(amounts[label]))
+        else:
+            terms += term(data.impurity, amounts[label], data.table)
+    return weight, terms
+
+
+@hot
+def least_side(data: Data, rules: Rules, known: float) -> float:
+    """The weight that each side of a cut needs."""
+    share = 0.1 * known / data.classes
+    return min(share, J48_LARGEST_MINIMUM) if rules.j48 and share > rules.min_leaf else rules.min_leaf
+
+
+@hot
 def score_cuts(
     data: Data,
     rules: Rules,
     tally: Tally,
+    scratch: Scratch,
     present: Ints,
     weights: Floats | None,
     keys: Ints,
@@ -44,43 +75,70 @@ def score_cuts(
     feature: int,
 ) -> None:
     """Move the rows from right to left in order of value, and score each place where the value changes."""
-    known, left, right, table = keys[: count_known(keys)], tally.left, tally.right, data.table
-    scores.standing[feature], scores.gain[feature], scores.position[feature] = ONE_VALUE, 0.0, 0
+    known, left, right, impurity, table = (
+        keys[: count_known(keys)],
+        tally.left,
+        tally.right,
+        data.impurity,
+        data.table,
+    )
     if len(known) == 0 or known[0] >> RANK_SHIFT == known[-1] >> RANK_SHIFT:
         return
-
-    node_weight = 0
     for label in present:
         left[label], right[label] = 0, tally.node[label]
-        node_weight += tally.node[label]
+    node_weight = sum_up(data, right, present)[0]
     for key in keys[len(known) :]:
         right[key >> ROW_BITS & CLASS_MASK] -= weigh(weights, key & ROW_MASK)
-    below, above, left_terms, right_terms = 0, 0, 0.0, 0.0
-    for label in present:
-        above += right[label]
-        right_terms += term(right[label], table)
-    before = mass(above, right_terms, table)
+        if impurity == VARIANCE:
+            right[DEVIATION] -= scratch.deviation[key & ROW_MASK]
+    known_weight, right_terms = sum_up(data, right, present)
+    before = mass(impurity, known_weight, right_terms, table)
 
-    least, tie = rules.min_leaf - SLACK, TIE * node_weight
-    best, position, ties = math.inf, 0, 0
+    least, tie = least_side(data, rules, known_weight) - rules.slack, rules.tie * node_weight
+    below, above, left_terms = 0, known_weight, 0.0
+    best, best_below, position, ties, cuts = math.inf, below, 0, 0, 0
     for index in range(len(known) - 1):
-        key = known[index]
+        key, following = known[index], known[index + 1]
         label, weight = key >> ROW_BITS & CLASS_MASK, weigh(weights, key & ROW_MASK)
-        on_left, on_right = left[label], right[label]
-        left[label], right[label] = on_left + weight, on_right - weight
-        left_terms += term(on_left + weight, table) - term(on_left, table)
-        right_terms += term(on_right - weight, table) - term(on_right, table)
         below += weight
         above -= weight
-        after = mass(below, left_terms, table) + mass(above, right_terms, table)
-        if after <= best + tie and key >> RANK_SHIFT != known[index + 1] >> RANK_SHIFT:
-            if below < least or above < least:
+        if impurity == VARIANCE:
+            left_terms += scratch.deviation[key & ROW_MASK]
+            right_terms -= scratch.deviation[key & ROW_MASK]
+        else:
+            on_left, on_right = left[label], right[label]
+            left[label], right[label] = on_left + weight, on_right - weight
+            if impurity == ERROR:
+                left_terms, right_terms = max(left_terms, left[label]), sum_up(data, right, present)[1]
+            else:
+                left_terms += term(impurity, on_left + weight, table) - term(impurity, on_left, table)
+                right_terms += term(impurity, on_right - weight, table) - term(impurity, on_right, table)
+        if rules.j48:
+            numbers = data.numbers[data.place[feature] - 1]
+            if (
+                numbers[key & ROW_MASK] + J48_APART >= numbers[following & ROW_MASK]
+                or min(below, above) < least
+            ):
                 continue
+            cuts += 1
+        after = mass(impurity, below, left_terms, table) + mass(impurity, above, right_terms, table)
+        if (
+            after <= best + tie
+            and key >> RANK_SHIFT != following >> RANK_SHIFT
+            and min(below, above) >= least
+        ):
             if after < best - tie:
-                best, position, ties = after, index + 1, 0
+                best, best_below, position, ties = after, below, index + 1, 0
             else:
                 ties += 1
 
-    scores.standing[feature] = CANDIDATE if position else TOO_FEW_ROWS
-    scores.gain[feature] = max(before - best, 0.0) / node_weight
-    scores.position[feature], scores.tied_cuts[feature] = position, ties
+    scores.standing[feature] = TOO_FEW_ROWS
+    if position == 0 or (rules.j48 and len(known) < 2 * least):
+        return
+    scores.standing[feature], scores.position[feature], scores.ties[feature] = CANDIDATE, position, ties
+    if rules.j48 and impurity == ENTROPY:
+        scores.penalty[feature] = math.log2(cuts) / node_weight
+        if (before - best) / node_weight - scores.penalty[feature] < rules.tie:
+            scores.standing[feature] = NO_GAIN
+    sizes = term(impurity, best_below, table) + term(impurity, known_weight - best_below, table)
+    score_split(data, rules, scores, feature, before - best, node_weight, known_weight, sizes)

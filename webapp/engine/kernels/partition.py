@@ -1,5 +1,7 @@
 """Send a node's rows down its branches."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
@@ -8,6 +10,18 @@ from webapp.engine.kernels.marks import helper, hot
 from webapp.engine.kernels.state import ROW_MASK, Data, Scratch
 
 LIGHTEST = 1e-200  # a row's weight never rounds to nothing, however often it is shared
+Span = tuple[int, int]
+
+
+class Task(NamedTuple):
+    """A node that waits its turn."""
+
+    node: int
+    order: Ints
+    weights: Floats  # beside line 0 of `order`; empty when every row counts once
+    span: Span
+    gaps: Span  # the parent's rows that lack its feature
+    share: float
 
 
 @hot
@@ -31,16 +45,28 @@ def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
 
 
 @hot
-def partition(scratch: Scratch, order: Ints, weights: Floats, start: int, end: int, branches: int) -> None:
+def mark_subsets(data: Data, scratch: Scratch, rows: Ints, column: int, side: Ints) -> int:
+    """As `mark_cut`, by the side of each value's slot."""
+    for row in rows:
+        slot = data.slots[row, column]
+        scratch.branch[row] = 2 if slot == data.first_slot[column] else side[slot]
+    return 2
+
+
+@hot
+def partition(scratch: Scratch, task: Task, branches: int) -> None:
     """Group every line by branch, stably and with the gaps last. Fills `bounds` and `branch_weight`."""
+    order, weights, (start, end) = task.order, task.weights, task.span
     bounds, cursor, rows = scratch.bounds, scratch.cursor, order[0][start:end]
     bounds[: branches + 2] = 0
     scratch.branch_weight[: branches + 1] = 0.0
     for row in rows:
         bounds[scratch.branch[row] + 1] += 1
         scratch.branch_weight[scratch.branch[row]] += scratch.weight[row] if len(weights) else 1.0
+    scratch.branch_weight[branches] = 0.0  # from here on, the weight of all the rows that have a value
     for branch in range(branches + 1):
         bounds[branch + 1] += bounds[branch]
+        scratch.branch_weight[branches] += scratch.branch_weight[branch] if branch < branches else 0.0
 
     for line in range(len(order)):
         keys = order[line][start:end]
@@ -75,10 +101,29 @@ def part_in_two(scratch: Scratch, keys: Ints) -> None:
         rest[index] = scratch.buffer[index]
 
 
+@hot
+def branch_task(task: Task, scratch: Scratch, branch: int, branches: int) -> tuple[Span, Span, float]:
+    """After `partition`: a branch's own rows, those with a gap, and the share of these that it gets."""
+    start, bounds = task.span[0], scratch.bounds
+    span = (start + int(bounds[branch]), start + int(bounds[branch + 1]))
+    share = scratch.branch_weight[branch] / scratch.branch_weight[branches]
+    return span, (start + int(bounds[branches]), task.span[1]), float(share)
+
+
 @helper
-def with_gaps(
-    order: Ints, weights: Floats, own: tuple[int, int], gaps: tuple[int, int], share: float
-) -> tuple[Ints, Floats]:
+def take_up(task: Task, scratch: Scratch) -> Task:
+    """Give a node its share of the rows that lack its parent's feature, and put its weights in `scratch`."""
+    if task.gaps[0] < task.gaps[1]:
+        order, weights = with_gaps(task.order, task.weights, task.span, task.gaps, task.share)
+        task = Task(task.node, order, weights, (0, len(weights)), (0, 0), 1.0)
+    if len(task.weights):
+        for index in range(task.span[0], task.span[1]):
+            scratch.weight[task.order[0, index]] = task.weights[index]
+    return task
+
+
+@helper
+def with_gaps(order: Ints, weights: Floats, own: Span, gaps: Span, share: float) -> tuple[Ints, Floats]:
     """A branch's own rows, merged with its share of the rows that lack the value."""
     size = own[1] - own[0] + gaps[1] - gaps[0]
     merged, merged_weights = np.empty((len(order), size), np.int64), np.empty(size, np.float64)

@@ -1,16 +1,21 @@
 """Decide what becomes of one node."""
 
+import math
+
 from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.categories import score_values, tally_categories
-from webapp.engine.kernels.criteria import weigh
-from webapp.engine.kernels.cuts import score_cuts
+from webapp.engine.kernels.categories import score_category, tally_categories
+from webapp.engine.kernels.cuts import score_cuts, sum_up
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
+    BELOW_AVERAGE,
+    BY_ORDER,
+    BY_RATIO_FROM_AVERAGE,
     CANDIDATE,
-    ROW_MASK,
-    SLACK,
-    TIE,
+    NO_GAIN,
+    ONE_VALUE,
+    SPREAD,
     TOO_FEW_ROWS,
+    VARIANCE,
     Data,
     Rules,
     Scores,
@@ -20,23 +25,11 @@ from webapp.engine.kernels.state import (
     new_scratch,
     new_tally,
 )
+from webapp.engine.kernels.targets import tally_target
 from webapp.engine.recipe import DEEPEST
 from webapp.engine.tree import NONE, Reason
 
-NEARLY_PURE = 0.1  # a node is a leaf when less weight than this disagrees with its majority
-
-
-@hot
-def tally_classes(data: Data, tally: Tally, scratch: Scratch, weights: Floats | None, rows: Ints) -> int:
-    """Count the node's classes into `tally.node`, list them in `scratch.present`, and say how many."""
-    classes = 0
-    for key in rows:
-        label = data.target[key & ROW_MASK]
-        if scratch.local[label] >= classes or scratch.present[scratch.local[label]] != label:
-            scratch.present[classes], scratch.local[label], tally.node[label] = label, classes, 0
-            classes += 1
-        tally.node[label] += weigh(weights, key & ROW_MASK)
-    return classes
+J48_BELOW_AVERAGE = 0.001  # how far below the average gain J48 still lets a feature win
 
 
 @hot
@@ -51,59 +44,86 @@ def score_features(
     classes: int,
     scores: Scores,
 ) -> None:
-    """Fill in the gain table of a node whose classes have been tallied."""
+    """Fill in the gain table of a node whose target has been tallied."""
     start, end = span
     rows, present = order[0][start:end], scratch.present[:classes]
+    weight = sum_up(data, tally.node, present)[0]
     if len(data.first_slot) > 1:
         tally_categories(data, tally, scratch, classes, weights, rows)
     for feature in range(len(data.place)):
+        scores.standing[feature], scores.position[feature], scores.ties[feature] = ONE_VALUE, 0, 0
+        scores.fall[feature] = scores.penalty[feature] = scores.score[feature] = 0.0
         if data.numeric[feature]:
             keys = order[data.place[feature]][start:end]
-            score_cuts(data, rules, tally, present, weights, keys, scores, feature)
+            score_cuts(data, rules, tally, scratch, present, weights, keys, scores, feature)
         else:
-            score_values(data, rules, tally, classes, rows, scores, feature)
+            score_category(data, rules, tally, scratch, classes, weight, rows, scores, feature)
+    if rules.pick == BY_RATIO_FROM_AVERAGE:
+        least = average_gain(data, rules, scores) - (J48_BELOW_AVERAGE if rules.j48 else rules.tie)
+        for feature in range(len(data.place)):
+            if (
+                scores.standing[feature] == CANDIDATE
+                and scores.fall[feature] - scores.penalty[feature] < least
+            ):
+                scores.standing[feature] = BELOW_AVERAGE
 
 
 @hot
-def reason_to_stop(rules: Rules, classes: int, weight: float, majority: float, depth: int) -> int:
+def average_gain(data: Data, rules: Rules, scores: Scores) -> float:
+    """Infinite when there is nothing to average, so that no feature reaches it."""
+    total, count = 0.0, 0
+    for feature in range(len(data.place)):
+        column = data.place[feature]
+        values = 0 if data.numeric[feature] else data.first_slot[column + 1] - data.first_slot[column] - 1
+        if scores.standing[feature] <= BELOW_AVERAGE and values < rules.many_values:
+            total, count = total + scores.fall[feature] - scores.penalty[feature], count + 1
+    return total / count if count else math.inf
+
+
+@hot
+def reason_to_stop(
+    data: Data, rules: Rules, scratch: Scratch, classes: int, weight: float, errors: float, depth: int
+) -> int:
     """Why a node is a leaf whatever its gain table says; BEST if there is no such reason."""
-    if classes == 1:
+    if classes == 1 or (data.impurity == VARIANCE and scratch.moments[SPREAD] == 0):
         return Reason.PURE.value
-    if weight - majority < NEARLY_PURE - SLACK:
+    if data.impurity != VARIANCE and errors < rules.purity:
         return Reason.NEARLY_PURE.value
     if depth >= rules.max_depth:
         return Reason.MAX_DEPTH.value
     if depth >= DEEPEST:
         return Reason.DEPTH_LIMIT.value
-    if weight < rules.min_split - SLACK:
+    if weight < rules.min_split - rules.slack:
         return Reason.MIN_SPLIT.value
     return Reason.BEST.value
 
 
 @hot
-def is_best(scores: Scores, feature: int, best: float) -> bool:
-    return bool(scores.standing[feature] == CANDIDATE and scores.gain[feature] >= best - TIE)
-
-
-@hot
-def best_score(scores: Scores) -> float:
-    best = -1.0
-    for feature in range(len(scores.gain)):
+def winner(rules: Rules, scores: Scores) -> int:
+    """The first of the candidates with the best score. For J48, a score must beat 0."""
+    found, best = NONE, 0.0 if rules.j48 else -1.0
+    for feature in range(len(scores.score)):
         if scores.standing[feature] == CANDIDATE:
-            best = max(best, scores.gain[feature])
-    return best
+            if rules.pick == BY_ORDER:
+                return feature
+            if scores.score[feature] > best + rules.tie:
+                found, best = feature, scores.score[feature]
+    return found
 
 
 @hot
-def choose(rules: Rules, scores: Scores) -> tuple[int, int]:
-    """The first of the features with the best score, or NONE and the reason for a leaf."""
-    best, reason = best_score(scores), Reason.NO_CANDIDATE.value
-    for feature in range(len(scores.gain)):
-        if is_best(scores, feature, best):
-            if scores.gain[feature] <= rules.min_gain + TIE:
-                return NONE, Reason.MIN_GAIN.value
-            return feature, Reason.BEST.value
-        if scores.standing[feature] == TOO_FEW_ROWS:
+def choose(data: Data, rules: Rules, scratch: Scratch, scores: Scores) -> tuple[int, int]:
+    """The feature to split on, or NONE and the reason for a leaf."""
+    feature, reason = winner(rules, scores), Reason.NO_CANDIDATE.value
+    if feature != NONE:
+        unit = scratch.moments[SPREAD] if data.impurity == VARIANCE else 1.0
+        if unit * (scores.fall[feature] - scores.penalty[feature] - rules.tie) <= rules.min_gain:
+            return NONE, Reason.MIN_GAIN.value
+        return feature, Reason.BEST.value
+    for standing in scores.standing:
+        if standing <= BELOW_AVERAGE or standing == NO_GAIN:
+            return NONE, Reason.MIN_GAIN.value
+        if standing == TOO_FEW_ROWS:
             reason = Reason.MIN_LEAF.value
     return NONE, reason
 
@@ -113,10 +133,10 @@ def score_node(data: Data, rules: Rules, order: Ints, weights: Floats) -> Scores
     scratch, scores, span = new_scratch(data), new_scores(data), (0, len(data.target))
     if len(weights):
         shares = new_tally(data, weights)
-        classes = tally_classes(data, shares, scratch, weights, order[0])
+        classes = tally_target(data, shares, scratch, weights, order[0])
         score_features(data, rules, shares, scratch, weights, order, span, classes, scores)
     else:
         counts = new_tally(data, scratch.buffer)
-        classes = tally_classes(data, counts, scratch, None, order[0])
+        classes = tally_target(data, counts, scratch, None, order[0])
         score_features(data, rules, counts, scratch, None, order, span, classes, scores)
     return scores

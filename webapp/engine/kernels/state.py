@@ -19,13 +19,13 @@ ROW_MASK = (1 << ROW_BITS) - 1
 CLASS_MASK = (1 << CLASS_BITS) - 1
 GAP_RANK = ROW_MASK  # rows without a value sort last
 
-TIE = 1e-10  # scores this close are equal
-SLACK = 1e-9  # a weight this close to a limit is on it
-
-# How a feature stands at a node.
-CANDIDATE = 0
-ONE_VALUE = 1
-TOO_FEW_ROWS = 2
+ENTROPY, GINI, ERROR, VARIANCE = range(4)  # what a split lowers
+BY_FALL, BY_RATIO, BY_RATIO_FROM_AVERAGE, BY_ORDER = range(4)  # what picks a feature
+VALUES, SUBSETS, ONE_VS_REST = range(3)  # how a nominal feature branches
+CANDIDATE, BELOW_AVERAGE, ONE_VALUE, TOO_FEW_ROWS, NO_GAIN = range(5)  # how a feature stands at a node
+# Regression tallies a weight and a sum of deviations as if they were two classes.
+WEIGHT, DEVIATION = range(2)
+MEAN, SPREAD = range(2)
 
 
 class Data(NamedTuple):
@@ -33,16 +33,27 @@ class Data(NamedTuple):
     place: Ints  # by feature: its line of `order`, or its column of `slots`
     slots: Amounts  # by row and nominal feature: the slot in which the row's value is tallied
     first_slot: Ints  # by nominal feature: the slot of its gaps, which those of its values follow
+    numbers: Floats  # by line of `order` less one, and row; empty unless J48 or its pruning needs them
     target: Ints
+    amounts: Floats  # the target, in regression
     classes: int
-    table: Floats  # the criterion's term for each whole count
+    impurity: int
+    table: Floats  # the impurity's term for each whole count
 
 
 class Rules(NamedTuple):
+    pick: int
+    branching: int
+    empty_leaves: bool
     max_depth: int
     min_split: float
     min_leaf: float
     min_gain: float
+    tie: float  # scores this close are equal
+    slack: float  # a weight this close to a limit is on it
+    purity: float  # a node is a leaf when less weight than this disagrees with its majority
+    j48: bool
+    many_values: float  # J48 leaves a feature with this many out of the average gain
 
 
 class Tally(NamedTuple):
@@ -52,12 +63,20 @@ class Tally(NamedTuple):
     left: Amounts
     right: Amounts
     cells: Amounts  # by slot, then by class among those present; all zero between nodes
+    # One nominal feature, by class among those present:
+    known: Amounts  # the rows that have a value
+    parts: Amounts  # the same, for each of its values at the node
 
 
 class Scratch(NamedTuple):
     weight: Floats  # by row, at the node in hand
+    deviation: Floats  # by row: its weight times its distance from the node's mean, in standard deviations
+    moments: Floats  # the node's MEAN, and its variance as SPREAD
     present: Ints  # the classes at the node
     local: Ints  # by class: its position in `present`
+    part_slot: Ints
+    part_key: Floats
+    part_order: Ints
     branch: Amounts  # by row
     buffer: Ints
     bounds: Ints  # by branch: where its rows start
@@ -69,9 +88,12 @@ class Scores(NamedTuple):
     """A node's gain table, by feature."""
 
     standing: Ints
-    gain: Floats
+    fall: Floats  # in impurity; in regression, as a share of the node's variance
+    penalty: Floats  # what J48 takes off a gain for the number of cuts that were tried
+    score: Floats
     position: Ints  # how many rows lie below the best cut
-    tied_cuts: Ints  # how many higher cuts are as good
+    ties: Ints  # how many later cuts or subsets are as good
+    side: Ints  # by slot: which of two subsets takes the value
 
 
 @helper
@@ -84,12 +106,10 @@ def most_values(data: Data) -> int:
 
 @helper
 def new_tally(data: Data, like: Amounts) -> Tally:
-    return Tally(
-        np.zeros(data.classes, like.dtype),
-        np.zeros(data.classes, like.dtype),
-        np.zeros(data.classes, like.dtype),
-        np.zeros(data.first_slot[-1] * data.classes, like.dtype),
-    )
+    classes, kind = data.classes, like.dtype
+    cells, parts = np.zeros(data.first_slot[-1] * classes, kind), np.zeros(most_values(data) * classes, kind)
+    by_class = np.zeros(4 * classes, kind).reshape(4, classes)
+    return Tally(by_class[0], by_class[1], by_class[2], cells, by_class[3], parts)
 
 
 @helper
@@ -97,8 +117,13 @@ def new_scratch(data: Data) -> Scratch:
     rows, branches = len(data.target), most_values(data) + 2
     return Scratch(
         np.zeros(rows, np.float64),
+        np.zeros(len(data.amounts), np.float64),
+        np.zeros(2, np.float64),
         np.zeros(data.classes, np.int64),
         np.zeros(data.classes, np.int64),
+        np.zeros(branches, np.int64),
+        np.zeros(branches, np.float64),
+        np.zeros(branches, np.int64),
         np.zeros(rows, np.uint32),
         np.zeros(rows, np.int64),
         np.zeros(branches, np.int64),
@@ -113,6 +138,9 @@ def new_scores(data: Data) -> Scores:
     return Scores(
         np.zeros(features, np.int64),
         np.zeros(features, np.float64),
+        np.zeros(features, np.float64),
+        np.zeros(features, np.float64),
         np.zeros(features, np.int64),
         np.zeros(features, np.int64),
+        np.zeros(data.first_slot[-1], np.int64),
     )

@@ -20,7 +20,7 @@ class Routes(NamedTuple):
     first: Ints
     value: Ints
     child: Ints
-    otherwise: Ints  # the folded empty leaves of a node, or NONE
+    otherwise: Ints  # the child that takes the other values: folded empty leaves, the rest, or NONE
 
 
 @hot

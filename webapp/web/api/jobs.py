@@ -1,22 +1,17 @@
 """The answer to a call that may take long."""
 
+from collections.abc import Callable
+
 from flask import Response, url_for
-from pydantic import BaseModel
 
-from webapp.actions import tables, trees, work
-from webapp.actions.columns import describe
+from webapp.actions import evaluating, pruning, trees, work
 from webapp.errors import Refusal
-from webapp.render.answers import NoteJson
+from webapp.render.pruning import curve_points
 from webapp.storage.jobs import Job
+from webapp.web.api.bodies import reply, table_json, tree_json
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
-from webapp.web.api.schemas import ColumnJson, OwnTableJson, Pending, TableJson, TreeJson
+from webapp.web.api.schemas import GrownJson, OwnTableJson, Pending
 from webapp.web.context import site
-
-
-def reply(body: BaseModel | bytes, status: int = 200) -> Response:
-    return Response(
-        body if isinstance(body, bytes) else body.model_dump_json(), status, mimetype="application/json"
-    )
 
 
 def outcome(job: Job, content: bytes = b"") -> Response:
@@ -26,38 +21,39 @@ def outcome(job: Job, content: bytes = b"") -> Response:
         return response
     if job.state == "refused":
         raise Refusal(**job.result)
-    if "tree" in job.result:
-        return reply(tree_json(job.result["tree"]), 201)
-    if "table" in job.result:
-        table, key = table_json(job.result["table"]), job.args.get("owner_key")
-        return reply(OwnTableJson(**vars(table), owner_key=key) if key else table, 201)
-    return reply(content)
+    return BODIES[job.task](job) if job.task in BODIES else reply(content)
 
 
-def table_json(table_id: str) -> TableJson:
-    table = tables.load(site(), tables.find(site(), table_id))
-    return TableJson(
-        id=table_id,
-        url=url_for("tables.page", table_id=table_id, _external=True),
-        rows=table.rows,
-        columns=[
-            ColumnJson.model_validate(describe(column), from_attributes=True) for column in table.columns
-        ],
-        reading=table.decided,
-        notes=[NoteJson.of(note) for note in table.notes],
+def _table(job: Job) -> Response:
+    table, key = table_json(job.result["table"]), job.args.get("owner_key")
+    return reply(OwnTableJson(**vars(table), owner_key=key) if key else table, 201)
+
+
+def _trees(job: Job) -> Response:
+    grown, ids = [tree_json(tree_id) for tree_id in job.result["trees"]], ".".join(job.result["trees"])
+    together = url_for("groups.page", ids=ids, _external=True) if len(grown) > 1 else None
+    return reply(GrownJson(**vars(grown[0]), others=grown[1:], together=together), 201)
+
+
+def _evaluation(job: Job) -> Response:
+    return reply(
+        evaluating.find(site(), trees.find(site(), job.args["tree"]), job.result["evaluation"]).figures
     )
 
 
-def tree_json(tree_id: str) -> TreeJson:
-    record = trees.find(site(), tree_id)
-    return TreeJson(
-        id=tree_id,
-        url=url_for("trees.page", tree_id=tree_id, _external=True),
-        **record.summary.model_dump(include={"nodes", "leaves", "depth"}),
-        training_accuracy=record.summary.training_accuracy,
-        recipe=trees.load(site(), record).model.recipe,
-        notes=[NoteJson.of(note) for note in record.summary.notes],
-    )
+def _curve(job: Job) -> Response:
+    curve = pruning.curve(site(), job.args["tree"])
+    if curve is None:
+        raise trees.no_tree()
+    return reply(curve_points(curve))
+
+
+BODIES: dict[str, Callable[[Job], Response]] = {
+    "read_upload": _table,
+    "grow_stored": _trees,
+    "evaluate_stored": _evaluation,
+    "find_curve": _curve,
+}
 
 
 @blueprint.get("/jobs/<job_id>")

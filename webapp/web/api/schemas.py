@@ -51,11 +51,18 @@ class TableJson(BaseModel):
 
 
 class OwnTableJson(TableJson):
-    owner_key: str = Field(description="Deletes the table. It is given only once.")
+    owner_key: str = Field(description="Deletes the table. Only the upload's own answer has it.")
 
 
 class NewTree(Recipe):
     table: str
+    target: str | list[str] | None = Field(  # type: ignore[assignment]
+        default=None, description="A list grows a tree for each, with the others left out of its features."
+    )
+
+
+class FromStep(BaseModel):
+    at: int = Field(default=0, ge=0, description="The first decision to give.")
 
 
 class TreeJson(BaseModel):
@@ -64,9 +71,15 @@ class TreeJson(BaseModel):
     nodes: int
     leaves: int
     depth: int
-    training_accuracy: float
+    training_accuracy: float | None = Field(description="No test result: evaluate the tree for one.")
+    training_rmse: float | None
     recipe: Recipe
     notes: list[NoteJson]
+
+
+class GrownJson(TreeJson):
+    others: list[TreeJson] = Field(description="The trees of the further targets.")
+    together: str | None = Field(description="The page on which one form answers them all.")
 
 
 class RowsToClassify(BaseModel):

@@ -3,9 +3,9 @@
 from flask import Response, request
 
 from webapp.actions import tables
-from webapp.errors import Refusal
 from webapp.tables.options import Reading
-from webapp.web.api.jobs import outcome, reply, table_json
+from webapp.web.api.bodies import reply, table_json
+from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
 from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
 from webapp.web.context import site
@@ -19,11 +19,7 @@ def add_table(given: NewTable) -> Response:
     """Upload a table."""
     upload = tables.receive(site(), given.file.filename or "", given.file.read(), None)
     reading = Reading(**given.model_dump(exclude={"file"}))
-    try:
-        return outcome(tables.read(site(), upload, reading, owner_key=upload.owner_key))
-    except Refusal:
-        tables.delete(site(), upload, key=upload.owner_key)
-        raise
+    return outcome(tables.read(site(), upload, reading, owner_key=upload.owner_key))
 
 
 @blueprint.get("/tables/<table_id>")

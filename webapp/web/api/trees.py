@@ -2,22 +2,28 @@
 
 from flask import Response
 
-from webapp.actions import batches, tables, trees
-from webapp.engine.recipe import Recipe
+from webapp.actions import batches, evaluating, pruning, tables, trees
+from webapp.engine.evaluate import Trial
+from webapp.render.evaluation import Evaluation
 from webapp.render.gains import NodeGains
-from webapp.web.api.jobs import outcome, reply, tree_json
+from webapp.render.pruning import CurvePoints, Pruning, report
+from webapp.storage.trees import TreeRecord
+from webapp.web.api.bodies import reply, tree_json
+from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
-from webapp.web.api.schemas import NewTree, Results, RowsToClassify, TreeJson
+from webapp.web.api.schemas import FromStep, GrownJson, NewTree, Results, RowsToClassify, TreeJson
 from webapp.web.context import site
+
+STEPS = 200
 
 
 @blueprint.post("/trees")
 @blueprint.input(NewTree, arg_name="given")
-@blueprint.output(TreeJson, 201)
+@blueprint.output(GrownJson, 201)
 @blueprint.doc(responses=LONG_WORK)
 def add_tree(given: NewTree) -> Response:
     """Grow a tree."""
-    recipe = Recipe(**given.model_dump(exclude={"table"}))
+    recipe = given.model_dump(exclude={"table"}, exclude_defaults=True)
     return outcome(trees.grow(site(), tables.find(site(), given.table), recipe))
 
 
@@ -44,3 +50,36 @@ def gains(tree_id: str, node: int) -> Response:
 def classify(tree_id: str, given: RowsToClassify) -> Response:
     """Classify rows."""
     return outcome(*batches.classify_records(site(), trees.find(site(), tree_id), given.rows))
+
+
+@blueprint.post("/trees/<tree_id>/evaluations")
+@blueprint.input(Trial, arg_name="given")
+@blueprint.output(Evaluation)
+@blueprint.doc(responses=LONG_WORK)
+def evaluate(tree_id: str, given: Trial) -> Response:
+    """Evaluate a tree's recipe by cross-validation, or the tree itself on a test table."""
+    return outcome(evaluating.start(site(), trees.find(site(), tree_id), given))
+
+
+def _with_table(table_id: str, tree_id: str) -> TreeRecord:
+    record = trees.find(site(), tree_id)
+    if record.table.id != table_id:
+        raise tables.no_table()
+    return record
+
+
+@blueprint.get("/tables/<table_id>/trees/<tree_id>/pruning")
+@blueprint.input(FromStep, "query", "given")
+@blueprint.output(Pruning)
+@blueprint.doc(responses=REFUSALS)
+def decisions(table_id: str, tree_id: str, given: FromStep) -> Response:
+    """Get the decisions that pruned a tree."""
+    return reply(report(*pruning.decisions(site(), _with_table(table_id, tree_id)), given.at, STEPS))
+
+
+@blueprint.get("/tables/<table_id>/trees/<tree_id>/curve")
+@blueprint.output(CurvePoints)
+@blueprint.doc(responses=LONG_WORK)
+def curve(table_id: str, tree_id: str) -> Response:
+    """Get the training and held-out error against the size of the tree."""
+    return outcome(pruning.start_curve(site(), _with_table(table_id, tree_id)))

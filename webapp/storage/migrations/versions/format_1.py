@@ -48,9 +48,17 @@ def upgrade() -> None:
     op.create_table(
         "trees",
         _key(),
-        _link("table_id", "tables"),
+        _link("table_id", "tables", nullable=True),
         Column("recipe", JSON, nullable=False),
         Column("summary", JSON, nullable=False),
+        Column("facts", Text, nullable=False),
+        Column("arrays", LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "results",
+        _link("tree_id", "trees", key=True),
+        _key("name"),
+        _link("table_id", "tables", nullable=True),
         Column("facts", Text, nullable=False),
         Column("arrays", LargeBinary, nullable=False),
     )

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from webapp.engine.arrays import Floats
 from webapp.engine.model import Notation
-from webapp.figures import shortest
+from webapp.figures import amount, shortest
 
 EPOCH = datetime(1970, 1, 1)
 
@@ -17,6 +17,13 @@ def show_number(number: float, notation: Notation | None) -> str:
     if notation.kind == "datetime":
         return (EPOCH + timedelta(seconds=number)).isoformat(" ")
     return f"{notation.prefix}{shortest(number)}{notation.suffix}"
+
+
+def show_amount(number: float, notation: Notation | None) -> str:
+    """A mean or a prediction, rounded."""
+    return show_number(
+        float(amount(number)) if not notation or notation.kind == "number" else round(number), notation
+    )
 
 
 def show_numbers(numbers: Floats, notation: Notation) -> list[str]:

@@ -1,0 +1,83 @@
+"""Evaluate a stored tree. Its link is enough for the figures; the rows need the link of their table."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from webapp.actions import growing, tables, trees
+from webapp.actions.rows import RowPage, table_rows
+from webapp.actions.site import Site
+from webapp.actions.work import perform, task
+from webapp.engine import evaluate
+from webapp.engine.evaluate import Outcomes, Trial
+from webapp.engine.notation import show_amount
+from webapp.engine.pace import Pace
+from webapp.errors import NotFound
+from webapp.i18n import _
+from webapp.ids import derived_id
+from webapp.jobs import Outcome
+from webapp.render.evaluation import Evaluation, report
+from webapp.storage import results
+from webapp.storage.jobs import Job
+from webapp.storage.tables import TableRecord
+from webapp.storage.trees import TreeRecord
+
+
+class Stored(NamedTuple):
+    figures: Evaluation
+    outcomes: Outcomes
+    table: TableRecord  # whose rows were tested
+
+
+def start(site: Site, tree: TreeRecord, trial: Trial) -> Job:
+    """Its result names the `evaluation`."""
+    evaluate.check(trial)
+    args = {"tree": tree.id, "trial": trial.model_dump(exclude_defaults=True)}
+    return perform(site, evaluate_stored, args, tree.table.upload.id)[0]
+
+
+@task
+def evaluate_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    record, trial = trees.find(site, args["tree"]), Trial(**args["trial"])
+    name = derived_id("evaluation", record.id, args["trial"])
+    if not results.has_result(site.database, record.id, name):
+        if trial.table:
+            trees.expect_small(table := tables.find(site, trial.table), pace)
+            outcomes = growing.try_table(trees.load(site, record), tables.load(site, table), site.settings)
+        else:
+            dataset, validation = trees.material(site, record, pace)
+            outcomes = evaluate.cross_validate(dataset, trial, validation, pace)
+        with site.database.engine.begin() as connection:
+            results.add_result(connection, record.id, name, outcomes, trial.table or None)
+    return Outcome({"evaluation": name})
+
+
+def find(site: Site, tree: TreeRecord, name: str) -> Stored:
+    found = results.load_result(site.database, tree.id, name, Outcomes) if len(name) == len(tree.id) else None
+    if found is None:
+        raise NotFound(_("There is no such evaluation. Its test table may have been deleted."))
+    outcomes, other = found
+    return Stored(
+        report(trees.load(site, tree), outcomes), outcomes, tables.find(site, other) if other else tree.table
+    )
+
+
+def worst_rows(
+    site: Site, tree: TreeRecord, found: Stored, start: int, cell: tuple[str, str] | None
+) -> tuple[RowPage, list[str]]:
+    """The misclassified rows or those in one cell of the confusion, with their predictions; in regression,
+    all rows from the largest error down."""
+    outcomes, model = found.outcomes, trees.load(site, tree).model
+    if model.regression:
+        chosen = np.argsort(-np.abs(outcomes.actual - outcomes.predicted), kind="stable")
+    else:
+        wanted = outcomes.actual != outcomes.predicted
+        if cell and set(cell) <= set(outcomes.classes):
+            actual, predicted = map(outcomes.classes.index, cell)
+            wanted = (outcomes.actual == actual) & (outcomes.predicted == predicted)
+        chosen = np.flatnonzero(wanted)[np.argsort(outcomes.origin[wanted], kind="stable")]
+    page = table_rows(tables.load(site, found.table), start, outcomes.origin[chosen])
+    answers = outcomes.predicted[chosen[page.start : page.start + page.size]].tolist()
+    return page, [
+        show_amount(one, model.notation) if model.regression else outcomes.classes[one] for one in answers
+    ]

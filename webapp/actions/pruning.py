@@ -1,0 +1,53 @@
+"""How a stored tree was pruned, and how its error depends on its size. Both show trees larger than the one
+that was shared, so the caller has checked for the table's link."""
+
+from typing import Any
+
+from webapp.actions import trees
+from webapp.actions.site import Site
+from webapp.actions.work import perform, task
+from webapp.engine.fit import overfitting
+from webapp.engine.pace import Pace
+from webapp.engine.pruning.decisions import Decisions
+from webapp.engine.pruning.weakest import Curve
+from webapp.engine.tree import Tree
+from webapp.jobs import Outcome
+from webapp.storage import results
+from webapp.storage.jobs import Job
+from webapp.storage.trees import TreeRecord
+
+PRUNING_FIELDS = ("prune", "confidence", "validation", "prune_ties", "cp", "ccp_alpha")
+
+
+def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
+    """The tree as it was grown, and what pruning made of it."""
+
+    def from_storage() -> tuple[Tree, Decisions | None]:
+        unpruned = results.load_result(site.database, record.id, "unpruned", Tree)
+        decided = results.load_result(site.database, record.id, "decisions", Decisions)
+        return (unpruned[0], decided[0]) if unpruned and decided else (trees.load(site, record), None)
+
+    return site.remember((record.id, "decisions"), from_storage)
+
+
+def start_curve(site: Site, record: TreeRecord) -> Job:
+    return perform(site, find_curve, {"tree": record.id}, record.table.upload.id)[0]
+
+
+@task
+def find_curve(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    if not results.has_result(site.database, args["tree"], "curve"):
+        found = overfitting(*trees.material(site, trees.find(site, args["tree"]), pace), pace)
+        with site.database.engine.begin() as connection:
+            results.add_result(connection, args["tree"], "curve", found)
+    return Outcome({})
+
+
+def curve(site: Site, tree_id: str) -> Curve | None:
+    found = results.load_result(site.database, tree_id, "curve", Curve)
+    return found[0] if found else None
+
+
+def at_strength(record: TreeRecord, cp: str) -> dict[str, Any]:
+    """The recipe of a point on the curve."""
+    return {name: value for name, value in record.recipe.items() if name not in PRUNING_FIELDS} | {"cp": cp}

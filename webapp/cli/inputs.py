@@ -1,0 +1,77 @@
+"""From a command's files and options to tables and trees."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from webapp.cli.console import progress_bar, tell
+from webapp.cli.options import C, build, given, options_of
+from webapp.engine.recipe import Recipe
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.settings import Settings
+from webapp.tables.options import Limits, Reading
+
+if TYPE_CHECKING:
+    from webapp.actions.growing import Grown, Material
+    from webapp.tables.table import Table
+
+FILE = click.File("rb")
+reading_options = options_of(Reading, commas=("names", "missing", "not_missing"))
+output_option = click.option("--output", "-o", type=click.Path(path_type=Path), help="Write to this file.")
+
+
+def format_option(*choices: str) -> Callable[[C], C]:
+    return click.option("--format", "form", type=click.Choice(choices), default=choices[0], show_default=True)
+
+
+def table_and_recipe(command: C) -> C:
+    """The TABLE argument, how to read it, and the recipe."""
+    recipe_options = options_of(Recipe, repeated=("target",), files=("validation",))
+    return click.argument("table", type=FILE)(recipe_options(reading_options(command)))
+
+
+def limits() -> Limits:
+    return build(Settings, {})
+
+
+def content_of(file: BinaryIO) -> bytes:
+    """No more than the reader needs to see that a file is too large."""
+    return file.read(limits().max_megabytes * 10**6 + 1)
+
+
+def read(file: BinaryIO, options: dict[str, Any]) -> "Table":
+    from webapp.tables.reader import read_table
+
+    try:
+        with progress_bar(_("Reading")) as pace:
+            table = read_table(content_of(file), build(Reading, options), limits(), pace.listener)
+    except Refusal as refusal:
+        raise in_file(file, refusal) from refusal
+    tell(*table.notes)
+    return table
+
+
+def in_file(file: BinaryIO, refusal: Refusal) -> Refusal:
+    return Refusal(f"{file.name}: {refusal.message}", refusal.field)
+
+
+def materials(options: dict[str, Any]) -> list["Material"]:
+    """One for each target."""
+    from webapp.actions.growing import each_target, material
+
+    other = options["validation"]
+    recipes = each_target(given(Recipe, options | {"validation": other and other.name}))
+    table, validation = read(options["table"], options), other and read(other, options)
+    return [material(table, recipe, limits(), validation) for recipe in recipes]
+
+
+def grown_from(made_from: "Material") -> "Grown":
+    from webapp.actions.growing import grow_tree
+
+    with progress_bar(_("Growing")) as pace:
+        grown = grow_tree(made_from, pace)
+    tell(*grown.summary.notes)
+    return grown

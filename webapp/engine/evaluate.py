@@ -1,0 +1,132 @@
+"""Try a recipe on rows that its tree has not seen."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.dataset import Cases, Dataset
+from webapp.engine.fit import fit
+from webapp.engine.folds import deal, hold_out
+from webapp.engine.pace import Pace
+from webapp.engine.predict import classify
+from webapp.engine.tree import Tree
+from webapp.errors import Refusal
+from webapp.i18n import N_, _, ngettext
+from webapp.notes import Note, note
+
+USUAL_FOLDS = 10
+MOST_FOLDS = 5000
+Way = Literal["folds", "leave-one-out", "holdout", "table"]
+
+
+class Trial(BaseModel):
+    """How to evaluate. With nothing given, by 10 folds."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    folds: int | None = Field(
+        default=None, ge=2, title=N_("Folds"), description=N_("Cross-validate, stratified.")
+    )
+    leave_one_out: bool = Field(
+        default=False, title=N_("Leave one out"), description=N_("A fold for each row.")
+    )
+    holdout: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        title=N_("Held-out share"),
+        description=N_("Test on this share of the rows."),
+    )
+    table: str | None = Field(default=None, title=N_("Test table"), description=N_("Test on this table."))
+    seed: int = Field(default=1, ge=0, lt=2**32, title=N_("Seed"), description=N_("For dealing the rows."))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What became of each row that was tested."""
+
+    way: Way
+    folds: int
+    seed: int
+    classes: tuple[str, ...]
+    origin: Ints
+    actual: Amounts
+    predicted: Amounts
+    baseline: Amounts  # the answer of a tree of one leaf, from the same training rows
+    chance: Floats  # the probability of the second of two classes; otherwise empty
+    notes: tuple[Note, ...]
+
+
+@note
+def fewer_folds(rows: int) -> str:
+    return _("There are only {rows:,} rows, so each is a fold of its own.").format(rows=rows)
+
+
+@note
+def lone_classes(names: list[str]) -> str:
+    return ngettext(
+        "The class {names} has one row, so a tree that is tested on it has never seen that class.",
+        "The classes {names} have one row each, so a tree that is tested on it has never seen that class.",
+        len(names),
+    ).format(names=", ".join(names[:10]) + "…" * (len(names) > 10))
+
+
+@note
+def new_classes(names: list[str]) -> str:
+    message = _("The tree has never seen {names}, so those rows count as wrong.")
+    return message.format(names=", ".join(names[:10]) + "…" * (len(names) > 10))
+
+
+def check(trial: Trial) -> None:
+    ways = [name for name in ("folds", "leave_one_out", "holdout", "table") if getattr(trial, name)]
+    if len(ways) > 1:
+        message = _("{one} and {other} are two ways to evaluate. Choose one.")
+        raise Refusal(message.format(one=ways[0], other=ways[1]), ways[0])
+
+
+def try_on(tree: Tree, cases: Cases) -> Outcomes:
+    new = list(cases.classes[len(tree.model.classes) :])
+    return Outcomes("table", 1, 0, cases.classes, *_tested(tree, cases), (new_classes(new),) if new else ())
+
+
+def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, pace: Pace) -> Outcomes:
+    """Everything is learnt again in each fold: bins, tree and pruning."""
+    rows, classes = len(dataset), dataset.model.classes
+    if rows < 2:
+        raise Refusal(_("A table of one row has none to spare for a test."))
+    wanted = rows if trial.leave_one_out else trial.folds or USUAL_FOLDS
+    folds = 1 if trial.holdout else min(wanted, rows)
+    if folds > MOST_FOLDS:
+        message = _(
+            "That would grow {folds:,} trees, and the limit is {limit:,}. Use fewer folds, such as 10."
+        )
+        raise Refusal(message.format(folds=folds, limit=MOST_FOLDS), "folds")
+    fold_of = (
+        ~hold_out(dataset, trial.holdout, trial.seed) if trial.holdout else deal(dataset, folds, trial.seed)
+    )
+
+    results = []
+    for fold in range(folds):
+        tree = fit(dataset.subset(fold_of != fold), validation, pace.part(fold, folds), lenient=True).tree
+        results.append(_tested(tree, dataset.subset(fold_of == fold).cases()))
+    origin, actual, predicted, baseline, chance = map(np.concatenate, zip(*results, strict=True))
+    notes = [fewer_folds(rows)] if wanted > rows and not trial.holdout else []
+    if classes and len(lone := np.flatnonzero(np.bincount(dataset.target) == 1)):
+        notes.append(lone_classes([classes[label] for label in lone]))
+    way: Way = "holdout" if trial.holdout else "leave-one-out" if folds == rows else "folds"
+    return Outcomes(
+        way, folds, trial.seed, classes, origin, actual, predicted, baseline, chance, tuple(notes)
+    )
+
+
+def _tested(tree: Tree, cases: Cases) -> tuple[Ints, Amounts, Amounts, Amounts, Floats]:
+    predicted, chances = [], [np.empty(0)]
+    for batch in classify(tree, cases.matrix):
+        predicted.append(batch.predictions)
+        if len(cases.classes) == len(tree.model.classes) == 2:
+            chances.append(batch.probabilities[:, 1])
+    baseline = np.full(len(cases.target), (tree.mean if tree.model.regression else tree.prediction)[0])
+    return cases.origin, cases.target, np.concatenate(predicted), baseline, np.concatenate(chances)

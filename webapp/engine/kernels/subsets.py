@@ -1,0 +1,122 @@
+"""Find the best way to part the values of a nominal feature in two.
+
+Each search is a walk in which one value changes sides at every step. For two classes and for regression,
+the best subsets are a prefix of the values in order of their mean (Breiman et al., 1984).
+"""
+
+import math
+from typing import Any
+
+from webapp.engine.kernels.criteria import measure
+from webapp.engine.kernels.marks import hot
+from webapp.engine.kernels.state import DEVIATION, ONE_VS_REST, VARIANCE, Data, Rules, Scores, Scratch, Tally
+
+EXHAUSTIVE_VALUES = 12
+ORDERED_CLASSES = 8  # past that many values, they are put in order by each of up to this many classes
+# The walks. A class's number stands for the prefixes in order of that class's share.
+SINGLES, EVERY_SUBSET = -1, -2
+
+
+@hot
+def arrange(data: Data, tally: Tally, scratch: Scratch, classes: int, parts: int, walk: int) -> None:
+    """Shell-sort `part_order` by the walk's key, and then by value."""
+    order, keys, slots = scratch.part_order, scratch.part_key, scratch.part_slot
+    for part in range(parts):
+        amounts = tally.parts[part * classes : (part + 1) * classes]
+        order[part], keys[part] = part, 0.0 if walk < 0 else amounts[walk] / measure(data, amounts)[0]
+    stride = 1
+    while stride < parts // 3:
+        stride = 3 * stride + 1
+    while stride:
+        for start in range(stride, parts):
+            part, at = order[start], start
+            while at >= stride and (keys[order[at - stride]], slots[order[at - stride]]) > (
+                keys[part],
+                slots[part],
+            ):
+                order[at] = order[at - stride]
+                at -= stride
+            order[at] = part
+        stride //= 3
+
+
+@hot
+def is_left(walk: int, step: int, place: int) -> bool:
+    """Whether the value at this place in the order is on the left after this step."""
+    if walk == EVERY_SUBSET:
+        return (step + 1 ^ step + 1 >> 1) >> place & 1 == 1  # a Gray code
+    return place == step if walk == SINGLES else place <= step
+
+
+@hot
+def take_step(tally: Tally, scratch: Scratch, classes: int, walk: int, step: int) -> None:
+    place = step
+    if walk == EVERY_SUBSET:
+        place = 0
+        while step + 1 >> place & 1 == 0:
+            place += 1
+    amounts, sign = (
+        tally.parts[scratch.part_order[place] * classes :],
+        1 if is_left(walk, step, place) else -1,
+    )
+    for label in range(classes):
+        tally.left[label] = sign * amounts[label] + (tally.left[label] if step and walk != SINGLES else 0)
+        tally.right[label] = tally.known[label] - tally.left[label]
+
+
+@hot
+def walks(data: Data, rules: Rules, classes: int, parts: int) -> tuple[int, int]:
+    """The range of the walks to take."""
+    if rules.branching == ONE_VS_REST:
+        return SINGLES, SINGLES + 1
+    if data.impurity == VARIANCE:
+        return DEVIATION, DEVIATION + 1
+    if data.classes == 2 or (classes <= 2 and rules.min_leaf == 0):
+        return 0, 1
+    if parts <= EXHAUSTIVE_VALUES:
+        return EVERY_SUBSET, EVERY_SUBSET + 1
+    return SINGLES, min(classes, ORDERED_CLASSES)
+
+
+@hot
+def score_subsets(
+    data: Data,
+    rules: Rules,
+    tally: Tally,
+    scratch: Scratch,
+    classes: int,
+    parts: int,
+    weight: Any,
+    scores: Scores,
+) -> tuple[float, Any, int]:
+    """The least mass, the weight on one side (0 if the limits allow no split) and the ties. Fills `side`."""
+    best, best_left, best_walk, best_step, ties = math.inf, 0 * weight, 0, 0, 0
+    first, last = walks(data, rules, classes, parts)
+    for walk in range(first, last):
+        arrange(data, tally, scratch, classes, parts, walk)
+        steps = (1 << parts - 1) - 1 if walk == EVERY_SUBSET else parts - int(walk != SINGLES or parts == 2)
+        for step in range(steps):
+            take_step(tally, scratch, classes, walk, step)
+            left, left_mass = measure(data, tally.left[:classes])
+            right, right_mass = measure(data, tally.right[:classes])
+            if min(left, right) < rules.min_leaf - rules.slack:
+                continue
+            if left_mass + right_mass < best - rules.tie * weight:
+                best, best_left, best_walk, best_step, ties = left_mass + right_mass, left, walk, step, 0
+            elif left_mass + right_mass <= best + rules.tie * weight and walk == best_walk:
+                ties += 1
+    if best == math.inf:
+        return best, best_left, 0
+
+    if best_walk != last - 1:
+        arrange(data, tally, scratch, classes, parts, best_walk)
+    lowest = 0  # the first branch is that of the first value, or of the one that stands against the rest
+    for place in range(parts):
+        if scratch.part_slot[scratch.part_order[place]] < scratch.part_slot[scratch.part_order[lowest]]:
+            lowest = place
+    first_side = rules.branching == ONE_VS_REST or is_left(best_walk, best_step, lowest)
+    for place in range(parts):
+        scores.side[scratch.part_slot[scratch.part_order[place]]] = (
+            is_left(best_walk, best_step, place) != first_side
+        )
+    return best, best_left, ties

@@ -1,0 +1,45 @@
+"""How long work reports on itself, and how it is stopped."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+QUICK_SECONDS = 1.0
+
+
+class NotQuick(Exception):
+    """The work was to be done only if it was quick, and it is not."""
+
+
+@dataclass(frozen=True)
+class Pace:
+    listener: Callable[[float], None] | None = None  # hears the share that is done, and may raise to stop it
+    deadline: float | None = None  # set for work that a request is waiting for
+
+    @classmethod
+    def hurried(cls) -> "Pace":
+        return cls(deadline=time.monotonic() + QUICK_SECONDS)
+
+    @property
+    def quick(self) -> bool:
+        return self.deadline is not None
+
+    def report(self, share: float) -> None:
+        if self.deadline is not None and time.monotonic() > self.deadline:
+            raise NotQuick
+        if self.listener:
+            self.listener(share)
+
+    def expect(self, small: bool) -> None:
+        """Give up at once on work that is known not to be quick."""
+        if self.quick and not small:
+            raise NotQuick
+
+    def part(self, number: int, parts: int) -> "Pace":
+        """The pace of one of several equal parts of the work, which starts now."""
+        self.report(number / parts)
+        listener = self.listener
+        return Pace(listener and (lambda share: listener((number + share) / parts)), self.deadline)
+
+
+UNHURRIED = Pace()

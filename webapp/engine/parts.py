@@ -1,0 +1,111 @@
+"""Rows parted into branches, and the figures that a book works out from them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.dataset import Dataset, Sample
+from webapp.engine.kernels import state
+
+
+def shares(counts: Floats) -> Floats:
+    return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny))
+
+
+def entropy(counts: Floats) -> Floats:
+    """In bits, along the last axis."""
+    p = shares(counts)
+    return np.asarray(0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1))
+
+
+def gini(counts: Floats) -> Floats:
+    p = shares(counts)
+    return np.asarray((p * (1 - p)).sum(axis=-1))
+
+
+def error(counts: Floats) -> Floats:
+    p = shares(counts)
+    return np.asarray(p.sum(axis=-1) - p.max(axis=-1, initial=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """The branches hold the rows that know the value. Each figure is over those rows, unless it says so."""
+
+    sizes: Floats
+    unknown: float  # the weight of the other rows
+    counts: Floats  # by branch and class
+    means: Floats  # by branch, in regression
+    variances: Floats
+
+    @property
+    def known(self) -> float:
+        """The share of the node's weight that is in the branches."""
+        return float(self.sizes.sum() / (self.sizes.sum() + self.unknown)) if self.unknown else 1.0
+
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.counts.sum(axis=0))
+
+    def averaged(self, by_branch: Floats) -> float:
+        return float(shares(self.sizes) @ by_branch)
+
+    @property
+    def conditional_entropy(self) -> float:
+        return self.averaged(entropy(self.counts))
+
+    @property
+    def gain(self) -> float:
+        return self.fall(state.ENTROPY)
+
+    @property
+    def split_info(self) -> float:
+        """The rows without a value are one more branch."""
+        return float(entropy(np.append(self.sizes, self.unknown)))
+
+    @property
+    def gain_ratio(self) -> float | None:
+        return self.gain / self.split_info if self.split_info > 0 else None
+
+    @property
+    def gini_index(self) -> float:
+        return self.averaged(gini(self.counts))
+
+    @property
+    def error_rate(self) -> float:
+        return self.averaged(error(self.counts))
+
+    @property
+    def conditional_variance(self) -> float:
+        return self.averaged(self.variances)
+
+    @property
+    def variance(self) -> float:
+        return self.conditional_variance + self.averaged((self.means - self.averaged(self.means)) ** 2)
+
+    def fall(self, impurity: int) -> float:
+        """In an impurity, scaled by the share that is known."""
+        if impurity == state.VARIANCE:
+            return self.known * (self.variance - self.conditional_variance)
+        measure = {state.ENTROPY: entropy, state.GINI: gini, state.ERROR: error}[impurity]
+        fall = self.known * (float(measure(self.totals)) - self.averaged(measure(self.counts)))
+        return fall if fall > 1e-14 else 0.0
+
+    @property
+    def squared_error(self) -> float:
+        return float(self.sizes @ self.variances)
+
+
+def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
+    """`branch` has a number from 0 for each row of the sample, or a negative one for a gap."""
+    known, classes = branch >= 0, len(dataset.model.classes)
+    branch, weights, target = branch[known], sample.weights[known], dataset.target[sample.rows[known]]
+    sizes, unknown = np.bincount(branch, weights).astype(float), float(sample.weights[~known].sum())
+    if classes:
+        counts = np.bincount(branch * classes + target, weights, len(sizes) * classes).astype(float)
+        return Parts(sizes, unknown, counts.reshape(-1, classes), sizes[:0], sizes[:0])
+    origin = target[0] if len(target) else 0.0
+    means = np.bincount(branch, weights * (target - origin)) / sizes
+    variances = np.bincount(branch, weights * (target - origin - means[branch]) ** 2) / sizes
+    return Parts(sizes, unknown, np.zeros((len(sizes), 0)), origin + means, variances)

@@ -1,0 +1,85 @@
+"""The figures, flags and footnotes of a gain table, and the whole of it as text."""
+
+from webapp import figures
+from webapp.engine.gains import Standing
+from webapp.engine.model import Model
+from webapp.engine.notation import show_amount
+from webapp.i18n import N_, _
+from webapp.render import measures, text
+from webapp.render.gains import FeatureGains, NodeGains
+
+STANDINGS = {
+    Standing.BELOW_AVERAGE.code: N_("below the average gain"),
+    Standing.ONE_VALUE.code: N_("one value"),
+    Standing.TOO_FEW_ROWS.code: N_("too few rows"),
+    Standing.NO_GAIN.code: N_("no gain after the penalty"),
+}
+
+
+def figure(row: FeatureGains, field: str) -> str:
+    value = getattr(row, field)
+    if value is None or not row.known:
+        return "–"
+    return figures.rounded(value) if row.gain is not None else figures.amount(value)
+
+
+def impurities(model: Model, gains: NodeGains) -> dict[str, str]:
+    if gains.entropy is None or gains.gini is None:
+        mean = show_amount(float(gains.prediction), model.notation)
+        return {_("Mean"): mean, _("Variance"): figures.amount(gains.variance or 0)}
+    return {_("Entropy"): figures.rounded(gains.entropy), _("Gini"): figures.rounded(gains.gini)}
+
+
+def remarks(gains: NodeGains, row: FeatureGains) -> dict[str, str]:
+    """The flags beside a feature, by kind."""
+    found = {}
+    if row.feature == gains.chosen:
+        found["chosen"] = _("chosen")
+    if row.feature in gains.tied and gains.mixed:
+        found["tie"] = _("tie")
+    if row.ties and gains.mixed:
+        message = _("{count:,} subsets tie") if row.threshold is None else _("{count:,} cuts tie")
+        found["cuts"] = message.format(count=row.ties + 1)
+    if row.known < 1:
+        message = (
+            _("{share} known, entropy {entropy}")
+            if row.known_entropy and row.candidate
+            else _("{share} known")
+        )
+        found["known"] = message.format(
+            share=figures.percent(row.known), entropy=figure(row, "known_entropy")
+        )
+    if row.known and row.standing in STANDINGS:
+        found["standing"] = _(STANDINGS[row.standing])
+    return found
+
+
+def footnotes(model: Model, gains: NodeGains) -> list[str]:
+    found = []
+    if any(0 < row.known < 1 for row in gains.features):
+        found.append(
+            _("With gaps, a feature is scored on the rows that know it, and scaled by their share.")
+            if model.regression
+            else _("With gaps: gain = share known × (entropy of the known rows − conditional entropy).")
+        )
+    if any(row.corrected_gain != row.gain for row in gains.features):
+        found.append(_("J48 corrects the gain of a cut: it takes off log₂(cuts tried) ÷ rows."))
+    return found
+
+
+def as_text(model: Model, gains: NodeGains) -> str:
+    classes = ", ".join(f"{name}: {figures.weight(weight)}" for name, weight in gains.counts.items())
+    heading = [
+        _("Node {node}: {path}").format(node=gains.node, path=", ".join(gains.path) or _("the root")),
+        _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
+        "  ".join(f"{name}: {value}" for name, value in impurities(model, gains).items()),
+    ]
+    columns = measures.columns(model)
+    rows = [[_("Feature"), *columns.values(), ""]]
+    for row in gains.features:
+        name, flags = f"{row.feature} {row.test or ''}".strip(), "; ".join(remarks(gains, row).values())
+        rows.append([name, *(figure(row, field) for field in columns), flags])
+    footing = [" ".join(gains.explanation), *footnotes(model, gains)]
+    return "{}\n\n{}\n{}\n".format(
+        "\n".join(map(text.one_line, heading)), text.aligned(rows), "\n".join(map(text.one_line, footing))
+    )

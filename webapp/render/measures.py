@@ -1,0 +1,59 @@
+"""The columns of a gain table, and the words for what a recipe picks by."""
+
+from webapp.engine.model import Model
+from webapp.i18n import N_, _
+
+TITLES = {
+    "gain": N_("Information gain"),
+    "corrected_gain": N_("Corrected gain"),
+    "conditional_entropy": N_("Conditional entropy"),
+    "split_info": N_("Split information"),
+    "gain_ratio": N_("Gain ratio"),
+    "gini_index": N_("Gini index"),
+    "error_rate": N_("Error rate"),
+    "conditional_variance": N_("Variance left"),
+    "squared_error": N_("Squared error"),
+}
+# For each way to pick: its title, its name in a sentence, and the columns after the one that decides.
+_USUAL = ("conditional_entropy", "split_info", "gain_ratio", "gini_index")
+_WAYS = {
+    "gain": (TITLES["gain"], N_("gain"), _USUAL),
+    "gain-ratio": (
+        TITLES["gain_ratio"],
+        N_("gain ratio"),
+        ("gain", "split_info", "conditional_entropy", "gini_index"),
+    ),
+    "corrected": (
+        N_("Corrected ratio"),
+        N_("corrected gain ratio"),
+        ("corrected_gain", "gain", "split_info", "gain_ratio"),
+    ),
+    "gini": (
+        N_("Fall in Gini"),
+        N_("fall in Gini"),
+        ("gini_index", "gain", "conditional_entropy", "gain_ratio"),
+    ),
+    "error": (N_("Fall in error"), N_("fall in error"), ("error_rate", "gain", "gini_index")),
+    "squared-error": (
+        N_("Fall in variance"),
+        N_("fall in variance"),
+        ("conditional_variance", "squared_error"),
+    ),
+}
+
+
+def _way(model: Model) -> tuple[str, str, tuple[str, ...]]:
+    criterion: str = "squared-error" if model.regression else model.recipe.criterion or "gain"
+    if criterion == "gain-ratio" and model.recipe.preset == "j48" and any(f.numeric for f in model.features):
+        criterion = "corrected"
+    return _WAYS.get(criterion, _WAYS["gain"])
+
+
+def columns(model: Model) -> dict[str, str]:
+    """By the field of a row. The score comes first."""
+    title, _phrase, others = _way(model)
+    return {"score": _(title)} | {field: _(TITLES[field]) for field in others}
+
+
+def phrase(model: Model) -> str:
+    return _(_way(model)[1])

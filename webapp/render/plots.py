@@ -1,0 +1,82 @@
+"""The plots of an evaluation and of pruning."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from webapp import figures
+from webapp.engine.evaluate import Outcomes
+from webapp.engine.model import Model
+from webapp.engine.pruning.weakest import Curve
+from webapp.i18n import _, ngettext
+from webapp.render.charts import Chart, Point, Series, axis
+from webapp.render.evaluation import Roc
+from webapp.render.palette import ACCENT, LINE, MUTED
+
+MOST_DOTS = 1500
+
+
+def roc(curve: Roc) -> Chart:
+    points = [
+        Point(*rates) for rates in zip(curve.false_positive_rate, curve.true_positive_rate, strict=True)
+    ]
+    return Chart(
+        _("ROC curve, with {name} as the positive class").format(name=curve.positive),
+        axis(_("False positive rate"), [0, 1]),
+        axis(_("True positive rate"), [0, 1]),
+        [
+            Series(_("guessing"), LINE, [Point(0, 0), Point(1, 1)], "dashed"),
+            Series(_("this recipe"), ACCENT, points, "solid"),
+        ],
+    )
+
+
+def predicted_against_actual(model: Model, outcomes: Outcomes) -> Chart:
+    some = np.unique(np.linspace(0, len(outcomes.actual) - 1, MOST_DOTS).astype(int))
+    points = [
+        Point(*pair)
+        for pair in zip(outcomes.actual[some].tolist(), outcomes.predicted[some].tolist(), strict=True)
+    ]
+    ends = [min(min(p.x, p.y) for p in points), max(max(p.x, p.y) for p in points)]
+    name = (
+        _("a row")
+        if len(some) == len(outcomes.actual)
+        else _("one of {count:,} sampled rows").format(count=len(some))
+    )
+    return Chart(
+        _("Predicted against actual"),
+        axis(_("Actual {target}").format(target=model.target), ends, notation=model.notation),
+        axis(_("Predicted"), ends, notation=model.notation),
+        [
+            Series(_("perfect"), LINE, [Point(end, end) for end in ends], "dashed"),
+            Series(name, ACCENT, points, dots=0),
+        ],
+    )
+
+
+def error_text(model: Model, error: float) -> str:
+    return figures.amount(error) if model.regression else figures.percent(error)
+
+
+def overfitting(model: Model, curve: Curve, link: Callable[[float], str]) -> Chart:
+    """`link` gives the address of the tree at a value of cp."""
+
+    def point(step: int) -> Point:
+        leaves, error = int(curve.leaves[step]), float(curve.held_out[step])
+        title = ngettext(
+            "{leaves:,} leaf: held-out error {error}", "{leaves:,} leaves: held-out error {error}", leaves
+        )
+        title = title.format(leaves=leaves, error=error_text(model, error))
+        return Point(leaves, error, title, link(float(curve.cp[step])), step == curve.chosen)
+
+    training = [Point(*pair) for pair in zip(curve.leaves.tolist(), curve.training.tolist(), strict=True)]
+    errors = [0, *curve.training.tolist(), *curve.held_out.tolist()]
+    return Chart(
+        _("Error against the size of the tree"),
+        axis(_("Leaves"), curve.leaves.tolist(), "count"),
+        axis(_("Mean squared error"), errors) if model.regression else axis(_("Error rate"), errors, "share"),
+        [
+            Series(_("on the training rows"), MUTED, training, "dashed"),
+            Series(_("on held-out rows"), ACCENT, [point(step) for step in range(len(training))], "solid", 0),
+        ],
+    )

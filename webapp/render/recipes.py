@@ -1,0 +1,67 @@
+"""A recipe in words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from webapp.engine.recipe import Recipe
+from webapp.figures import shortest
+from webapp.i18n import N_, _
+
+PRESETS = {
+    "id3": ("ID3", N_("Picks by information gain, with a branch for each value.")),
+    "c45": ("C4.5", N_("Picks by gain ratio, which does not favour many values. As in the textbooks.")),
+    "j48": ("J48", N_("Quinlan's full C4.5 with its pruning. The same tree as Weka's.")),
+    "cart": ("CART", N_("Always splits in two, by Gini or, for numbers, by squared error.")),
+}
+CHOICES = {
+    "harrington": N_("Harrington, Machine Learning in Action"),
+    "mitchell": N_("Mitchell, Machine Learning"),
+    "zhou": N_("Zhou Zhihua, 机器学习"),
+    "li-hang": N_("Li Hang, 统计学习方法"),
+    "han": N_("Han, Data Mining"),
+    "gain": N_("information gain"),
+    "gain-ratio": N_("gain ratio"),
+    "gini": N_("Gini index"),
+    "error": N_("error rate"),
+    "squared-error": N_("squared error"),
+    "column-order": N_("column order"),
+    "values": N_("one for each value"),
+    "subsets": N_("two subsets"),
+    "one-vs-rest": N_("one against the rest"),
+    "first-seen": N_("the first in the table"),
+    "first-sorted": N_("the first when sorted"),
+    "last-sorted": N_("the last when sorted"),
+    "none": N_("none"),
+    "pessimistic": N_("pessimistic"),
+    "reduced-error": N_("reduced error"),
+    "validation-first": N_("validation first"),
+    "cost-complexity": N_("cost-complexity"),
+}
+UNSAID = ("preset", "target", "validation")
+
+
+def choice_words(choices: Iterable[str]) -> dict[str, str]:
+    return {choice: _(CHOICES[choice]) for choice in choices if choice in CHOICES}
+
+
+def departures(given: Mapping[str, Any]) -> list[str]:
+    """What a recipe asks for beyond its preset and its target."""
+
+    def value(name: str) -> str:
+        found = given[name]
+        if isinstance(found, list):
+            return str(len(found)) if name == "splits" or len(found) > 3 else _(", ").join(found)
+        if isinstance(found, bool):
+            return _("yes") if found else _("no")
+        if isinstance(found, str):
+            return _(CHOICES[found]) if found in CHOICES and name != "weight" else found
+        return shortest(found)
+
+    titles = {
+        name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in UNSAID
+    }
+    return [
+        _("{name}: {value}").format(name=title, value=value(name))
+        for name, title in titles.items()
+        if name in given
+    ]

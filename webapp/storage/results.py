@@ -1,0 +1,29 @@
+"""What is worked out for a tree and kept beside it: how it was pruned, and its evaluations."""
+
+from typing import TypeVar
+
+from sqlalchemy import Connection, select
+
+from webapp.storage import codec
+from webapp.storage.database import Database, add_once
+from webapp.storage.schema import results
+
+T = TypeVar("T")
+
+
+def add_result(
+    connection: Connection, tree_id: str, name: str, value: object, table_id: str | None = None
+) -> None:
+    """One that tells of another table's rows names that table, and is deleted with it."""
+    facts, arrays = codec.encode(value)
+    add_once(connection, results, tree_id=tree_id, name=name, table_id=table_id, facts=facts, arrays=arrays)
+
+
+def has_result(database: Database, tree_id: str, name: str) -> bool:
+    return database.row(select(results.c.name).filter_by(tree_id=tree_id, name=name)) is not None
+
+
+def load_result(database: Database, tree_id: str, name: str, kind: type[T]) -> tuple[T, str | None] | None:
+    """With the other table that it tells of."""
+    row = database.row(select(results).filter_by(tree_id=tree_id, name=name))
+    return (codec.decode(kind, row.facts, row.arrays), row.table_id) if row else None

@@ -1,0 +1,85 @@
+"""The page of an evaluation."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import evaluating, tables, trees
+from webapp.actions.fields import fields, parse
+from webapp.engine.evaluate import USUAL_FOLDS, Trial
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.render import plots
+from webapp.web import endings
+from webapp.web.context import browser, known_browser, site, whole_number
+from webapp.web.forms import from_form
+from webapp.web.seen import Seen, seen
+from webapp.web.tables import other_tables
+
+blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
+OPTIONS = fields(Trial)
+UNASKED_CELLS = 200_000  # a table this small is cross-validated as soon as the page is opened
+WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout", "table": "table"}
+
+
+@blueprint.get("")
+def page(tree_id: str) -> ResponseReturnValue:
+    found = seen(tree_id)
+    if (
+        found.record.summary.rows > 1
+        and found.record.summary.rows * found.record.table.width <= UNASKED_CELLS
+    ):
+        return endings.follow(evaluating.start(site(), found.record, Trial()))
+    return _page(found, {})
+
+
+@blueprint.post("")
+def start(tree_id: str) -> ResponseReturnValue:
+    found, form = seen(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
+    try:
+        way, file = WAYS.get(form.get("way", ""), "folds"), request.files.get("file")
+        if file and file.filename:
+            way, form["table"] = (
+                "table",
+                tables.read_now(site(), file.filename, file.read(), browser(), "table"),
+            )
+        if way in ("table", "holdout") and not form.get(way):
+            raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
+        trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)
+        return endings.follow(evaluating.start(site(), found.record, trial))
+    except Refusal as refusal:
+        return _page(found, form, refusal=refusal), 400
+
+
+@blueprint.get("/<name>")
+def result(tree_id: str, name: str) -> str:
+    """`actual` and `predicted` choose the rows of one cell of the confusion."""
+    found = seen(tree_id)
+    stored = evaluating.find(site(), found.record, name)
+    figures, outcomes, table = stored
+    form = {"way": outcomes.way, "seed": str(outcomes.seed or 1)}
+    form |= {"folds": str(outcomes.folds)} if outcomes.way == "folds" else {}
+    parts: dict[str, object] = {"figures": figures, "chart": figures.roc and plots.roc(figures.roc)}
+    if tables.may_see_rows(site(), table, known_browser()):
+        cell = (
+            (request.args["actual"], request.args.get("predicted", "")) if "actual" in request.args else None
+        )
+        parts["rows"], parts["answers"] = evaluating.worst_rows(
+            site(), found.record, stored, whole_number("at"), cell
+        )
+        parts["cell"], form["table"] = cell, table.id
+        if found.tree.model.regression:
+            parts["chart"] = plots.predicted_against_actual(found.tree.model, outcomes)
+    return _page(found, form, **parts)
+
+
+def _page(found: Seen, form: Mapping[str, str], **parts: object) -> str:
+    validation = trees.recipe_for(site(), found.record, browser()).get("validation")
+    return render_template(
+        "evaluation.html",
+        seen=found,
+        form={"folds": str(USUAL_FOLDS), "holdout": "0.3", "seed": "1", **form},
+        other_tables=other_tables(found.record.table, validation),
+        **parts,
+    )

@@ -1,0 +1,34 @@
+"""Several trees, one for each target, with one form that answers them all."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from webapp.actions.classifying import answer_row
+from webapp.actions.growing import MOST_TARGETS
+from webapp.errors import Refusal
+from webapp.web.seen import seen
+from webapp.web.tree_address import Address
+
+blueprint = Blueprint("groups", __name__)
+
+
+@blueprint.get("/g/<ids>")
+def page(ids: str) -> ResponseReturnValue:
+    """The address is the trees' ids with dots between, so it shows what their own links show."""
+    members = [seen(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]
+    addresses = [Address.of_request(member.record.id, member.tree) for member in members]
+    asked = {feature.name: feature for member in members for feature in member.tree.inputs}
+    answers, refusal, row = [None] * len(members), None, addresses[0].row
+    try:
+        found = [answer_row(member.tree, row)[0] for member in members] if row else answers
+    except Refusal as refused:
+        found, refusal = answers, refused
+    return render_template(
+        "group.html",
+        members=list(zip(members, addresses, found, strict=True)),
+        features=[
+            asked[name] for name in dict.fromkeys([*members[0].tree.model.columns, *asked]) if name in asked
+        ],
+        row=row,
+        refusal=refusal,
+    ), 400 if refusal else 200

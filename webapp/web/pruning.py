@@ -1,0 +1,80 @@
+"""The page of a tree's pruning, and of its error against its size."""
+
+from flask import Blueprint, Response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import pruning, trees
+from webapp.figures import shortest
+from webapp.i18n import language
+from webapp.render import plots
+from webapp.render import pruning as words
+from webapp.render.outline import View
+from webapp.render.picture import picture
+from webapp.render.scene import Scene, scene
+from webapp.web import endings
+from webapp.web.context import site, whole_number
+from webapp.web.seen import Seen, seen_with_rows
+from webapp.web.tree_address import Address
+
+blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
+STEPS = 100
+BUDGET = 24  # boxes
+UNASKED_CELLS = 200_000  # for a table this small, the curve is found as soon as the page is opened
+
+
+def _scene(found: Seen) -> Scene:
+    unpruned, decisions = pruning.decisions(site(), found.record)
+    address = Address.of_request(found.record.id, unpruned)
+    view = address.view(address.node("node"), BUDGET, frozenset(), None)
+    return scene(
+        unpruned,
+        View(view.root, view.depth, budget=BUDGET, numbered=True),
+        decisions.gone if decisions else None,
+    )
+
+
+@blueprint.get("")
+def page(tree_id: str) -> ResponseReturnValue:
+    found = seen_with_rows(tree_id)
+    record, small = found.record, found.record.summary.rows * found.record.table.width <= UNASKED_CELLS
+    waiting = pruning.start_curve(site(), record) if small and record.summary.rows > 1 else None
+    if waiting and waiting.state == "running":
+        return endings.follow(waiting)
+    (unpruned, decisions), curve = pruning.decisions(site(), record), pruning.curve(site(), tree_id)
+
+    def link(cp: float) -> str:
+        return url_for(".at_strength", tree_id=tree_id, cp=shortest(cp))
+
+    return render_template(
+        "pruning.html",
+        seen=found,
+        address=Address.of_request(tree_id, unpruned),
+        unpruned=unpruned,
+        scene=_scene(found),
+        start=(start := max(whole_number("at"), 0)),
+        size=STEPS,
+        report=words.report(unpruned, decisions, start, STEPS),
+        words=words,
+        curve=curve and words.curve_points(curve),
+        chart=curve and plots.overfitting(found.tree.model, curve, link),
+        link=link,
+        error_text=plots.error_text,
+    )
+
+
+@blueprint.get("/tree.png")
+def greyed(tree_id: str) -> Response:
+    found = seen_with_rows(tree_id)
+    key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"), language.get())
+    return Response(site().remember(key, lambda: picture(_scene(found), "png")), mimetype="image/png")
+
+
+@blueprint.post("/curve")
+def curve(tree_id: str) -> ResponseReturnValue:
+    return endings.follow(pruning.start_curve(site(), seen_with_rows(tree_id).record))
+
+
+@blueprint.get("/cp/<cp>")
+def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
+    record = seen_with_rows(tree_id).record
+    return endings.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
