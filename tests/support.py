@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -17,6 +18,7 @@ from webapp.render import document
 from webapp.tables.options import Limits, Reading
 from webapp.tables.reader import read_table
 
+fetch = build_opener(ProxyHandler({})).open
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-c", "from webapp.cli import main; main()"]
 

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import subprocess
 
@@ -6,6 +7,7 @@ import pytest
 
 from tests.support import COMMAND, example, tsv
 from webapp.cli import main
+from webapp.folders import DATA
 
 
 @pytest.fixture
@@ -69,6 +71,7 @@ def test_a_saved_tree_classifies_rows_with_or_without_a_header(run, tmp_path):
         (["gains", "fish.tsv", "--node", "9"], "no node 9"),
         (["classify", "fish.tsv", "fish.tsv"], "not a tree"),
         (["prune"], "prune"),
+        (["evaluate", "fish.tsv", "--folds", "3", "--leave-one-out"], "Choose one"),
     ],
 )
 def test_bad_input_gives_one_line(run, words, cause):
@@ -81,3 +84,38 @@ def test_a_port_in_use_gives_one_line(tmp_path):
         options = ["--port", str(taken.getsockname()[1]), "--home", tmp_path, "--no-browser"]
         done = subprocess.run(COMMAND + options, capture_output=True, text=True, check=False, timeout=60)
     assert (done.returncode, done.stderr.count("\n"), "--port" in done.stderr) == (1, 1, True)
+
+
+def test_zhous_pruning_and_its_evaluation(run):
+    held = DATA / "watermelon-validation.tsv"
+    recipe = [
+        DATA / "watermelon-pruning.tsv",
+        "--splits",
+        '{"feature": "脐部"}',
+        "--prune",
+        "validation-first",
+        "--validation",
+        held,
+    ]
+    steps = json.loads(run("pruning", *recipe, "--format", "json")[1])["steps"]
+    assert [(round(7 * step["kept"]), round(7 * step["as_leaf"])) for step in steps] == [
+        (5, 3),
+        (4, 5),
+        (5, 5),
+    ]
+    assert "make a leaf" in run("pruning", *recipe)[1]
+    assert "chosen" in run("pruning", *recipe, "--curve")[1]
+    assert re.search(r"Test accuracy +71.4%", run("evaluate", *recipe, "--test", held)[1])
+
+
+def test_evaluate_gives_the_same_folds_for_the_same_seed(run):
+    results = [
+        run("evaluate", DATA / "logins.tsv", "--seed", seed, "--format", "json")[1] for seed in (1, 1, 2)
+    ]
+    assert json.loads(results[0])["roc"] == json.loads(results[1])["roc"] != json.loads(results[2])["roc"]
+
+
+def test_each_target_gets_a_file(run, tmp_path):
+    run("grow", "tennis.tsv", "--target", "Wind", "--target", "PlayTennis", "-o", "t.json")
+    assert json.loads((tmp_path / "t-Wind.json").read_bytes())["model"]["recipe"]["ignore"] == ["PlayTennis"]
+    assert (tmp_path / "t-PlayTennis.json").exists()

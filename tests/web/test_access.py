@@ -1,18 +1,29 @@
 """Who may see what."""
 
 import io
-import logging
+import sqlite3
+from contextlib import closing
+from urllib.error import HTTPError
 
 import pytest
 
-from tests.support import tsv
+from tests.support import fetch, serving, tsv
 from webapp.render.formats import FORMATS
-from webapp.web.safety import PrivateFormatter
 
 PATIENTS = " / ".join(
     ["name|fever|ill", *(f"Secret{n}x|{'yn'[n % 2]}|{'yn'[n % 2]}" for n in (5, 3, 8, 1, 9, 2, 4, 6))]
 )
-VIEWS = ["", "?node=1", "?show=json", "?show=picture", "?row.fever=y", "/gains", "/share", "/d3.html"]
+VIEWS = [
+    "",
+    "?node=1",
+    "?show=json",
+    "?show=picture",
+    "?row.fever=y",
+    "/gains",
+    "/share",
+    "/d3.html",
+    "/evaluation",
+]
 
 
 def test_a_trees_link_gives_away_no_row_and_nothing_of_the_table(client, stranger):
@@ -20,7 +31,7 @@ def test_a_trees_link_gives_away_no_row_and_nothing_of_the_table(client, strange
     tree = client.post("/api/trees", json={"table": table}).json["id"]
     paths = [f"/t/{tree}{view}" for view in [*VIEWS, *(f".{name}" for name in FORMATS)]]
     for path in [*paths, f"/api/trees/{tree}", f"/api/trees/{tree}/nodes/1", "/"]:
-        reply = stranger.get(path)
+        reply = stranger.get(path, follow_redirects=True)
         assert reply.status_code == 200, path
         assert not any(secret.encode() in reply.data for secret in (table, "Secret", "ward-7")), path
 
@@ -86,11 +97,76 @@ def test_a_local_server_checks_the_host(client, host, status):
     assert client.get("/", headers={"Host": host}).status_code == status
 
 
-def test_a_failure_is_logged_without_the_link(client, monkeypatch, caplog):
+def test_pages_keep_their_links_to_themselves(client):
     _, tree = client.grow(PATIENTS)
-    monkeypatch.setattr("webapp.actions.trees.gains", lambda *_: 1 / 0)
-    caplog.handler.setFormatter(PrivateFormatter())
-    with caplog.at_level(logging.ERROR):
-        assert client.get(f"/t/{tree}").status_code == 500
-    assert "ZeroDivisionError" in caplog.text
-    assert tree not in caplog.text
+    headers = client.get(f"/t/{tree}").headers
+    assert (headers["Referrer-Policy"], headers["X-Robots-Tag"]) == ("same-origin", "noindex, nofollow")
+    assert all(
+        rule in headers["Content-Security-Policy"]
+        for rule in ("script-src 'self';", "frame-ancestors 'none'")
+    )
+    assert "script-src" not in client.get(f"/t/{tree}.svg").headers["Content-Security-Policy"]
+
+
+def test_a_real_server_logs_a_failure_without_the_link(tmp_path):
+    with serving(tmp_path) as (process, address):
+        with fetch(f"{address}/examples/fish") as page:
+            link = page.url
+        with closing(sqlite3.connect(tmp_path / "gaintree.sqlite")) as database:
+            database.execute("UPDATE trees SET summary = '{}'").connection.commit()
+        with pytest.raises(HTTPError) as failure:
+            fetch(link)
+        failure.value.close()
+        process.terminate()
+        log = process.stderr.read()
+    assert ("Exception on /t/…" in log, link[-32:] in log) == (True, False)
+
+
+def test_deleting_forgets_that_table_alone(site, client):
+    (table, tree), (_, other) = client.grow(PATIENTS), client.grow(PATIENTS)
+    client.upload(b"")
+    client.delete(f"/api/tables/{table['id']}", headers={"Authorization": f"Bearer {table['owner_key']}"})
+    assert [site.remember((name,), lambda: "gone") == "gone" for name in (table["id"], tree, other)] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_an_unticked_identifier_stays_out_even_as_the_last_feature(client):
+    page = client.send(client.upload(PATIENTS).json["url"], target="2")
+    assert (page.status_code, "at least one column" in page.text) == (400, True)
+
+
+def test_a_validation_tables_link_stays_with_those_who_have_it(client, stranger):
+    held = client.upload(PATIENTS).json["id"]
+    table, tree = client.grow(PATIENTS, prune="reduced-error", validation=held)
+    stranger.get(table["url"])
+    for path in (
+        f"{table['url']}?like={tree}",
+        f"/api/trees/{tree}",
+        *(f"/t/{tree}{v}" for v in (*VIEWS, ".json", "/pruning")),
+    ):
+        reply = stranger.get(path, follow_redirects=True)
+        assert (reply.status_code, held in reply.text) == (200, False), path
+
+
+def test_pruning_and_tested_rows_need_the_tables_link(client, stranger):
+    _, tree = client.grow(PATIENTS, max_depth=0)
+    assert {stranger.get(f"/t/{tree}/pruning{part}").status_code for part in ("", "/tree.png", "/cp/0")} == {
+        403
+    }
+    assert stranger.get(f"/api/tables/{tree}/trees/{tree}/curve").status_code == 404
+    result = client.send(f"/t/{tree}/evaluation", file=(io.BytesIO(tsv(PATIENTS)), "test.tsv"))
+    assert ("Secret" in result.text, "Secret" in stranger.get(result.request.path).text) == (True, False)
+
+
+def test_another_reading_belongs_to_the_one_who_asked(client, stranger):
+    path = client.send("/", text=tsv(PATIENTS).decode()).request.path
+    again = stranger.send(path, stay="1", name0="who").request.path
+    assert (again in stranger.get("/").text, again in client.get("/").text) == (True, False)
+    example = "/d/" + stranger.get("/examples/fish", follow_redirects=True).text.split('href="/d/')[1][:32]
+    assert (
+        stranger.send(stranger.send(example, stay="1", name0="gills").request.path + "/delete").status_code
+        == 200
+    )

@@ -99,3 +99,53 @@ def test_openapi_describes_every_call(app, client):
     calls = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("api.")]
     assert sum(map(len, paths.values())) == len(calls)
     assert "202" in paths["/api/trees"]["post"]["responses"]
+
+
+def test_a_cut_chosen_by_hand_shows_its_own_figures(client):
+    _, tree = client.grow(example("weather"), splits=[{"feature": "humidity", "threshold": 67}])
+    node = client.get(f"/api/trees/{tree}/nodes/0").json
+    assert (node["features"][2]["threshold"], node["features"][2]["gain"]) == (
+        67,
+        pytest.approx(0.0477, abs=1e-4),
+    )
+    assert "would be ≤ 82.5, which scores 0.152" in node["explanation"][1]
+
+
+def test_a_numeric_target_gets_a_regression_tree_unless_a_classifier_is_named(client):
+    table, tree = client.grow(example("regression"), max_depth=1)
+    node = client.get(f"/api/trees/{tree}/nodes/0").json
+    assert (node["entropy"], node["features"][0]["squared_error"]) == (None, pytest.approx(3.35872))
+    results = client.post(f"/api/trees/{tree}/classify", json={"rows": [{"x": 2}, {}]}).json["results"]
+    assert [result["prediction"] for result in results] == pytest.approx([5.06, 6.618])
+    assert client.post(f"/api/trees/{tree}/evaluations", json={"leave_one_out": True}).json["r2"] > 0.5
+    message = client.post("/api/trees", json={"table": table["id"], "preset": "id3"}).json["message"]
+    assert all(way_out in message for way_out in ("cart", "nominal"))
+
+
+def test_several_targets_each_get_a_tree_without_the_others(client):
+    table = client.upload(example("tennis")).json["id"]
+    grown = client.post("/api/trees", json={"table": table, "target": ["PlayTennis", "Humidity"]}).json
+    assert [tree["recipe"]["ignore"] for tree in (grown, *grown["others"])] == [["Humidity"], ["PlayTennis"]]
+    assert client.get(grown["together"] + "?row.Outlook=Overcast").text.count('class="verdict"') == 2
+
+
+def test_an_evaluation_goes_with_its_test_table(client):
+    _, tree = client.grow(example("fish"))
+    test = client.upload("fish|flippers|no surfacing / yes|1|1 / eel|0|1").json
+    found = client.post(f"/api/trees/{tree}/evaluations", json={"table": test["id"]}).json
+    assert (found["accuracy"], found["confusion"]["eel"]["no"], found["notes"][0]["code"]) == (
+        0.5,
+        1,
+        "new-classes",
+    )
+    client.delete(f"/api/tables/{test['id']}", headers={"Authorization": f"Bearer {test['owner_key']}"})
+    assert client.post(f"/api/trees/{tree}/evaluations", json={"table": test["id"]}).status_code == 404
+
+
+def test_a_call_too_large_to_answer_is_refused(client, monkeypatch):
+    _, tree = client.grow(example("fish"))
+    monkeypatch.setattr("webapp.actions.batches.MOST_FIGURES", 100)
+    assert (
+        "at most 4 rows"
+        in client.post(f"/api/trees/{tree}/classify", json={"rows": [{}] * 5}).json["message"]
+    )

@@ -1,12 +1,16 @@
 """Long work, in real worker processes."""
 
 import io
+import multiprocessing
+import os
+import time
 
 import pytest
 
 from tests.support import example
+from webapp.actions import work
 from webapp.actions.worker import open_site
-from webapp.storage import jobs
+from webapp.storage import jobs, schema
 
 
 @pytest.fixture(autouse=True)
@@ -65,3 +69,63 @@ def test_work_that_was_cut_off_starts_again_a_few_times(client, monkeypatch, sit
     jobs.advance(site.database, started.location[-32:], attempts=attempts)
     with open_site(site.settings):
         assert client.settle(started).status_code == status
+
+
+def stay_busy(settings, job_id):
+    """A worker that says who it is, and then never ends."""
+    (settings.home / f"{os.getpid()}.pid").touch()
+    time.sleep(600)
+
+
+def until(happened):
+    deadline = time.monotonic() + 60
+    while not (found := happened()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def busy_workers(site):
+    return {int(file.stem) for file in site.settings.home.glob("*.pid")}
+
+
+def test_cancelling_ends_the_workers_process(client, site, monkeypatch):
+    monkeypatch.setattr(site.jobs, "_worker", stay_busy)
+    job = client.upload(example("fish")).location
+    (worker,) = until(lambda: busy_workers(site))
+    client.delete(job)
+    assert until(lambda: worker not in [child.pid for child in multiprocessing.active_children()])
+
+
+def test_a_killed_workers_job_goes_to_another(client, site, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(site.jobs, "_worker", stay_busy)
+        started = client.upload(example("fish"))
+    (worker,) = until(lambda: busy_workers(site))
+    next(child for child in multiprocessing.active_children() if child.pid == worker).kill()
+    assert client.settle(started).json["rows"] == 5
+
+
+def test_work_past_its_time_is_stopped(client, site, monkeypatch):
+    monkeypatch.setattr(site.jobs, "_worker", stay_busy)
+    monkeypatch.setattr(site.jobs, "_settings", site.settings.model_copy(update={"job_minutes": 0.002}))
+    assert "stopped after" in client.settle(client.upload(example("fish"))).json["message"]
+
+
+def test_ended_jobs_and_unread_files_go_after_a_day(client, site, monkeypatch):
+    started = client.upload(example("fish"))
+    table = client.settle(started).json
+    client.settle(client.upload(b"only one column"))
+    monkeypatch.setattr(work, "KEPT_SECONDS", -1)
+    work.tidy(site)
+    assert (client.get(started.location).status_code, client.get(table["url"]).status_code) == (404, 200)
+    assert len(site.database.rows(schema.uploads.select())) == 1
+
+
+def test_evaluations_and_curves_run_as_jobs(client):
+    table, tree = client.grow(example("iris"))
+    started = client.post(f"/api/trees/{tree}/evaluations", json={"folds": 3})
+    assert (started.status_code, client.settle(started).json["rows"]) == (202, 150)
+    assert "/evaluation/" in client.get(started.location.removeprefix("/api")).location
+    points = client.settle(client.get(f"/api/tables/{table['id']}/trees/{tree}/curve")).json["points"]
+    assert [point["leaves"] for point in points[:3]] == [1, 2, 3]

@@ -1,10 +1,13 @@
 import csv
 import html
 import io
+import re
 
 import pytest
 
 from tests.support import example, tsv
+from webapp.actions.examples import examples
+from webapp.render.formats import FORMATS
 
 
 def test_users_text_stays_text_on_every_page(client):
@@ -107,3 +110,57 @@ def test_share_counts_small_leaves_and_offers_a_coarser_tree(client):
     assert "6 leaves hold fewer than 5 rows" in client.get(f"/t/{tree}/share").text
     coarser = client.send(f"/t/{tree}/coarser").request.path
     assert "fewer than 5 rows" not in client.get(f"{coarser}/share").text
+
+
+def test_the_coarser_tree_has_no_small_leaf_under_a_category_either(client):
+    table, tree = client.grow(" / ".join(["x|y", *["A|p"] * 6, *["B|q"] * 6, "C|p", "D|q"]))
+    client.get(table["url"])
+    coarser = client.send(f"/t/{tree}/coarser").request.path
+    assert [child["rows"] for child in client.get(f"{coarser}.json").json["children"]] == [7, 7]
+
+
+@pytest.mark.parametrize("name", [".", "C:", "\x01"])
+def test_an_unreadable_file_with_hardly_a_name_is_refused(client, name):
+    assert client.send("/", file=(io.BytesIO(b"\x89PNG\r\n\x1a\n\xff\0"), name)).status_code == 400
+
+
+def test_renaming_a_column_keeps_the_recipe(client):
+    table = client.upload(example("tennis")).json["id"]
+    page = client.send(f"/d/{table}", stay="1", name1="Sky", target="4", use1="on", max_depth="3")
+    assert table not in page.request.path
+    assert all(
+        kept in page.text for kept in ('value="Sky"', 'value="3"', 'aria-label="Predict Wind" checked')
+    )
+
+
+def test_a_stored_tree_does_not_follow_a_change_of_defaults(site, client, monkeypatch):
+    table, tree = client.grow(
+        " / ".join(["name|x|y", *(f"{n}|{'pq'[n < 'd']}|{'ab'[n < 'e']}" for n in "abcdefg")])
+    )
+    before = client.get(f"/api/trees/{tree}/nodes/0").json
+    site.forget({table["id"], tree})
+    monkeypatch.setattr("webapp.tables.identifiers.ENOUGH_ROWS", 7)
+    assert client.get(f"/api/trees/{tree}/nodes/0").json == before
+
+
+def test_a_class_keeps_its_colour_when_the_first_row_changes(client):
+    trees = [
+        client.grow(example("tennis").replace(b"\tNo\n", label, 1))[1] for label in (b"\tNo\n", b"\tYes\n")
+    ]
+    colours = [re.findall(r'fill="(#\w+)"/></svg>(\w+)', client.get(f"/t/{tree}").text) for tree in trees]
+    assert colours[0] == colours[1] != []
+
+
+@pytest.mark.parametrize("name", examples())
+def test_every_page_of_every_example_opens(client, name):
+    tree = client.get(f"/examples/{name}", follow_redirects=True).request.path
+    for view in (
+        "?show=picture&depth=2",
+        "?node=1&show=json",
+        "/gains",
+        "/evaluation",
+        "/pruning",
+        "/pruning/tree.png",
+        *(f".{f}" for f in FORMATS),
+    ):
+        assert client.get(tree + view, follow_redirects=True).status_code == 200, view

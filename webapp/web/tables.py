@@ -43,7 +43,7 @@ def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
 
 @blueprint.get("/<table_id>")
 def page(table_id: str) -> ResponseReturnValue:
-    """The form starts from the recipe of the tree that it is `like`, or from its own fields in the address."""
+    """The form starts from the recipe of the tree that it is `like`, or from its fields in the address."""
     record = tables.find(site(), table_id, browser())
     like = find_tree(site().database, request.args.get("like", ""))
     if "target" in request.args:
