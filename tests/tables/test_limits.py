@@ -38,7 +38,7 @@ def test_a_limit_is_exact(limit, enough):
         (r"b'a,b\n' * 16_000_000", "60 MB"),
         (r"b'a,b\n' * 14_000_000", "2,000,000 rows"),
         (r"b'a,' * 25_000_000", "2,000 columns"),
-        (r"b'a b ' * 12_000_000", "limit"),
+        (r"b'a b ' * 12_000_000", "Line 1 is longer"),
         (r"b'a,b\n' * 200 + b'x' * 50_000_000 + b',y\n'", "Line 201"),
         (r"""b'a,b\n1,"' + b'x\n' * 2_000_000 + b'"\n'""", "Line 2"),
     ],
@@ -64,3 +64,19 @@ def test_every_option_and_limit_is_documented():
     rows = [f"| `{name}` |" for name in Reading.model_fields]
     rows += [f"| `GAINTREE_{name.upper()}` | {value:,} |" for name, value in Limits()]
     assert [row for row in rows if row not in page] == []
+
+
+def test_rows_that_are_cut_slowly_may_not_unpack_too_far():
+    text = "a,b,y,\n" + "1,2,go\n1,2,go,\n" * 60_000
+    assert "unpacks to more than 1 MB" in str(refusal(text, Limits(max_unpacked_megabytes=1)))
+
+
+def test_rows_are_not_padded_to_a_header_of_empty_cells():
+    text = "a,y" + "," * 1990 + "\n" + ("x,p" + "," * 1990 + "\n") * 150 + "z,q\n" * 2000
+    assert read(text, Limits(max_unpacked_megabytes=1)).rows == 2150
+
+
+@pytest.mark.parametrize("options", [{"missing": ["\udce9"]}, {"names": ["a", "\ud800"]}])
+def test_an_option_must_be_text(options):
+    with pytest.raises(ValueError, match="not valid text"):
+        Reading(**options)

@@ -89,7 +89,7 @@ def test_only_needed_features_are_read():
 @pytest.mark.parametrize(
     ("record", "message"),
     [
-        ({"skye": "sun"}, "Row 2 has “skye”"),
+        ({"skye": "sun"}, "Row 2: .* “skye”. Did you mean “sky”"),
         ({"cm": "tall"}, "“tall” in “cm”, in row 2"),
         ({"cm": "3 kg"}, "“3 kg”"),
         ({"cm": True}, "“true”"),
@@ -147,3 +147,41 @@ def test_a_files_own_cells_pass_through():
 def test_bad_files(text, message):
     with pytest.raises(Refusal, match=message):
         rows(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sky,cms / sun,1", "It has “cms”. Did you mean “cm”"),
+        ("skye,cms / sun,1", "It has “skye”. Did you mean “sky”"),
+        ("sky;cm / sun;1,250 / sun;2,125", "on line 2, can be read in two ways"),
+        ("sky\tcm / sun\t1\tgo / light rain\t2\tstay", "Line 2 is too long"),
+        ("sky,cm / sun,1,go / light rain,2,stay", "Line 2 is too long"),
+    ],
+)
+def test_files_that_would_be_misread(text, message):
+    with pytest.raises(Refusal, match=message):
+        rows(text)
+
+
+def test_the_decimal_mark_of_a_file():
+    assert rows("sky;cm / sun;1,250", decimal="comma").matrix[0, 1] == 1.25
+    assert rows('sky,cm / sun,"1,250"').matrix[0, 1] == 1250
+
+
+def test_a_fraction_beside_percentages_is_refused():
+    with pytest.raises(Refusal, match=r"“0\.85”"):
+        rows("p,n / 0.85,a / 85%,b", model_of("p,y / 10%,a / 90%,b"), [0])
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ({"cm": "tall"}, "“tall” in “cm” is not a number such as 12.5."),
+        ({"skye": "sun"}, "The table has no column “skye”. Did you mean “sky”?"),
+    ],
+)
+def test_a_single_row_has_no_number(record, message):
+    with pytest.raises(Refusal) as caught:
+        encode_records([record], WEATHER, [0, 1])
+    assert str(caught.value) == message

@@ -8,7 +8,9 @@ import pytest
 import xlsxwriter
 
 from tests.tables.reading import codes, contents, read, refusal
+from webapp.engine.recipe import Recipe
 from webapp.tables.options import Limits
+from webapp.tables.prepare import prepare
 
 WEATHER = [["sky", "y"], ["sun", "go"], ["rain", "stay"]]
 
@@ -124,3 +126,82 @@ def test_arff_keeps_what_is_declared():
 )
 def test_a_bad_arff_row_is_refused_by_line(row):
     assert "ine 10" in str(refusal(f"{ARFF}fog,1,?,a,0\n{row}\n"))
+
+
+def test_one_text_cell_does_not_change_stored_numbers():
+    content = workbook(data=[["x", "y"], [1.125, "a"], ["2,5", "b"], [3.625, "a"], [4, "b"]])
+    assert contents(read(content))["x"] == [1.125, 2.5, 3.625, 4]
+    content = workbook(data=[["x", "b", "c"], [1.125, "1,5", "1.200"], [2.375, "2,5", "7"]])
+    assert contents(read(content)) == {"x": [1.125, 2.375], "b": [1.5, 2.5], "c": [1200, 7]}
+
+
+def test_a_row_of_data_may_be_merged_both_ways():
+    def merge(sheet):
+        sheet.merge_range(1, 0, 3, 0, "A")
+        sheet.merge_range(1, 1, 1, 2, "none")
+
+    content = workbook(merge, data=[["x", "b", "y"], [], [None, "p", "go"], [None, "q", "stay"]])
+    assert contents(read(content))["x"] == ["A"] * 3
+
+
+def test_a_cover_sheet_is_passed_over():
+    data, about = [*WEATHER, *WEATHER[1:] * 3], [["Author", "Ann"], ["Year", 2024], ["Course", "ML"]]
+    assert read(workbook(Info=about, Data=data)).decided.sheet == "Data"
+    assert read(workbook(**{"Export Summary": [["a", "b", "c"]] * 9, "Data": data})).decided.sheet == "Data"
+
+
+def test_a_sheet_that_is_small_only_while_packed():
+    content = workbook(data=[["sky", "y"], *[["x" * 30_000, "go"]] * 20, *[["z" * 30_000, "stay"]] * 20])
+    assert read(content, Limits(max_unpacked_megabytes=2)).rows == 40
+    assert "unpacks to more than 1 MB" in str(refusal(content, Limits(max_unpacked_megabytes=1)))
+
+
+def test_a_workbook_that_takes_too_long():
+    assert "seconds" in str(
+        refusal(workbook(data=WEATHER), Limits().model_copy(update={"max_workbook_seconds": 0}))
+    )
+
+
+def arff(kind, *cells):
+    return "\n".join(
+        [
+            "@relation r",
+            f"@attribute x {kind}",
+            "@attribute y {b,a}",
+            "@data",
+            *(f"{cell},a" for cell in cells),
+        ]
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cell"),
+    [
+        ("yy.MM.dd", "24.02.01"),
+        ("yyyyMMdd", "20240201"),
+        ("dd/MM/yyyy", "01/02/2024"),
+        ("yyyy-MM-dd'T'HH", "2024-02-01T00"),
+    ],
+)
+def test_arff_dates_are_read_as_declared(pattern, cell):
+    assert contents(read(arff(f'date "{pattern}"', cell, "?")))["x"] == ["2024-02-01", None]
+    assert "Line 6" in str(refusal(arff(f'date "{pattern}"', cell, "soon")))
+
+
+@pytest.mark.parametrize("cells", [("12O", "13O"), ("1,", "2")])
+def test_arff_numbers_are_plain(cells):
+    assert "ine 5" in str(refusal(arff("numeric", *cells)))
+
+
+def test_arff_kinds_and_orders_reach_the_tree():
+    model = prepare(read(arff("numeric", 0, 1, 1)), Recipe(preset="id3")).model
+    assert (model.features[0].numeric, model.classes) == (True, ("b", "a"))
+    assert prepare(read(arff("{3,1,2}", 1, 2, 3)), Recipe()).model.features[0].values == ("3", "1", "2")
+    assert prepare(read(arff("real", 0, 1, 1)), Recipe(target="x")).model.classes == ()
+
+
+def test_a_sparse_file_that_unpacks_too_far():
+    text = (
+        "@relation r\n" + "".join(f"@attribute a{at} real\n" for at in range(100)) + "@data\n" + "{}\n" * 1000
+    )
+    assert "1 MB" in str(refusal(text, Limits(max_unpacked_megabytes=1)))

@@ -15,6 +15,7 @@ from webapp.tables.notes import listed
 from webapp.tables.options import Limits, Reading
 from webapp.tables.prepare import with_targets
 from webapp.tables.spelling import Lookup
+from webapp.tables.suggestions import near_misses
 from webapp.tables.table import Column, NumericColumn, Table
 
 
@@ -70,7 +71,9 @@ def _find(table: Table, model: Model, names: list[str], field: str) -> list[Colu
     lookup = Lookup(model.columns if unnamed else [column.name for column in table.columns])
     places = [lookup.find(name) for name in names]
     if lacking := [name for name, place in zip(names, places, strict=True) if place is None]:
-        raise Refusal(_("The other table lacks {names}.").format(names=listed(lacking)), field)
+        spare = [column.name for column in table.columns if column.name not in model.columns]
+        message = _("The other table lacks {names}.").format(names=listed(lacking))
+        raise Refusal(message + near_misses(lacking, spare), field)
     return [table.columns[place] for place in places if place is not None]
 
 

@@ -3,11 +3,23 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables.arff_dates import as_iso
 from webapp.tables.delimited import cut_quickly
-from webapp.tables.grid import LONGEST_LINE, Grid, Record, check_columns, collect, line_too_long, ragged
+from webapp.tables.grid import (
+    LONGEST_LINE,
+    Declared,
+    Grid,
+    Record,
+    check_columns,
+    collect,
+    line_too_long,
+    ragged,
+    unpacks_too_far,
+)
 from webapp.tables.options import Limits
 from webapp.tables.spelling import excerpt, tidy, tidy_cell
 
@@ -16,7 +28,11 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)(.*)", re.I)
 _TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}%]+|[,{{}}]|%.*""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
-_FIGURES = ("numeric", "real", "integer", "date")
+_KINDS = dict.fromkeys(("numeric", "real", "integer"), Declared("numbers")) | {
+    "date": Declared("dates"),
+    "string": Declared("text"),
+}
+CELL_BYTES = 16  # a cell as text, and as a number
 
 
 def is_arff(text: bytes) -> bool:
@@ -26,14 +42,15 @@ def is_arff(text: bytes) -> bool:
 def read_arff(text: bytes, limits: Limits) -> Grid:
     stream = io.BytesIO(text)
     titles: list[str] = []
-    declared: dict[int, tuple[str, ...] | None] = {}
+    declared: dict[int, Declared] = {}
+    patterns: dict[int, str] = {}
     for number, line in _lines(stream, 1):
         if line.lower().startswith("@data"):
             break
         if not line.lower().startswith("@relation"):
-            title, kind = _attribute(line, number)
-            if kind not in _FIGURES:
-                declared[len(titles)] = None if isinstance(kind, str) else kind
+            title, declared[len(titles)], pattern = _attribute(line, number)
+            if pattern:
+                patterns[len(titles)] = pattern
             titles.append(title)
             check_columns(len(titles), limits)
     else:
@@ -41,7 +58,9 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     if not titles:
         raise Refusal(_("The ARFF file has no @attribute line."))
     start, first_line = stream.tell(), number + 1
-    zeros = [(declared.get(at) or ("0",))[0] for at in range(len(titles))]
+    zeros = [(each.values or ("0",))[0] for each in declared.values()]
+    if text.count(b"{", start) * len(titles) * CELL_BYTES > limits.max_unpacked_megabytes * 1_000_000:
+        raise unpacks_too_far(limits)
 
     def records() -> Iterator[Record]:
         rest = io.BytesIO(text)
@@ -51,19 +70,14 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     columns = None
     if not any(
         text.find(sign, start) >= 0 for sign in (b"'", b'"', b"{", b"%", b" ", b"\t", b",,", b",\n", b"\n,")
-    ):
+    ) and not text.startswith(b",", start):
         columns = cut_quickly(memoryview(text)[start:], len(titles), ",", quotes=False)
     if columns is None:
         columns = collect((record.cells for record in records()), len(titles), limits)
-    return Grid(
-        titles,
-        columns,
-        records,
-        {"header": True, "totals": False},
-        declared=declared,
-        typed=True,
-        points=True,
-    )
+    grid = Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared)
+    for position, pattern in patterns.items():
+        columns[position] = as_iso(grid, position, pattern)
+    return grid
 
 
 def _lines(stream: io.BytesIO, number: int) -> Iterator[tuple[int, str]]:
@@ -87,23 +101,28 @@ def _unquote(token: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
 
 
-def _attribute(line: str, number: int) -> tuple[str, str | tuple[str, ...]]:
-    """The name of a column, and its values or the name of its kind."""
+def _attribute(line: str, number: int) -> tuple[str, Declared, str]:
+    """The name of a column, its kind, and the pattern of its dates if it has one."""
     if found := _ATTRIBUTE.fullmatch(line):
         name, kind = tidy(_unquote(found[1])), found[2]
         if kind.startswith("{"):
             tokens = _tokens(kind)[1:]
             tokens = tokens[: tokens.index("}")] if "}" in tokens else tokens
             values = (tidy_cell(_unquote(token)) for token in tokens if token != ",")
-            return name, tuple(filter(None, dict.fromkeys(values)))
-        if kind.lower() in (*_FIGURES, "string"):
-            return name, kind.lower()
+            return name, Declared("text", tuple(filter(None, dict.fromkeys(values)))), ""
+        if declared := _KINDS.get(kind.lower()):
+            pattern = _tokens(found[3])[:1] if declared.kind == "dates" else []
+            return name, declared, "".join(map(_unquote, pattern))
     message = _("Line {line} does not declare a numeric, nominal, string or date attribute: “{text}”.")
     raise Refusal(message.format(line=number, text=excerpt(line)))
 
 
 def _record(line: str, number: int, zeros: list[str]) -> Record:
-    tokens = [token for token in _tokens(line) if token != ","]
+    tokens = _tokens(line)
+    if (",", ",") in pairwise([",", *tokens]):
+        message = _("Line {line} has an empty cell, where ARFF needs a value or ?: “{text}”.")
+        raise Refusal(message.format(line=number, text=excerpt(line)))
+    tokens = [token for token in tokens if token != ","]
     if "{" in tokens[1:]:
         message = _("Line {line} gives its row a weight, which cannot be read: “{text}”.")
         raise Refusal(message.format(line=number, text=excerpt(line)))

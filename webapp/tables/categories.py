@@ -7,6 +7,8 @@ import numpy as np
 
 from webapp.engine.arrays import Ints
 from webapp.engine.model import MISSING
+from webapp.errors import Refusal
+from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables import notes
 from webapp.tables.distinct import Distinct, values_named
@@ -40,6 +42,11 @@ def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tupl
         kept=[text for text in uses if len(text) < 5 and text.lower() in NOT_AVAILABLE],
     )
     groups = _spellings(name, list(uses), reading, remarks)
+    if reading.merge is None and len(groups) == 1 and sum(map(_oddly_cased, groups[0])) > 1:
+        message = _(
+            "All the values of “{column}” differ only by case: {values}. Say whether to merge spellings."
+        )
+        raise Refusal(message.format(column=name, values=notes.listed(groups[0])), "merge")
     values = tuple(group[0] if len(group) == 1 else max(group, key=uses.__getitem__) for group in groups)
     if merged := [(value, group) for value, group in zip(values, groups, strict=True) if len(group) > 1]:
         value, group = merged[0]
@@ -47,6 +54,11 @@ def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tupl
         remarks.notes.append(notes.values_merged(name, excerpt(value), others, len(merged) - 1))
     code = {text: position for position, group in enumerate(groups) for text in group}
     return np.array([code.get(text, MISSING) for text in texts], np.int32)[cells.index], values, remarks
+
+
+def _oddly_cased(text: str) -> bool:
+    """As a genotype is: AaBb."""
+    return text not in (text.lower(), text.upper(), text.title(), text.capitalize())
 
 
 def _spellings(name: str, texts: list[str], reading: Reading, remarks: Remarks) -> list[list[str]]:

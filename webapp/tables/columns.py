@@ -1,6 +1,5 @@
 """Decide what each column of a grid holds: numbers, dates or categories."""
 
-import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -16,15 +15,15 @@ from webapp.tables import notes
 from webapp.tables.categories import Remarks, categories
 from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.doubts import Doubts
-from webapp.tables.grid import Grid
-from webapp.tables.numerals import Figures
+from webapp.tables.figures import Figures
+from webapp.tables.grid import Declared, Grid
 from webapp.tables.options import Reading
 from webapp.tables.spelling import GAPS, excerpt
 from webapp.tables.table import Column, NominalColumn, NumericColumn
+from webapp.tables.typos import overlook
 
 THREADED_ROWS = 10_000
 LARGE_ROWS = 300_000
-_ERROR = re.compile(r"#[\w/!?]+|Err:\d+|[+-]?(?:inf|infinity|∞)", re.I)
 
 
 @dataclass
@@ -43,13 +42,16 @@ def read_columns(
 
     def draft(position: int) -> Draft:
         cells, grid.columns[position] = grid.columns[position], None
-        if position in grid.declared:
+        kind = grid.said_of(position).kind
+        if kind == "text":
             return Draft(None, Distinct.of(cells))
         if figures := quick_numbers(cells, reading):
             return Draft(figures)
         distinct = Distinct.of(cells)
         gaps = distinct.gaps_among_numbers(reading)
-        figures = distinct.figures(gaps) or (distinct.figures(gaps, Notation()) if grid.typed else None)
+        figures = None if kind == "numbers" else distinct.figures(gaps, stored=kind == "stored")
+        if figures is None and kind in ("numbers", "dates"):
+            figures = distinct.figures(gaps, Notation("date" if kind == "dates" else "number"), stored=True)
         return Draft(figures, distinct, gaps)
 
     drafts: list[Draft] = []
@@ -66,10 +68,9 @@ def read_columns(
     columns: list[Column] = []
     remarks: list[Remarks] = []
     for position, (name, named) in enumerate(names):
-        column, remark = _finish(name, drafts.pop(0), grid.declared.get(position), grid, reading, doubts)
-        if isinstance(column, NominalColumn) and position in grid.declared:
-            column = replace(column, declared=True)
-        columns.append(replace(column, named=named))
+        column, remark = _finish(name, drafts.pop(0), grid.said_of(position), grid, reading, doubts)
+        declared = grid.said_of(position).kind in ("text", "numbers", "dates")
+        columns.append(replace(column, named=named, declared=declared))
         remarks.append(remark)
         grid.notes += remark.notes
     grid.notes += _on_marks(notes.marks_missing, columns, [remark.missing for remark in remarks])
@@ -88,20 +89,22 @@ def _mostly(draft: Draft) -> bool:
 
 
 def _finish(
-    name: str, draft: Draft, declared: tuple[str, ...] | None, grid: Grid, reading: Reading, doubts: Doubts
+    name: str, draft: Draft, declared: Declared, grid: Grid, reading: Reading, doubts: Doubts
 ) -> tuple[Column, Remarks]:
     figures, cells, gaps = draft.figures, draft.cells, draft.gaps
     if cells is None:
         assert figures
         remarks = Remarks(missing=[mark for mark in figures.marks if mark not in GAPS])
         return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), remarks
-    if declared is not None:
-        return _as_declared(name, cells, declared, grid, reading), Remarks()
-    remarks = Remarks()
-    if figures and gaps is not None and (grid.typed or _mostly(draft)):
+    if declared.values is not None:
+        return _as_declared(name, cells, declared.values, grid, reading), Remarks()
+    remarks, typed = Remarks(), declared.kind in ("numbers", "dates")
+    if figures and gaps is not None and (typed or _mostly(draft)):
         odd = np.isnan(figures.numbers) & ~gaps
-        if not odd.any() or _overlook(name, cells, gaps, odd, grid, reading, remarks):
+        if not odd.any() or overlook(name, figures, cells, gaps, typed, grid, reading, remarks):
             figures = doubts.settle(name, figures, cells, remarks)
+            if figures.unit_assumed:
+                remarks.notes.append(notes.unit_assumed(name, figures.notation.suffix.strip()))
             remarks.missing = cells.shown(gaps & ~cells.among(GAPS))
             notation = replace(figures.notation, missing=tuple(reading.missing or ()))
             return NumericColumn(
@@ -109,41 +112,6 @@ def _finish(
             ), remarks
     codes, values, more = categories(name, cells, reading)
     return NominalColumn(name, codes, values), replace(more, notes=remarks.notes + more.notes)
-
-
-def _overlook(
-    name: str, cells: Distinct, gaps: Mask, odd: Mask, grid: Grid, reading: Reading, remarks: Remarks
-) -> bool:
-    """Whether the cells that are no numbers become gaps. If they look like typos, the user decides."""
-    count, known = int(cells.counts[odd].sum()), int(cells.counts[~gaps].sum())
-    different = np.count_nonzero(~odd & ~gaps)
-    shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
-    typos = (
-        grid.typed
-        or all(map(_ERROR.fullmatch, shown))
-        or (different > 10 and 10 * count <= known)
-        or (different > 2 and count <= 2 and 4 * count <= known)
-    )
-    if typos and reading.typos is None:
-        rows = np.flatnonzero(odd[cells.index])[: notes.MOST_LISTED]
-        places = [
-            _("“{cell}” on line {line}").format(cell=excerpt(cell, 30), line=line)
-            for cell, line in zip(
-                cells.texts.take(cells.index[rows]).to_pylist(), grid.lines(rows.tolist()), strict=True
-            )
-        ]
-        message = _(
-            "“{column}” holds numbers or dates, except for {cells}. Correct the file, or say what to do with "
-            "typos: take them as missing, or read the column as text."
-        )
-        listed = _(", ").join([*places, "…"] if count > len(places) else places)
-        raise Refusal(message.format(column=name, cells=listed), "typos")
-    if reading.typos == "missing" and (typos or different > 10):
-        remarks.notes.append(notes.typos_missing(name, count, shown))
-        return True
-    if typos or different > 10:
-        remarks.notes.append(notes.numbers_as_text(name, shown))
-    return False
 
 
 def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:

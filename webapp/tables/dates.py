@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from webapp.engine.model import Notation
 from webapp.engine.notation import EPOCH
+from webapp.tables.figures import Figures, best_reading
 from webapp.tables.grid import Texts
-from webapp.tables.numerals import Figures, better_reading
 from webapp.tables.spelling import narrow
 
 DAY = 86_400
@@ -37,12 +37,14 @@ _SPELLINGS = [
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
         rf"(?P<one>\d\d?)/(?P<two>\d\d?)/{_YEAR}",
         r"(?P<one>\d\d?)-(?P<two>\d\d?)-(?P<year>\d{4})",
+        r"(?P<one>\d\d)-(?P<two>\d\d)-(?P<year>\d\d)",
         rf"{_WEEKDAY}(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[ -]?(?P<name>[a-zä]{{3,9}})\.?,?[ -]?{_YEAR}",
         rf"{_WEEKDAY}(?P<name>[a-zä]{{3,9}})\.?[ -](?P<day>\d\d?)(?:st|nd|rd|th)?,?[ -]{_YEAR}",
     )
 ]
+_YEAR_FIRST = re.compile(r"\d\d(?:/\d\d?/\d\d?|-\d\d-\d\d|\.\d\d\.\d\d)", re.ASCII)
 _TIME = (
-    r"^(?P<date>.*?)(?:,?[ t](?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
+    r"^(?P<date>.*?)(?:,?[ t](?P<noon>[上下]午)? ?(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])"
     r"(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2}))?)?$"
 )
@@ -55,15 +57,26 @@ def is_date(text: str) -> bool:
     return found is not None and not np.isnan(_days(found["date"])).all()
 
 
-def _days(text: str) -> tuple[float, float]:
-    """Days since 1970, if the day comes first and if the month does."""
+def _days(text: str) -> tuple[float, float, float]:
+    """Days since 1970, if the day comes first, if the month does, and if a year of two digits does."""
+    day_first, month_first = _days_both_ways(text)
+    if _YEAR_FIRST.fullmatch(text):
+        year, month, day = re.split("[-/.]", text)
+        return day_first, month_first, _count(_year(year), int(month), int(day))
+    return day_first, month_first, day_first if day_first == month_first else nan
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) > 2 else year + (2000 if year < 30 else 1900)  # as Excel reads it
+
+
+def _days_both_ways(text: str) -> tuple[float, float]:
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if found is None:
         return nan, nan
     part = found.groupdict()
-    year = int(part["year"])
-    if len(part["year"]) == 2:
-        year += 2000 if year < 30 else 1900  # as Excel reads it
+    year = _year(part["year"])
     if "one" in part:
         one, two = int(part["one"]), int(part["two"])
         return _count(year, two, one), _count(year, one, two)
@@ -88,18 +101,34 @@ def read_dates(texts: Texts, known: Notation | None = None) -> Figures:
     def number(name: str) -> np.ndarray:
         return np.asarray(pc.cast(pc.if_else(pc.equal(part[name], ""), "0", part[name]), pa.float64()))
 
-    hour, half = number("hour"), np.asarray(pc.binary_length(part["half"])) > 0
+    halves = pc.binary_join_element_wise(part["noon"], part["half"], "")
+    hour, half = number("hour"), np.asarray(pc.binary_length(halves)) > 0
     hour = np.where(hour > np.where(half, 12, 23), nan, hour)
-    hour = np.where(half, hour % 12 + 12 * np.asarray(pc.equal(part["half"], "pm")), hour)
+    hour = np.where(half, hour % 12 + 12 * np.asarray(pc.is_in(halves, pa.array(["pm", "下午"]))), hour)
     zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
     seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
 
     written = part["date"].dictionary_encode()
-    days = np.array([_days(text) for text in written.dictionary.to_pylist()]).reshape(-1, 2)
+    days = np.array([_days(text) for text in written.dictionary.to_pylist()]).reshape(-1, 3)
     days = days[np.asarray(written.indices)]
     timed = known.kind == "datetime" if known else bool((seconds[~np.isnan(days).all(axis=1)] > 0).any())
     numbers = days * DAY + seconds[:, None] if timed else days + 0 * seconds[:, None]
     notation = Notation("datetime" if timed else "date")
-    first, second = (Figures(numbers[:, at].copy(), replace(notation, day_first=not at)) for at in (0, 1))
-    best = better_reading(first, second, (True, False))
-    return best if best.other or best.proves is not None else replace(best, notation=notation)
+    day, month, year = (
+        Figures(numbers[:, at].copy(), replace(notation, day_first=first))
+        for at, first in enumerate((True, False, None))
+    )
+    best = best_reading({"day-first": day, "month-first": month})
+    if year.fits > best.fits:
+        return replace(year, proves="year-first")
+    if year.fits == best.fits and (np.abs(year.numbers - best.numbers) > 0).any():
+        # 15.01.24 and 20.02.24 are hardly five years apart; 24/01/05 and 24/02/13 are hardly eight.
+        ways = best.ways or {best.proves or "day-first": best}
+        unlikely = _span(year) >= min(map(_span, ways.values()))
+        ways = ways | {"year-first": replace(year, unlikely=unlikely)}
+        return replace(best, ways=ways, proves=best.proves if unlikely else None)
+    return best if best.ways or best.proves else replace(best, notation=notation)
+
+
+def _span(figures: Figures) -> float:
+    return float(np.nanmax(figures.numbers) - np.nanmin(figures.numbers))

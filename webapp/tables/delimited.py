@@ -1,8 +1,7 @@
 """Text with separators, cut into a grid."""
 
-import csv
-import io
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -12,27 +11,31 @@ import pyarrow.csv
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables import notes
+from webapp.tables.footer import MOST_FOUND, rows_below
 from webapp.tables.grid import (
     LONGEST_LINE,
     Grid,
     Record,
     Texts,
-    cell_too_long,
     check_columns,
     collect,
-    line_too_long,
     ragged,
 )
-from webapp.tables.layout import HeaderTest, Layout, find_layout
+from webapp.tables.header import HeaderTest
+from webapp.tables.layout import Layout, find_layout
+from webapp.tables.lines import last_rows, offset_after, offset_from_end, rows_from
 from webapp.tables.options import Limits, Reading, Separator
-from webapp.tables.separators import SIGNS, choose_separator, regular, unwrap
+from webapp.tables.separators import SAMPLE_BYTES, SIGNS, choose_separator, regular
+from webapp.tables.wrappings import unwrap
 
 HEAD_ROWS = 150  # the layout is judged on these
+SPARE_COLUMNS = 3  # empty in those rows, and kept in case they are filled further down
 
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     text, told = unwrap(text)
-    separator = reading.separator or told or choose_separator(text[_offset(text, reading.skip or 0) :])
+    separator = reading.separator or told or choose_separator(text[offset_after(text, reading.skip or 0) :])
     quotes = reading.quotes is not False
     grid = cut(regular(text, separator, quotes), separator, reading, limits, is_header)
     if reading.quotes is None and b'"' in text:
@@ -48,56 +51,49 @@ def cut(
     sign, quotes = SIGNS[separator], reading.quotes is not False
 
     def records(first_line: int) -> Iterator[Record]:
-        return _records(text, first_line, sign, quotes, limits)
+        return rows_from(text, first_line, offset_after(text, first_line - 1), sign, quotes, limits)
 
     head = []
     for record in islice(records((reading.skip or 0) + 1), HEAD_ROWS):
         check_columns(len(record.cells) - 2, limits)  # a bar may stand at either end
         head.append(record)
-    layout = find_layout(head, reading, is_header)
+    short, lines = len(head) < HEAD_ROWS, text.count(b"\n")
+    below: list[Record] = []
+    if head and reading.footer != 0:
+        tail = (
+            head
+            if short
+            else last_rows(text, lines, (reading.footer or MOST_FOUND) + 2, sign, quotes, limits)
+        )
+        count = reading.footer or rows_below(head, tail)
+        below = tail[-count:] if count else []
+    if below:
+        if below[0].line <= head[0].line:
+            raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+        text = text[: offset_from_end(text, lines + 2 - below[0].line)]
+        head = [record for record in head if record.line < below[0].line]
+    # R quotes its row names unless it is told not to, and then puts no commas between cells.
+    like_r = b'\n"' in text[:SAMPLE_BYTES] or (sign == "\t" and not is_header)
+    layout = find_layout(head, reading, is_header, like_r)
+    if below:
+        layout.notes.append(notes.footer_skipped(len(below), below[0].text))
     width = len(layout.titles)
     columns = None
-    if len(head) == HEAD_ROWS:
-        columns = cut_quickly(memoryview(text)[_offset(text, layout.first_line - 1) :], width, sign, quotes)
+    if not short:
+        columns = cut_quickly(
+            memoryview(text)[offset_after(text, layout.first_line - 1) :], width, sign, quotes
+        )
     if columns is None:
+        width = min(width, layout.least + SPARE_COLUMNS)  # or each row would be padded to the widest
+        layout = replace(layout, titles=layout.titles[:width])
         columns = collect((_fitted(record, layout) for record in records(layout.first_line)), width, limits)
     decided = {
         "skip": layout.skip,
+        "footer": len(below),
         "header": layout.header_rows > 0,
         "header_rows": layout.header_rows or None,
     }
     return Grid(layout.titles, columns, lambda: records(layout.first_line), decided, layout.notes)
-
-
-def _offset(text: bytes, lines: int) -> int:
-    """Where the text goes on after so many lines."""
-    offset = 0
-    for _line in range(lines):
-        offset = text.find(b"\n", offset) + 1 or len(text)
-    return offset
-
-
-def _records(text: bytes, first_line: int, sign: str, quotes: bool, limits: Limits) -> Iterator[Record]:
-    """The rows that are not blank."""
-    stream = io.BytesIO(text)
-    stream.seek(_offset(text, first_line - 1))
-    line = first_line
-
-    def lines() -> Iterator[str]:
-        while raw := stream.readline(LONGEST_LINE):
-            if len(raw) == LONGEST_LINE:
-                check_columns(raw.count(sign.encode()), limits)
-                raise line_too_long(line)
-            yield raw.decode()
-
-    reader = csv.reader(lines(), delimiter=sign, quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE)
-    try:
-        for cells in reader:
-            if not (record := Record(line, cells)).blank:
-                yield record
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise cell_too_long(line, limits) from error
 
 
 def _fitted(record: Record, layout: Layout) -> list[str]:
@@ -148,7 +144,7 @@ def _check_for_swallowed_rows(grid: Grid, sign: str) -> None:
         broken = pc.unique(column.filter(pc.match_substring(column, "\n")))
         for cell in broken.to_pylist():
             signs = [line.count(sign) for line in cell.split("\n")]
-            if last and signs == [last - position, *[last] * (len(signs) - 2), position]:
+            if last and signs[0] - (last - position) in (0, 1) and signs[-1] == position:
                 message = _(
                     "A quote on line {line} is closed only on a later line, which joins several rows "
                     "into one. Say whether quotes enclose cells."

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from webapp.engine.arrays import Ints
 from webapp.engine.model import Notation
 from webapp.tables.dates import is_date, read_dates
+from webapp.tables.figures import Figures
 from webapp.tables.grid import Texts
-from webapp.tables.numerals import Figures, is_number, plain_numbers, read_numbers
+from webapp.tables.numerals import is_number, plain_numbers, read_numbers
 from webapp.tables.options import Reading
 from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
 
@@ -66,7 +67,7 @@ class Distinct:
         marks = NOT_AVAILABLE - {value.lower() for value in values_named(reading)}
         return self.gaps(reading, GAPS | DASHES) | self.among(marks, any_case=True)
 
-    def figures(self, gaps: Mask, known: Notation | None = None) -> Figures | None:
+    def figures(self, gaps: Mask, known: Notation | None = None, stored: bool = False) -> Figures | None:
         """Read the cells as numbers or as dates, as a sample suggests. None if it shows mostly words."""
         if known:
             dated = known.kind != "number"
@@ -78,7 +79,7 @@ class Distinct:
                 return None
             dated = dates >= numbers  # 01.03.2024 has the shape of both
         texts = pc.if_else(gaps, "", self.narrow)
-        return read_dates(texts, known) if dated else read_numbers(texts, known)
+        return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
 
 
 def _changed(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:

@@ -1,65 +1,26 @@
-"""Trim a grid to the table proper: no row of totals, no columns with nothing in them."""
-
-import re
+"""Trim a grid to the table proper: no header among its rows, no empty columns, no remarks beside it."""
 
 import numpy as np
 import pyarrow.compute as pc
 
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.grid import Grid, Record, Texts, ragged
-from webapp.tables.numerals import is_number, plain_numbers
-from webapp.tables.spelling import key, marks_a_gap, tidy
-
-_TOTAL = re.compile(
-    r"(?:(?:grand )?totals?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|итого|всего"
-    r"|[合总總小共] ?[计計]|总和|汇总)"
-    r"(?: ?\(.*\))? ?:?"
-)
+from webapp.tables.spelling import excerpt
 
 
-def drop_totals(grid: Grid, totals: bool | None) -> None:
-    last = [tidy(column[-1].as_py()) for column in grid.columns]
-    if totals is None:
-        totals = grid.rows > 2 and (_says_total(grid, last) or _adds_up(grid, last))
-    if totals:
-        if grid.rows == 1:
-            raise Refusal(_("Without its row of totals the table has no rows."), "totals")
-        grid.columns = [column[:-1] for column in grid.columns]
-        grid.notes.append(notes.totals_skipped(Record(0, last).text))
-    grid.decided["totals"] = totals
-
-
-def _says_total(grid: Grid, last: list[str]) -> bool:
-    """Whether the only word in the row is a label such as Total, which no row above has there."""
-    words = [at for at, cell in enumerate(last) if not marks_a_gap(cell) and not is_number(cell)]
-    if len(words) != 1 or not _TOTAL.fullmatch(key(last[words[0]])):
-        return False
-    first = next(at for at, cell in enumerate(last) if cell)
-    if all(last[first:]):
-        # A full row may be data, as of a total eclipse: the word must lead, and a number top its column.
-        others = map(plain_numbers, grid.columns[first + 1 :])
-        tops = (each is None or not (each.numbers[:-1] >= each.numbers[-1]).any() for each in others)
-        if words[0] != first or not any(tops):
-            return False
-    column = grid.columns[words[0]]
-    return bool(pc.index(column, column[-1]).as_py() == grid.rows - 1)
-
-
-def _adds_up(grid: Grid, last: list[str]) -> bool:
-    """Whether the row has gaps, and otherwise just the sums of the columns, as AutoSum leaves it."""
-    filled = [column for column, cell in zip(grid.columns, last, strict=True) if cell]
-    if len(filled) == len(last) or not all(is_number(cell) for cell in last if cell):
-        return False
-    for column in filled:
-        figures = plain_numbers(column)
-        if figures is None:
-            return False
-        above, total = figures.numbers[:-1], figures.numbers[-1]
-        if np.count_nonzero(np.abs(above) > 0) < 3 or not np.isclose(np.nansum(above), total, rtol=1e-9):
-            return False
-    return True
+def drop_repeated_headers(grid: Grid) -> None:
+    """Drop the rows that are the header again, as in joined files, unless its names are values too."""
+    named = [(title, column) for title, column in zip(grid.titles, grid.columns, strict=True) if title]
+    if len(named) < 2:
+        return
+    found = (np.asarray(pc.equal(column, title)) for title, column in named)
+    again = next(found)
+    if not 0 < 3 * again.sum() <= grid.rows or not all((each == again).all() for each in found):
+        return
+    grid.notes.append(notes.header_repeated(grid.record(int(np.argmax(again))).line))
+    records = grid.records
+    grid.records = lambda: (record for record, drop in zip(records(), again, strict=False) if not drop)
+    grid.columns = [column.filter(~again) for column in grid.columns]
 
 
 def is_empty(column: Texts) -> bool:
@@ -73,6 +34,7 @@ def _filled(column: Texts) -> np.ndarray:
 def drop_empty_columns(grid: Grid) -> None:
     """Drop the columns that have neither a name nor a cell."""
     kept = [at for at, column in enumerate(grid.columns) if grid.titles[at] or not is_empty(column)]
+    kept = _without_remarks(grid, kept)
     if len(kept) > 1 and not grid.titles[kept[-1]] and all(grid.titles[at] for at in kept[1:-1] or kept[:1]):
         # A few cells to the right of the named columns would become the target.
         filled = _filled(grid.columns[kept[-1]])
@@ -82,3 +44,19 @@ def drop_empty_columns(grid: Grid) -> None:
     grid.declared = {new: grid.declared[at] for new, at in enumerate(kept) if at in grid.declared}
     grid.titles = [grid.titles[at] for at in kept]
     grid.columns = [grid.columns[at] for at in kept]
+
+
+def _without_remarks(grid: Grid, kept: list[int]) -> list[int]:
+    """Leave out the nearly empty columns past a blank one, to the right of a table with a header."""
+    end = len(kept)
+    for count in range(len(kept) - 1, 1, -1) if any(grid.titles) and kept[-1] - kept[0] >= len(kept) else ():
+        cells = int(_filled(grid.columns[kept[count]]).sum())
+        if 2 * cells >= grid.rows or (grid.titles[kept[count]] and cells > 2):
+            break
+        if kept[count] > kept[count - 1] + 1:
+            end = count
+    if end < len(kept):
+        column = grid.columns[kept[end]]
+        first = grid.titles[kept[end]] or column[int(np.argmax(_filled(column)))].as_py()
+        grid.notes.append(notes.remarks_skipped(excerpt(first)))
+    return kept[:end]

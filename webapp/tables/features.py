@@ -13,16 +13,18 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.dates import read_dates
 from webapp.tables.distinct import Distinct, Mask, quick_numbers
+from webapp.tables.doubts import option_for
+from webapp.tables.figures import Figures
 from webapp.tables.grid import Texts
-from webapp.tables.numerals import Figures, read_numbers
+from webapp.tables.numerals import read_numbers
 from webapp.tables.options import Reading
 from webapp.tables.spelling import Lookup, excerpt
 
-Place = Callable[[int], str]  # words for where a row is: "line 7"
+Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if there is just one
 
 
-def encode(texts: Texts, feature: Feature, reading: Reading, place: Place) -> Floats:
-    """A number for each cell, or a value's code; NaN for a gap."""
+def encode(texts: Texts, feature: Feature, reading: Reading, place: Place, stored: bool = False) -> Floats:
+    """A number for each cell, or a value's code; NaN for a gap. `stored` is as for `read_numbers`."""
     notation = feature.notation or Notation()
     if notation.missing and reading.missing is None:
         reading = reading.model_copy(update={"missing": list(notation.missing)})
@@ -31,50 +33,59 @@ def encode(texts: Texts, feature: Feature, reading: Reading, place: Place) -> Fl
         return figures.numbers
     cells = Distinct.of(texts)
     if feature.values is not None:
-        return _codes(cells, feature, feature.values, reading)[cells.index]
+        return _codes(cells, feature, feature.values, reading, stored)[cells.index]
     gaps = cells.gaps_among_numbers(reading)
-    numbers, doubtful = _numbers(cells, gaps, notation, reading)
+    numbers, doubtful = _numbers(cells, gaps, notation, reading, stored)
     odd = np.isnan(numbers) & ~gaps
-    if doubtful.any():
+    if doubtful.any() and notation.kind == "number":
+        odd, field = doubtful, "decimal"
+        message = _(
+            "{cell} can be read in two ways. Write it with a decimal point and no mark between thousands."
+        )
+    elif doubtful.any():
         odd, field = doubtful, "dates"
-        message = _("“{cell}” in “{column}”, {place}, can be read in two ways. Write it as year-month-day.")
+        message = _("{cell} can be read in two ways. Write it as year-month-day.")
     elif odd.any() and reading.typos != "missing":
         field = "typos"
         message = (
-            _("“{cell}” in “{column}”, {place}, is not a number such as {example}.")
+            _("{cell} is not a number such as {example}.")
             if notation.kind == "number"
-            else _("“{cell}” in “{column}”, {place}, is not a date such as {example}.")
+            else _("{cell} is not a date such as {example}.")
         )
     else:
         return numbers[cells.index]
     cell, where = excerpt(cells.shown(odd, 1)[0]), place(cells.first_row(odd))
     example = show_number(12.5 if notation.kind == "number" else 30, notation)
-    raise Refusal(message.format(cell=cell, column=feature.name, place=where, example=example), field)
+    subject = _("“{cell}” in “{column}”, {place},") if where else _("“{cell}” in “{column}”")
+    cell = subject.format(cell=cell, column=feature.name, place=where)
+    raise Refusal(message.format(cell=cell, example=example), field)
 
 
-def _numbers(cells: Distinct, gaps: Mask, notation: Notation, reading: Reading) -> tuple[Floats, Mask]:
-    """The number in each cell, and which are dates whose order neither the table nor the cells show."""
-    figures = cells.figures(gaps, notation)
+def _numbers(
+    cells: Distinct, gaps: Mask, notation: Notation, reading: Reading, stored: bool
+) -> tuple[Floats, Mask]:
+    """The number in each cell, and which read in two ways that neither an option nor the table settles."""
+    figures = cells.figures(gaps, notation, stored)
     assert figures
-    doubtful = np.zeros(len(gaps), bool)
-    if figures.other is None:
-        return figures.numbers, doubtful
-    first = _takes_first(figures, notation, reading)
-    if first is None:
-        doubtful = np.abs(figures.numbers - figures.other.numbers) > 0
-    return (figures if first else figures.other).numbers, doubtful
+    way = option_for(figures, reading)[1] or _way_of_table(figures, notation)
+    if way in figures.ways:
+        return figures.ways[way].numbers, np.zeros(len(gaps), bool)
+    return figures.numbers, figures.doubtful
 
 
-def _takes_first(figures: Figures, notation: Notation, reading: Reading) -> bool | None:
+def _way_of_table(figures: Figures, notation: Notation) -> str | None:
     if notation.kind != "number":
-        return reading.dates == "day-first" if reading.dates else notation.day_first
-    if reading.decimal:
-        return reading.decimal == "point"
-    # Trees show decimal points, so 1.234 is a thousand and more only if the table wrote its thousands so.
-    return notation.decimal == "." or not (notation.grouped or figures.notation.grouped)
+        return {True: "day-first", False: "month-first", None: None}[notation.day_first]
+    if not (notation.grouped or figures.notation.grouped):
+        return (
+            "point"  # trees show decimal points, so 1.234 is a fraction unless the table wrote thousands so
+        )
+    return "comma" if notation.decimal == "," else "point" if notation.grouped else None
 
 
-def _codes(cells: Distinct, feature: Feature, values: tuple[str, ...], reading: Reading) -> Floats:
+def _codes(
+    cells: Distinct, feature: Feature, values: tuple[str, ...], reading: Reading, stored: bool
+) -> Floats:
     lookup = Lookup(values)
     found = [lookup.find(text) for text in cells.texts.to_pylist()]
     codes = np.array([UNSEEN if code is None else code for code in found], float)
@@ -86,7 +97,7 @@ def _codes(cells: Distinct, feature: Feature, values: tuple[str, ...], reading: 
         theirs = _shown_numbers(values, notation)
         different, first, counts = np.unique(theirs, return_index=True, return_counts=True)
         by_number = dict(zip(different[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
-        numbers, doubtful = _numbers(cells, ~unseen, notation, reading)
+        numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)
         unseen &= ~doubtful
         codes[unseen] = [by_number.get(number, UNSEEN) for number in numbers[unseen].tolist()]
     return codes

@@ -1,6 +1,7 @@
 """Tell the form of a file from its content, and cut it into a grid."""
 
 import re
+from collections.abc import Callable
 
 import pyarrow.compute as pc
 
@@ -9,14 +10,29 @@ from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.arff import is_arff, read_arff
 from webapp.tables.delimited import read_delimited
-from webapp.tables.edges import drop_totals
+from webapp.tables.edges import drop_repeated_headers
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
-from webapp.tables.layout import HeaderTest
+from webapp.tables.header import HeaderTest
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
 from webapp.tables.text import encoding_name, to_utf8
+from webapp.tables.totals import drop_totals
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
+
+
+def _refuse(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
+
+
+# The first form that recognises a text reads it. What a form knows of its columns goes into `Grid.declared`.
+TEXT_FORMS: list[
+    tuple[Callable[[bytes], object], Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]]
+] = [
+    (is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
+    (lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
+    (lambda text: True, read_delimited),
+]
 
 
 def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
@@ -28,6 +44,7 @@ def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: Heade
         raise no_rows()
     check_rows(grid.rows, limits)
     _check_cells(grid, limits)
+    drop_repeated_headers(grid)
     drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
     return grid
 
@@ -42,9 +59,8 @@ def _by_form(content: bytes, reading: Reading, limits: Limits, is_header: Header
     text, encoding = to_utf8(content, reading.encoding)
     # Some lines may be blank, or inside quotes: the exact count comes later.
     check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
-    if _OTHER_FORM.match(text[:1000]):
-        raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
-    grid = read_arff(text, limits) if is_arff(text) else read_delimited(text, reading, limits, is_header)
+    read = next(read for recognises, read in TEXT_FORMS if recognises(text))
+    grid = read(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding
     if not reading.encoding and not encoding.startswith("utf"):
         grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
@@ -29,8 +29,19 @@ class Record(NamedTuple):
         return not "".join(self.cells).strip()
 
     @property
+    def filled(self) -> int:
+        return sum(1 for cell in self.cells if cell.strip())
+
+    @property
     def text(self) -> str:
         return excerpt(" | ".join(self.cells[:60]).strip("| "))
+
+
+class Declared(NamedTuple):
+    """What the file itself says of a column. `stored`: numbers with a decimal point, and maybe text."""
+
+    kind: Literal["text", "numbers", "dates", "stored", "unknown"] = "unknown"
+    values: tuple[str, ...] | None = None  # the categories, if it lists them
 
 
 @dataclass
@@ -41,10 +52,10 @@ class Grid:
     decided: dict[str, Any]  # fields of Reading
     notes: list[Note] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
-    # The columns that the file declares to be text, with their values if it lists them.
-    declared: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
-    typed: bool = False  # it declares all other columns to be numbers or dates
-    points: bool = False  # the form itself writes decimal points, so 1.234 is never a thousand and more
+    declared: dict[int, Declared] = field(default_factory=dict)  # by column
+
+    def said_of(self, position: int) -> Declared:
+        return self.declared.get(position, Declared())
 
     @property
     def rows(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from webapp.errors import Refusal
@@ -9,10 +10,18 @@ from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables import notes
 from webapp.tables.dates import is_date
+from webapp.tables.grid import Record
 from webapp.tables.numerals import is_number
 from webapp.tables.spelling import DASHES, are_codes, cased_key, key, marks_a_gap, tidy
 
 Cells = list[str]
+# Says whether a row names the columns, where their names are known beforehand.
+HeaderTest = Callable[[Cells], bool]
+ENOUGH_ROWS = 8  # in fewer, the cells of a row of data may all be unique by chance
+_UNKNOWN = re.compile(
+    r"unknown|unk|missing|none|tb[acd]|n\.[ad]|k\. ?a|unbekannt|fehlt"
+    r"|未知|不详|缺失|待定|无"
+)
 _BRACKETED = re.compile(r"[(\[（【].*[)\]）】]")
 
 
@@ -80,14 +89,28 @@ def continues_header(first: Cells, second: Cells, below: list[Cells]) -> bool:
     if not filled:
         return not DASHES.isdisjoint(second)  # a row of units, where no column has one
     votes = vote(second, below)
-    if votes.data:
+    if votes.data or any(_UNKNOWN.fullmatch(key(cell)) for cell in filled):
         return False
     if _groups(first):
-        return 2 * (votes.text_over_numbers + votes.new) > len(filled) or votes.text_over_numbers > 0
+        names = 2 * votes.new > len(filled)
+        if names and not votes.text_over_numbers and len(below) < ENOUGH_ROWS:
+            message = _(
+                "“{text}” may be a second row of names or the first of data. "
+                "Say how many rows the header has."
+            )
+            raise Refusal(message.format(text=Record(0, second).text), "header_rows")
+        return names or votes.text_over_numbers > 0
     if all(_BRACKETED.fullmatch(cell) for cell in filled):
         return not any(_BRACKETED.fullmatch(tidy(cell)) for cell in below[0])
     units = all(len(cell) <= 12 and not re.match(r"[#\d]", cell) for cell in filled)
     return units and (votes.text_over_numbers == len(filled) or votes.text_over_numbers > 1)
+
+
+def is_unlike(row: Cells, below: list[Cells]) -> bool:
+    """Whether no cell of a row comes again, although other values do in every column."""
+    return (
+        len(row) > 2 and len(below) > 3 and vote(row[:3], below).new == 3 and vote(row, below).new == len(row)
+    )
 
 
 def _groups(row: Cells) -> bool:

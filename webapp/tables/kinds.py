@@ -39,10 +39,10 @@ def as_numeric(column: Column) -> NumericColumn:
         shown = [excerpt(text, 30) for text in values.shown(odd, MOST_LISTED + 1)]
         message = _("“{column}” cannot be used as numbers, because it holds {cells}.")
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
-    if figures.other and (figures.notation.grouped or figures.notation.kind != "number"):
+    if figures.ways and (figures.notation.grouped or figures.notation.kind != "number"):
         message = _(
             "“{column}” cannot be used as numbers, because cells such as {cells} can be read in two ways."
         )
-        shown = values.shown(np.abs(figures.numbers - figures.other.numbers) > 0, 1)
+        shown = values.shown(figures.doubtful, 1)
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
     return NumericColumn(column.name, figures.numbers[column.codes], figures.notation, column.named)

@@ -4,11 +4,10 @@ A matrix has a row for each row and a column for each feature of the model. It h
 feature, and a value's code or UNSEEN for a nominal one. Gaps, and the features that are not needed, are NaN.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from webapp.engine.arrays import Floats
 from webapp.engine.model import Feature, Model, Notation
@@ -22,14 +21,15 @@ from webapp.tables.edges import drop_empty_columns, is_empty
 from webapp.tables.features import encode
 from webapp.tables.forms import read_grid
 from webapp.tables.grid import Grid, Texts
-from webapp.tables.header import Cells, is_figure, name_columns
-from webapp.tables.layout import HeaderTest
+from webapp.tables.header import Cells, HeaderTest, is_figure, name_columns
 from webapp.tables.numerals import plain_numbers
 from webapp.tables.options import Limits, Reading
-from webapp.tables.spelling import DASHES, GAPS, Lookup, excerpt, key, marks_a_gap
+from webapp.tables.records import Value, encode_records
+from webapp.tables.spelling import DASHES, GAPS, Lookup, key, marks_a_gap
+from webapp.tables.suggestions import closest, near_misses
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
-Value = str | float | bool | None
+__all__ = ["Rows", "Value", "encode_records", "read_rows"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,52 +44,6 @@ class Rows:
     @property
     def notes(self) -> tuple[Note, ...]:
         return self.table.notes
-
-
-def encode_records(records: Sequence[Mapping[str, Value]], model: Model, needed: Sequence[int]) -> Floats:
-    """The matrix for rows given by column name, as the form and the API send them."""
-    lookup = Lookup(model.columns)
-    keys: dict[str, list[str]] = {}  # by column, the keys that mean it
-    for given in dict.fromkeys(name for record in records for name in record):
-        if (position := lookup.find(given)) is None:
-            row = next(number for number, record in enumerate(records, 1) if given in record)
-            message = _("Row {row} has “{name}”, which is not a column. The columns are {columns}.")
-            raise Refusal(
-                message.format(row=row, name=excerpt(given), columns=notes.listed([*model.columns]))
-            )
-        keys.setdefault(model.columns[position], []).append(given)
-
-    matrix = np.full((len(records), len(model.features)), np.nan)
-    for position in needed:
-        feature = model.features[position]
-        if names := keys.get(feature.name):
-            texts = [_as_text(_pick(record, names, row)) for row, record in enumerate(records, 1)]
-            matrix[:, position] = encode(pa.array(texts, pa.string()), feature, Reading(), _in_row)
-    return matrix
-
-
-def _in_row(row: int) -> str:
-    return _("in row {row}").format(row=row + 1)
-
-
-def _pick(record: Mapping[str, Value], names: list[str], row: int) -> Value:
-    given = [name for name in names if name in record]
-    if len(given) > 1:
-        raise Refusal(
-            _("Row {row} names one column twice: {names}.").format(row=row, names=notes.listed(given))
-        )
-    return record[given[0]] if given else None
-
-
-def _as_text(value: Value) -> str:
-    if value is None or value != value:
-        return ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()  # JSON can carry half of a surrogate pair
-    text = str(value).removesuffix(".0")
-    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text  # 1.2340 reads only one way
 
 
 def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Reading, limits: Limits) -> Rows:
@@ -108,11 +62,16 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
     for position, place in places.items():
         if grid.sheets:
             _check_percentages(grid.columns[place], model.features[position])
+        points = grid.decided.get("separator") == "comma" and not reading.decimal  # as in a table
+        notation = model.features[position].notation or Notation()
         matrix[:, position] = encode(
             grid.columns[place],
             model.features[position],
-            reading,
+            reading.model_copy(update={"decimal": "point"})
+            if points and notation.decimal == "."
+            else reading,
             lambda row: _("on line {line}").format(line=grid.record(row).line),
+            grid.said_of(place).kind in ("stored", "numbers"),
         )
     columns = [_as_given(cells, *name) for cells, name in zip(grid.columns, names, strict=True)]
     for position, place in places.items():
@@ -150,7 +109,12 @@ def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
         names = [cell for cell in filled if columns.find(cell) is not None]
         if wanted and wanted <= set(map(columns.find, names)) and len(names) > 1:
             return True
-        return any(key(name) not in values and not is_figure(name) for name in names)
+        if any(key(name) not in values and not is_figure(name) for name in names):
+            return True
+        # Every name may be misspelt.
+        words = [cell for cell in filled[:5] if key(cell) not in values and not is_figure(cell)]
+        meant = {closest(word, model.columns) for word in words} - {None}
+        return len(meant) == len(filled[:5]) > 1
 
     return is_header
 
@@ -196,7 +160,8 @@ def _places(names: list[str], model: Model, needed: Sequence[int]) -> dict[int, 
             "The file lacks the columns {names}, which the tree asks about.",
             len(lacking),
         )
-        raise Refusal(message.format(names=notes.listed(lacking)))
+        spare = [name for name in names if in_model.find(name) is None]
+        raise Refusal(message.format(names=notes.listed(lacking)) + near_misses(lacking, spare))
     return places
 
 

@@ -8,8 +8,13 @@ MOST_LISTED = 5
 
 def listed(texts: list[str], count: int = 0) -> str:
     """The first few of `count` texts, in quotes."""
-    shown = [_("“{text}”").format(text=text) for text in texts[:MOST_LISTED]]
-    return _(", ").join([*shown, "…"] if max(count, len(texts)) > len(shown) else shown)
+    return joined([_("“{text}”").format(text=text) for text in texts[: MOST_LISTED + 1]], count)
+
+
+def joined(texts: list[str], count: int = 0, most: int = MOST_LISTED) -> str:
+    """The first few of `count` texts, saying so if there are more."""
+    shown = _(", ").join(texts[:most])
+    return _("{list} and more").format(list=shown) if max(count, len(texts)) > len(texts[:most]) else shown
 
 
 @note
@@ -65,9 +70,11 @@ def totals_skipped(text: str) -> str:
 
 @note
 def values_merged(column: str, value: str, spellings: list[str], others: int) -> str:
-    merged = _("In “{column}”, {spellings} was read as “{value}”.").format(
-        column=column, value=value, spellings=listed(spellings)
-    )
+    merged = ngettext(
+        "In “{column}”, {spellings} was read as “{value}”.",
+        "In “{column}”, {spellings} were read as “{value}”.",
+        len(spellings),
+    ).format(column=column, value=value, spellings=listed(spellings))
     more = ngettext(
         "{count} more value had several spellings.", "{count} more values had several spellings.", others
     )
@@ -83,9 +90,11 @@ def codes_kept_apart(column: str, codes: list[str]) -> str:
 
 @note
 def marks_missing(marks: list[str], columns: list[str]) -> str:
-    return _("{marks} was taken as missing in {columns}.").format(
-        marks=listed(marks), columns=listed(columns)
-    )
+    return ngettext(
+        "{marks} was taken as missing in {columns}.",
+        "{marks} were taken as missing in {columns}.",
+        len(marks),
+    ).format(marks=listed(marks), columns=listed(columns))
 
 
 @note
@@ -123,3 +132,45 @@ def columns_by_position(names: list[str]) -> str:
     return _("The rows have no header, so their cells were taken in this order: {names}.").format(
         names=listed(names)
     )
+
+
+@note
+def unit_assumed(column: str, unit: str) -> str:
+    return _(
+        "Every cell of “{column}” was read as a number with the unit “{unit}”. "
+        "If they are labels, make the column nominal."
+    ).format(column=column, unit=unit)
+
+
+@note
+def footer_skipped(count: int, text: str) -> str:
+    return ngettext(
+        "{count} line below the table was skipped: “{text}”.",
+        "{count} lines below the table were skipped, starting with “{text}”.",
+        count,
+    ).format(count=count, text=text)
+
+
+@note
+def summaries_skipped(count: int, text: str) -> str:
+    return _("The last {count} rows were taken as totals, and left out, starting with “{text}”.").format(
+        count=count, text=text
+    )
+
+
+@note
+def remarks_skipped(text: str) -> str:
+    return _("A few cells to the right of the table were left out, starting with “{text}”.").format(text=text)
+
+
+@note
+def header_repeated(line: int) -> str:
+    return _("The header comes again, first on line {line}. Such rows were left out.").format(line=line)
+
+
+@note
+def first_row_unlike(line: int, text: str) -> str:
+    return _(
+        "Line {line} was read as data, but none of its cells comes again: “{text}”. "
+        "If it names the columns, skip the lines above it or give the header two rows."
+    ).format(line=line, text=text)

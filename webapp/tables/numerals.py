@@ -1,7 +1,8 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $12, 125K, (3.50)."""
 
 import re
-from dataclasses import dataclass, replace
+import unicodedata
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -10,19 +11,22 @@ import pyarrow.compute as pc
 
 from webapp.engine.arrays import Floats
 from webapp.engine.model import Notation
+from webapp.tables.figures import Figures, best_reading
 from webapp.tables.grid import Texts
 from webapp.tables.spelling import narrow
 
 Mark = Literal[".", ","]
-MARKS: tuple[Mark, Mark] = (".", ",")
+WAYS: dict[Mark, str] = {".": "point", ",": "comma"}
 EXACT = 2**53  # past this a float cannot tell whole numbers apart
 SCALES = frozenset({"k", "m", "b", "bn", "w", "千", "万", "萬", "亿", "億", "万元", "%", "‰"})
+_POWERS = ({"k": 3, "K": 3, "M": 6, "bn": 9}, {"千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8})
+_LABEL = re.compile(r"[A-Z]{1,2}|[a-d]|[班号號级級组組类類区區楼]")  # 2A, 4G, 3XL, 1班
 
 # These patterns serve both Python and Arrow.
 _UNIT = r"[A-Za-zµμ°℃℉%‰$€£¥₽₹₩Ωа-яА-Яäöü一-鿿㎀-㏟]"
 _NUMBER = (
     r"(?P<before>[(+\-−–]?)(?P<prefix>(?:[A-Z]{0,2}[$€£¥₽₹₩]|USD|EUR|GBP|CHF|RMB|CNY) ?|)(?P<sign>[\-−]?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]| [0-9])*)(?P<power>[eE][+\-]?[0-9]{1,3}|)(?P<after>-?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’]| [0-9])*)(?P<power>[eE][+\-]?[0-9]{1,3}|)(?:[.,][\-–]|)"
     rf"(?P<suffix> ?{_UNIT}{{1,7}}(?:/{_UNIT}{{1,3}})?[²³]?|)(?P<close>\)?)"
 )
 _DIGITS = {
@@ -31,6 +35,7 @@ _DIGITS = {
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+",
 }
 _CODE = r"^0[0-9]+$"
+_ACCOUNTING_ZERO = r"^([$€£¥] ?)[\-–]$|^[\-–]( ?[$€£¥])$"
 _ONE_NUMBER = re.compile(_NUMBER)
 _PLAIN = re.compile(r"[+-]?[0-9]*(?:([.,])[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -39,19 +44,6 @@ _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 def is_number(text: str) -> bool:
     """Whether one tidy cell has the shape of a number."""
     return len(text) < 400 and _ONE_NUMBER.fullmatch(narrow(text)) is not None
-
-
-@dataclass(frozen=True)
-class Figures:
-    """The numbers or dates in some cells."""
-
-    numbers: Floats  # NaN where a cell is none
-    notation: Notation
-    decimals: int | None = None
-    proves: Mark | bool | None = None  # the decimal mark, or whether days come first, if the cells show it
-    other: "Figures | None" = None  # the same cells with a decimal comma or the month first, if that fits too
-    codes: bool = False  # some would lose digits as numbers, as 007 would
-    marks: tuple[str, ...] = ()  # the marks of gaps that `plain_numbers` met
 
 
 def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures | None:
@@ -79,7 +71,9 @@ def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures 
     if numbers is None or _has_codes(cells, numbers):
         return None
     decimals = _decimals(cells) if shown and _decimals(cells[:50]) else None
-    return Figures(numbers + 0.0, Notation(decimal=mark), decimals, mark if shown else None, marks=tuple(met))
+    return Figures(
+        numbers + 0.0, Notation(decimal=mark), decimals, WAYS[mark] if shown else None, marks=tuple(met)
+    )
 
 
 def _cast(cells: Texts) -> Floats | None:
@@ -110,8 +104,12 @@ def _decimals(cells: Texts) -> int | None:
     return int(ends["min"]) - 1 or None
 
 
-def read_numbers(texts: Texts, known: Notation | None = None) -> Figures:
-    """Read tidy, narrow cells. The unit is the one that most of them have, or that of a `known` notation."""
+def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = False) -> Figures:
+    """Read tidy, narrow cells. The unit is the one that most of them have, or that of a `known` notation.
+
+    Where numbers were `stored` by a program, a bare 1.234 is a fraction whatever the other cells are.
+    """
+    texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO, r"\10\2")
     parts = pc.extract_regex(texts, f"^{_NUMBER}$")
     part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
     part = {name: cells.fill_null("") for name, cells in part.items()}
@@ -120,20 +118,29 @@ def read_numbers(texts: Texts, known: Notation | None = None) -> Figures:
         return np.asarray(pc.is_in(part[name], pa.array(choices, pa.string())))
 
     shaped = ~has("digits", "") & (has("before", "(") == has("close", ")"))
-    signs = sum(~has(name, "", "+") * 1 for name in ("before", "sign", "after"))
+    signs = sum(~has(name, "", "+") * 1 for name in ("before", "sign"))
     shaped &= signs < 2
     notation = known or Notation(
         prefix=_commonest(part["prefix"], shaped), suffix=_commonest(part["suffix"], shaped)
     )
+    scale = notation.suffix.strip()
+    powers = next((family for family in _POWERS if scale in family), {})
+    for each in pc.unique(part["suffix"]).to_pylist() if powers else ():
+        if shift := powers.get(each.strip(), powers[scale]) - powers[scale]:  # 1.2M is 1200K
+            scaled = has("suffix", each) & has("power", "")
+            part["power"] = pc.if_else(scaled, f"e{shift}", part["power"])
+            part["suffix"] = pc.if_else(scaled, notation.suffix, part["suffix"])
     for name, unit in (("prefix", notation.prefix), ("suffix", notation.suffix)):
         spellings = pc.unique(part[name]).to_pylist()
         shaped &= has(name, "", *(each for each in spellings if _unit_key(each) == _unit_key(unit)))
     # Beside 3万 or 12%, a bare 8000 may or may not be on the same scale.
-    unscaled = has("suffix", "") & (known is None and notation.suffix.strip().lower() in SCALES)
+    bare, is_scale = has("suffix", ""), scale.lower() in SCALES
+    unscaled = bare & (is_scale if known is None else scale == "%" and bool((shaped & ~bare).any()))
+    assumed = bool(scale and not is_scale and ((shaped & bare).any() or _LABEL.fullmatch(notation.suffix)))
     codes = pc.match_substring_regex(texts, rf"{_CODE}|^[0-9]{{17,}}$|^9[0-9]{{15}}$")
 
-    readings = []
-    for mark in MARKS:
+    readings: dict[str, Figures] = {}
+    for mark, way in WAYS.items():
         valid = shaped & np.asarray(pc.match_substring_regex(part["digits"], f"^(?:{_DIGITS[mark]})$"))
         written = pc.if_else(valid, part["digits"], None)
         digits = pc.replace_substring_regex(written, f"[^0-9{mark}]", "")
@@ -141,24 +148,25 @@ def read_numbers(texts: Texts, known: Notation | None = None) -> Figures:
         digits = pc.binary_join_element_wise(pc.replace_substring(digits, ",", "."), part["power"], "")
         numbers = np.asarray(pc.cast(digits, pa.float64())) * np.where(signs, -1, 1) + 0.0
         numbers[np.isinf(numbers) | (unscaled & (numbers != 0))] = np.nan
-        written_as = replace(notation, decimal=mark, grouped=grouped)
-        readings.append(Figures(numbers, written_as, _decimals(digits), codes=bool(pc.any(codes).as_py())))
-    return better_reading(readings[0], readings[1], MARKS)
-
-
-def better_reading(first: Figures, second: Figures, proofs: tuple[Mark | bool, Mark | bool]) -> Figures:
-    """The reading that fits more cells. On a tie the first, with the second as `other` if they disagree."""
-    fits = [np.count_nonzero(~np.isnan(reading.numbers)) for reading in (first, second)]
-    if fits[0] != fits[1]:
-        return replace(first, proves=proofs[0]) if fits[0] > fits[1] else replace(second, proves=proofs[1])
-    both = ~np.isnan(first.numbers) & ~np.isnan(second.numbers)
-    return replace(first, other=second) if (first.numbers != second.numbers)[both].any() else first
+        if stored and mark == ",":
+            fractions = np.asarray(pc.match_substring_regex(texts, r"^-?[0-9]+\.[0-9]+(?:e[+\-][0-9]+)?$"))
+            numbers[fractions] = readings["point"].numbers[fractions]
+        readings[way] = Figures(
+            numbers,
+            replace(notation, decimal=mark, grouped=grouped and not (stored and mark == ",")),
+            None if stored and mark == "," else _decimals(digits),
+            codes=bool(pc.any(codes).as_py()),
+            unit_assumed=assumed,
+        )
+    return best_reading(readings)
 
 
 def _unit_key(unit: str) -> str:
-    """The same for K and k, and for year and years."""
-    unit = unit.strip().lower()
-    return unit.removesuffix("s") if len(unit) > 2 else unit
+    """The same for K and k, ℃ and °C, year and years; but not for mW and MW, or Mb and MB."""
+    unit = unicodedata.normalize("NFKC", unit.strip())
+    if unit.lower() != "ml" and re.fullmatch(r"[mM](?:[A-Z][a-z]?|[gm])?|[kKMGT][bB]", unit):
+        return unit.replace("K", "k")
+    return unit.lower().removesuffix("s") if len(unit) > 2 else unit.lower()
 
 
 def _commonest(units: Texts, among: np.ndarray) -> str:

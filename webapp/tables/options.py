@@ -4,9 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from webapp.i18n import N_
+from webapp.i18n import N_, _
 
 MOST_SKIPPED = 10_000
+MOST_BELOW = 1_000
 Separator = Literal["tab", "semicolon", "bar", "comma", "wide-comma", "wide-spaces", "spaces"]
 SEPARATOR_SIGNS: dict[str, Separator] = {
     "\t": "tab",
@@ -56,6 +57,15 @@ class Reading(BaseModel):
         title=N_("Lines to skip"),
         description=N_("How many lines stand above the table, such as a title."),
     )
+    footer: int | None = Field(
+        default=None,
+        ge=0,
+        le=MOST_BELOW,
+        title=N_("Lines below the table"),
+        description=N_(
+            "How many lines at the end are left out, such as a footnote. Blank lines do not count."
+        ),
+    )
     header_rows: int | None = Field(
         default=None,
         ge=1,
@@ -91,10 +101,12 @@ class Reading(BaseModel):
         title=N_("Decimal mark"),
         description=N_("The decimal mark, in a column where 1,234 or 1.234 can be read both ways."),
     )
-    dates: Literal["day-first", "month-first"] | None = Field(
+    dates: Literal["day-first", "month-first", "year-first"] | None = Field(
         default=None,
         title=N_("Order of dates"),
-        description=N_("What comes first, in a column where 01/02/2024 can be read both ways."),
+        description=N_(
+            "What comes first, in a column where 01/02/2024 or 24/01/05 can be read in several ways."
+        ),
     )
     typos: Literal["missing", "text"] | None = Field(
         default=None,
@@ -104,6 +116,13 @@ class Reading(BaseModel):
             "take them as missing, or read the whole column as text."
         ),
     )
+
+    @field_validator("names", "missing", "not_missing", "sheet", "encoding")
+    @classmethod
+    def _whole_characters(cls, given: list[str] | str | None) -> list[str] | str | None:
+        if any("\ud800" <= sign <= "\udfff" for text in given or () for sign in text):
+            raise ValueError(_("This is not valid text. Type it in UTF-8."))
+        return given
 
     @field_validator("separator", mode="before")
     @classmethod

@@ -1,5 +1,6 @@
 """From the bytes of a file to a table."""
 
+import re
 from collections.abc import Callable
 
 from webapp.errors import Refusal
@@ -7,9 +8,10 @@ from webapp.i18n import _
 from webapp.tables.columns import read_columns
 from webapp.tables.edges import drop_empty_columns
 from webapp.tables.forms import read_grid
-from webapp.tables.grid import check_columns
+from webapp.tables.grid import Grid, check_columns
 from webapp.tables.header import name_columns
 from webapp.tables.options import Limits, Reading
+from webapp.tables.spelling import excerpt
 from webapp.tables.table import Table
 
 CUTTING = 0.4  # the share of the work that is done once the file is cut into cells
@@ -25,8 +27,7 @@ def read_table(
     drop_empty_columns(grid)
     check_columns(len(grid.columns), limits)
     if len(grid.columns) < 2:
-        message = _("Only one column was found, and a tree needs at least two. The first row is “{text}”.")
-        raise Refusal(message.format(text=grid.record(0).text), "sheet" if grid.sheets else "separator")
+        raise _one_column(grid)
     report(CUTTING)
     names, renamed = name_columns(grid.titles, reading.names)
     grid.notes += renamed
@@ -34,3 +35,18 @@ def read_table(
     columns = read_columns(grid, names, reading, lambda share: report(CUTTING + (1 - CUTTING) * share))
     decided = reading.model_copy(update={"merge": reading.merge or "words"} | grid.decided)
     return Table(rows, tuple(columns), decided, tuple(grid.notes), grid.sheets)
+
+
+def _one_column(grid: Grid) -> Refusal:
+    first = excerpt("".join(grid.titles)) or grid.record(0).text
+    message = _("Only one column was found, and a tree needs at least two. The first row is “{text}”.")
+    message = message.format(text=first)
+    if sign := re.search("[；、]", first):
+        message += " " + _("Put commas or tabs between the cells, in place of “{sign}”.").format(sign=sign[0])
+    elif re.search("[,;]", first):
+        message += " " + _(
+            "If a spreadsheet put each line into one cell, split it there with Text to Columns."
+        )
+    elif " " in first:
+        message += " " + _("If values hold spaces, put tabs or commas between the cells.")
+    return Refusal(message, "sheet" if grid.sheets else "separator")

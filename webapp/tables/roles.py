@@ -1,7 +1,6 @@
 """What a recipe makes of each column: the target, a feature or nothing, as numbers or as categories."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Literal
 
 import numpy as np
@@ -11,6 +10,7 @@ from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.identifiers import is_identifier
+from webapp.tables.suggestions import no_such_column
 from webapp.tables.table import Column, NumericColumn, Table
 
 MOST_DIGIT_VALUES = 4
@@ -53,7 +53,7 @@ def _is_numeric(column: Column, recipe: Recipe, is_target: bool, id3: bool = Fal
         return column.name in recipe.numeric
     if not isinstance(column, NumericColumn):
         return False
-    if not (is_target or id3):
+    if column.declared or not (is_target or id3):
         return True
     most = MOST_NUMBERED_CLASSES if is_target else MOST_DIGIT_VALUES
     values = _few_whole_numbers(column.numbers, most)
@@ -93,7 +93,7 @@ def check_names(table: Table, recipe: Recipe) -> None:
     for field, wanted in given.items():
         for name in wanted:
             if name not in known:
-                raise Refusal(_no_such_column(name, names), field)
+                raise Refusal(no_such_column(name, names), field)
     for one, other in (
         ("nominal", "numeric"),
         ("ignore", "keep"),
@@ -103,12 +103,3 @@ def check_names(table: Table, recipe: Recipe) -> None:
         if both := set(given[one]) & set(given[other]):
             message = _("“{name}” is given both as {one} and as {other}. Choose one.")
             raise Refusal(message.format(name=min(both), one=one, other=other), one)
-
-
-def _no_such_column(name: str, names: list[str]) -> str:
-    folded = {known.casefold(): known for known in names}
-    if close := get_close_matches(name.casefold(), folded, 1):
-        message = _("The table has no column “{name}”. Did you mean “{close}”?")
-        return message.format(name=name, close=folded[close[0]])
-    listed = ", ".join(names[:20]) + ("…" if len(names) > 20 else "")
-    return _("The table has no column “{name}”. Its columns are: {names}.").format(name=name, names=listed)

@@ -7,11 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from webapp.tables.grid import LONGEST_LINE
-from webapp.tables.options import SEPARATOR_SIGNS, Separator
+from webapp.tables.options import Separator
+from webapp.tables.quotes import QUOTED_ON_A_LINE, double_escaped_quotes, mend_quotes, quoted
 
 # The sign between cells once the text is regular. Of two separators that fit as well, the first is taken.
 SIGNS: dict[Separator, str] = {
@@ -19,7 +17,7 @@ SIGNS: dict[Separator, str] = {
     "semicolon": ";",
     "bar": "|",
     "comma": ",",
-    "wide-comma": ",",
+    "wide-comma": "\t",
     "wide-spaces": "\t",
     "spaces": "\t",
 }
@@ -27,29 +25,7 @@ SAMPLE_BYTES = 200_000
 SAMPLE_LINES = 100
 
 _RUNS = {"spaces": rb"[ \t]++", "wide-spaces": rb"[ \t]{2,}+|\t"}
-_FENCE = re.compile(rb"^ *(?:```|~~~)[\w ]*$", re.M)
-_RULE = re.compile(rb"^(?=[^\n]*\|)(?=[^\n]*-)(?=[^\n]*(?:--|:-|-:|\|-\|))[ \t|:+-]++$", re.M)
-_BORDER = re.compile(rb"^ *+\+[-=+]++ *$", re.M)
-_SEP_LINE = re.compile(rb'"?sep=([\t;,| ])"?[\t;,]*(?=\n)', re.I)
-
-
-def unwrap(text: bytes) -> tuple[bytes, Separator | None]:
-    """Blank out what surrounds a table: a code fence, Markdown's rules, Excel's `sep=;`.
-
-    Gives the separator too, if these tell it.
-    """
-    if b"```" in text[:4096] or b"~~~" in text[:4096]:
-        text = _FENCE.sub(b"", text)
-    if told := _SEP_LINE.match(text):
-        return text[told.end() :], SEPARATOR_SIGNS[told[1].decode()]
-    if b"|" in text[:4096]:
-        if _BORDER.search(text[:4096]):
-            return _BORDER.sub(b"", text), "bar"
-        if rule := _RULE.search(text[:4096]):
-            above, below = text[: rule.start()], text[rule.end() :]
-            end = below.find(b"\n\n", max(below.rfind(b"|"), 0))  # prose may follow the table
-            return above.replace(b"**", b"") + (below if end < 0 else below[:end]), "bar"
-    return text, None
+_DECIMAL = re.compile(rb"-?\d+,\d+")
 
 
 def choose_separator(text: bytes) -> Separator:
@@ -62,10 +38,11 @@ def choose_separator(text: bytes) -> Separator:
     fits = {name: _fit(sample, name) for name in signs}
     best = max(signs, key=fits.__getitem__)
     share = fits[best]
-    if share == 1:
-        return best
-    if best == "tab" and whole and b"\t\t" in sample and _fit(sample, "wide-spaces") == 1:
+    uneven = share < 1 or b"\t\t" in sample.strip().partition(b"\n")[0]
+    if best == "tab" and whole and uneven and b"\t\t" in sample and _fit(sample, "wide-spaces") == 1:
         return "wide-spaces"  # lined up with tabs, as typed in an editor
+    if share == 1:
+        return "spaces" if best == "comma" and _has_decimal_commas(sample) else best
     only_in_numbers = best == "comma" and not re.search(rb"(?<!\d),|,(?!\d)", sample)
     if share < 0.5 or only_in_numbers:
         runs: list[Separator] = ["spaces", "wide-spaces"]
@@ -74,6 +51,16 @@ def choose_separator(text: bytes) -> Separator:
         if fits[loose] > max(share, 0.5):
             return loose
     return best
+
+
+def _has_decimal_commas(sample: bytes) -> bool:
+    """Whether the commas are all in numbers that stand between spaces: `1,5 2,5 yes`."""
+    with_commas = (word for word in sample.split() if b"," in word)
+    return (
+        all(map(_DECIMAL.fullmatch, with_commas))
+        and len(sample.lstrip().partition(b"\n")[0].split()) > 2
+        and _fit(sample, "spaces") == 1
+    )
 
 
 def _fit(sample: bytes, separator: Separator) -> float:
@@ -101,14 +88,21 @@ def _fit(sample: bytes, separator: Separator) -> float:
 
 def regular(text: bytes, separator: Separator, quotes: bool) -> bytes:
     """The same cells with `SIGNS[separator]` between them, and quotes only as RFC 4180 has them."""
-    quotes = quotes and b'"' in text
+    has_quotes = quotes and b'"' in text
+    if has_quotes:
+        text = double_escaped_quotes(text)
     if separator == "wide-comma":
-        text = text.replace("，".encode(), b",")
-    elif separator == "bar" and b"\\|" in text:
-        text = text.replace(b"\\|", "｜".encode())
+        # Typists mix the two commas, but below a header of wide ones the comma in 1,234 is the number's.
+        mixed = b"," in text[:SAMPLE_BYTES].lstrip().partition(b"\n")[0]
+        commas = "，|,".encode() if mixed else r"，|(?<!\d),|,(?!\d{3}(?!\d))".encode()
+        pattern = re.compile(b"(" + QUOTED_ON_A_LINE + b")|" + commas if quotes else b"()(?:" + commas + b")")
+        text = b"".join(pattern.sub(lambda found: found[1] or b"\t", block) for block in _blocks(text))
+    elif separator == "bar" and quotes and b"\\|" in text:
+        escaped = rb"(?<![^|\n])(?:[^|\n\\]*+\\\|)++[^|\n]*+"
+        text = re.sub(escaped, lambda found: quoted(found[0].replace(b"\\|", b"|")), text)
     elif separator in _RUNS:
         text = b"".join(_tabs_for_runs(block, _RUNS[separator]) for block in _blocks(text))
-    return _mend_quotes(text, SIGNS[separator]) if quotes else text
+    return mend_quotes(text, SIGNS[separator]) if has_quotes else text
 
 
 def _blocks(text: bytes) -> Iterator[bytes]:
@@ -124,20 +118,5 @@ def _tabs_for_runs(block: bytes, run: bytes) -> bytes:
     block = b"\n".join(line.strip() for line in block.replace("\u3000".encode(), b"  ").split(b"\n"))
     if b'"' not in block:
         return re.sub(run, b"\t", block)
-    quoted = rb'((?<![^ \t\n])"(?:[^"\n]|"")*+"(?![^ \t\n]))|'
-    return re.sub(quoted + run, lambda found: found[1] or b"\t", block)
-
-
-def _mend_quotes(text: bytes, sign: str) -> bytes:
-    """Drop spaces around a quoted cell, and keep as text a quote that opens a cell but does not close it."""
-    end = rf"\x{ord(sign):02x}\n"
-    cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{end}][^{end}]*)?)'
-    whole = pa.array([text], pa.large_binary())
-    if pc.match_substring_regex(whole, rf"\A{cell}(?:[{end}]{cell})*\z")[0].as_py():
-        return text
-    opened = rf'(?<![^{end}]) *+(?:("(?:[^"]++|"")*+") *+(?![^{end}])|("[^{end}]*))'
-    mended, done = bytearray(), 0
-    for found in re.finditer(opened.encode(), text):
-        mended += text[done : found.start()] + (found[1] or b'"' + found[2].replace(b'"', b'""') + b'"')
-        done = found.end()
-    return bytes(mended) + text[done:]
+    cell = rb"((?<![^ \t\n])" + QUOTED_ON_A_LINE + rb"(?![^ \t\n]))|"
+    return re.sub(cell + run, lambda found: found[1] or b"\t", block)

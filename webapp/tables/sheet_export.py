@@ -4,14 +4,13 @@ It has a process to itself because calamine lays out a whole sheet in memory, an
 stray cell far out in a 5 kB workbook can ask for 3 GB. It imports nothing of gaintree, to start quickly.
 
 It reads a line of JSON (`sheet`, `rows`, `columns`, `bytes`) and the workbook. It writes CSV, a line for
-each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`; `points` unless some cell that
-was typed as text might have a point between its thousands).
+each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`; `fractions`, the columns that
+store a number with a decimal point).
 """
 
 import csv
 import io
 import json
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -31,7 +30,12 @@ from python_calamine import (
 )
 
 SPARE_BYTES = 500_000_000
-_THOUSANDS = re.compile(r"\D{0,4}[1-9]\d{0,2}\.\d{3}(?!\d)")
+COVER_ROWS = 5
+SUMMARIES = (
+    "Export Summary",
+    "Exportzusammenfassung",
+    "导出摘要",
+)  # the first sheet of an export from Numbers
 
 
 def as_text(cell: object) -> str:
@@ -56,17 +60,20 @@ def load(book: CalamineWorkbook, name: str) -> CalamineSheet:
 
 
 def choose(book: CalamineWorkbook, sheets: list[str], wanted: str | None) -> CalamineSheet | None:
-    """The sheet of that name or number, or else the first visible one that could hold a table."""
+    """The sheet of that name or number, or else the first visible one that holds a table and is no cover."""
     if wanted is not None:
         by_name = {str(number): name for number, name in enumerate(sheets, 1)}
         by_name |= {name.casefold(): name for name in sheets}
         name = by_name.get(wanted.casefold())
         return None if name is None else load(book, name)
     visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-    names = [name for name in sheets if name in visible] or sheets
+    names = [name for name in sheets if name in visible and name not in SUMMARIES] or sheets
     tables = (sheet for sheet in map(load, repeat(book), names) if min(sheet.height, sheet.width) > 1)
     filled = (sheet for sheet in map(load, repeat(book), names) if sheet.height)
-    return next(tables, None) or next(filled, None) or load(book, names[0])
+    first = next(tables, None)
+    if first and first.height <= COVER_ROWS and first.width == 2:
+        return next((sheet for sheet in tables if sheet.height > COVER_ROWS), first)
+    return first or next(filled, None) or load(book, names[0])
 
 
 def rows(sheet: CalamineSheet) -> Iterator[list[object]]:
@@ -76,16 +83,18 @@ def rows(sheet: CalamineSheet) -> Iterator[list[object]]:
     merged = []
     with suppress(MergedCellsNotLoaded, MergedCellsNotSupported):  # an OpenDocument sheet does not tell
         merged = sheet.merged_cell_ranges
-    headers = {top for (top, left), (_bottom, right) in merged if right > left}
+    sideways = {top for (top, left), (_bottom, right) in merged if right > left}
     starts: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _right) in merged:
-        if top not in headers:
-            starts.setdefault(top, []).append((left - sheet.start[1], bottom))
+        starts.setdefault(top, []).append((left - sheet.start[1], bottom))
     running: dict[int, tuple[object, int]] = {}
     given: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    in_header = True
     for number, row in enumerate(given):
         cells = list(row)
-        running |= {at: (cells[at], bottom) for at, bottom in starts.get(number, ()) if 0 <= at < len(cells)}
+        in_header = in_header and (number in sideways or len(cells) - cells.count("") < 2)
+        if not (in_header and number in sideways):
+            running |= {at: (cells[at], end) for at, end in starts.get(number, ()) if 0 <= at < len(cells)}
         for at, (cell, bottom) in running.items():
             if number <= bottom:
                 cells[at] = cell
@@ -103,13 +112,14 @@ def export(content: bytes, request: dict[str, Any], out: io.TextIOWrapper) -> di
         return {"sheets": sheets, "fault": "sheet"}
     if sheet.total_height > request["rows"] or sheet.width > request["columns"]:
         return {"fault": "size", "rows": sheet.total_height, "columns": sheet.width}
-    writer, size, points = csv.writer(out, lineterminator="\n"), 0, True
+    writer, size = csv.writer(out, lineterminator="\n"), 0
+    fractions: set[int] = set()
     for row in rows(sheet):
         size += writer.writerow(map(as_text, row))
-        points = points and not any(isinstance(cell, str) and _THOUSANDS.match(cell) for cell in row)
+        fractions.update(at for at, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
         if size > request["bytes"]:
             return {"fault": "bytes"}
-    return {"sheets": sheets, "sheet": sheet.name, "points": points}
+    return {"sheets": sheets, "sheet": sheet.name, "fractions": sorted(fractions)}
 
 
 def main() -> None:

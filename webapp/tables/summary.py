@@ -18,6 +18,7 @@ _CHOICES = {
     "spaces": N_("separated by spaces"),
     "day-first": N_("dates with the day first"),
     "month-first": N_("dates with the month first"),
+    "year-first": N_("dates with the year first"),
 }
 
 
@@ -34,6 +35,10 @@ def summary(decided: Reading, notes: Iterable[Note]) -> str:
         decided.separator and _(_CHOICES[decided.separator]),
         skip and ngettext("{count} line skipped", "{count} lines skipped", skip).format(count=skip),
         header if decided.header else _("no header"),
+        decided.footer
+        and ngettext("{count} line below left out", "{count} lines below left out", decided.footer).format(
+            count=decided.footer
+        ),
         decided.totals and _("row of totals left out"),
         decided.decimal == "comma" and _("decimal commas"),
         decided.dates and _(_CHOICES[decided.dates]),

@@ -16,6 +16,7 @@ class NumericColumn:
     notation: Notation
     named: bool = True  # false when the file gave no name and `name` was made up
     decimals: int | None = None  # how many every cell was written with, if they agree: 0.460 shows as 0.460
+    declared: bool = False  # the file itself says that these are numbers, as ARFF does
 
 
 @dataclass(frozen=True, eq=False)

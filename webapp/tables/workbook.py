@@ -12,8 +12,8 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.delimited import cut
-from webapp.tables.grid import Grid, check_columns, check_rows, unpacks_too_far
-from webapp.tables.layout import HeaderTest
+from webapp.tables.grid import Declared, Grid, check_columns, check_rows, unpacks_too_far
+from webapp.tables.header import HeaderTest
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
 
 
@@ -33,7 +33,7 @@ def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: H
     if len(sheets) > 1 and reading.sheet is None:
         grid.notes.insert(0, notes.sheet_chosen(sheet, len(sheets)))
     grid.decided["sheet"] = sheet
-    grid.sheets, grid.points = sheets, result["points"]
+    grid.sheets, grid.declared = sheets, dict.fromkeys(result["fractions"], Declared("stored"))
     return grid
 
 

@@ -1,0 +1,30 @@
+"""What a misspelt name of a column may have meant."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from webapp.i18n import _
+from webapp.tables.notes import MOST_LISTED, joined
+from webapp.tables.spelling import excerpt
+
+
+def closest(name: str, names: Iterable[str]) -> str | None:
+    folded = {known.casefold(): known for known in names}
+    close = get_close_matches(name[:200].casefold(), folded, 1)
+    return folded[close[0]] if close else None
+
+
+def no_such_column(name: str, names: list[str]) -> str:
+    if close := closest(name, names):
+        message = _("The table has no column “{name}”. Did you mean “{close}”?")
+        return message.format(name=excerpt(name), close=close)
+    message = _("The table has no column “{name}”. Its columns are: {names}.")
+    return message.format(name=excerpt(name), names=joined(names, most=20))
+
+
+def near_misses(lacking: list[str], spare: list[str]) -> str:
+    """A sentence to follow one on the columns that a file lacks, or "". `spare` are its unknown ones."""
+    for name in lacking[:MOST_LISTED]:
+        if close := closest(name, spare):
+            return " " + _("It has “{close}”. Did you mean “{name}”?").format(close=excerpt(close), name=name)
+    return ""
