@@ -12,7 +12,7 @@ import pyarrow.csv
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
-from webapp.tables.footer import MOST_FOUND, rows_below
+from webapp.tables.footer import MOST_FOUND, ends_in_data, rows_below
 from webapp.tables.grid import (
     LONGEST_LINE,
     Grid,
@@ -57,21 +57,19 @@ def cut(
     for record in islice(records((reading.skip or 0) + 1), HEAD_ROWS):
         check_columns(len(record.cells) - 2, limits)  # a bar may stand at either end
         head.append(record)
-    short, lines = len(head) < HEAD_ROWS, text.count(b"\n")
+    short = len(head) < HEAD_ROWS
     below: list[Record] = []
-    if head and reading.footer != 0:
-        tail = (
-            head
-            if short
-            else last_rows(text, lines, (reading.footer or MOST_FOUND) + 2, sign, quotes, limits)
-        )
-        count = reading.footer or rows_below(head, tail)
-        below = tail[-count:] if count else []
-    if below:
-        if below[0].line <= head[0].line:
-            raise Refusal(_("Without the lines below it the table has no rows."), "footer")
-        text = text[: offset_from_end(text, lines + 2 - below[0].line)]
-        head = [record for record in head if record.line < below[0].line]
+    widest = max((len(record.cells) for record in head), default=0)
+    if head and reading.footer != 0 and (reading.footer or not ends_in_data(text, sign, widest)):
+        lines = text.count(b"\n")
+        most = (reading.footer or MOST_FOUND) + 2
+        tail = head if short else last_rows(text, lines, most, sign, quotes, limits)
+        if count := reading.footer or rows_below(head, tail):
+            below = tail[-count:]
+            if below[0].line <= head[0].line:
+                raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+            text = text[: offset_from_end(text, lines + 2 - below[0].line)]
+            head = [record for record in head if record.line < below[0].line]
     # R quotes its row names unless it is told not to, and then puts no commas between cells.
     like_r = b'\n"' in text[:SAMPLE_BYTES] or (sign == "\t" and not is_header)
     layout = find_layout(head, reading, is_header, like_r)

@@ -2,7 +2,8 @@
 
 import re
 
-from webapp.tables.grid import Record
+from webapp.tables.grid import LONGEST_LINE, Record
+from webapp.tables.lines import offset_from_end
 from webapp.tables.spelling import key, tidy
 
 MOST_FOUND = 20  # lines
@@ -12,6 +13,13 @@ _LABELLED = re.compile(
     re.I,
 )
 _MARKED = re.compile(r"(?:[*†©※]+ ?|# |// |\(\d\) |\[\d\] )\w")
+
+
+def ends_in_data(text: bytes, sign: str, width: int) -> bool:
+    """Whether the last line is plainly a full row, which saves counting the lines of a large file."""
+    start = offset_from_end(text, 1 + text.endswith(b"\n"))
+    cells = text[start : start + LONGEST_LINE].decode(errors="replace").split(sign)
+    return len(cells) == width and all(map(str.strip, cells)) and not _LABELLED.match(cells[0].strip(' "'))
 
 
 def rows_below(head: list[Record], tail: list[Record]) -> int:

@@ -35,7 +35,9 @@ _DIGITS = {
     ",": r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+",
 }
 _CODE = r"^0[0-9]+$"
-_ACCOUNTING_ZERO = r"^([$€£¥] ?)[\-–]$|^[\-–]( ?[$€£¥])$"
+_ACCOUNTING_ZEROS = pa.array(
+    [form.format(sign) for sign in "$€£¥" for form in ("{}-", "{} -", "-{}", "- {}")]
+)
 _ONE_NUMBER = re.compile(_NUMBER)
 _PLAIN = re.compile(r"[+-]?[0-9]*(?:([.,])[0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -109,7 +111,8 @@ def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = Fal
 
     Where numbers were `stored` by a program, a bare 1.234 is a fraction whatever the other cells are.
     """
-    texts = pc.replace_substring_regex(texts, _ACCOUNTING_ZERO, r"\10\2")
+    if pc.any(zeros := pc.is_in(texts, _ACCOUNTING_ZEROS)).as_py():
+        texts = pc.if_else(zeros, pc.replace_substring(texts, "-", "0"), texts)
     parts = pc.extract_regex(texts, f"^{_NUMBER}$")
     part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
     part = {name: cells.fill_null("") for name, cells in part.items()}
