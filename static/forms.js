@@ -60,3 +60,8 @@ for (const hint of document.querySelectorAll("[data-tabs]")) {
 document.querySelector("[data-ways]")?.addEventListener("input", ({ target }) => {
   target.closest("div").querySelector("[type=radio]").checked = true;
 });
+
+// An open menu closes on a click elsewhere, and on Escape.
+const menus = () => document.querySelectorAll("details.menu[open]");
+addEventListener("click", ({ target }) => menus().forEach((menu) => (menu.open = menu.contains(target))));
+addEventListener("keydown", ({ key }) => key === "Escape" && menus().forEach((menu) => (menu.open = false)));

@@ -79,7 +79,8 @@ function item(scene, entry, href) {
     href: href?.(node),
     role: "treeitem",
     tabindex: -1,
-    "aria-label": name,
+    // The name is what can be seen, so that it can be spoken as a command. The title describes the node in full.
+    "aria-label": [...box.texts, ...(label?.texts ?? [])].map(({ text }) => text).join(" "),
     "aria-level": level + 1,
     "aria-expanded": state === "leaf" ? null : state === "open",
   };

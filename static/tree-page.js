@@ -1,11 +1,11 @@
-// Update a tree's page in place. Its address says all that it shows, so each step fetches the page at
-// another address and swaps the parts that can differ.
+// The page of a tree: choosing, folding and classifying each change its address, in place.
 
+import { inPlace, scene } from "./in-place.js";
 import { TreeView } from "./tree-view.js";
 
 const stage = document.querySelector("[data-stage]");
 const form = document.querySelector("[data-classify]");
-let latest = null;
+const go = inPlace(() => view?.show(scene()));
 
 /** The present address with some parts changed; null drops a part. */
 function changed(parts) {
@@ -25,7 +25,6 @@ function moved(node, from, to) {
 }
 
 const choosing = (node) => changed({ node, at: null });
-const scene = () => JSON.parse(document.getElementById("scene").textContent);
 
 /** Folding away the chosen node makes the folded one chosen. */
 function fold(node) {
@@ -44,32 +43,7 @@ const view = stage && new TreeView(stage, {
   onStartAt: (node) => go(changed({ start: node || null, node, at: null })),
 });
 
-async function go(address, record = "pushState") {
-  if (record) history[address.href === location.href ? "replaceState" : record](null, "", address);
-  const request = (latest = fetch(address).then((reply) => reply.text()));
-  document.body.setAttribute("aria-busy", "true");
-  const text = await request.catch(() => "");
-  if (request !== latest) return;
-  document.body.removeAttribute("aria-busy");
-  const page = new DOMParser().parseFromString(text, "text/html");
-  const parts = [...document.querySelectorAll("[data-swap]")];
-  if (!parts.every(({ id }) => page.getElementById(id))) return location.reload(); // the page says what is wrong
-  for (const part of parts) {
-    const hadFocus = part.contains(document.activeElement);
-    part.replaceChildren(...page.getElementById(part.id).childNodes);
-    if (hadFocus) Object.assign(part, { tabIndex: -1 }).focus({ preventScroll: true });
-  }
-  view?.show(scene());
-}
-
 const followPath = () => view?.follow(Number(document.querySelector("[data-ends]")?.dataset.ends));
-
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-in-place]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  go(new URL(link.href));
-});
 
 form?.addEventListener("submit", async (event) => {
   event.preventDefault();
@@ -81,11 +55,9 @@ form?.addEventListener("submit", async (event) => {
 });
 
 addEventListener("popstate", () => {
-  const address = new URL(location);
-  if ([...address.searchParams.keys()].some((name) => name.startsWith("row."))) {
-    for (const field of form.querySelectorAll("[name^='row.']")) field.value = address.searchParams.get(field.name) ?? "";
-  }
-  go(address, null);
+  const { searchParams } = new URL(location);
+  if (![...searchParams.keys()].some((name) => name.startsWith("row."))) return;
+  for (const field of form.querySelectorAll("[name^='row.']")) field.value = searchParams.get(field.name) ?? "";
 });
 
 if (view) {

@@ -1,27 +1,49 @@
 """Numbers written as a textbook writes them."""
 
 import math
+from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Literal, NamedTuple
 
 _BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-def rounded(number: float, decimals: int = 3) -> str:
+Unit = Literal["bit", "nat", "hartley"]
+PER_BIT: dict[Unit, float] = {"bit": 1.0, "nat": math.log(2), "hartley": math.log10(2)}
+DECIMALS = range(1, 10)
+
+
+class Style(NamedTuple):
+    unit: Unit = "bit"
+    decimals: int = 3
+
+
+style: ContextVar[Style] = ContextVar("style", default=Style())  # noqa: B039  a tuple does not change
+
+
+def in_unit(bits: float) -> float:
+    return bits * PER_BIT[style.get().unit]
+
+
+def rounded(number: float, decimals: int | None = None) -> str:
     """Round half up, as by hand: 0.3125 is 0.313, also when binary arithmetic made it 0.31249999999999994."""
+    decimals = style.get().decimals if decimals is None else decimals
     trusted = Decimal(f"{number:.12f}" if 1e-4 <= abs(number) < 1000 else f"{number:.14e}")
     return f"{trusted.quantize(Decimal(1).scaleb(-decimals), context=_BY_HAND):zf}"
 
 
-def amount(number: float, decimals: int = 3) -> str:
+def amount(number: float, decimals: int | None = None) -> str:
     """A quantity in the user's own units, which may be tiny: it keeps at least three significant digits."""
     if number and abs(number) < 1e-9:
         return f"{number:.2e}"
-    return rounded(number, max(decimals, 2 - math.floor(math.log10(abs(number) or 1))))
+    return rounded(
+        number, max(decimals or style.get().decimals, 2 - math.floor(math.log10(abs(number) or 1)))
+    )
 
 
 def weight(number: float) -> str:
     """A count of rows, which has decimals only where rows with gaps were shared among branches."""
-    figure = Decimal(rounded(number))
+    figure = Decimal(rounded(number, 3))
     return "<0.001" if figure == 0 < number else f"{figure.normalize():,f}"
 
 

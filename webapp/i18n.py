@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+LANGUAGES = {"en": "English", "zh": "中文"}
 language: ContextVar[str] = ContextVar("language", default="en")
 
 

@@ -14,7 +14,7 @@ def as_file(content):
 
 def test_a_preset_and_a_textbook_change_the_gain_table(page):
     upload(page, example("loans"))
-    page.get_by_label("CART").check()
+    page.get_by_label("CART Splits").check()
     page.get_by_label("My textbook").select_option("li-hang")
     grow(page)
     expect(page.locator(".gains thead")).to_contain_text(re.compile(r"Feature\s*Fall in Gini\s*Gini index"))
@@ -29,6 +29,7 @@ def test_prune_by_a_validation_file_and_open_a_point_of_the_curve(page):
     page.get_by_label("Pruning", exact=True).select_option("reduced-error")
     page.get_by_label("File of a validation table").set_input_files(as_file(example("watermelon-validation")))
     grow(page)
+    unfold(page, "More")
     follow(page, "Pruning")
     expect(page.locator(".decisions")).to_contain_text("make a leaf")
     page.locator(".chart a").first.click()

@@ -89,9 +89,13 @@ def test_the_picture_the_printable_page_and_a_file_of_predictions(page):
     page.get_by_label("File of rows").set_input_files(
         {"name": "r.txt", "mimeType": "text/plain", "buffer": rows}
     )
+    press(page, "Download the predictions")
+    expect(page.locator(".notes")).to_contain_text("GBK")
     with page.expect_download() as download:
-        press(page, "Download the predictions")
+        follow(page, "Download predictions.csv")
     assert download.value.path().read_text("utf-8-sig").splitlines()[1].startswith("清晰,0.5,硬滑,是")
+    follow(page, "Back to the tree")
+    unfold(page, "More")
     follow(page, "All gain tables")
     expect(page.locator(".gains")).to_have_count(3)
 

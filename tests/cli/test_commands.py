@@ -103,15 +103,13 @@ def test_zhous_pruning_and_its_evaluation(run):
         (4, 5),
         (5, 5),
     ]
-    assert "make a leaf" in run("pruning", *recipe)[1]
+    assert "do not split" in run("pruning", *recipe)[1]
     assert "chosen" in run("pruning", *recipe, "--curve")[1]
-    assert re.search(r"Test accuracy +71.4%", run("evaluate", *recipe, "--test", held)[1])
+    assert re.search(r"\nAccuracy +71.4%", run("evaluate", *recipe, "--test", held)[1])
 
 
 def test_evaluate_gives_the_same_folds_for_the_same_seed(run):
-    results = [
-        run("evaluate", DATA / "logins.tsv", "--seed", seed, "--format", "json")[1] for seed in (1, 1, 2)
-    ]
+    results = [run("evaluate", "tennis.tsv", "--seed", seed, "--format", "json")[1] for seed in (1, 1, 2)]
     assert json.loads(results[0])["roc"] == json.loads(results[1])["roc"] != json.loads(results[2])["roc"]
 
 

@@ -72,7 +72,7 @@ def test_a_small_tree_fits_with_its_path_lit_and_its_node_chosen(page):
     assert page.eval_on_selector_all(".node.lit", "all => all.map(n => +n.dataset.node)") == [0, 4, 5]
     assert page.locator(".edge.lit").count() == 2
     assert page.locator("[aria-current]").get_attribute("data-node") == "5"
-    assert page.get_by_role("treeitem", name="question = v1. Answer:").count() == 2
+    assert page.locator("[role=treeitem] > title", has_text="question = v1. Answer:").count() == 2
 
 
 def test_a_wide_tree_starts_readable_at_the_chosen_node_and_fits_when_asked(page):

@@ -23,6 +23,10 @@ VIEWS = [
     "/share",
     "/d3.html",
     "/evaluation",
+    "/ask",
+    "/steps/1",
+    "/nodes/0/features/0",
+    "/compare",
 ]
 
 

@@ -149,3 +149,53 @@ def test_a_call_too_large_to_answer_is_refused(client, monkeypatch):
         "at most 4 rows"
         in client.post(f"/api/trees/{tree}/classify", json={"rows": [{}] * 5}).json["message"]
     )
+
+
+def test_a_trees_own_rows_are_never_passed_off_as_a_test(client):
+    table, tree = client.grow(example("iris"))
+    copy, part = (
+        client.upload(b"\n".join(example("iris").splitlines()[:count])).json["id"] for count in (151, 100)
+    )
+    notes = [
+        client.post(f"/api/trees/{tree}/evaluations", json={"table": t}).json["notes"]
+        for t in (table["id"], copy, part)
+    ]
+    assert [[note["code"] for note in found] for found in notes] == [["tested-on-training-rows"]] * 2 + [[]]
+
+
+def test_a_held_out_share_needs_the_tables_link(client):
+    table, tree = client.grow(example("regression"))
+    assert client.post(f"/api/trees/{tree}/evaluations", json={"holdout": 0.1}).status_code == 403
+    assert (
+        client.post(f"/api/tables/{table['id']}/trees/{tree}/evaluations", json={"holdout": 0.3}).json["rows"]
+        == 3
+    )
+
+
+@pytest.mark.parametrize("header", ["x|y|count / ", "X|y|Count / ", ""])
+def test_a_test_tables_counts_are_found_as_its_other_columns_are(client, header):
+    rows = "p|yes|30 / p|no|10 / q|yes|10 / q|no|30"
+    _, tree = client.grow(f"x|y|count / {rows}", weight="count")
+    test = client.upload(header + rows.replace("30", "5")).json["id"]
+    assert client.post(f"/api/trees/{tree}/evaluations", json={"table": test}).json["rows"] == 30
+
+
+@pytest.mark.parametrize(
+    ("source", "other", "words"),
+    [
+        (
+            "tennis",
+            "Outlook|Temperature|Humidity|Wind|PlayTennis / Rain|Hot|High|Weak|0",
+            "none of the classes",
+        ),
+        ("regression", "x|y / 1|1e200 / 2|3.5", "too large"),
+    ],
+)
+def test_a_validation_table_that_cannot_judge_is_refused(client, source, other, words):
+    table, held = (client.upload(content).json["id"] for content in (example(source), other))
+    assert (
+        words
+        in client.post(
+            "/api/trees", json={"table": table, "prune": "reduced-error", "validation": held}
+        ).json["message"]
+    )

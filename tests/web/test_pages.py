@@ -14,7 +14,18 @@ def test_users_text_stays_text_on_every_page(client):
     source = tsv("<u>job|</script>y / <i>intern|{0} / R&D|%(x)s / R&D|%(x)s")
     table = client.send("/", file=(io.BytesIO(source), "<s>file.tsv")).request.path
     tree = client.send(table, target="1", use0="on").request.path
-    views = ["", "?node=1", "?show=json", "?row.<u>job=<i>new", "/gains", "/share"]
+    views = [
+        "",
+        "?node=1",
+        "?show=json",
+        "?row.<u>job=<i>new",
+        "/gains",
+        "/share",
+        "/ask",
+        "/steps/1",
+        "/nodes/0/features/0",
+        "/pruning",
+    ]
     for path in ["/", table, f"{table}/edit", f"{table}/delete", *(tree + view for view in views)]:
         page = client.get(path)
         assert page.status_code == 200
@@ -153,7 +164,7 @@ def test_a_class_keeps_its_colour_when_the_first_row_changes(client):
 
 @pytest.mark.parametrize("name", examples())
 def test_every_page_of_every_example_opens(client, name):
-    tree = client.get(f"/examples/{name}", follow_redirects=True).request.path
+    tree = client.get(f"/examples/{name}", follow_redirects=True).request.path.removesuffix("/ask")
     for view in (
         "?show=picture&depth=2",
         "?node=1&show=json",
@@ -161,6 +172,37 @@ def test_every_page_of_every_example_opens(client, name):
         "/evaluation",
         "/pruning",
         "/pruning/tree.png",
+        "/nodes/0/features/0",
+        "/steps/2",
+        "/steps/2.png",
+        "/ask",
+        "/compare",
+        "/regions",
+        "/by-hand",
         *(f".{f}" for f in FORMATS),
     ):
         assert client.get(tree + view, follow_redirects=True).status_code == 200, view
+
+
+def test_a_tree_outlives_its_validation_table(client):
+    held = client.upload(example("tennis")).json
+    table, tree = client.grow(example("tennis"), prune="reduced-error", validation=held["id"])
+    client.get(table["url"])
+    client.delete(f"/api/tables/{held['id']}", headers={"Authorization": f"Bearer {held['owner_key']}"})
+    for view in ("", "/pruning", "/evaluation"):
+        page = client.get(f"/t/{tree}{view}")
+        assert (page.status_code, "was deleted" in page.text) == (200, bool(view))
+
+
+@pytest.mark.parametrize(
+    "targets", [[1700000000000 + n for n in range(4)], ["1.0", "1.0000000000000002"] * 2]
+)
+def test_targets_too_close_for_round_ticks_are_still_plotted(client, targets):
+    table, tree = client.grow(
+        " / ".join(["x|y", *(f"{n}.5|{y}" for n, y in enumerate(targets))]), numeric=["y"]
+    )
+    client.get(table["url"])
+    assert all(
+        "<polyline" in client.get(f"/t/{tree}/{view}", follow_redirects=True).text
+        for view in ("evaluation", "regions")
+    )

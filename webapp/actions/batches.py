@@ -53,8 +53,11 @@ def answer_file(site: Site, args: dict[str, Any], content: bytes, pace: Pace) ->
     tree = trees.load(site, trees.find(site, args["tree"]))
     rows = classifying.rows_of(tree, content, Reading(**args["reading"]), site.settings)
     _check_quick(tree, rows.matrix, pace)
+    pace.expect(not rows.notes)  # only a job's page can show them
     columns = classifying.prediction_columns(tree, rows.matrix, pace)
-    return Outcome({"file": "predictions.csv"}, to_csv(rows.table, columns))
+    return Outcome(
+        {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
+    )
 
 
 def _check_quick(tree: Tree, matrix: Floats, pace: Pace) -> None:

@@ -12,7 +12,7 @@ from webapp.engine import evaluate
 from webapp.engine.evaluate import Outcomes, Trial
 from webapp.engine.notation import show_amount
 from webapp.engine.pace import Pace
-from webapp.errors import NotFound
+from webapp.errors import Forbidden, NotFound
 from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
@@ -22,6 +22,8 @@ from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 
+SMALL_CELLS = 200_000
+
 
 class Stored(NamedTuple):
     figures: Evaluation
@@ -29,36 +31,47 @@ class Stored(NamedTuple):
     table: TableRecord  # whose rows were tested
 
 
-def start(site: Site, tree: TreeRecord, trial: Trial) -> Job:
+def is_small(record: TreeRecord) -> bool:
+    """Whether a page cross-validates without being asked to."""
+    return record.summary.rows > 1 and record.summary.rows * record.table.width <= SMALL_CELLS
+
+
+def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False) -> Job:
     """Its result names the `evaluation`."""
     evaluate.check(trial)
-    args = {"tree": tree.id, "trial": trial.model_dump(exclude_defaults=True)}
+    if trial.holdout and not sees_rows:  # the figures of a few rows, seed after seed, give those rows away
+        raise Forbidden(_("Testing on a held-out share needs the link of the table."), "holdout")
+    args = {"tree": tree.id, "table": tree.table.id, "trial": trial.model_dump(exclude_defaults=True)}
     return perform(site, evaluate_stored, args, tree.table.upload.id)[0]
 
 
 @task
 def evaluate_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
     record, trial = trees.find(site, args["tree"]), Trial(**args["trial"])
-    name = derived_id("evaluation", record.id, args["trial"])
+    name = derived_id("evaluation", args["table"], record.id, args["trial"])
     if not results.has_result(site.database, record.id, name):
-        if trial.table:
-            trees.expect_small(table := tables.find(site, trial.table), pace)
-            outcomes = growing.try_table(trees.load(site, record), tables.load(site, table), site.settings)
-        else:
-            dataset, validation = trees.material(site, record, pace)
-            outcomes = evaluate.cross_validate(dataset, trial, validation, pace)
+        other = tables.find(site, trial.table) if trial.table else None
+        if other:
+            trees.expect_small(other, pace)
+        made_from = trees.material(site, record, pace, needs_validation=other is None)
+        test = tables.load(site, other) if other else None
+        outcomes = growing.evaluate_tree(
+            trees.load(site, record), made_from, trial, test, site.settings, pace
+        )
         with site.database.engine.begin() as connection:
             results.add_result(connection, record.id, name, outcomes, trial.table or None)
     return Outcome({"evaluation": name})
 
 
-def find(site: Site, tree: TreeRecord, name: str) -> Stored:
+def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> Stored:
     found = results.load_result(site.database, tree.id, name, Outcomes) if len(name) == len(tree.id) else None
     if found is None:
         raise NotFound(_("There is no such evaluation. Its test table may have been deleted."))
     outcomes, other = found
     return Stored(
-        report(trees.load(site, tree), outcomes), outcomes, tables.find(site, other) if other else tree.table
+        report(trees.load(site, tree), outcomes, positive),
+        outcomes,
+        tables.find(site, other) if other else tree.table,
     )
 
 
@@ -76,8 +89,17 @@ def worst_rows(
             actual, predicted = map(outcomes.classes.index, cell)
             wanted = (outcomes.actual == actual) & (outcomes.predicted == predicted)
         chosen = np.flatnonzero(wanted)[np.argsort(outcomes.origin[wanted], kind="stable")]
+    _rows, first, times = np.unique(outcomes.origin[chosen], return_index=True, return_counts=True)
+    chosen, times = (
+        chosen[np.sort(first)],
+        times[np.argsort(first)],
+    )  # a table of counts has each row many times
     page = table_rows(tables.load(site, found.table), start, outcomes.origin[chosen])
-    answers = outcomes.predicted[chosen[page.start : page.start + page.size]].tolist()
+    shown = slice(page.start, page.start + page.size)
+    answers = [
+        show_amount(one, model.notation) if model.regression else outcomes.classes[one]
+        for one in outcomes.predicted[chosen[shown]].tolist()
+    ]
     return page, [
-        show_amount(one, model.notation) if model.regression else outcomes.classes[one] for one in answers
+        f"{one} ×{n:,}" if n > 1 else one for one, n in zip(answers, times[shown].tolist(), strict=True)
     ]

@@ -25,6 +25,7 @@ class Example(BaseModel):
     teaches: str
     source: str
     recipe: dict[str, Any]  # its `validation` is the name of another table in the folder
+    game: bool = False  # it opens on its questions
 
     def shows(self, given: Mapping[str, Any]) -> bool:
         """Whether a tree with this recipe is the example's own."""
@@ -43,7 +44,9 @@ def grow_example(site: Site, name: str) -> Job:
     recipe = dict(examples()[name].recipe)
     if "validation" in recipe:
         recipe["validation"] = _table(site, recipe["validation"]).id
-    return trees.grow(site, _table(site, name), recipe, example=True)
+    return trees.grow(
+        site, _table(site, name), recipe, example=True, page="asking.page" if examples()[name].game else None
+    )
 
 
 def _table(site: Site, name: str) -> stored.TableRecord:

@@ -1,11 +1,16 @@
 """Growing, explaining and evaluating, with nothing stored: what the server and the command line share."""
 
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from webapp.actions.fields import parse
 from webapp.engine import evaluate
 from webapp.engine.dataset import Cases, Dataset
+from webapp.engine.evaluate import Outcomes, Trial
 from webapp.engine.fit import Fitted, fit
 from webapp.engine.gains import gains_of
 from webapp.engine.model import Model
@@ -15,10 +20,11 @@ from webapp.engine.summary import Summary, summarise
 from webapp.engine.tree import Tree
 from webapp.errors import NotFound, Refusal
 from webapp.i18n import _
+from webapp.notes import note
 from webapp.render.gains import NodeGains, report
 from webapp.tables.aligned import cases_of
 from webapp.tables.options import Limits
-from webapp.tables.prepare import prepare
+from webapp.tables.prepare import prepare, rows_without_target
 from webapp.tables.table import Table
 
 MOST_TARGETS = 20
@@ -69,8 +75,40 @@ def grow_tree(made_from: Material, pace: Pace = UNHURRIED) -> Grown:
     return Grown(fitted, summarise(fitted.tree, fitted.training))
 
 
-def try_table(tree: Tree, table: Table, limits: Limits) -> evaluate.Outcomes:
-    return evaluate.try_on(tree, cases_of(table, tree.model, limits, "table", tree.asked))
+@note
+def tested_on_training_rows() -> str:
+    return _("This table holds all the training rows, so these figures are no test: they flatter the tree.")
+
+
+@note
+def tested_on_validation_rows() -> str:
+    return _("These rows decided how the tree was pruned, so the figures flatter it.")
+
+
+def evaluate_tree(
+    tree: Tree, made_from: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
+) -> Outcomes:
+    """The tree itself on a test table, or else its recipe on its own rows."""
+    if test is None:
+        return evaluate.cross_validate(made_from.dataset, trial, made_from.validation, pace)
+    cases = cases_of(test, tree.model, limits, "table", tree.asked)
+    outcomes, known = evaluate.try_on(tree, cases), [(made_from.dataset.cases(), tested_on_training_rows)]
+    known += [(made_from.validation, tested_on_validation_rows)] if made_from.validation else []
+    seen = [word() for rows, word in known if _holds_all(cases, rows, tree.asked)]
+    lacking = test.rows - len(np.unique(cases.origin))
+    return replace(
+        outcomes, notes=(*seen, *([rows_without_target(lacking)] if lacking else []), *outcomes.notes)
+    )
+
+
+def _holds_all(cases: Cases, others: Cases, features: list[int]) -> bool:
+    """Only all of them counts: to say that some row is among them would give that row away."""
+    if len(cases.target) < len(others.target):
+        return False
+    ours, theirs = (
+        Counter(map(bytes, np.column_stack([c.matrix[:, features], c.target]) + 0.0)) for c in (cases, others)
+    )
+    return theirs <= ours
 
 
 def check_node(tree: Tree, node: int) -> None:

@@ -31,7 +31,7 @@ def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
 
 
 def start_curve(site: Site, record: TreeRecord) -> Job:
-    return perform(site, find_curve, {"tree": record.id}, record.table.upload.id)[0]
+    return perform(site, find_curve, {"tree": record.id, "table": record.table.id}, record.table.upload.id)[0]
 
 
 @task

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from webapp.engine.tree import NONE, Tree
-from webapp.storage.trees import TreeRecord
 
 SMALL_LEAF = 5  # rows
 
@@ -23,7 +22,3 @@ def small_leaves(tree: Tree) -> SmallLeaves:
     if recipe.branching == "values" and any(len(feature.values or ()) > 2 for feature in tree.model.features):
         remedy["branching"] = "subsets"
     return SmallLeaves(int(np.count_nonzero(small)), remedy if len(tree) > 1 else None)
-
-
-def coarser(record: TreeRecord, tree: Tree) -> dict[str, Any]:
-    return record.recipe | (small_leaves(tree).remedy or {})

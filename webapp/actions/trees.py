@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from webapp.actions import growing, tables
+from webapp.actions.fields import parse
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
 from webapp.engine.dataset import Dataset
@@ -12,6 +13,7 @@ from webapp.engine.pace import Pace
 from webapp.engine.recipe import Recipe
 from webapp.engine.tree import Tree
 from webapp.errors import NotFound, Refusal
+from webapp.figures import style
 from webapp.i18n import _, language
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
@@ -37,29 +39,37 @@ def no_tree() -> NotFound:
 def grow(site: Site, table: TableRecord, given: Mapping[str, Any], **context: Any) -> Job:
     """Its result lists the `trees`, one for each target. The same table and recipe give the same link."""
     recipes = [recipe.given() for recipe in growing.each_target(given)]
-    args = {"table": table.id, "given": dict(given), "recipes": recipes, **context}
-    return perform(site, grow_stored, args, table.upload.id)[0]
+    return grow_several(site, table, recipes, given=dict(given), **context)
+
+
+def grow_several(site: Site, table: TableRecord, recipes: list[dict[str, Any]], **context: Any) -> Job:
+    return perform(site, grow_stored, {"table": table.id, "recipes": recipes, **context}, table.upload.id)[0]
 
 
 @task
 def grow_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    ids = [derived_id("tree", args["table"], given) for given in args["recipes"]]
-    for number, (tree_id, given) in enumerate(zip(ids, args["recipes"], strict=True)):
-        if stored.find_tree(site.database, tree_id) is None:
-            _grow_one(
-                site, tree_id, tables.find(site, args["table"]), Recipe(**given), pace.part(number, len(ids))
-            )
-    return Outcome({"trees": ids})
+    table, recipes = tables.find(site, args["table"]), args["recipes"]
+    return Outcome(
+        {
+            "trees": [
+                grow_one(site, table, given, pace.part(n, len(recipes))) for n, given in enumerate(recipes)
+            ]
+        }
+    )
 
 
-def _grow_one(site: Site, tree_id: str, table: TableRecord, recipe: Recipe, pace: Pace) -> None:
-    expect_small(table, pace)
-    validation = _validation(site, recipe.validation, pace)
-    made_from = growing.material(tables.load(site, table), recipe, site.settings, validation)
-    pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
-    fitted, summary = growing.grow_tree(made_from, pace)
-    stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
-    site.remember((tree_id,), lambda: fitted.tree)
+def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pace) -> str:
+    recipe = parse(Recipe, given)
+    tree_id = derived_id("tree", table.id, recipe.given())
+    if stored.find_tree(site.database, tree_id) is None:
+        expect_small(table, pace)
+        validation = _validation(site, recipe.validation, pace)
+        made_from = growing.material(tables.load(site, table), recipe, site.settings, validation)
+        pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
+        fitted, summary = growing.grow_tree(made_from, pace)
+        stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
+        site.remember((tree_id,), lambda: fitted.tree)
+    return tree_id
 
 
 def expect_small(table: TableRecord, pace: Pace) -> None:
@@ -100,12 +110,12 @@ def recipe_for(site: Site, record: TreeRecord, browser: str | None) -> dict[str,
     return {name: value for name, value in record.recipe.items() if not (hidden and name == "validation")}
 
 
-def material(site: Site, record: TreeRecord, pace: Pace) -> growing.Material:
+def material(site: Site, record: TreeRecord, pace: Pace, needs_validation: bool = True) -> growing.Material:
     """What a stored tree was made from, before anything was learnt."""
     expect_small(record.table, pace)
-    model, validation = (
-        load(site, record).model.unbinned,
-        _validation(site, record.recipe.get("validation"), pace),
+    model, held = load(site, record).model.unbinned, record.recipe.get("validation")
+    validation = (
+        _validation(site, held, pace) if needs_validation or find_table(site.database, held or "") else None
     )
     dataset = dataset_of(tables.load(site, record.table), model)
     return growing.Material(dataset, growing.validation_cases(validation, model, site.settings))
@@ -122,11 +132,11 @@ def dataset(site: Site, record: TreeRecord) -> Dataset:
 
 
 def gains(site: Site, record: TreeRecord, node: int) -> NodeGains:
-    key = (record.id, "gains", node, language.get())
+    key = (record.id, "gains", node, language.get(), style.get())
     return site.remember(key, lambda: growing.gains_at(load(site, record), dataset(site, record), node))
 
 
 def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:
     form, tree = find_format(format_name), load(site, record)
-    key = (record.id, format_name, view if form.picture else None, language.get())
+    key = (record.id, format_name, view if form.picture else None, language.get(), style.get())
     return site.remember(key, lambda: form.write(tree, view))

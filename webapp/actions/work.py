@@ -34,7 +34,10 @@ def is_quick(content: bytes) -> bool:
 def perform(
     site: Site, work: Task, args: dict[str, Any], upload_id: str, content: bytes = b""
 ) -> tuple[Job, bytes]:
-    """A job that is done, with the file that it made, or one that is running."""
+    """A job that is done, with the file that it made, or one that is running.
+
+    A job's id follows from its arguments, so they hold an id that is secret from all who may not see it.
+    """
     args = args | {"language": language.get()}
     job_id = random_id() if content else derived_id("job", work.__name__, args)
     job = Job(job_id, work.__name__, args, upload_id)

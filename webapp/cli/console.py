@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,8 @@ def tell(*notes: object) -> None:
         click.echo(one_line(str(note)), err=True)
 
 
-def emit(result: str | bytes | BaseModel, output: Path | None = None) -> None:
+def emit(result: str | bytes, output: Path | None = None) -> None:
     """In UTF-8, whatever the system's encoding."""
-    if isinstance(result, BaseModel):
-        result = result.model_dump_json() + "\n"
     content = result.encode() if isinstance(result, str) else result
     if output:
         output.write_bytes(content)
@@ -48,3 +46,18 @@ def progress_bar(label: str) -> Iterator[Pace]:
         yield Pace(progress)
         if bar is not None:
             progress(1)
+
+
+def emit_each(results: Mapping[str, str | BaseModel], as_json: bool) -> None:
+    """By target. Several texts each get a heading, and several JSON documents make a list."""
+    parts = [one if isinstance(one, str) else one.model_dump_json() + "\n" for one in results.values()]
+    if len(parts) == 1:
+        emit(parts[0])
+    elif as_json:
+        emit(f"[{','.join(parts)}]\n")
+    else:
+        emit(
+            "\n".join(
+                f"== {one_line(target)} ==\n{part}" for target, part in zip(results, parts, strict=True)
+            )
+        )

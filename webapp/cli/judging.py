@@ -3,9 +3,10 @@
 from typing import Any, BinaryIO
 
 import click
+from pydantic import BaseModel
 
 from webapp.cli import inputs
-from webapp.cli.console import emit, progress_bar, tell
+from webapp.cli.console import emit_each, progress_bar, tell
 from webapp.cli.inputs import FILE, format_option, table_and_recipe
 from webapp.cli.options import build
 from webapp.i18n import _
@@ -20,22 +21,20 @@ from webapp.i18n import _
 @table_and_recipe
 def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     """Try TABLE's tree on rows that it has not seen."""
-    from webapp.actions.growing import try_table
-    from webapp.engine.evaluate import Trial, check, cross_validate
+    from webapp.actions.growing import evaluate_tree
+    from webapp.engine.evaluate import Trial, check
     from webapp.render.evaluation import as_text, report
 
     check(trial := build(Trial, options | {"table": test and test.name}))
     table = inputs.read(test, options) if test else None
+    results = {}
     for made_from in inputs.materials(options):
         tree = inputs.grown_from(made_from).tree
         with progress_bar(_("Evaluating")) as pace:
-            if table:
-                outcomes = try_table(tree, table, inputs.limits())
-            else:
-                outcomes = cross_validate(made_from.dataset, trial, made_from.validation, pace)
-        tell(*outcomes.notes)
-        found = report(tree, outcomes)
-        emit(found if form == "json" else as_text(found))
+            found = report(tree, evaluate_tree(tree, made_from, trial, table, inputs.limits(), pace))
+        tell(*(note.message for note in found.notes))
+        results[found.target] = found if form == "json" else as_text(found)
+    emit_each(results, form == "json")
 
 
 @click.command()
@@ -47,12 +46,15 @@ def pruning(curve: bool, form: str, **options: Any) -> None:
     from webapp.engine.fit import overfitting
     from webapp.render.pruning import as_text, curve_as_text, curve_points, report
 
+    results: dict[str, str | BaseModel] = {}
     for made_from in inputs.materials(options):
+        target = made_from.dataset.model.target
         if curve:
             with progress_bar(_("Trying trees of every size")) as pace:
                 points = curve_points(overfitting(*made_from, pace))
-            emit(points if form == "json" else curve_as_text(points))
+            results[target] = points if form == "json" else curve_as_text(points)
         else:
             fitted = inputs.grown_from(made_from).fitted
             found = report(fitted.unpruned, fitted.decisions, 0, 2**62)
-            emit(found if form == "json" else as_text(fitted.unpruned, found))
+            results[target] = found if form == "json" else as_text(fitted.unpruned, found)
+    emit_each(results, form == "json")

@@ -1,7 +1,4 @@
-"""The commands that grow a tree from a file and show it. They store nothing.
-
-With several targets, each gives one result after another: in JSON, one document after another.
-"""
+"""The commands that grow a tree from a file and show it. They store nothing."""
 
 import re
 import sys
@@ -12,7 +9,7 @@ import click
 
 from webapp import figures
 from webapp.cli import inputs
-from webapp.cli.console import emit, progress_bar, tell
+from webapp.cli.console import emit, emit_each, progress_bar, tell
 from webapp.cli.inputs import FILE, format_option, output_option, reading_options, table_and_recipe
 from webapp.cli.options import build
 from webapp.errors import Refusal
@@ -41,14 +38,19 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
         find_format(form or (output and output.suffix.lower()[1:]) or "txt"),
         len(options["target"]) > 1,
     )
-    if chosen.binary and not output and (several or sys.stdout.isatty()):
+    if not output and ((chosen.picture and several) or (chosen.binary and sys.stdout.isatty())):
         raise Refusal(_("This format needs a file to go to."), "output")
+    printed = {}
     for made_from in inputs.materials(options):
         fitted, summary = inputs.grown_from(made_from)
         check_node(fitted.tree, node)
         suffix = "-" + re.sub(r"\W", "_", summary.target) if several else ""
         file = output and output.with_stem(output.stem + suffix)
-        emit(chosen.write(fitted.tree, View(node, depth, budget=PICTURE_BUDGET)), file)
+        content = chosen.write(fitted.tree, View(node, depth, budget=PICTURE_BUDGET))
+        if file or not several:
+            emit(content, file)
+        else:
+            printed[summary.target] = content.decode()
         if summary.training_accuracy is None:
             fit = _("Training RMSE: {error}.").format(error=figures.amount(summary.rmse or 0))
         else:
@@ -57,6 +59,8 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
             )
         size = _("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary))
         tell(f"{size} {fit}")
+    if printed:
+        emit_each(printed, chosen.media_type == "application/json")
 
 
 @click.command()
@@ -68,10 +72,12 @@ def gains(node: int, form: str, **options: Any) -> None:
     from webapp.actions.growing import gains_at
     from webapp.render.gain_words import as_text
 
+    results = {}
     for made_from in inputs.materials(options):
         fitted = inputs.grown_from(made_from).fitted
         found = gains_at(fitted.tree, fitted.training, node)
-        emit(found if form == "json" else as_text(fitted.tree.model, found))
+        results[fitted.tree.model.target] = found if form == "json" else as_text(fitted.tree.model, found)
+    emit_each(results, form == "json")
 
 
 @click.command()

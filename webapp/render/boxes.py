@@ -1,13 +1,15 @@
 """A node as it stands in a scene: its box, the branch into it, and what it hides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from webapp.engine.assembly import Mask
-from webapp.engine.tree import Tree
+from webapp.engine.tree import Reason, Tree
+from webapp.i18n import _
 from webapp.render import captions, faces, labels, paints
 from webapp.render.marks import Edge, Face, Placed
 from webapp.render.outline import Entry, View
+from webapp.render.wrapping import shorten
 
 
 @dataclass(slots=True)
@@ -21,6 +23,7 @@ class Box:
     y: float = 0
     edge: Edge | None = None
     cut: bool = False  # pruning has cut it away
+    waits: bool = False  # it is still to be decided
 
     @property
     def node(self) -> int:
@@ -74,14 +77,42 @@ def boxes(tree: Tree, view: View, entries: list[Entry], cut: Mask | None) -> lis
             continue
         lit, name, mix = node in view.lit, labels.name(tree, node), paints.mix(tree, node)
         detail = (f"#{node} · " if view.numbered else "") + captions.detail(tree, node, mix)
+        if tree.reason[node] == Reason.BY_HAND:
+            detail = _("by hand · {detail}").format(detail=detail)
         look = (
             answer(name, detail, mix, paint(node), lit)
             if tree.is_leaf(node)
             else question(name, detail, mix, lit)
         )
+        if (
+            cut is not None
+            and not tree.is_leaf(node)
+            and not cut[node]
+            and cut[node + 1 : tree.end[node]].all()
+        ):
+            was = _("#{node} · was {feature}").format(node=node, feature=shorten(name, 10))
+            look = answer(labels.answer(tree, node), was, mix, paint(node), lit)
         label = branch(captions.branch(tree, node), lit) if entry.level else None
         box = Box(entry, look, label, tag(captions.more_nodes(entry.hidden)) if entry.hidden else None, lit)
         if cut is not None and cut[node]:
             box.face, box.label, box.cut = faces.faded(look), label and faces.faded(label), True
         found.append(box)
     return found
+
+
+def so_far(tree: Tree, placed: list[Box], until: int) -> list[Box]:
+    """The boxes in their final places, as they stood when a node was decided. Those that wait have a "?"."""
+    kept: list[Box] = []
+    place = {-1: -1}
+    for position, box in enumerate(placed):
+        if tree.parent[box.node] > until:
+            continue
+        place[position] = len(kept)
+        kept.append(replace(box, entry=replace(box.entry, above=place[box.entry.above])))
+        if box.node > until and not box.entry.bundle:
+            face = faces.bundle("?", captions.rows(float(tree.weight[box.node])))
+            entry = replace(kept[-1].entry, hidden=0)
+            kept[-1] = replace(
+                box, entry=entry, face=face, tag=None, x=box.x + (box.width - face.width) / 2, waits=True
+            )
+    return kept

@@ -3,7 +3,7 @@
 from math import ceil
 
 from webapp.engine.tree import Tree
-from webapp.figures import percent, weight
+from webapp.figures import amount, percent, weight
 from webapp.i18n import _, ngettext
 from webapp.render import labels
 
@@ -24,8 +24,8 @@ def rows(number: float) -> str:
 def detail(tree: Tree, node: int, mix: tuple[tuple[int, float], ...]) -> str:
     """A box's small line: its rows, with an answer's share or, if they are short, a question's counts."""
     total, classes, counts = float(tree.weight[node]), len(tree.model.classes), dict(mix)
-    if tree.model.regression and total and not tree.is_leaf(node):
-        return _("{rows}, mean {mean}").format(rows=rows(total), mean=labels.answer(tree, node))
+    if tree.model.regression and tree.variance[node]:
+        return _("{rows}, variance {variance}").format(rows=rows(total), variance=amount(tree.variance[node]))
     if len(counts) < 2:
         return rows(total)
     if tree.is_leaf(node):

@@ -25,6 +25,14 @@ class Point(NamedTuple):
     marked: bool = False
 
 
+class Patch(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+    colour: str
+
+
 @dataclass(frozen=True)
 class Series:
     name: str  # for the legend; may be empty
@@ -53,6 +61,7 @@ class Chart:
     x: Axis
     y: Axis
     series: list[Series] = field(default_factory=list)
+    patches: list[Patch] = field(default_factory=list)  # behind the series
 
     def across(self, value: float) -> float:
         return round(LEFT + INSET + self.x.share(value) * (RIGHT - LEFT - 2 * INSET), 1)
@@ -80,6 +89,8 @@ def axis(
         float(f"{tick:.12g}")
         for tick in locator.tick_values(low, high if high > low else low + abs(low) / 10 + 1)
     ]
+    if len(set(ticks)) < len(ticks) or not ticks[0] <= low <= high <= ticks[-1]:  # too close to round
+        ticks = [low, high if high > low else low + max(abs(low), 1)]
     shown = {tick: percent(tick) if kind == "share" else _short(tick, notation) for tick in ticks}
     return Axis(title, ticks[0], ticks[-1], shown)
 

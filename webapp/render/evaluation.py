@@ -8,7 +8,7 @@ from webapp.engine import metrics, risks
 from webapp.engine.evaluate import Outcomes
 from webapp.engine.model import in_sorted_order
 from webapp.engine.tree import Tree
-from webapp.i18n import _
+from webapp.i18n import _, ngettext
 from webapp.render import text
 from webapp.render.answers import NoteJson
 
@@ -32,6 +32,7 @@ class Roc(BaseModel):
 class Evaluation(BaseModel):
     """What is about classes is null in regression, and the other way round."""
 
+    target: str
     method: str = Field(description="In words.")
     rows: int = Field(description="How many were tested.")
     accuracy: float | None = None
@@ -53,15 +54,20 @@ class Evaluation(BaseModel):
     notes: list[NoteJson]
 
 
-def report(tree: Tree, outcomes: Outcomes) -> Evaluation:
+def report(tree: Tree, outcomes: Outcomes, positive: str | None = None) -> Evaluation:
+    """The ROC's `positive` class is by default the rarer."""
     shares = zip(tree.model.features, risks.importances(tree).tolist(), strict=True)
     found = Evaluation(
+        target=tree.model.target,
         method=_method(outcomes),
         rows=len(outcomes.actual),
         importance={feature.name: share for feature, share in sorted(shares, key=lambda pair: -pair[1])},
         notes=[NoteJson.of(note) for note in outcomes.notes],
     )
-    (_add_errors if tree.model.regression else _add_classes)(found, outcomes)
+    if tree.model.regression:
+        _add_errors(found, outcomes)
+    else:
+        _add_classes(found, outcomes, positive)
     return found
 
 
@@ -69,7 +75,9 @@ def _method(outcomes: Outcomes) -> str:
     message = {
         "folds": _("{folds:,}-fold cross-validation on {rows:,} rows, seed {seed}"),
         "leave-one-out": _("Leave-one-out on {rows:,} rows"),
-        "holdout": _("{rows:,} held-out rows, seed {seed}"),
+        "holdout": ngettext(
+            "{rows:,} held-out row, seed {seed}", "{rows:,} held-out rows, seed {seed}", len(outcomes.actual)
+        ),
         "table": _("A test table of {rows:,} rows"),
     }[outcomes.way]
     return message.format(folds=outcomes.folds, rows=len(outcomes.actual), seed=outcomes.seed)
@@ -81,7 +89,7 @@ def _add_errors(found: Evaluation, outcomes: Outcomes) -> None:
     found.mae, found.r2 = float(np.abs(actual - predicted).mean()), metrics.r2(actual, predicted)
 
 
-def _add_classes(found: Evaluation, outcomes: Outcomes) -> None:
+def _add_classes(found: Evaluation, outcomes: Outcomes, wanted: str | None) -> None:
     names = outcomes.classes
     order = sorted(range(len(names)), key=lambda label: in_sorted_order(names[label]))
     matrix = metrics.confusion(outcomes.actual, outcomes.predicted, len(names))
@@ -106,7 +114,7 @@ def _add_classes(found: Evaluation, outcomes: Outcomes) -> None:
         for label in order
     }
     if len(outcomes.chance):
-        positive = order[1]
+        positive = names.index(wanted) if wanted in names else min(reversed(order), key=actual.__getitem__)
         if rates := metrics.roc(
             outcomes.actual == positive, outcomes.chance if positive else 1 - outcomes.chance
         ):
@@ -121,9 +129,14 @@ def _add_classes(found: Evaluation, outcomes: Outcomes) -> None:
 
 def headline(found: Evaluation) -> list[tuple[str, str, str]]:
     """Each figure with its name and a remark."""
+    honest = not any(note.code.startswith("tested-on-") for note in found.notes)
     if found.interval is None:
         return [
-            (_("Test RMSE"), figures.amount(found.rmse or 0), _("root mean squared error")),
+            (
+                _("Test RMSE") if honest else _("RMSE"),
+                figures.amount(found.rmse or 0),
+                _("root mean squared error"),
+            ),
             (_("MAE"), figures.amount(found.mae or 0), _("mean absolute error")),
             ("R²", share(found.r2), _("1 is perfect, and 0 no better than the mean")),
             (_("Baseline RMSE"), figures.amount(found.baseline_rmse or 0), _("always answering the mean")),
@@ -132,7 +145,7 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
     wrong = round((found.error_rate or 0) * found.rows)
     return [
         (
-            _("Test accuracy"),
+            _("Test accuracy") if honest else _("Accuracy"),
             figures.percent(found.accuracy or 0),
             _("95% interval: {low} to {high}").format(low=low, high=high),
         ),
@@ -146,7 +159,7 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
             figures.percent(found.baseline_accuracy or 0),
             _("always answering the commonest class"),
         ),
-        *([(_("Area under ROC"), share(found.roc.area), _("0.5 is guessing"))] if found.roc else []),
+        *([(_("Area under ROC"), share(found.roc.area), _("0.5 is chance"))] if found.roc else []),
     ]
 
 

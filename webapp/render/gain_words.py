@@ -8,6 +8,7 @@ from webapp.i18n import N_, _
 from webapp.render import measures, text
 from webapp.render.gains import FeatureGains, NodeGains
 
+UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("{figure} hartleys")}
 STANDINGS = {
     Standing.BELOW_AVERAGE.code: N_("below the average gain"),
     Standing.ONE_VALUE.code: N_("one value"),
@@ -16,21 +17,31 @@ STANDINGS = {
 }
 
 
-def figure(row: FeatureGains, field: str) -> str:
+def figure(model: Model, row: FeatureGains, field: str) -> str:
     value = getattr(row, field)
-    if value is None or not row.known:
-        return "–"
-    return figures.rounded(value) if row.gain is not None else figures.amount(value)
+    return "–" if value is None or not row.known else measures.written(model, field, value)
 
 
-def impurities(model: Model, gains: NodeGains) -> dict[str, str]:
+def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
+    """The node's own figures: each one's field, its name and its value."""
     if gains.entropy is None or gains.gini is None:
         mean = show_amount(float(gains.prediction), model.notation)
-        return {_("Mean"): mean, _("Variance"): figures.amount(gains.variance or 0)}
-    return {_("Entropy"): figures.rounded(gains.entropy), _("Gini"): figures.rounded(gains.gini)}
+        variance, squares = (
+            figures.amount(gains.variance or 0),
+            figures.amount((gains.variance or 0) * gains.rows),
+        )
+        return [
+            ("variance", _("Variance"), variance),
+            ("variance", _("Mean"), mean),
+            ("variance", _("Squared error"), squares),
+        ]
+    entropy = _(UNITS[figures.style.get().unit]).format(
+        figure=measures.written(model, "entropy", gains.entropy)
+    )
+    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), figures.rounded(gains.gini))]
 
 
-def remarks(gains: NodeGains, row: FeatureGains) -> dict[str, str]:
+def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]:
     """The flags beside a feature, by kind."""
     found = {}
     if row.feature == gains.chosen:
@@ -47,7 +58,7 @@ def remarks(gains: NodeGains, row: FeatureGains) -> dict[str, str]:
             else _("{share} known")
         )
         found["known"] = message.format(
-            share=figures.percent(row.known), entropy=figure(row, "known_entropy")
+            share=figures.percent(row.known), entropy=figure(model, row, "known_entropy")
         )
     if row.known and row.standing in STANDINGS:
         found["standing"] = _(STANDINGS[row.standing])
@@ -63,7 +74,11 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
             else _("With gaps: gain = share known × (entropy of the known rows − conditional entropy).")
         )
     if any(row.corrected_gain != row.gain for row in gains.features):
-        found.append(_("J48 corrects the gain of a cut: it takes off log₂(cuts tried) ÷ rows."))
+        found.append(
+            _("J48 corrects the gain of a cut: it takes off log₂(cuts tried) ÷ rows.")
+            + " "
+            + _("The average is of the corrected gains, without features that have none left.")
+        )
     return found
 
 
@@ -72,13 +87,16 @@ def as_text(model: Model, gains: NodeGains) -> str:
     heading = [
         _("Node {node}: {path}").format(node=gains.node, path=", ".join(gains.path) or _("the root")),
         _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
-        "  ".join(f"{name}: {value}" for name, value in impurities(model, gains).items()),
+        "  ".join(f"{name}: {value}" for _field, name, value in impurities(model, gains)),
     ]
     columns = measures.columns(model)
     rows = [[_("Feature"), *columns.values(), ""]]
     for row in gains.features:
-        name, flags = f"{row.feature} {row.test or ''}".strip(), "; ".join(remarks(gains, row).values())
-        rows.append([name, *(figure(row, field) for field in columns), flags])
+        name, flags = (
+            f"{row.feature} {row.test or ''}".strip(),
+            "; ".join(remarks(model, gains, row).values()),
+        )
+        rows.append([name, *(figure(model, row, field) for field in columns), flags])
     footing = [" ".join(gains.explanation), *footnotes(model, gains)]
     return "{}\n\n{}\n{}\n".format(
         "\n".join(map(text.one_line, heading)), text.aligned(rows), "\n".join(map(text.one_line, footing))

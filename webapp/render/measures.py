@@ -1,5 +1,6 @@
 """The columns of a gain table, and the words for what a recipe picks by."""
 
+from webapp import figures
 from webapp.engine.model import Model
 from webapp.i18n import N_, _
 
@@ -14,6 +15,7 @@ TITLES = {
     "conditional_variance": N_("Variance left"),
     "squared_error": N_("Squared error"),
 }
+_ENTROPIES = ("entropy", "known_entropy", "conditional_entropy", "split_info", "gain", "corrected_gain")
 # For each way to pick: its title, its name in a sentence, and the columns after the one that decides.
 _USUAL = ("conditional_entropy", "split_info", "gain_ratio", "gini_index")
 _WAYS = {
@@ -53,6 +55,24 @@ def columns(model: Model) -> dict[str, str]:
     """By the field of a row. The score comes first."""
     title, _phrase, others = _way(model)
     return {"score": _(title)} | {field: _(TITLES[field]) for field in others}
+
+
+def written(model: Model, field: str, number: float) -> str:
+    """A figure of a gain table, with the chosen decimals and, if it is an entropy, in the chosen unit."""
+    if model.regression:
+        return figures.amount(number)
+    if field == "score":
+        field = "gain" if model.recipe.criterion in ("gain", "column-order", None) else field
+    return figures.rounded(figures.in_unit(number) if field in _ENTROPIES else number)
+
+
+def fall_title(model: Model) -> str:
+    """Of what a feature's best cut or subsets are chosen by."""
+    return _(TITLES["gain"]) if model.recipe.criterion == "gain-ratio" else columns(model)["score"]
+
+
+def written_fall(model: Model, fall: float) -> str:
+    return written(model, "gain" if model.recipe.criterion == "gain-ratio" else "score", fall)
 
 
 def phrase(model: Model) -> str:

@@ -26,6 +26,7 @@ class View:
     chosen: int | None = None  # shown if it is at or below the root
     budget: int = PAGE_BUDGET  # about how many nodes to show unasked
     numbered: bool = False  # each box says which node it is
+    until: int | None = None  # show the tree as it stood when this node was decided
 
 
 @dataclass(slots=True)

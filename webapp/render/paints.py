@@ -16,11 +16,17 @@ def of_class(model: Model, name: object) -> str:
     return colour(model.hues[model.classes.index(name)] if name in model.classes else len(model.classes))
 
 
-def of_leaves(tree: Tree) -> Callable[[int], str]:
+def of_answers(tree: Tree) -> Callable[[float], str]:
+    """By a class's position, or by a number."""
     if not tree.model.regression:
-        return lambda node: colour(tree.model.hues[int(tree.prediction[node])])
+        return lambda label: colour(tree.model.hues[int(label)])
     least, most = tree.mean_range
-    return lambda node: level((tree.mean[node] - least) / (most - least) if most > least else 0.5)
+    return lambda number: level(min(max((number - least) / (most - least), 0), 1) if most > least else 0.5)
+
+
+def of_leaves(tree: Tree) -> Callable[[int], str]:
+    paint, answers = of_answers(tree), tree.mean if tree.model.regression else tree.prediction
+    return lambda node: paint(float(answers[node]))
 
 
 def mix(tree: Tree, node: int) -> tuple[tuple[int, float], ...]:

@@ -5,15 +5,21 @@ from collections.abc import Callable
 import numpy as np
 
 from webapp import figures
+from webapp.engine.arrays import Floats
 from webapp.engine.evaluate import Outcomes
+from webapp.engine.kernels.state import ENTROPY
 from webapp.engine.model import Model
+from webapp.engine.notation import show_number
+from webapp.engine.packing import impurity_of
 from webapp.engine.pruning.weakest import Curve
 from webapp.i18n import _, ngettext
+from webapp.render import measures
 from webapp.render.charts import Chart, Point, Series, axis
 from webapp.render.evaluation import Roc
-from webapp.render.palette import ACCENT, LINE, MUTED
+from webapp.render.palette import ACCENT, LINE, MUTED, colour
 
 MOST_DOTS = 1500
+MOST_LINKS = 80
 
 
 def roc(curve: Roc) -> Chart:
@@ -25,7 +31,7 @@ def roc(curve: Roc) -> Chart:
         axis(_("False positive rate"), [0, 1]),
         axis(_("True positive rate"), [0, 1]),
         [
-            Series(_("guessing"), LINE, [Point(0, 0), Point(1, 1)], "dashed"),
+            Series(_("chance"), LINE, [Point(0, 0), Point(1, 1)], "dashed"),
             Series(_("this recipe"), ACCENT, points, "solid"),
         ],
     )
@@ -58,7 +64,7 @@ def error_text(model: Model, error: float) -> str:
     return figures.amount(error) if model.regression else figures.percent(error)
 
 
-def overfitting(model: Model, curve: Curve, link: Callable[[float], str]) -> Chart:
+def overfitting(model: Model, curve: Curve, link: Callable[[float], str], own_leaves: int) -> Chart:
     """`link` gives the address of the tree at a value of cp."""
 
     def point(step: int) -> Point:
@@ -73,10 +79,39 @@ def overfitting(model: Model, curve: Curve, link: Callable[[float], str]) -> Cha
     errors = [0, *curve.training.tolist(), *curve.held_out.tolist()]
     return Chart(
         _("Error against the size of the tree"),
-        axis(_("Leaves"), curve.leaves.tolist(), "count"),
+        axis(_("Leaves"), [own_leaves, *curve.leaves.tolist()], "count"),
         axis(_("Mean squared error"), errors) if model.regression else axis(_("Error rate"), errors, "share"),
         [
+            Series(
+                _("the size of this tree"),
+                colour(0),
+                [Point(own_leaves, 0), Point(own_leaves, max(errors))],
+                "solid",
+            ),
             Series(_("on the training rows"), MUTED, training, "dashed"),
             Series(_("on held-out rows"), ACCENT, [point(step) for step in range(len(training))], "solid", 0),
         ],
+    )
+
+
+def score_against_cut(
+    model: Model, position: int, cuts: list[float], falls: Floats, link: Callable[[float], str]
+) -> Chart:
+    feature, few = model.features[position], len(cuts) <= MOST_LINKS
+    unit = figures.in_unit(1) if impurity_of(model) == ENTROPY else 1
+    points = [
+        Point(
+            cut,
+            unit * fall,
+            f"≤ {show_number(cut, feature.notation)}: {measures.written_fall(model, fall)}",
+            link(cut) if few else "",
+            fall == falls.max(),
+        )
+        for cut, fall in zip(cuts, falls.tolist(), strict=True)
+    ]
+    return Chart(
+        _("The score of every cut"),
+        axis(_("Cut of {feature}").format(feature=feature.name), cuts, notation=feature.notation),
+        axis(measures.fall_title(model), [0, *(point.y for point in points)]),
+        [Series("", ACCENT, points, "solid", 0 if few else None)],
     )

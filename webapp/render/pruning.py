@@ -63,6 +63,12 @@ def columns(measure: Measure | None) -> dict[str, str]:
     return {"kept": title, "as_leaf": _("As a leaf")}
 
 
+def actions(tree: Tree) -> dict[Action, str]:
+    if tree.model.recipe.prune == "validation-first":
+        return {"keep": _("split"), "prune": _("do not split")}
+    return {action: _(words) for action, words in ACTIONS.items()}
+
+
 def figure(measure: Measure | None, number: float) -> str:
     return figures.percent(number) if measure == "accuracy" else figures.amount(number)
 
@@ -114,7 +120,7 @@ def as_text(unpruned: Tree, found: Pruning) -> str:
     rows = [[_("Node"), *titles.values(), _("Decision")]]
     for step in found.steps:
         compared = [figure(found.measure, getattr(step, field)) for field in titles]
-        rows.append([f"{step.node} {step.feature}", *compared, _(ACTIONS[step.action])])
+        rows.append([f"{step.node} {step.feature}", *compared, actions(unpruned)[step.action]])
     return f"{rule(unpruned)}\n\n{text.aligned(rows)}"
 
 

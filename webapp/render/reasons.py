@@ -25,7 +25,7 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
     model, feature, split = tree.model, tree.asks(node), table.splits[tree.feature[node]]
     best = [model.features[position].name for position in table.best]
     words = {"feature": feature.name, "names": listed(best), "measure": measures.phrase(model)}
-    words["score"] = figures.amount(split.score) if model.regression else figures.rounded(split.score)
+    words["score"] = measures.written(model, "score", split.score)
     if tree.reason[node] != Reason.BEST:
         words["test"] = first_branch(feature, split, model) or ""
         return [sentence.format(**words) for sentence in _departure(tree, node, table)]
@@ -33,7 +33,7 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
     sentences = []
     if table.average is not None and any(other.standing == Standing.BELOW_AVERAGE for other in table.splits):
         sentences.append(_("Only features with at least the average gain, {average}, may win."))
-        words["average"] = figures.rounded(table.average)
+        words["average"] = measures.written(model, "gain", table.average)
     if model.recipe.criterion == "column-order":
         sentences.append(_("{feature} is the first column that can split these rows."))
     elif len(best) > 1:
@@ -85,6 +85,8 @@ def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:
 
 def _why_a_leaf(tree: Tree, node: int) -> str:
     recipe = tree.model.recipe
+    if recipe.max_depth == 0 and tree.reason[node] == Reason.MAX_DEPTH:
+        return _("This node is a leaf until you split it: at the depth limit, 0, only you make splits.")
     wording = {
         Reason.BY_HAND: _("This node was made a leaf by hand."),
         Reason.PURE: _("This is a leaf because all its rows have the same value.")

@@ -8,10 +8,13 @@ from webapp.figures import shortest
 from webapp.i18n import N_, _
 
 PRESETS = {
-    "id3": ("ID3", N_("Picks by information gain, with a branch for each value.")),
+    "id3": (
+        "ID3",
+        N_("Picks by information gain, with a branch for each value. For a numeric target, CART steps in."),
+    ),
     "c45": ("C4.5", N_("Picks by gain ratio, which does not favour many values. As in the textbooks.")),
     "j48": ("J48", N_("Quinlan's full C4.5 with its pruning. The same tree as Weka's.")),
-    "cart": ("CART", N_("Always splits in two, by Gini or, for numbers, by squared error.")),
+    "cart": ("CART", N_("Splits in two, by Gini or, for numbers, by squared error.")),
 }
 CHOICES = {
     "harrington": N_("Harrington, Machine Learning in Action"),
@@ -36,6 +39,15 @@ CHOICES = {
     "reduced-error": N_("reduced error"),
     "validation-first": N_("validation first"),
     "cost-complexity": N_("cost-complexity"),
+}
+CONVENTIONS = {
+    "harrington": N_("No leaf for a value that no row has."),
+    "mitchell": N_("Reduced-error pruning takes the best node first, and also prunes on a tie."),
+    "zhou": N_("The Gini index has a branch for each value. Pruning must strictly raise the accuracy."),
+    "li-hang": N_(
+        "Gain ratio without the average gain, CART with one value against the rest, no empty leaves."
+    ),
+    "han": N_("Gain ratio from the average gain up, and CART with every subset: the usual settings."),
 }
 UNSAID = ("preset", "target", "validation")
 

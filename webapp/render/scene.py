@@ -4,7 +4,7 @@ Each level is three bands: curves, labels and boxes. Curves keep to their own ba
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
 
@@ -12,7 +12,7 @@ from webapp.engine.assembly import Mask
 from webapp.engine.tree import Tree
 from webapp.i18n import _
 from webapp.render import captions, faces, paints
-from webapp.render.boxes import Box, boxes
+from webapp.render.boxes import Box, boxes, so_far
 from webapp.render.layout import centres
 from webapp.render.marks import Edge, Face, Placed
 from webapp.render.outline import View, outline
@@ -69,7 +69,10 @@ def scene(tree: Tree, view: View, cut: Mask | None = None) -> Scene:
         x = _between(middles[0] - face.width / 2, MARGIN, width - MARGIN - face.width)
         headings.append(Placed(face, x, top))
         top += face.height + HEADING_GAP
-    return Scene(tree, view, width, ceil(_place(shown, middles, top)) + MARGIN, shown, headings)
+    height = ceil(_place(shown, middles, top)) + MARGIN
+    if view.until is not None:
+        shown, view = so_far(tree, shown, view.until), replace(view, chosen=view.until)
+    return Scene(tree, view, width, height, shown, headings)
 
 
 def _place(shown: list[Box], middles: list[float], top: float) -> float:

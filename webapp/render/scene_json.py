@@ -65,6 +65,11 @@ def _state(tree: Tree, box: Box) -> dict[str, str]:
         pattern = ngettext("{count} more branch: {span}", "{count} more branches: {span}", len(bundle))
         name = pattern.format(count=f"{len(bundle):,}", span=captions.span(tree, bundle))
         return {"state": "bundle", "name": name}
+    if box.waits:
+        return {
+            "state": "leaf",
+            "name": _("{branch}: still to be decided").format(branch=captions.branch(tree, box.node)),
+        }
     name = captions.spoken(tree, box.node)
     if box.hidden:
         pattern = ngettext("{box}. {count} node is folded", "{box}. {count} nodes are folded", box.hidden)

@@ -1,5 +1,7 @@
 """A table in the terms of a tree that exists: its own table again, or one to validate or test it on."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 
@@ -13,7 +15,7 @@ from webapp.tables.features import encode
 from webapp.tables.kinds import as_nominal, as_numeric
 from webapp.tables.notes import listed
 from webapp.tables.options import Limits, Reading
-from webapp.tables.prepare import with_targets
+from webapp.tables.prepare import check_amounts, with_targets
 from webapp.tables.spelling import Lookup
 from webapp.tables.suggestions import near_misses
 from webapp.tables.table import Column, NumericColumn, Table
@@ -40,7 +42,7 @@ def cases_of(
     table: Table, model: Model, limits: Limits, field: str, needed: list[int] | None = None
 ) -> Cases:
     """Columns match by name in any order, and new values and classes are allowed."""
-    rows, origin = written_out(table, model.recipe, limits)
+    rows, origin = written_out(_named_as(table, model), model.recipe, limits)
     features = model.unbinned.features
     needed = list(range(len(features))) if needed is None else needed
     target, *columns = _find(
@@ -57,6 +59,11 @@ def cases_of(
         codes, labels[new] = np.unique(named.codes[new], return_inverse=True)
         labels[new] += len(classes)
         classes += tuple(named.values[code] for code in codes)
+    if not classes:
+        check_amounts(model.target, labels, field)
+    elif field == "validation" and not (labels < len(model.classes)).any():
+        message = _("The validation table has none of the classes {names}.")
+        raise Refusal(message.format(names=listed(list(model.classes))), field)
     if len(classes) > limits.max_classes:
         raise Refusal(
             _("The two tables have over {limit:,} classes.").format(limit=limits.max_classes), field
@@ -66,9 +73,24 @@ def cases_of(
     return Cases(matrix[known], labels[known].astype(int if classes else float), origin[known], classes)
 
 
+def _named_as(table: Table, model: Model) -> Table:
+    """With its columns of counts under the names that the recipe has for them.
+
+    Without a header, in its order.
+    """
+    names = [column.name for column in table.columns]
+    if not any(column.named for column in table.columns) and len(names) == len(model.columns):
+        names = list(model.columns)
+    for name in filter(None, [model.recipe.weight, *model.recipe.class_counts]):
+        if (place := Lookup(names).find(name)) is not None:
+            names[place] = name
+    return replace(
+        table, columns=tuple(replace(c, name=name) for c, name in zip(table.columns, names, strict=True))
+    )
+
+
 def _find(table: Table, model: Model, names: list[str], field: str) -> list[Column]:
-    unnamed = not any(column.named for column in table.columns) and len(table.columns) == len(model.columns)
-    lookup = Lookup(model.columns if unnamed else [column.name for column in table.columns])
+    lookup = Lookup([column.name for column in table.columns])
     places = [lookup.find(name) for name in names]
     if lacking := [name for name, place in zip(names, places, strict=True) if place is None]:
         spare = [column.name for column in table.columns if column.name not in model.columns]

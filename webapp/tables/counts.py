@@ -15,6 +15,7 @@ from webapp.tables.ordering import in_order_met
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 COUNT = re.compile(r"counts?|计数|計數", re.IGNORECASE)
+MOST_CELLS = 20_000_000  # once written out
 
 
 def looks_counted(table: Table) -> bool:
@@ -32,9 +33,9 @@ def written_out(table: Table, recipe: Recipe, limits: Limits | None = None) -> t
     counts = np.column_stack([_counts(by_name.pop(name), field) for name in names])
     if not counts.any():
         raise Refusal(_("Every count is 0."), field)
-    if limits and counts.sum() > limits.max_rows:
+    if limits and counts.sum() > (most := min(limits.max_rows, MOST_CELLS // len(table.columns))):
         message = _("The counts add up to {rows:,.0f} rows, and the limit is {limit:,}.")
-        raise Refusal(message.format(rows=counts.sum(), limit=limits.max_rows), field)
+        raise Refusal(message.format(rows=counts.sum(), limit=most), field)
     rows, labels = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(np.int64)), len(names))
     columns = [_take(column, rows) for column in by_name.values()]
     if not recipe.weight:

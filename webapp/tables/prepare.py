@@ -20,7 +20,7 @@ from webapp.tables.roles import check_names, roles
 from webapp.tables.table import Column, NumericColumn, Table
 
 LARGE_TABLE = 10_000  # rows; past this, gaps multiply the nodes unless leaves have a least size
-LARGEST_TARGET = 1e100  # its square must still be a number
+LARGEST_TARGET = 1e70  # the standard error of a squared error takes its fourth power
 
 
 @note
@@ -41,7 +41,9 @@ def identifiers_left_out(names: list[str]) -> str:
 
 @note
 def target_is_identifier(name: str) -> str:
-    return _("The target “{name}” names the rows, so there is little to learn about it.").format(name=name)
+    return _(
+        "The target “{name}” names the rows: the tree can tell them apart, but not predict a new one."
+    ).format(name=name)
 
 
 @note
@@ -109,10 +111,14 @@ def _feature(column: Column, numeric: bool) -> tuple[Feature, Amounts]:
 
 def _amounts(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]:
     numbers = as_numeric(column)
-    if (np.abs(numbers.numbers) > LARGEST_TARGET).any():
-        message = _("The target “{name}” has numbers past {limit:g}, too large to square.")
-        raise Refusal(message.format(name=column.name, limit=LARGEST_TARGET), "target")
+    check_amounts(column.name, numbers.numbers, "target")
     return numbers.numbers, (), numbers.notation
+
+
+def check_amounts(name: str, numbers: Amounts, field: str) -> None:
+    if (np.abs(numbers) > LARGEST_TARGET).any():
+        message = _("The target “{name}” has numbers past {limit:g}, too large to work with.")
+        raise Refusal(message.format(name=name, limit=LARGEST_TARGET), field)
 
 
 def _classes(column: Column, recipe: Recipe, limits: Limits | None) -> tuple[Amounts, tuple[str, ...], None]:

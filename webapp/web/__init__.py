@@ -1,6 +1,7 @@
 """The pages and the API."""
 
 from datetime import timedelta
+from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -10,24 +11,11 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import (
-    api,
-    errors,
-    evaluations,
-    front,
-    groups,
-    jobs,
-    pruning,
-    safety,
-    sharing,
-    table_actions,
-    tables,
-    templating,
-    tree_files,
-    trees,
-)
+from webapp.web import errors, preferences, safety, templating
 
-PARTS = (front, tables, table_actions, trees, tree_files, groups, pruning, evaluations, sharing, jobs, api)
+# The modules that each have a blueprint.
+PAGES = ("front", "tables", "table_actions", "trees", "tree_files", "groups", "sharing", "jobs")
+LAB = ("evaluations", "pruning", "worked", "steps", "choosing", "comparing", "asking", "regions")
 
 
 def create_app(site: Site) -> APIFlask:
@@ -50,9 +38,9 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    for part in PARTS:
-        app.register_blueprint(part.blueprint)
-    for concern in (errors, safety, templating):
+    for name in (*PAGES, *LAB, "api"):
+        app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
+    for concern in (preferences, errors, safety, templating):
         concern.install(app)
-    CSRFProtect(app).exempt(api.blueprint)
+    CSRFProtect(app).exempt(app.blueprints["api"])
     return app

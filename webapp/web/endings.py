@@ -81,9 +81,16 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
     if not job.args.get("example") and (visitor := browser()):
         for tree_id in ids:
             add_holder(site().database, visitor, tree_id)
+    if job.args.get("compare") or "goal" in job.args:
+        others = ".".join(ids[1:])
+        return redirect(
+            url_for("comparing.page", tree_id=ids[0], others=others, fewest=job.args.get("goal")), 303
+        )
     if len(ids) > 1:
         return redirect(url_for("groups.page", ids=".".join(ids)), 303)
-    return redirect(url_for("trees.page", tree_id=ids[0], was=job.args.get("was")), 303)
+    node = min(job.args.get("node", 0), trees.find(site(), ids[0]).summary.nodes - 1)
+    page = job.args.get("page") or "trees.page"
+    return redirect(url_for(page, tree_id=ids[0], node=node or None, was=job.args.get("was")), 303)
 
 
 def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:
@@ -112,5 +119,6 @@ ENDINGS = {
     "answer_file": Ending(N_("Classifying the rows"), _file),
     "answer_records": Ending(N_("Classifying the rows"), _file),
     "evaluate_stored": Ending(N_("Evaluating"), _evaluated),
+    "find_smallest": Ending(N_("Searching for the smallest tree"), _grown),
     "find_curve": Ending(N_("Trying trees of every size"), _curve),
 }

@@ -9,6 +9,7 @@ from webapp.actions import evaluating, tables, trees
 from webapp.actions.fields import fields, parse
 from webapp.engine.evaluate import USUAL_FOLDS, Trial
 from webapp.errors import Refusal
+from webapp.figures import shortest
 from webapp.i18n import _
 from webapp.render import plots
 from webapp.web import endings
@@ -19,18 +20,17 @@ from webapp.web.tables import other_tables
 
 blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
 OPTIONS = fields(Trial)
-UNASKED_CELLS = 200_000  # a table this small is cross-validated as soon as the page is opened
 WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout", "table": "table"}
 
 
 @blueprint.get("")
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
-    if (
-        found.record.summary.rows > 1
-        and found.record.summary.rows * found.record.table.width <= UNASKED_CELLS
-    ):
-        return endings.follow(evaluating.start(site(), found.record, Trial()))
+    try:
+        if evaluating.is_small(found.record):
+            return endings.follow(evaluating.start(site(), found.record, Trial()))
+    except Refusal as refusal:
+        return _page(found, {}, refusal=refusal)
     return _page(found, {})
 
 
@@ -47,7 +47,7 @@ def start(tree_id: str) -> ResponseReturnValue:
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)
-        return endings.follow(evaluating.start(site(), found.record, trial))
+        return endings.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
     except Refusal as refusal:
         return _page(found, form, refusal=refusal), 400
 
@@ -56,9 +56,15 @@ def start(tree_id: str) -> ResponseReturnValue:
 def result(tree_id: str, name: str) -> str:
     """`actual` and `predicted` choose the rows of one cell of the confusion."""
     found = seen(tree_id)
-    stored = evaluating.find(site(), found.record, name)
+    stored = evaluating.find(site(), found.record, name, request.args.get("positive"))
     figures, outcomes, table = stored
-    form = {"way": outcomes.way, "seed": str(outcomes.seed or 1)}
+    form = {
+        "way": outcomes.way,
+        "seed": str(outcomes.seed),
+        "holdout": shortest(round(len(outcomes.actual) / found.record.summary.rows, 2))
+        if outcomes.way == "holdout"
+        else "0.3",
+    }
     form |= {"folds": str(outcomes.folds)} if outcomes.way == "folds" else {}
     parts: dict[str, object] = {"figures": figures, "chart": figures.roc and plots.roc(figures.roc)}
     if tables.may_see_rows(site(), table, known_browser()):

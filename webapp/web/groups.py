@@ -17,7 +17,8 @@ def page(ids: str) -> ResponseReturnValue:
     """The address is the trees' ids with dots between, so it shows what their own links show."""
     members = [seen(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]
     addresses = [Address.of_request(member.record.id, member.tree) for member in members]
-    asked = {feature.name: feature for member in members for feature in member.tree.inputs}
+    inputs = [feature for member in members for feature in member.tree.inputs]
+    asked = {f.name: f for f in sorted(inputs, key=lambda f: f.numeric)}  # a number's field takes digits too
     answers, refusal, row = [None] * len(members), None, addresses[0].row
     try:
         found = [answer_row(member.tree, row)[0] for member in members] if row else answers

@@ -3,7 +3,8 @@
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import pruning, trees
+from webapp.actions import evaluating, pruning, trees
+from webapp.errors import Refusal
 from webapp.figures import shortest
 from webapp.i18n import language
 from webapp.render import plots
@@ -19,7 +20,6 @@ from webapp.web.tree_address import Address
 blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
 STEPS = 100
 BUDGET = 24  # boxes
-UNASKED_CELLS = 200_000  # for a table this small, the curve is found as soon as the page is opened
 
 
 def _scene(found: Seen) -> Scene:
@@ -36,10 +36,13 @@ def _scene(found: Seen) -> Scene:
 @blueprint.get("")
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    record, small = found.record, found.record.summary.rows * found.record.table.width <= UNASKED_CELLS
-    waiting = pruning.start_curve(site(), record) if small and record.summary.rows > 1 else None
-    if waiting and waiting.state == "running":
-        return endings.follow(waiting)
+    record = found.record
+    refusal = None
+    try:
+        if evaluating.is_small(record) and (job := pruning.start_curve(site(), record)).state == "running":
+            return endings.follow(job)
+    except Refusal as refused:
+        refusal = refused
     (unpruned, decisions), curve = pruning.decisions(site(), record), pruning.curve(site(), tree_id)
 
     def link(cp: float) -> str:
@@ -55,9 +58,11 @@ def page(tree_id: str) -> ResponseReturnValue:
         size=STEPS,
         report=words.report(unpruned, decisions, start, STEPS),
         words=words,
+        actions=words.actions(found.tree),
         curve=curve and words.curve_points(curve),
-        chart=curve and plots.overfitting(found.tree.model, curve, link),
+        chart=curve and plots.overfitting(found.tree.model, curve, link, found.tree.leaves),
         link=link,
+        refusal=refusal,
         error_text=plots.error_text,
     )
 

@@ -33,7 +33,7 @@ def read(names: list[str], usual: list[Role], form: Mapping[str, str]) -> dict[s
         elif f"use{at}" in form:
             given["keep"] += [name] if role.identifier else []
             used = True
-        elif role.use != "identifier":
+        elif role.use != "identifier" or counted or form.get("weight"):  # written out, it is no identifier
             given["ignore"].append(name)
     if not used:  # or the last identifier would be brought back, although it was left unticked
         given["ignore"] = [name for name in names if name not in targets]

@@ -65,4 +65,5 @@ def install(app: Flask) -> None:
         headers["X-Robots-Tag"] = "noindex, nofollow"
         if request.endpoint != "static":
             headers["Cache-Control"] = "private, no-cache"
+            response.vary.add("Accept-Language")
         return response

@@ -1,12 +1,18 @@
 """The one guard of a tree's pages: find the tree, and what this browser may see of it."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
 
 from webapp.actions import tables, trees
 from webapp.actions.examples import Example, examples
 from webapp.engine.tree import Tree
 from webapp.errors import Forbidden
-from webapp.i18n import _
+from webapp.figures import style
+from webapp.i18n import _, language
+from webapp.render.outline import View
+from webapp.render.scene import scene
 from webapp.storage.trees import TreeRecord
 from webapp.web.context import known_browser, site
 
@@ -25,7 +31,7 @@ class Seen:
     def title(self) -> str:
         """A file's name belongs to its table, so a tree's link alone shows none."""
         if self.example:
-            return self.example.title
+            return _(self.example.title)
         return (self.sees_rows and self.record.table.upload.name) or _("A decision tree")
 
 
@@ -41,3 +47,21 @@ def seen_with_rows(tree_id: str) -> Seen:
     if not found.sees_rows:
         raise Forbidden(_("This needs the link of the table. Ask for the link “Tree with its table”."))
     return found
+
+
+def drawn(found: Seen, view: View) -> dict[str, Any]:
+    """A scene, as JSON for the browser and as spots to lay links over its picture."""
+
+    def draw() -> tuple[Any, ...]:
+        laid = scene(found.tree, view)
+        spots = [(box.node, box.hidden, box.x, box.y, box.width, box.height) for box in laid.boxes]
+        return (
+            htmlsafe_json_dumps(laid.as_json(), ensure_ascii=False),
+            laid.width,
+            laid.height,
+            laid.hidden,
+            spots,
+        )
+
+    parts = site().remember((found.record.id, view, language.get(), style.get()), draw)
+    return dict(zip(("json", "width", "height", "hidden", "spots"), parts, strict=True))

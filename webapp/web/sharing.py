@@ -1,6 +1,6 @@
 """The links to a tree, and what each one shows."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import sharing, tables, trees
@@ -30,11 +30,13 @@ def page(tree_id: str) -> str:
 @blueprint.get("/d/<table_id>/t/<tree_id>")
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
-    query = request.query_string.decode(errors="replace")
-    return redirect(url_for("trees.page", tree_id=tree_id) + (f"?{query}" if query else ""))
+    return redirect(Address.of_request(tree_id, seen(tree_id).tree).to())
 
 
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    return endings.follow(trees.grow(site(), found.record.table, sharing.coarser(found.record, found.tree)))
+    given = trees.recipe_for(site(), found.record, browser()) | (
+        sharing.small_leaves(found.tree).remedy or {}
+    )
+    return endings.follow(trees.grow(site(), found.record.table, given))

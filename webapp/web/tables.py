@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe
 from webapp.actions.examples import examples
+from webapp.actions.growing import MOST_TARGETS
 from webapp.actions.rows import table_rows
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
@@ -45,10 +46,14 @@ def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
 def page(table_id: str) -> ResponseReturnValue:
     """The form starts from the recipe of the tree that it is `like`, or from its fields in the address."""
     record = tables.find(site(), table_id, browser())
-    like = find_tree(site().database, request.args.get("like", ""))
     if "target" in request.args:
         return table_page(record, recipe=request.args)
-    return table_page(record, given=trees.recipe_for(site(), like, browser()) if like else {})
+    ids = request.args.get("like", "").split(".")[:MOST_TARGETS]
+    like = [tree for name in ids if (tree := find_tree(site().database, name))]
+    given = trees.recipe_for(site(), like[0], browser()) if like else {}
+    if len(like) > 1:
+        given["target"] = [tree.summary.target for tree in like]
+    return table_page(record, given=given)
 
 
 def table_page(

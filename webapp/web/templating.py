@@ -5,7 +5,7 @@ from datetime import datetime
 from flask import Flask
 
 from webapp import figures, i18n
-from webapp.engine.notation import show_amount
+from webapp.engine.notation import show_amount, show_number
 from webapp.render import captions, charts, evaluation, gain_words, labels, measures, paints, recipes
 from webapp.storage.tables import Upload
 from webapp.web.context import form_token, site
@@ -30,7 +30,14 @@ def install(app: Flask) -> None:
     jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in WORDS})
     jinja.tests["starting"] = str.startswith
     jinja.globals.update(form_token=form_token, site=site)
-    filters = (figures.rounded, figures.amount, figures.weight, figures.percent, figures.shortest)
+    filters = (
+        figures.rounded,
+        figures.amount,
+        figures.weight,
+        figures.percent,
+        figures.shortest,
+        figures.in_unit,
+    )
     jinja.filters.update(
-        {f.__name__: f for f in (*filters, show_amount, table_name, moment)}, count="{:,}".format
+        {f.__name__: f for f in (*filters, show_amount, show_number, table_name, moment)}, count="{:,}".format
     )

@@ -55,7 +55,7 @@ class Address:
         """This address with some parts changed. None drops a part. Another node starts its rows afresh."""
         query = self.query | ({"at": None} if "node" in changes else {}) | changes
         kept = urlencode({name: value for name, value in query.items() if value is not None})
-        return f"{path}?{kept}" if kept else path
+        return path.partition("?")[0] + (f"?{kept}" if kept else "")
 
     def file(self, format_name: str, /, **changes: object) -> str:
         """A picture of what the page shows."""
@@ -67,6 +67,9 @@ class Address:
     def unfolding(self, node: int) -> str:
         opened, folded = self.nodes("open") | {node}, self.nodes("fold") - {node}
         return self.to(node=node, open=_joined(opened), fold=_joined(folded))
+
+    def with_row(self, row: dict[str, str]) -> "Address":
+        return Address(self.tree_id, self.tree, self.query | {ROW + name: text for name, text in row.items()})
 
     def without_row(self) -> "Address":
         return Address(

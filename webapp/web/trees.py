@@ -2,25 +2,23 @@
 
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from jinja2.utils import htmlsafe_json_dumps
 
 from webapp.actions import batches, trees
 from webapp.actions.classifying import answer_row
 from webapp.actions.rows import node_rows
 from webapp.errors import Refusal
-from webapp.i18n import _, language
+from webapp.i18n import _
+from webapp.lab.choosing import is_by_hand
 from webapp.render import document
 from webapp.render.formats import FORMATS
-from webapp.render.outline import PAGE_BUDGET, View
-from webapp.render.scene import scene
+from webapp.render.outline import PAGE_BUDGET
 from webapp.storage.trees import find_tree
 from webapp.web import endings, reading_form
 from webapp.web.context import site, whole_number
-from webapp.web.seen import Seen, seen
+from webapp.web.seen import drawn, seen
 from webapp.web.tables import editable
 from webapp.web.tree_address import Address
 
@@ -31,11 +29,18 @@ PRINTED_CELLS = 20_000_000
 
 
 @blueprint.get("")
-def page(tree_id: str, file_refusal: Refusal | None = None) -> ResponseReturnValue:
-    """`was` is the tree from before the table was edited."""
+def page(
+    tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
+) -> ResponseReturnValue:
+    """`was` is the tree from before an edit of the table or a choice by hand."""
     found = seen(tree_id)
     address = Address.of_request(tree_id, found.tree)
-    node, answer, lit, row_refusal = address.node("node", address.node("start")), None, frozenset[int](), None
+    node, answer, lit, row_refusal = (
+        address.node("node", node or address.node("start")),
+        None,
+        frozenset[int](),
+        None,
+    )
     if address.row:
         try:
             answer, lit = answer_row(found.tree, address.row)
@@ -49,7 +54,7 @@ def page(tree_id: str, file_refusal: Refusal | None = None) -> ResponseReturnVal
         address=address,
         show=show if show in ("picture", "json") else "explore",
         view=view,
-        scene=_drawn(found, replace(view, chosen=None) if show == "picture" else view),
+        scene=drawn(found, replace(view, chosen=None) if show == "picture" else view),
         json_lines=list(islice(document.pieces(found.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
         reading_options=reading_form.OPTIONS,
@@ -60,23 +65,9 @@ def page(tree_id: str, file_refusal: Refusal | None = None) -> ResponseReturnVal
         answer=answer,
         row_refusal=row_refusal,
         file_refusal=file_refusal,
-    ), 400 if row_refusal or file_refusal else 200
-
-
-def _drawn(found: Seen, view: View) -> dict[str, Any]:
-    def draw() -> tuple[Any, ...]:
-        drawn = scene(found.tree, view)
-        spots = [(box.node, box.hidden, box.x, box.y, box.width, box.height) for box in drawn.boxes]
-        return (
-            htmlsafe_json_dumps(drawn.as_json(), ensure_ascii=False),
-            drawn.width,
-            drawn.height,
-            drawn.hidden,
-            spots,
-        )
-
-    parts = site().remember((found.record.id, view, language.get()), draw)
-    return dict(zip(("json", "width", "height", "hidden", "spots"), parts, strict=True))
+        choice_refusal=choice_refusal,
+        by_hand=is_by_hand(found.record.recipe) and found.sees_rows,
+    ), 400 if row_refusal or file_refusal or choice_refusal else 200
 
 
 @blueprint.post("")

@@ -51,6 +51,7 @@ def _curve(job: Job) -> Response:
 BODIES: dict[str, Callable[[Job], Response]] = {
     "read_upload": _table,
     "grow_stored": _trees,
+    "find_smallest": _trees,
     "evaluate_stored": _evaluation,
     "find_curve": _curve,
 }

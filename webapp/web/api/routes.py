@@ -15,6 +15,7 @@ def _answer(description: str, schema: type) -> dict[str, Any]:
 
 REFUSALS: dict[int | str, Any] = {
     400: _answer("The request cannot be carried out; the message says why.", Message),
+    403: _answer("This needs a key that the request does not have.", Message),
     404: _answer("There is nothing with this id.", Message),
 }
 LONG_WORK: dict[int | str, Any] = REFUSALS | {

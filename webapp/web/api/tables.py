@@ -31,7 +31,7 @@ def table(table_id: str) -> Response:
 
 
 @blueprint.delete("/tables/<table_id>")
-@blueprint.doc(responses=REFUSALS | {204: {"description": "Deleted."}, 403: REFUSALS[400]})
+@blueprint.doc(responses=REFUSALS | {204: {"description": "Deleted."}})
 def delete_table(table_id: str) -> Response:
     """Delete a table and its trees.
 

@@ -61,6 +61,15 @@ def evaluate(tree_id: str, given: Trial) -> Response:
     return outcome(evaluating.start(site(), trees.find(site(), tree_id), given))
 
 
+@blueprint.post("/tables/<table_id>/trees/<tree_id>/evaluations")
+@blueprint.input(Trial, arg_name="given")
+@blueprint.output(Evaluation)
+@blueprint.doc(responses=LONG_WORK)
+def evaluate_with_table(table_id: str, tree_id: str, given: Trial) -> Response:
+    """Evaluate a tree in any way, also on a held-out share."""
+    return outcome(evaluating.start(site(), _with_table(table_id, tree_id), given, sees_rows=True))
+
+
 def _with_table(table_id: str, tree_id: str) -> TreeRecord:
     record = trees.find(site(), tree_id)
     if record.table.id != table_id:

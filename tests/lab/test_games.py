@@ -1,0 +1,73 @@
+"""Questions, comparisons, steps and regions."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.support import example, grown
+from webapp.actions.classifying import answer_row, encode
+from webapp.engine.predict import predictions
+from webapp.lab.asking import ask
+from webapp.lab.comparing import expected_questions, first_difference
+from webapp.lab.regions import regions, step_function
+from webapp.render import paints
+from webapp.render.outline import View
+from webapp.render.palette import tint
+from webapp.render.scene import scene
+
+
+def test_every_animal_is_found_by_the_questions_on_its_path():
+    fitted = grown(example("animals")).fitted
+    tree, rows = fitted.tree, fitted.training.cases()
+    for row, animal in zip(rows.matrix, rows.target, strict=True):
+        answered = []
+        while (standing := ask(tree, row, answered)).node is not None:
+            answered.append(int(tree.feature[standing.node]))
+        assert (standing.probabilities[animal], standing.doubts[-1]) == (1, 0)
+        assert standing.doubts[0] == pytest.approx(math.log2(len(rows.target)))
+        assert len(answered) <= 6
+
+
+def test_after_dont_know_every_open_branch_is_asked_about():
+    tree = grown(example("tennis")).tree
+    row, answered = {"Outlook": "", "Humidity": "High", "Wind": "Strong"}, []
+    while (standing := ask(tree, encode(tree, [row])[0], answered)).node is not None:
+        answered.append(int(tree.feature[standing.node]))
+    assert [tree.model.features[f].name for f in answered] == list(row)
+    assert standing.probabilities.max() == pytest.approx(answer_row(tree, row)[0].probabilities["No"])
+
+
+def test_trees_part_at_their_topmost_difference():
+    usual = grown(example("tennis")).tree
+    forced = grown(example("tennis"), splits=[{"path": ["Rain"], "feature": "Temperature"}]).tree
+    assert first_difference(usual, forced) == (5, 5)
+    assert first_difference(usual, grown(example("tennis"), preset="c45").tree) is None
+    assert expected_questions(usual) == pytest.approx(24 / 14)
+
+
+def test_no_box_moves_as_the_tree_grows():
+    tree, view = grown(example("lenses")).tree, View(budget=48)
+    whole = scene(tree, view)
+    final = {box.node: (box.x + box.width / 2, box.y) for box in whole.boxes}
+    for node in range(len(tree)):
+        step = scene(tree, replace(view, until=node))
+        assert (step.width, step.height) == (whole.width, whole.height)
+        assert all(final[box.node] == (box.x + box.width / 2, box.y) for box in step.boxes)
+        assert [box.node for box in step.boxes if not box.waits] == list(range(node + 1))
+
+
+def test_each_row_lies_on_the_colour_of_its_prediction():
+    fitted = grown(example("iris"), ignore=["petal length", "petal width"]).fitted
+    tree, rows = fitted.tree, fitted.training.cases().matrix
+    patches = regions(tree, fitted.training, 0, 1).patches
+    for (x, y), predicted in zip(rows, predictions(tree, rows), strict=True):
+        under = {p.colour for p in patches if p.left <= x <= p.right and p.bottom <= y <= p.top}
+        assert tint(paints.of_answers(tree)(predicted)) in under
+
+
+def test_the_step_function_is_li_hangs():
+    fitted = grown(example("regression"), max_depth=1).fitted
+    line = step_function(fitted.tree, fitted.training, 0).series[1].points
+    np.testing.assert_allclose([point[:2] for point in line[1:3]], [(5.5, 5.06), (5.5, 8.176)])

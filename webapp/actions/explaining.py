@@ -1,0 +1,110 @@
+"""The arithmetic behind a row of a gain table. What lists cuts or targets needs the table's link."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.actions import trees
+from webapp.actions.growing import check_node
+from webapp.actions.site import Site
+from webapp.engine.dataset import Dataset, Sample, gaps
+from webapp.engine.gains import GainTable, Split, gains_of
+from webapp.engine.notation import show_number
+from webapp.engine.packing import impurity_of
+from webapp.engine.parts import parts_of
+from webapp.engine.samples import sample_at
+from webapp.engine.tree import NONE, Tree
+from webapp.errors import NotFound, Refusal
+from webapp.i18n import _
+from webapp.lab.candidates import Candidates, candidates
+from webapp.lab.formulas import Section
+from webapp.lab.worked import MOST_BRANCHES, Working
+from webapp.render import labels
+from webapp.render.gains import shown_splits
+from webapp.storage.trees import TreeRecord
+
+
+class Explained(NamedTuple):
+    split: Split
+    branches: list[str]
+    sections: list[Section]
+
+
+def explain(
+    site: Site, record: TreeRecord, node: int, position: int, sees_rows: bool, cut: float | None
+) -> Explained:
+    tree, dataset = trees.load(site, record), trees.dataset(site, record)
+    check_node(tree, node)
+    if position >= len(tree.model.features) or not tree.weight[node]:
+        raise NotFound(_("This node's gain table has no such row."))
+    table = site.remember((record.id, "table", node), lambda: gains_of(dataset, tree, node))
+    return work_out(tree, dataset, table, node, position, sees_rows, cut)
+
+
+def work_out(
+    tree: Tree,
+    dataset: Dataset,
+    table: GainTable,
+    node: int,
+    position: int,
+    sees_rows: bool,
+    cut: float | None = None,
+) -> Explained:
+    """`cut` puts another cut in place of the best."""
+    model, split, rows = tree.model, shown_splits(tree, node, table)[position], None
+    if sees_rows and (model.regression or cut is not None):
+        sample = sample_at(dataset, tree, node)
+        if cut is not None and split.threshold is not None:
+            split = _at_cut(dataset, sample, position, split, cut)
+        taken, target = _branch_of(dataset, sample, position, split), dataset.target[sample.rows]
+        chosen = [
+            taken != NONE,
+            *(taken == branch for branch in range(min(len(split.parts.sizes), MOST_BRANCHES))),
+        ]
+        rows = [(target[mask], sample.weights[mask]) for mask in chosen]
+    names = _branch_names(tree, position, split, sees_rows)
+    return Explained(split, names, Working(model, table, split, names, rows).sections(impurity_of(model)))
+
+
+def every_candidate(site: Site, record: TreeRecord, node: int, position: int) -> Candidates | None:
+    tree, dataset = trees.load(site, record), trees.dataset(site, record)
+    return site.remember(
+        (record.id, "candidates", node, position),
+        lambda: candidates(dataset, sample_at(dataset, tree, node), position),
+    )
+
+
+def _branch_of(dataset: Dataset, sample: Sample, position: int, split: Split) -> np.ndarray:
+    cells = dataset.take(position, sample.rows)
+    if dataset.model.features[position].numeric:
+        return np.where(gaps(cells), NONE, cells > (np.inf if split.threshold is None else split.threshold))
+    return np.where(gaps(cells), NONE, np.append(split.branches, 0)[np.searchsorted(split.values, cells)])
+
+
+def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: float) -> Split:
+    split = replace(split, threshold=cut, ties=0)
+    parts = parts_of(dataset, sample, _branch_of(dataset, sample, position, split))
+    if np.count_nonzero(parts.sizes) < 2:
+        raise Refusal(_("That cut leaves no row on one side."))
+    fall = parts.fall(impurity_of(dataset.model))
+    score = (fall - split.penalty) / (
+        parts.split_info if dataset.model.recipe.criterion == "gain-ratio" else 1
+    )
+    return replace(split, parts=parts, fall=fall, score=score)
+
+
+def _branch_names(tree: Tree, position: int, split: Split, sees_rows: bool) -> list[str]:
+    feature, branches = tree.model.features[position], range(min(len(split.parts.sizes), MOST_BRANCHES))
+    if feature.numeric:
+        cut = None if split.threshold is None else show_number(split.threshold, feature.notation)
+        return [_("all")] if cut is None else [f"≤ {cut}", f"> {cut}"]
+    if not sees_rows and names_rows(tree, position):
+        return [_("branch {number}").format(number=branch + 1) for branch in branches]
+    sets = [split.values[split.branches == branch].tolist() for branch in branches]
+    return [labels.subset(feature, codes, labels.PRINTED).removeprefix("= ") for codes in sets]
+
+
+def names_rows(tree: Tree, position: int) -> bool:
+    """Whether a feature's values might name rows, and the tree itself does not show them."""
+    return position not in tree.asked and len(tree.model.features[position].values or ()) > MOST_BRANCHES

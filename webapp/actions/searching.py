@@ -1,0 +1,53 @@
+"""Search for the smallest tree of a stored tree's table. The caller has checked for the table's link."""
+
+from typing import Any
+
+from webapp.actions import growing, tables, trees
+from webapp.actions.site import Site
+from webapp.actions.work import perform, task
+from webapp.engine.pace import Pace
+from webapp.engine.recipe import Recipe
+from webapp.errors import Refusal
+from webapp.jobs import Outcome
+from webapp.lab.choosing import same_columns
+from webapp.lab.smallest import Finding, Goal, Search, obstacle
+from webapp.storage import results
+from webapp.storage.jobs import Job
+from webapp.storage.trees import TreeRecord
+
+
+def start(site: Site, record: TreeRecord, goal: Goal) -> Job:
+    """Its result lists the `trees`: ID3's, and the smallest."""
+    args = {"tree": record.id, "table": record.table.id, "goal": goal}
+    return perform(site, find_smallest, args, record.table.upload.id)[0]
+
+
+def why_not(site: Site, record: TreeRecord) -> str | None:
+    try:
+        return obstacle(_material(site, record).dataset)
+    except Refusal as refusal:
+        return refusal.message
+
+
+def _material(site: Site, record: TreeRecord) -> growing.Material:
+    return growing.material(
+        tables.load(site, record.table), Recipe(**same_columns(record.recipe)), site.settings
+    )
+
+
+@task
+def find_smallest(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    record = trees.find(site, args["tree"])
+    trees.expect_small(record.table, pace)
+    search, given = Search(_material(site, record).dataset, args["goal"]), same_columns(record.recipe)
+    greedy = trees.grow_one(site, record.table, given, pace)
+    proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
+    smallest = trees.grow_one(site, record.table, given | {"splits": search.choices()}, pace)
+    with site.database.engine.begin() as connection:
+        results.add_result(connection, smallest, f"fewest {args['goal']}", Finding(args["goal"], proven))
+    return Outcome({"trees": [greedy, smallest]})
+
+
+def finding(site: Site, tree_id: str, goal: str) -> Finding | None:
+    found = results.load_result(site.database, tree_id, f"fewest {goal}", Finding)
+    return found[0] if found else None

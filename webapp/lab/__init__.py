@@ -1,0 +1,1 @@
+"""Teaching: worked arithmetic, comparing trees, and games with them."""

@@ -1,0 +1,93 @@
+"""Every cut of a numeric feature, or every pair of subsets of a nominal one, with the fall that it gives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from webapp.engine import parts
+from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.assembly import Mask
+from webapp.engine.dataset import Dataset, Sample, gaps
+from webapp.engine.kernels import state
+from webapp.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
+from webapp.engine.packing import impurity_of
+
+MOST_CELLS = 20_000_000  # candidates times classes
+MOST_VALUES = 1000  # of a feature whose subsets are listed
+IMPURITIES = {state.ENTROPY: parts.entropy, state.GINI: parts.gini, state.ERROR: parts.error}
+
+
+class Candidates(NamedTuple):
+    values: Amounts  # the different numbers or codes at the node, in order
+    first: Mask | None  # by candidate and value, what takes the first branch; None for a cut after each value
+    sizes: Floats  # by candidate and branch
+    left_over: Floats  # the impurity of the branches, weighted
+    falls: Floats
+
+
+def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | None:
+    """None where there is nothing to choose, or too much to list."""
+    cells, numeric = dataset.take(feature, sample.rows), dataset.model.features[feature].numeric
+    known = ~gaps(cells)
+    values, index = np.unique(cells[known], return_inverse=True)
+    if len(values) < 2 or len(values) * len(dataset.model.classes) > MOST_CELLS:
+        return None
+    if not numeric and (dataset.model.recipe.branching == "values" or len(values) > MOST_VALUES):
+        return None
+    tallies = _tallies(dataset, Sample(sample.rows[known], sample.weights[known]), index)
+    first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows])
+    left, whole = np.cumsum(tallies, axis=0)[:-1] if first is None else first @ tallies, tallies.sum(axis=0)
+    (sizes, impurities), (known_weight, before) = (
+        _measured(dataset, np.stack([left, whole - left], 1)),
+        _measured(dataset, whole),
+    )
+    left_over = (sizes * impurities).sum(axis=1) / known_weight
+    return Candidates(
+        values,
+        first,
+        sizes,
+        left_over,
+        np.maximum(before - left_over, 0) * known_weight / sample.weights.sum(),
+    )
+
+
+def _tallies(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
+    """By value: the weight of each class or, in regression, the moments 0, 1 and 2."""
+    if not dataset.model.regression:
+        return parts.parts_of(dataset, sample, index).counts
+    deviations = dataset.target[sample.rows] - np.average(dataset.target[sample.rows], weights=sample.weights)
+    return np.column_stack(
+        [np.bincount(index, sample.weights * deviations**power) for power in range(3)]
+    ).astype(float)
+
+
+def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
+    """Weights and impurities, along the last axis."""
+    if not dataset.model.regression:
+        return tallies.sum(axis=-1), IMPURITIES[impurity_of(dataset.model)](np.maximum(tallies, 0))
+    weight = np.maximum(tallies[..., 0], 1e-12)
+    return weight, np.maximum(tallies[..., 2] / weight - (tallies[..., 1] / weight) ** 2, 0)
+
+
+def _subsets(dataset: Dataset, tallies: Floats, target: Amounts) -> Mask:
+    """Those that the grower tries or, where that would be as good, every one."""
+    count, singles = len(tallies), np.eye(len(tallies), dtype=bool)[: 1 if len(tallies) == 2 else None]
+    if dataset.model.recipe.branching == "one-vs-rest":
+        return singles
+    ordered = dataset.model.regression or len(dataset.model.classes) == 2
+    if not ordered and count <= EXHAUSTIVE_VALUES:
+        found = np.arange(1, 2 ** (count - 1))[:, None] >> np.arange(count) & 1 > 0
+    else:
+        met = (
+            [1]
+            if dataset.model.regression
+            else list(dict.fromkeys(target.tolist()))[: 1 if ordered else ORDERED_CLASSES]
+        )
+        weights = _measured(dataset, tallies)[0]
+        ranks = [np.argsort(np.argsort(tallies[:, label] / weights, kind="stable")) for label in met]
+        found = np.concatenate(
+            [*([] if ordered else [singles]), *(rank < np.arange(1, count)[:, None] for rank in ranks)]
+        )
+    return np.asarray(
+        np.unique(found == found[:, :1], axis=0)[::-1]
+    )  # the first value takes the first branch

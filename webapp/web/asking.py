@@ -1,0 +1,41 @@
+"""A tree as a game of twenty questions, or a small expert system."""
+
+from itertools import islice
+
+import numpy as np
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from webapp.actions.classifying import answer_row, encode
+from webapp.errors import Refusal
+from webapp.lab.asking import ask
+from webapp.web.seen import seen
+from webapp.web.tree_address import Address
+
+blueprint = Blueprint("asking", __name__)
+
+
+@blueprint.get("/t/<tree_id>/ask")
+def page(tree_id: str) -> ResponseReturnValue:
+    """The answers so far are in the address, in order. An empty one is "don't know"."""
+    found = seen(tree_id)
+    tree, address = found.tree, Address.of_request(tree_id, found.tree)
+    row = {name: text for name, text in address.row.items() if tree.model.positions.get(name) in tree.asked}
+    refusal, typed, cells = None, "", encode(tree, [{}])[0]
+    for turn, (name, text) in enumerate(row.items()):
+        try:
+            cells = np.fmin(cells, encode(tree, [{name: text}])[0])
+        except Refusal as refused:  # ask this one again
+            refusal, typed, row = refused, text, dict(islice(row.items(), turn))
+            break
+    standing = ask(tree, cells, [tree.model.positions[name] for name in row])
+    return render_template(
+        "ask.html",
+        seen=found,
+        address=address,
+        row=row,
+        standing=standing,
+        answer=answer_row(tree, row)[0] if standing.node is None else None,
+        refusal=refusal,
+        typed=typed,
+    ), 400 if refusal else 200

@@ -1,0 +1,59 @@
+"""Choose a split, or build a whole tree, by hand. Each choice makes a new tree, so Back undoes it."""
+
+import math
+from typing import Any
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import trees
+from webapp.actions.growing import check_node
+from webapp.errors import Refusal
+from webapp.lab import choosing
+from webapp.tables.matching import encode_records
+from webapp.web import endings
+from webapp.web.context import site
+from webapp.web.seen import Seen, seen_with_rows
+from webapp.web.trees import page
+
+blueprint = Blueprint("choosing", __name__, url_prefix="/t/<tree_id>")
+
+
+@blueprint.post("/nodes/<int:node>")
+def choose(tree_id: str, node: int) -> ResponseReturnValue:
+    found = seen_with_rows(tree_id)
+    check_node(found.tree, node)
+    try:
+        given = choosing.with_choice(found.record.recipe, choosing.path_to(found.tree, node), _choice(found))
+        return endings.follow(trees.grow(site(), found.record.table, given, node=node, was=tree_id))
+    except Refusal as refusal:
+        return page(tree_id, choice_refusal=refusal, node=node)
+
+
+def _choice(found: Seen) -> dict[str, Any] | None:
+    form, model = request.form, found.tree.model
+    if "undo" in form or "leaf" in form:
+        return None if "undo" in form else {"feature": None}
+    name = form.get("take") or form.get("feature", "")
+    position = model.positions.get(name)
+    if (
+        "take" in form
+        or position is None
+        or not form.get("cut", "").strip()
+        or not model.features[position].numeric
+    ):
+        return {"feature": name}
+    cut = float(encode_records([{name: form["cut"]}], model, [position])[0, position])
+    return {"feature": name} | ({} if math.isnan(cut) else {"threshold": cut})
+
+
+@blueprint.get("/by-hand")
+def by_hand(tree_id: str) -> ResponseReturnValue:
+    record = seen_with_rows(tree_id).record
+    return endings.follow(trees.grow(site(), record.table, choosing.bare_root(record.recipe)))
+
+
+@blueprint.get("/finish")
+def finish(tree_id: str) -> ResponseReturnValue:
+    record = seen_with_rows(tree_id).record
+    return endings.follow(trees.grow(site(), record.table, choosing.finished(record.recipe), was=tree_id))

@@ -1,0 +1,94 @@
+"""Trees side by side."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp import ids
+from webapp.actions import evaluating, searching, trees
+from webapp.engine.evaluate import Trial
+from webapp.engine.presets import PRESETS
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.lab.choosing import same_columns
+from webapp.lab.comparing import expected_questions, filled_leaves, first_difference
+from webapp.render.evaluation import Evaluation
+from webapp.storage.trees import held_trees
+from webapp.web import endings
+from webapp.web.context import known_browser, site
+from webapp.web.seen import Seen, seen, seen_with_rows
+
+blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
+MOST_OTHERS = 3
+
+
+@blueprint.get("")
+def choose(tree_id: str) -> ResponseReturnValue:
+    """`link` is the link of the other tree."""
+    found, link = seen(tree_id), request.args.get("link")
+    if other := ids.PATTERN.findall((link or "").rpartition("/t/")[2]):
+        return redirect(url_for(".page", tree_id=tree_id, others=other[0]))
+    held = [pair for pair in held_trees(site().database, known_browser() or "") if pair[0].id != tree_id]
+    return render_template(
+        "compare_with.html",
+        seen=found,
+        held=sorted(held, key=lambda pair: pair[0].table.id != found.record.table.id),
+        error=_("That is not the link of a tree.") if link else None,
+        no_search=searching.why_not(site(), found.record) if found.sees_rows else None,
+    )
+
+
+@blueprint.get("/presets")
+def presets(tree_id: str) -> ResponseReturnValue:
+    record = seen_with_rows(tree_id).record
+    recipes = [same_columns(record.recipe, preset=preset) for preset in PRESETS]
+    return endings.follow(
+        trees.grow_several(site(), record.table, recipes, given=record.recipe, compare=True)
+    )
+
+
+@blueprint.get("/smallest/<any(questions, leaves):goal>")
+def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
+    return endings.follow(searching.start(site(), seen_with_rows(tree_id).record, goal))
+
+
+@blueprint.get("/<others>")
+def page(tree_id: str, others: str) -> str:
+    """`others` has up to three ids, with dots between. `fewest` tells of the search that found the last."""
+    members = [seen(name) for name in [tree_id, *others.split(".")[:MOST_OTHERS]]]
+    first = members[0]
+    same_rows = all(
+        (m.record.table.id, m.tree.model.target) == (first.record.table.id, first.tree.model.target)
+        for m in members
+    )
+    wanted = evaluating.is_small(first.record) or "evaluate" in request.args
+    tests = [_cross_validated(member) if wanted else None for member in members]
+    partings = [first_difference(first.tree, member.tree) for member in members[1:]]
+    return render_template(
+        "compare.html",
+        seen=first,
+        members=members,
+        questions=[expected_questions(member.tree) for member in members],
+        filled=[filled_leaves(member.tree) for member in members],
+        tests=tests,
+        waiting=wanted and None in tests,
+        same_rows=same_rows,
+        partings=[
+            pair
+            and [trees.gains(site(), m.record, node) for m, node in zip((first, member), pair, strict=True)]
+            for member, pair in zip(members[1:], partings, strict=True)
+        ],
+        finding=searching.finding(site(), members[-1].record.id, request.args.get("fewest", "")),
+    )
+
+
+def _cross_validated(member: Seen) -> Evaluation | Refusal | None:
+    """None while the work goes on."""
+    try:
+        job = evaluating.start(site(), member.record, Trial())
+    except Refusal as refusal:
+        return refusal
+    if job.state == "running":
+        return None
+    return evaluating.find(site(), member.record, job.result["evaluation"]).figures

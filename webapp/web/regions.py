@@ -1,0 +1,64 @@
+"""The page that plots a table's rows over its tree's regions."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import trees
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.lab import regions
+from webapp.web import endings
+from webapp.web.context import site
+from webapp.web.seen import Seen, seen_with_rows
+
+blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
+
+
+def _axes(found: Seen) -> tuple[list[int], list[int]]:
+    """The features that can be plotted, and the one or two that are. In regression `y` may be the target."""
+    tree = found.tree
+    offered = regions.plottable(tree, trees.dataset(site(), found.record))
+    wanted = [request.args.get(name, type=int) for name in ("x", "y")]
+    chosen = list(dict.fromkeys(at for at in [*wanted, *offered] if at in offered and at is not None))
+    one = tree.model.regression and (
+        wanted[1] == -1 or ("y" not in request.args and len(set(tree.asked) & set(offered)) < 2)
+    )
+    return offered, chosen[: 1 if one else 2]
+
+
+@blueprint.get("")
+def page(tree_id: str) -> str:
+    found = seen_with_rows(tree_id)
+    (offered, axes), chart, refusal = _axes(found), None, None
+    dataset = trees.dataset(site(), found.record)
+    try:
+        if len(axes) < (1 if found.tree.model.regression else 2):
+            raise Refusal(_("This plot needs two numeric features, or one and a numeric target."))
+        chart = (
+            regions.regions(found.tree, dataset, *axes)
+            if len(axes) > 1
+            else regions.step_function(found.tree, dataset, *axes)
+        )
+    except Refusal as refused:
+        refusal = refused
+    others = [found.tree.model.features[at].name for at in found.tree.asked if at not in axes]
+    return render_template(
+        "regions.html",
+        seen=found,
+        offered=sorted(offered),
+        axes=axes,
+        chart=chart,
+        others=others,
+        refusal=refusal,
+    )
+
+
+@blueprint.get("/alone")
+def alone(tree_id: str) -> ResponseReturnValue:
+    """Grow the tree of the plotted features alone."""
+    found = seen_with_rows(tree_id)
+    axes, given = _axes(found)[1], found.record.recipe
+    others = [feature.name for at, feature in enumerate(found.tree.model.features) if at not in axes]
+    keep = [name for name in given.get("keep", []) if name not in others]
+    given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}
+    return endings.follow(trees.grow(site(), found.record.table, given, page="regions.page"))

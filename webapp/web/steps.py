@@ -1,0 +1,45 @@
+"""Watch a tree grow, a node at a time."""
+
+from dataclasses import replace
+
+from flask import Blueprint, Response, render_template
+
+from webapp.actions import trees
+from webapp.actions.rows import node_rows
+from webapp.errors import NotFound
+from webapp.i18n import _
+from webapp.render.outline import View, outline
+from webapp.web.context import site
+from webapp.web.seen import Seen, drawn, seen
+
+blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
+WHOLE = View(budget=48)  # every step has this one layout, so that nothing moves
+
+
+def _step(found: Seen, step: int) -> tuple[list[int], View]:
+    nodes = [entry.node for entry in outline(found.tree, WHOLE) if not entry.bundle]
+    if not 1 <= step <= len(nodes):
+        raise NotFound(_("This tree grows in {count:,} steps.").format(count=len(nodes)))
+    return nodes, replace(WHOLE, until=nodes[step - 1])
+
+
+@blueprint.get("/<int:step>")
+def page(tree_id: str, step: int) -> str:
+    found = seen(tree_id)
+    nodes, view = _step(found, step)
+    node = nodes[step - 1]
+    return render_template(
+        "steps.html",
+        seen=found,
+        step=step,
+        nodes=nodes,
+        scene=drawn(found, view),
+        gains=trees.gains(site(), found.record, node),
+        rows=node_rows(site(), found.record, node, 0) if found.sees_rows else None,
+    )
+
+
+@blueprint.get("/<int:step>.png")
+def picture(tree_id: str, step: int) -> Response:
+    found = seen(tree_id)
+    return Response(trees.export(site(), found.record, "png", _step(found, step)[1]), mimetype="image/png")

@@ -1,0 +1,72 @@
+"""The page that works out one row of a gain table."""
+
+import math
+
+import numpy as np
+from flask import Blueprint, render_template, request, url_for
+
+from webapp.actions import explaining, trees
+from webapp.engine.midpoint import thresholds
+from webapp.figures import shortest
+from webapp.lab.candidates import Candidates
+from webapp.render import plots
+from webapp.web.context import site, whole_number
+from webapp.web.seen import Seen, seen
+
+blueprint = Blueprint("worked", __name__)
+LISTED = 60  # candidates on a page
+PLOTTED = 400
+
+
+@blueprint.get("/t/<tree_id>/nodes/<int:node>/features/<int:position>")
+def page(tree_id: str, node: int, position: int) -> str:
+    """`cut` works out another cut, for one who may see the rows."""
+    found, cut = seen(tree_id), request.args.get("cut", type=float)
+    cut = cut if cut is not None and math.isfinite(cut) and found.sees_rows else None
+    worked = explaining.explain(site(), found.record, node, position, found.sees_rows, cut)
+    feature = found.tree.model.features[position]
+    private = feature.numeric or explaining.names_rows(found.tree, position)
+    tried = (
+        explaining.every_candidate(site(), found.record, node, position)
+        if found.sees_rows or not private
+        else None
+    )
+    return render_template(
+        "worked.html",
+        seen=found,
+        gains=trees.gains(site(), found.record, node),
+        position=position,
+        feature=feature,
+        worked=worked,
+        other_cut=cut is not None,
+        **(_listed(found, node, position, tried) if tried else {}),
+    )
+
+
+def _listed(found: Seen, node: int, position: int, tried: Candidates) -> dict[str, object]:
+    """Cuts in their own order, and subsets from the best down."""
+    model, dataset, count = found.tree.model, trees.dataset(site(), found.record), len(tried.falls)
+    start = min(max(whole_number("at"), 0), count - 1)
+    parts: dict[str, object] = {"tried": tried, "best": float(tried.falls.max())}
+    if tried.first is not None:
+        shown = np.argsort(-tried.falls.round(12), kind="stable")[start : start + LISTED].tolist()
+        tests = [tried.values[tried.first[number]].tolist() for number in shown]
+    else:
+
+        def cuts(numbers: list[int]) -> list[float]:
+            found_cuts: list[float] = thresholds(
+                dataset, position, tried.values[numbers], tried.values[1:][numbers]
+            ).tolist()
+            return found_cuts
+
+        def link(cut: float) -> str:
+            return url_for(".page", tree_id=found.record.id, node=node, position=position, cut=shortest(cut))
+
+        shown = list(range(start, min(start + LISTED, count)))
+        plotted = sorted(
+            {*np.linspace(0, count - 1, PLOTTED).astype(int).tolist(), int(np.argmax(tried.falls))}
+        )
+        tests, parts["link"] = cuts(shown), link
+        parts["chart"] = plots.score_against_cut(model, position, cuts(plotted), tried.falls[plotted], link)
+    pager = {"total": count, "cells": shown, "start": start, "size": LISTED}
+    return parts | {"listed": list(zip(shown, tests, strict=True)), "pages": pager}
