@@ -42,7 +42,7 @@ function face(scene, { x, y, shapes, texts }, name) {
       "stroke-dasharray": form.dashed ? "4 3" : null,
     });
   });
-  const lines = texts.map((text) => line(text, scene.font));
+  const lines = texts.flatMap((text) => [line(text, scene.font), " "]); // so that words do not run together
   return element("g", { class: name, transform: `translate(${x} ${y})` }, ...paths, ...lines);
 }
 
