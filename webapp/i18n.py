@@ -1,25 +1,35 @@
 """Every string that a user reads passes through here, in the language of the current request or command."""
 
-import gettext
+import os
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = {"en": "English", "zh": "中文"}
-language: ContextVar[str] = ContextVar("language", default="en")
+CATALOGUES = Path(__file__).parent / "translations"
+
+# A command's language. Every request and every job sets its own.
+_asked = os.environ.get("GAINTREE_LANGUAGE", "")[:2].lower()
+language: ContextVar[str] = ContextVar("language", default=_asked if _asked in LANGUAGES else "en")
 
 
 @cache
-def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation("messages", Path(__file__).parent / "translations", [code], fallback=True)
+def _catalogue(code: str) -> dict[str, str]:
+    """Read from the .po file itself, so that there is nothing to compile. Chinese has one plural form."""
+    if code == "en":
+        return {}
+    import polib
+
+    entries = polib.pofile(str(CATALOGUES / f"{code}.po"), encoding="utf-8").translated_entries()
+    return {entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in entries}
 
 
 def _(message: str) -> str:
-    return _catalogue(language.get()).gettext(message)
+    return _catalogue(language.get()).get(message, message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(language.get()).ngettext(singular, plural, count)
+    return _catalogue(language.get()).get(singular, singular if count == 1 else plural)
 
 
 def N_(message: str) -> str:
