@@ -33,7 +33,8 @@ def updated(old: polib.POFile) -> polib.POFile:
     plurals: dict[str, str] = {}
     for file, message in marked():
         if isinstance(message, tuple):
-            message, plurals[message[0]] = message
+            message, plural = message
+            plurals[message] = plural
         files.setdefault(message, set()).add(file)
     known = {entry.msgid: entry for entry in old}
     new = polib.POFile(wrapwidth=0)
