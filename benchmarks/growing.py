@@ -20,7 +20,7 @@ def compare(rows: int, nominal: bool) -> None:
     cells, labels = draw(rows, nominal)
     table, peer = as_table(cells, labels), DecisionTreeClassifier(criterion="entropy", random_state=0)
     floats = cells.astype(np.float32)  # codes as numbers, which it fits faster than one column for each value
-    fit = race({"ours": lambda: grow(prepare(table, Recipe())), "peer": lambda: peer.fit(floats, labels)}, 3)
+    fit = race({"ours": lambda: grow(prepare(table, Recipe())), "peer": lambda: peer.fit(floats, labels)})
     dataset = prepare(table, Recipe())
     tree = grow(dataset)
     matrix = dataset.matrix(tree.asked)

@@ -11,6 +11,7 @@ from webapp.tables.options import Reading
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 FEATURES = 20
+SLOW = 2.0  # seconds
 VALUES = ("p", "q", "r", "s")
 
 
@@ -32,7 +33,7 @@ def draw(rows: int, nominal: bool, seed: int = 0) -> tuple[Amounts, Ints]:
     return cells, np.where(dice.random(rows) < 0.1, dice.integers(0, 3, rows), labels)
 
 
-def as_table(cells: Amounts, labels: Ints, gaps: float = 0) -> Table:
+def as_table(cells: Amounts, labels: Amounts, gaps: float = 0) -> Table:
     dice = np.random.default_rng(1)
     columns: list[Column] = []
     for number, column in enumerate(cells.T):
@@ -43,15 +44,20 @@ def as_table(cells: Amounts, labels: Ints, gaps: float = 0) -> Table:
             columns.append(
                 NominalColumn(f"f{number}", np.where(missing, MISSING, column).astype(np.int32), VALUES)
             )
-    columns.append(NominalColumn("class", labels.astype(np.int32), ("a", "b", "c")))
+    if labels.dtype.kind == "f":
+        columns.append(NumericColumn("y", labels, Notation()))
+    else:
+        columns.append(NominalColumn("y", labels.astype(np.int32), ("a", "b", "c")))
     return Table(len(labels), tuple(columns), Reading())
 
 
 def race(runners: dict[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
-    """The least seconds of each, taking turns so that all meet the same machine."""
+    """The least seconds of each, taking turns so that all meet the same machine. Slow ones run once."""
     best = dict.fromkeys(runners, float("inf"))
-    for _ in range(rounds):
+    for turn in range(rounds):
         for name, run in runners.items():
+            if turn and best[name] > SLOW:
+                continue
             start = perf_counter()
             run()
             best[name] = min(best[name], perf_counter() - start)

@@ -4,10 +4,11 @@ import numpy as np
 
 from webapp.engine.dataset import Dataset
 from webapp.engine.model import MISSING, Feature, Model
+from webapp.engine.presets import resolve
 from webapp.engine.recipe import Recipe
 
 
-def random_dataset(seed, most_rows=40, **recipe):
+def random_dataset(seed, most_rows=40, regression=False, **recipe):
     dice = np.random.default_rng(seed)
     rows, gap = int(dice.integers(2, most_rows)), dice.choice([0, 0, 0.1, 0.3])
     features, columns = [], []
@@ -21,8 +22,44 @@ def random_dataset(seed, most_rows=40, **recipe):
             features.append(Feature(f"f{number}"))
             columns.append(np.where(missing, np.nan, dice.integers(-3, dice.integers(1, 30), rows) / 10))
     classes = tuple("abcd"[: dice.integers(2, 5)])
-    model = Model("y", classes, tuple(features), (*(f.name for f in features), "y"), Recipe(**recipe))
-    return Dataset(model, tuple(columns), dice.integers(0, len(classes), rows), np.arange(rows))
+    target = dice.integers(-9, 30, rows) / 4 if regression else dice.integers(0, len(classes), rows)
+    return dataset_of(features, columns, target, () if regression else classes, **recipe)
+
+
+def patterned_dataset(seed, regression=False, gaps=0.0, rows=None, values=6, **recipe):
+    """Its target follows its features, with noise, so that pruning has something to keep."""
+    dice = np.random.default_rng(seed)
+    rows = rows or int(dice.integers(30, 250))
+    features, columns, signal = [], [], dice.normal(size=rows) * dice.choice([0.3, 1])
+    for number in range(dice.integers(2, 6)):
+        missing = dice.random(rows) < gaps
+        if dice.random() < 0.5:
+            codes = dice.integers(0, size := dice.integers(2, values + 1), rows)
+            signal += dice.normal(size=size)[codes]
+            features.append(Feature(f"f{number}", tuple(f"v{code}" for code in range(size))))
+            columns.append(np.where(missing, MISSING, codes).astype(np.int32))
+        else:
+            numbers = dice.normal(size=rows).round(dice.integers(1, 4))
+            signal += dice.normal() * numbers
+            features.append(Feature(f"f{number}"))
+            columns.append(np.where(missing, np.nan, numbers))
+    classes = () if regression else tuple("abcd"[: dice.integers(2, 5)])
+    target = signal if regression else signal.argsort().argsort() * len(classes) // rows
+    return dataset_of(features, columns, target, classes, **recipe)
+
+
+def dataset_of(features, columns, target, classes, **recipe):
+    names, resolved = (*(f.name for f in features), "y"), resolve(Recipe(**recipe), "y", not classes)
+    model = Model("y", classes, tuple(features), names, resolved)
+    return Dataset(model, tuple(columns), target, np.arange(len(target)))
+
+
+def bundled_dataset(load, **recipe):
+    """One of the tables that come with scikit-learn, as the 32-bit numbers that it computes with."""
+    cells, target = load(return_X_y=True)
+    classes = () if target.dtype.kind == "f" else tuple(map(str, np.unique(target)))
+    columns = cells.astype(np.float32).astype(float).T.copy()
+    return dataset_of([Feature(f"f{n}") for n in range(len(columns))], columns, target, classes, **recipe)
 
 
 def random_limits(seed):

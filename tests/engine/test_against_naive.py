@@ -12,26 +12,62 @@ from webapp.engine.predict import classify
 from webapp.engine.samples import sample_at
 
 pytestmark = pytest.mark.usefixtures("both_ways")
+SEEDS = 20
+RECIPES = {
+    "gain": {},
+    "c45": {"preset": "c45"},
+    "gain-ratio": {"criterion": "gain-ratio"},
+    "gini": {"criterion": "gini"},
+    "error": {"criterion": "error"},
+    "column-order": {"criterion": "column-order"},
+    "squared-error": {"regression": True},
+    "column-order in regression": {"regression": True, "criterion": "column-order"},
+}
 
 
-def test_trees_and_gains_equal_the_naive_ones():
-    for seed in range(250):
-        limits = random_limits(seed)
-        dataset = random_dataset(seed, **limits)
-        model, tree = dataset.model, grow(dataset)
-        values = [feature.values for feature in model.features]
-        expected = naive.grow(plain_rows(dataset), values, range(len(model.classes)), limits)
-        assert len(tree) == len(expected), seed
-        for node, (feature, threshold, prediction, weight, gains) in enumerate(expected):
-            assert (None if tree.is_leaf(node) else tree.feature[node]) == feature, (seed, node)
-            assert np.isnan(tree.threshold[node]) if threshold is None else tree.threshold[node] == threshold
-            assert (tree.prediction[node], tree.weight[node]) == (prediction, pytest.approx(weight))
-            if node < 12:
-                splits = gain_table(dataset, sample_at(dataset, tree, node)).splits
-                found = {
-                    f: split.score for f, split in enumerate(splits) if split.standing == Standing.CANDIDATE
-                }
-                assert found == pytest.approx(gains, abs=1e-11), (seed, node)
+def way_taken(ways, split, model, feature):
+    """The first of the best ways. No rule settles a tie between subsets, so there it is the engine's."""
+    values = model.features[feature].values
+    if values is None or model.recipe.branching != "subsets":
+        return ways[0]
+    groups = [[values[code] for code in split.values[split.branches == side]] for side in (0, 1)]
+    assert groups in [way.groups for way in ways]
+    return next(way for way in ways if way.groups == groups)
+
+
+def check(dataset, tree, node, rows):
+    model = dataset.model
+    assert tree.weight[node] == pytest.approx(naive.total(rows))
+    if not rows:
+        assert (tree.is_leaf(node), tree.answer(node)) == (True, tree.answer(tree.parent[node]))
+        return
+    assert tree.answer(node) == pytest.approx(naive.answer(rows, model))
+    if len(naive.counts(rows)) == 1:
+        assert tree.is_leaf(node)
+        return
+    splits = gain_table(dataset, sample_at(dataset, tree, node)).splits
+    best = {f: found for f in range(len(splits)) if (found := naive.best_ways(rows, f, model))}
+    ways = {f: way_taken(found, splits[f], model, f) for f, found in best.items()}
+    scores = {f: split.score for f, split in enumerate(splits) if split.standing == Standing.CANDIDATE}
+    assert scores == pytest.approx(naive.scores(rows, ways, model), abs=1e-11)
+    feature = naive.choose(rows, ways, model, tree.depth[node])
+    assert (None if tree.is_leaf(node) else tree.feature[node]) == feature
+    if feature is not None:
+        way, values = ways[feature], model.features[feature].values
+        assert np.isnan(tree.threshold[node]) if values else tree.threshold[node] == way.threshold
+        below = zip(tree.children(node), way.groups, naive.branches(rows, feature, way), strict=True)
+        for child, group, part in below:
+            assert [values[code] for code in tree.codes(child)] == group
+            check(dataset, tree, child, part)
+
+
+@pytest.mark.parametrize("branching", ["values", "subsets", "one-vs-rest"])
+@pytest.mark.parametrize("name", RECIPES)
+def test_trees_and_gains_equal_the_naive_ones(name, branching):
+    first = 1000 * list(RECIPES).index(name)
+    for seed in range(first, first + (250 if (name, branching) == ("gain", "values") else SEEDS)):
+        dataset = random_dataset(seed, branching=branching, **RECIPES[name], **random_limits(seed))
+        check(dataset, grow(dataset), 0, plain_rows(dataset))
 
 
 def test_a_gain_follows_from_the_figures_beside_it():

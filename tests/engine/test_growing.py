@@ -1,6 +1,7 @@
 """Cuts, ties, splits chosen by hand, and the bounds on growth."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from tests.engine.random_tables import random_dataset
 from tests.support import example, gains, grown, nested, walk
 from webapp.actions.classifying import answer_row
 from webapp.engine import grow as grower
+from webapp.engine.midpoint import midpoint, thresholds
 from webapp.engine.tree import Reason
 from webapp.errors import Refusal
 from webapp.render import labels
@@ -152,3 +154,13 @@ def test_growth_past_the_budget_is_refused_naming_the_column(monkeypatch):
     monkeypatch.setattr(grower, "SPARE_NODES", -9000)
     with pytest.raises(Refusal, match=r"“holes” has [\d,]+ gaps.*min_leaf"):
         grown(gappy(2000))
+
+
+def test_many_cuts_at_once_are_the_decimal_midpoints_too():
+    dice, dataset = np.random.default_rng(0), random_dataset(0)
+    drawn = zip(
+        dice.normal(size=9000) * 10.0 ** dice.integers(-14, 18, 9000), dice.integers(0, 17, 9000), strict=True
+    )
+    numbers = np.unique([-1.7e308, 0, 5e-324, *(float(f"{number:.{digits}e}") for number, digits in drawn)])
+    expected = [midpoint(*pair, dataset.model.features[0]) for pair in pairwise(numbers.tolist())]
+    assert thresholds(dataset, 0, numbers[:-1], numbers[1:]).tolist() == expected

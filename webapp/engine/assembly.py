@@ -16,7 +16,8 @@ BY_NODE = ("depth", "feature", "threshold", "reason", "weight", "prediction", "m
 
 def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
     """The tree, with its thresholds still to fill in, and each node's BELOW and ABOVE."""
-    size, place = len(draft.nodes), draft.nodes[:, drafting.PLACE]
+    size = int(draft.used[drafting.NODES])
+    place = draft.nodes[:size, drafting.PLACE]
     source = np.empty(size, np.intp)
     source[place] = np.arange(size)
     nodes = np.ascontiguousarray(np.take(draft.nodes, source, axis=0).T)
@@ -43,9 +44,9 @@ def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
         weight=weight,
         prediction=nodes[drafting.PREDICTION].copy(),
         value_start=value_start,
-        value=draft.values[values].astype(np.int32),
+        value=draft.values[values],
         count_start=count_start,
-        count_class=draft.count_class[counts].astype(np.int32),
+        count_class=draft.count_class[counts],
         count_weight=draft.count_weight[counts],
         mean=moments[0],
         variance=moments[1],

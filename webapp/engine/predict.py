@@ -104,8 +104,10 @@ def routes(tree: Tree) -> Routes:
 
 
 def _find_routes(tree: Tree) -> Routes:
-    child = np.repeat(np.arange(len(tree)), np.diff(tree.value_start))
-    order = np.lexsort((tree.value, tree.parent[child]))
+    sides = 1 + np.flatnonzero(~np.isnan(tree.threshold[tree.parent[1:]]))
+    child = np.append(np.repeat(np.arange(len(tree)), np.diff(tree.value_start)), sides)
+    value = np.append(tree.value, sides)
+    order = np.argsort(tree.parent[child].astype(np.int64) << 32 | value, kind="stable")
     otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(np.diff(tree.value_start) == 0)[1:]
     otherwise[tree.parent[valueless]] = valueless
     return Routes(
@@ -114,7 +116,7 @@ def _find_routes(tree: Tree) -> Routes:
         end=tree.end.astype(np.int32),
         weight=tree.weight.copy(),
         first=np.searchsorted(tree.parent[child[order]], np.arange(len(tree) + 1)).astype(np.int32),
-        value=tree.value[order].astype(np.int32),
+        value=value[order].astype(np.int32),
         child=child[order].astype(np.int32),
         otherwise=otherwise.astype(np.int32),
     )

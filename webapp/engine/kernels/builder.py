@@ -8,19 +8,24 @@ from webapp.engine.arrays import Floats, Ints
 from webapp.engine.kernels.drafting import (
     ABOVE,
     BELOW,
+    COUNTS,
     DEPTH,
     FEATURE,
+    LISTED,
+    NODES,
     REASON,
     Draft,
     add_children,
-    finish,
-    new_nodes,
+    add_tasks,
+    lacks_room,
+    new_draft,
+    number_in_preorder,
     record,
     with_room,
 )
-from webapp.engine.kernels.marks import helper
+from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.partition import Task, mark_cut, mark_subsets, mark_values, partition, take_up
-from webapp.engine.kernels.splitter import choose, reason_to_stop, score_features
+from webapp.engine.kernels.splitter import choose, reason_to_stop, score_features, unbeatable
 from webapp.engine.kernels.state import (
     ROW_MASK,
     VALUES,
@@ -32,6 +37,7 @@ from webapp.engine.kernels.state import (
     new_scores,
     new_scratch,
     new_tally,
+    room_for_a_node,
 )
 from webapp.engine.kernels.targets import tally_target
 from webapp.engine.tree import NONE, Reason
@@ -57,7 +63,7 @@ class Built(NamedTuple):
     blame: Floats  # by feature: how much its splits multiplied the work
 
 
-@helper
+@hot
 def settle(
     data: Data,
     rules: Rules,
@@ -66,20 +72,21 @@ def settle(
     weights: Floats | None,
     task: Task,
     node: Ints,
-    counts: list[tuple[int, float]],
+    draft: Draft,
     scores: Scores,
 ) -> float:
     """Record a node's counts, its answer, and its feature or why it has none. Return its weight."""
     classes = tally_target(data, tally, scratch, weights, task.order[0][task.span[0] : task.span[1]])
-    weight, errors = record(data, tally, scratch, classes, node, counts)
+    weight, errors = record(data, tally, scratch, classes, node, draft)
     node[REASON] = reason_to_stop(data, rules, scratch, classes, weight, errors, node[DEPTH])
     if node[REASON] == Reason.BEST.value:
-        score_features(data, rules, tally, scratch, weights, task.order, task.span, classes, scores)
+        enough = unbeatable(data, rules, tally, scratch, classes)
+        score_features(data, rules, tally, scratch, weights, task.order, task.span, classes, scores, enough)
         node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
     return weight
 
 
-@helper
+@hot
 def force(data: Data, start: Start, node: Ints, scores: Scores) -> None:
     node[FEATURE], node[REASON] = start.feature, Reason.BY_HAND.value
     scores.position[start.feature] = start.position
@@ -87,7 +94,7 @@ def force(data: Data, start: Start, node: Ints, scores: Scores) -> None:
         scores.side[data.first_slot[data.place[start.feature]] + 1 + code] = start.sides[code]
 
 
-@helper
+@hot
 def split(data: Data, rules: Rules, scratch: Scratch, scores: Scores, task: Task, node: Ints) -> int:
     """Part a node's rows by its feature, and return the number of branches."""
     (first, last), place = task.span, data.place[node[FEATURE]]
@@ -106,19 +113,21 @@ def split(data: Data, rules: Rules, scratch: Scratch, scores: Scores, task: Task
 def build(data: Data, rules: Rules, start: Start, order: Ints, weights: Floats, gauges: Floats) -> Built:
     scratch, scores, blame = new_scratch(data), new_scores(data), np.zeros(len(data.place), np.float64)
     whole, shared = new_tally(data, scratch.buffer), new_tally(data, scratch.weight)
-    # Numba takes the type of a list from its first item, so each starts with one that nothing refers to.
-    nodes, values, counts, made, steps = new_nodes(start.depth), [0], [(0, 0.0)], 1, 0
-    todo = [Task(made - 1, order, weights, (steps, len(data.target)), (steps, steps), 1.0)]
+    draft, room, steps = new_draft(start.depth), room_for_a_node(data), 0
+    used = draft.used
+    todo = [Task(steps, order, weights, (steps, len(data.target)), (steps, steps), 1.0)]
 
     while len(todo) and steps <= start.most_steps and gauges[STOP] == 0:
-        if made + (len(counts) + len(values)) // ENTRIES_TO_A_NODE > start.most_nodes:
+        if used[NODES] + (used[COUNTS] + used[LISTED]) // ENTRIES_TO_A_NODE > start.most_nodes:
             break
-        task = take_up(todo.pop(), scratch)
-        node, rows = nodes[task.node], task.span[1] - task.span[0]
+        if lacks_room(draft, room):
+            draft = with_room(draft, room)
+        task = take_up(todo.pop(), scratch.weight)
+        node, rows = draft.nodes[task.node], task.span[1] - task.span[0]
         if len(task.weights):
-            weight = settle(data, rules, shared, scratch, scratch.weight, task, node, counts, scores)
+            weight = settle(data, rules, shared, scratch, scratch.weight, task, node, draft, scores)
         else:
-            weight = settle(data, rules, whole, scratch, None, task, node, counts, scores)
+            weight = settle(data, rules, whole, scratch, None, task, node, draft, scores)
         if task.node == 0 and start.feature != FREE:
             force(data, start, node, scores)
         feature = node[FEATURE]
@@ -128,9 +137,11 @@ def build(data: Data, rules: Rules, start: Start, order: Ints, weights: Floats, 
         if feature == NONE:
             gauges[SETTLED] += weight
             continue
-        branches, before = split(data, rules, scratch, scores, task, node), made
-        nodes = with_room(nodes, made + branches)
-        made = add_children(data, rules, scratch, task, branches, nodes, made, values, todo)
-        blame[feature] += (made - before) * (1 + rows - scratch.bounds[branches])
+        branches, first = split(data, rules, scratch, scores, task, node), used[NODES]
+        add_children(data, rules, scratch, task, branches, draft)
+        children = draft.nodes[first : used[NODES]]
+        add_tasks(todo, task, children, first, scratch.bounds, scratch.branch_weight, branches)
+        blame[feature] += len(children) * (1 + rows - scratch.bounds[branches])
         steps += branches
-    return Built(len(todo) == 0, finish(nodes[:made], values, counts), blame)
+    number_in_preorder(draft)
+    return Built(len(todo) == 0, draft, blame)

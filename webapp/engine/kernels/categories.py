@@ -42,6 +42,17 @@ def tally_categories(
 
 
 @hot
+def clear_categories(data: Data, tally: Tally, scratch: Scratch, classes: int, rows: Ints) -> None:
+    """Undo `tally_categories`, for features that will not be gathered."""
+    for row in rows:
+        cells, slots = tally.cells[scratch.local[data.target[row]] :], data.slots[row]
+        for column in range(len(slots)):
+            cells[slots[column] * classes] = 0
+            if data.impurity == VARIANCE:
+                cells[slots[column] * classes + DEVIATION] = 0
+
+
+@hot
 def gather(data: Data, tally: Tally, scratch: Scratch, classes: int, rows: Ints, column: int) -> int:
     """Move a feature's cells into `parts` and `known`, and say how many values it has at the node."""
     gap, slots = data.first_slot[column], data.first_slot[column + 1] - data.first_slot[column]

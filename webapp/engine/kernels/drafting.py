@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.marks import helper
+from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.kernels.marks import helper, hot
 from webapp.engine.kernels.partition import Task, branch_task
 from webapp.engine.kernels.state import MEAN, SPREAD, SUBSETS, VALUES, VARIANCE, Data, Rules, Scratch, Tally
 from webapp.engine.kernels.targets import weight_and_errors
@@ -16,6 +16,7 @@ from webapp.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
 PARENT, DEPTH, BRANCH, FEATURE, REASON, PREDICTION, BELOW, ABOVE = range(8)
 VALUES_FROM, VALUES_TO, COUNTS_FROM, COUNTS_TO, PLACE, SIZE = range(8, 14)
 FIELDS = 14
+NODES, LISTED, COUNTS = range(3)  # for `Draft.used`
 
 
 class Draft(NamedTuple):
@@ -25,106 +26,139 @@ class Draft(NamedTuple):
     values: Ints
     count_class: Ints
     count_weight: Floats  # in regression, three for each node: its weight, its mean and its variance
+    used: Ints  # how many nodes, values and counts there are so far
 
 
 @helper
-def new_nodes(depth: int) -> Ints:
-    nodes = np.zeros((64, FIELDS), np.int32)
-    nodes[0, PARENT], nodes[0, FEATURE], nodes[0, DEPTH] = NONE, NONE, depth
-    return nodes
+def new_draft(depth: int) -> Draft:
+    nodes, used = np.zeros((1, FIELDS), np.int32), np.zeros(3, np.int64)
+    nodes[0, PARENT], nodes[0, FEATURE], nodes[0, DEPTH], used[NODES] = NONE, NONE, depth, 1
+    return Draft(nodes, np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float64), used)
+
+
+@hot
+def lacks_room(draft: Draft, room: int) -> bool:
+    used = draft.used
+    spare = min(len(draft.nodes) - used[NODES], len(draft.values) - used[LISTED])
+    return bool(min(spare, len(draft.count_class) - used[COUNTS]) < room)
 
 
 @helper
-def with_room(nodes: Ints, wanted: int) -> Ints:
-    if wanted <= len(nodes):
-        return nodes
-    larger = np.zeros((2 * wanted, FIELDS), np.int32)
-    for node in range(len(nodes)):
-        for field in range(FIELDS):
-            larger[node, field] = nodes[node, field]
+def extended(array: Amounts, used: int, room: int) -> Amounts:
+    if used + room <= len(array):
+        return array
+    larger = np.empty(2 * (used + room), array.dtype)
+    for index in range(used):
+        larger[index] = array[index]
     return larger
 
 
 @helper
+def with_room(draft: Draft, room: int) -> Draft:
+    """With room for this many more nodes, values and counts."""
+    used = draft.used
+    return Draft(
+        extended(draft.nodes.reshape(-1), used[NODES] * FIELDS, room * FIELDS).reshape(-1, FIELDS),
+        extended(draft.values, used[LISTED], room),
+        extended(draft.count_class, used[COUNTS], room),
+        extended(draft.count_weight, used[COUNTS], room),
+        used,
+    )
+
+
+@hot
+def add_count(draft: Draft, label: int, weight: float) -> None:
+    draft.count_class[draft.used[COUNTS]], draft.count_weight[draft.used[COUNTS]] = label, weight
+    draft.used[COUNTS] += 1
+
+
+@hot
 def record(
-    data: Data, tally: Tally, scratch: Scratch, classes: int, node: Ints, counts: list[tuple[int, float]]
+    data: Data, tally: Tally, scratch: Scratch, classes: int, node: Ints, draft: Draft
 ) -> tuple[float, float]:
     """Write down a tallied node's counts and answer. Return its weight and its errors."""
     weight, errors = weight_and_errors(data, tally, scratch, classes)
-    node[COUNTS_FROM] = len(counts)
+    node[COUNTS_FROM] = draft.used[COUNTS]
     if data.impurity == VARIANCE:
         for figure in (weight, float(scratch.moments[MEAN]), float(scratch.moments[SPREAD])):
-            counts.append((classes, figure))
+            add_count(draft, classes, figure)
     else:
         node[PREDICTION] = data.classes
         for label in scratch.present[:classes]:
-            counts.append((int(label), float(tally.node[label])))
+            add_count(draft, label, float(tally.node[label]))
             if tally.node[label] >= weight - errors - CLASS_TIE:
                 node[PREDICTION] = min(node[PREDICTION], label)
-    node[COUNTS_TO] = len(counts)
+    node[COUNTS_TO] = draft.used[COUNTS]
     return weight, errors
 
 
-@helper
-def add_node(nodes: Ints, made: int, parent: int, branch: int, reason: int) -> None:
-    node = nodes[made]
+@hot
+def add_node(draft: Draft, parent: int, branch: int, reason: int) -> None:
+    node, above = draft.nodes[draft.used[NODES]], draft.nodes[parent]
+    for field in range(FIELDS):
+        node[field] = 0
     node[PARENT], node[BRANCH], node[FEATURE], node[REASON] = parent, branch, NONE, reason
-    node[DEPTH], node[PREDICTION] = nodes[parent, DEPTH] + 1, nodes[parent, PREDICTION]
+    node[DEPTH], node[PREDICTION] = above[DEPTH] + 1, above[PREDICTION]
+    node[VALUES_FROM] = node[VALUES_TO] = draft.used[LISTED]
+    draft.used[NODES] += 1
 
 
-@helper
-def list_values(data: Data, scratch: Scratch, rows: Ints, column: int, values: list[int]) -> None:
+@hot
+def add_value(draft: Draft, code: int) -> None:
+    """To those that lead into the newest node."""
+    draft.values[draft.used[LISTED]] = code
+    draft.used[LISTED] += 1
+    draft.nodes[draft.used[NODES] - 1, VALUES_TO] += 1
+
+
+@hot
+def list_values(data: Data, scratch: Scratch, rows: Ints, column: int, draft: Draft) -> None:
     """Add each value that these rows have, once."""
-    first, listed = len(values), scratch.cursor  # by value, where it may stand in `values`
+    first, listed = draft.used[LISTED], scratch.cursor  # by value, where it may stand in `values`
     for row in rows:
         code = int(data.slots[row, column] - data.first_slot[column] - 1)
-        if not first <= listed[code] < len(values) or values[listed[code]] != code:
-            listed[code] = len(values)
-            values.append(code)
+        if not first <= listed[code] < draft.used[LISTED] or draft.values[listed[code]] != code:
+            listed[code] = draft.used[LISTED]
+            add_value(draft, code)
 
 
-@helper
-def add_children(
-    data: Data,
-    rules: Rules,
-    scratch: Scratch,
-    task: Task,
-    branches: int,
-    nodes: Ints,
-    made: int,
-    values: list[int],
-    todo: list[Task],
-) -> int:
-    """After `partition`: a node for each branch, and a task for each with rows. Return the new `made`."""
-    feature, sizes, first_task = nodes[task.node, FEATURE], scratch.branch_weight, len(todo)
-    heaviest = empty = 0
+@hot
+def add_children(data: Data, rules: Rules, scratch: Scratch, task: Task, branches: int, draft: Draft) -> None:
+    """After `partition`: a node for each branch."""
+    feature, sizes, empty = draft.nodes[task.node, FEATURE], scratch.branch_weight, 0
     for branch in range(branches):
         empty += int(sizes[branch] == 0 and rules.empty_leaves)
-        heaviest = branch if sizes[branch] > sizes[heaviest] else heaviest
     for branch in range(branches):
         if sizes[branch] == 0 and not 0 < empty <= MOST_EMPTY_LEAVES:
             continue
-        span, gaps, share = branch_task(task, scratch, branch, branches)
-        add_node(nodes, made, task.node, branch, Reason.EMPTY.value)
-        nodes[made, VALUES_FROM] = len(values)
+        add_node(draft, task.node, branch, Reason.EMPTY.value)
         if not data.numeric[feature] and rules.branching == VALUES:
-            values.append(branch)
+            add_value(draft, branch)
         elif not data.numeric[feature] and (rules.branching == SUBSETS or branch == 0):
-            list_values(data, scratch, task.order[0][span[0] : span[1]], data.place[feature], values)
-        nodes[made, VALUES_TO] = len(values)
-        if sizes[branch] > 0:
-            todo.append(Task(made, task.order, task.weights, span, gaps, share))
-        if branch == heaviest:  # it goes last, when no sibling keeps the parent's rows in memory
-            todo[first_task], todo[-1] = todo[-1], todo[first_task]
-        made += 1
+            start, end = branch_task(task.span, scratch.bounds, sizes, branch, branches)[0]
+            list_values(data, scratch, task.order[0][start:end], data.place[feature], draft)
     if empty > MOST_EMPTY_LEAVES:
-        add_node(nodes, made, task.node, branches, Reason.OTHER.value)
-        made += 1
-    return made
+        add_node(draft, task.node, branches, Reason.OTHER.value)
 
 
 @helper
-def finish(nodes: Ints, values: list[int], counts: list[tuple[int, float]]) -> Draft:
+def add_tasks(
+    todo: list[Task], task: Task, children: Ints, first: int, bounds: Ints, sizes: Floats, branches: int
+) -> None:
+    """A task for each child with rows. The heaviest goes last, when no sibling keeps their rows in memory."""
+    bottom, heaviest = len(todo), 0.0
+    for child in range(len(children)):
+        branch = children[child, BRANCH]
+        if branch < branches and sizes[branch] > 0:
+            span, gaps, share = branch_task(task.span, bounds, sizes, int(branch), branches)
+            todo.append(Task(first + child, task.order, task.weights, span, gaps, share))
+            if share > heaviest:
+                heaviest, todo[bottom], todo[-1] = share, todo[-1], todo[bottom]
+
+
+@hot
+def number_in_preorder(draft: Draft) -> None:
+    nodes = draft.nodes[: draft.used[NODES]]
     for node in range(len(nodes) - 1, -1, -1):
         nodes[node, SIZE] += 1
         if node:
@@ -134,14 +168,3 @@ def finish(nodes: Ints, values: list[int], counts: list[tuple[int, float]]) -> D
             nodes[node, PLACE] = nodes[node - 1, PLACE] + nodes[node - 1, SIZE]
         else:
             nodes[node, PLACE] = nodes[nodes[node, PARENT], PLACE] + 1
-    draft = Draft(
-        nodes,
-        np.zeros(len(values), np.int64),
-        np.zeros(len(counts), np.int64),
-        np.zeros(len(counts), np.float64),
-    )
-    for index in range(len(values)):
-        draft.values[index] = values[index]
-    for index in range(len(counts)):
-        draft.count_class[index], draft.count_weight[index] = counts[index]
-    return draft

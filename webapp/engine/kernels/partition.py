@@ -102,23 +102,23 @@ def part_in_two(scratch: Scratch, keys: Ints) -> None:
 
 
 @hot
-def branch_task(task: Task, scratch: Scratch, branch: int, branches: int) -> tuple[Span, Span, float]:
+def branch_task(
+    span: Span, bounds: Ints, sizes: Floats, branch: int, branches: int
+) -> tuple[Span, Span, float]:
     """After `partition`: a branch's own rows, those with a gap, and the share of these that it gets."""
-    start, bounds = task.span[0], scratch.bounds
-    span = (start + int(bounds[branch]), start + int(bounds[branch + 1]))
-    share = scratch.branch_weight[branch] / scratch.branch_weight[branches]
-    return span, (start + int(bounds[branches]), task.span[1]), float(share)
+    own = (span[0] + int(bounds[branch]), span[0] + int(bounds[branch + 1]))
+    return own, (span[0] + int(bounds[branches]), span[1]), float(sizes[branch] / sizes[branches])
 
 
 @helper
-def take_up(task: Task, scratch: Scratch) -> Task:
-    """Give a node its share of the rows that lack its parent's feature, and put its weights in `scratch`."""
+def take_up(task: Task, by_row: Floats) -> Task:
+    """Give a node its share of the rows that lack its parent's feature, and put its weights in `by_row`."""
     if task.gaps[0] < task.gaps[1]:
         order, weights = with_gaps(task.order, task.weights, task.span, task.gaps, task.share)
         task = Task(task.node, order, weights, (0, len(weights)), (0, 0), 1.0)
     if len(task.weights):
         for index in range(task.span[0], task.span[1]):
-            scratch.weight[task.order[0, index]] = task.weights[index]
+            by_row[task.order[0, index]] = task.weights[index]
     return task
 
 

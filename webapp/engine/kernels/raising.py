@@ -11,9 +11,18 @@ import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.kernels import drafting
-from webapp.engine.kernels.marks import helper
+from webapp.engine.kernels.marks import helper, hot
 from webapp.engine.kernels.partition import Task, branch_task, mark_values, partition, take_up
-from webapp.engine.kernels.state import VALUES, Data, Rules, Scratch, Tally, new_scratch, new_tally
+from webapp.engine.kernels.state import (
+    VALUES,
+    Data,
+    Rules,
+    Scratch,
+    Tally,
+    new_scratch,
+    new_tally,
+    room_for_a_node,
+)
 from webapp.engine.kernels.targets import tally_target, weight_and_errors
 from webapp.engine.kernels.walker import Routes, next_node
 from webapp.engine.tree import NONE
@@ -34,7 +43,7 @@ class Bench(NamedTuple):
     z: float  # the normal deviate of that confidence
 
 
-@helper
+@hot
 def upper_errors(weight: float, errors: float, confidence: float, z: float) -> float:
     """The upper confidence limit of the errors of a leaf."""
     counted = max(errors, 1.0)
@@ -49,7 +58,7 @@ def upper_errors(weight: float, errors: float, confidence: float, z: float) -> f
     return spotless + errors * (limit - spotless)
 
 
-@helper
+@hot
 def as_leaf(bench: Bench, task: Task) -> float:
     rows = task.order[0][task.span[0] : task.span[1]]
     classes = tally_target(bench.data, bench.tally, bench.scratch, bench.scratch.weight, rows)
@@ -57,7 +66,7 @@ def as_leaf(bench: Bench, task: Task) -> float:
     return upper_errors(weight, errors, bench.confidence, bench.z)
 
 
-@helper
+@hot
 def child_on(bench: Bench, node: int, branch: int) -> int:
     """The grown node on a branch, or NONE for a value that had none."""
     if bench.rules.branching == VALUES and not bench.data.numeric[bench.routes.feature[node]]:
@@ -65,7 +74,7 @@ def child_on(bench: Bench, node: int, branch: int) -> int:
     return int(bench.routes.end[node + 1]) if branch else node + 1
 
 
-@helper
+@hot
 def divide(bench: Bench, task: Task, node: int) -> int:
     """Part a task's rows by the question of a grown node. A value in neither subset goes with the heavier."""
     data, routes, scratch = bench.data, bench.routes, bench.scratch
@@ -93,13 +102,13 @@ def branch_out(bench: Bench, task: Task, todo: list[Task]) -> int:
     branches, heaviest = divide(bench, task, node), NONE
     for branch in range(branches - 1, -1, -1):
         if sizes[branch] > 0:
-            span, gaps, share = branch_task(task, bench.scratch, branch, branches)
+            span, gaps, share = branch_task(task.span, bench.scratch.bounds, sizes, branch, branches)
             todo.append(Task(child_on(bench, node, branch), task.order, task.weights, span, gaps, share))
             heaviest = branch if heaviest == NONE or sizes[branch] > sizes[heaviest] + EQUAL else heaviest
     return child_on(bench, node, heaviest)
 
 
-@helper
+@hot
 def is_leaf(bench: Bench, node: int) -> bool:
     return bool(node == NONE or bench.source[node] == NONE)
 
@@ -109,7 +118,7 @@ def if_raised(bench: Bench, task: Task, child: int) -> float:
     """The estimated errors when all of a node's rows go down the subtree of one child."""
     todo, total = [Task(child, task.order, task.weights, task.span, task.gaps, task.share)], 0.0
     while len(todo):
-        task = take_up(todo.pop(), bench.scratch)
+        task = take_up(todo.pop(), bench.scratch.weight)
         if is_leaf(bench, task.node):
             total += as_leaf(bench, task)
         else:
@@ -126,7 +135,7 @@ def decide(bench: Bench, root: Task) -> Floats:
     above, facts, sums = [root], [(NONE, NONE, 0.0)], [0.0]
     while len(todo) or len(above) > 1:
         if len(todo) != facts[-1][1]:
-            task = take_up(todo.pop(), bench.scratch)
+            task = take_up(todo.pop(), bench.scratch.weight)
             alone, waiting = as_leaf(bench, task), len(todo)
             if is_leaf(bench, task.node):
                 sums[-1] += alone
@@ -156,26 +165,24 @@ def decide(bench: Bench, root: Task) -> Floats:
 @helper
 def redraft(bench: Bench, root: Task) -> drafting.Draft:
     """The pruned tree. As BELOW and ABOVE, each node has its grown node and that one's source."""
-    nodes, values, counts, made, todo = drafting.new_nodes(0), [0], [(0, 0.0)], 1, [root]
+    data, scratch, draft, todo = bench.data, bench.scratch, drafting.new_draft(0), [root]
+    room = room_for_a_node(data)
     while len(todo):
-        task = take_up(todo.pop(), bench.scratch)
-        node, rows = nodes[task.node], task.order[0][task.span[0] : task.span[1]]
-        classes = tally_target(bench.data, bench.tally, bench.scratch, bench.scratch.weight, rows)
-        drafting.record(bench.data, bench.tally, bench.scratch, classes, node, counts)
-        grown = (
-            child_on(bench, nodes[node[drafting.PARENT], drafting.ABOVE], node[drafting.BRANCH])
-            if task.node
-            else 0
-        )
+        draft, task = drafting.with_room(draft, room), take_up(todo.pop(), scratch.weight)
+        node, rows = draft.nodes[task.node], task.order[0][task.span[0] : task.span[1]]
+        classes = tally_target(data, bench.tally, scratch, scratch.weight, rows)
+        drafting.record(data, bench.tally, scratch, classes, node, draft)
+        above = int(draft.nodes[node[drafting.PARENT], drafting.ABOVE])
+        grown = child_on(bench, above, int(node[drafting.BRANCH])) if task.node else 0
         node[drafting.BELOW], node[drafting.ABOVE] = grown, NONE if grown == NONE else bench.source[grown]
         if not is_leaf(bench, grown):
             node[drafting.FEATURE] = bench.routes.feature[bench.source[grown]]
-            branches = divide(bench, task, bench.source[grown])
-            nodes = drafting.with_room(nodes, made + branches)
-            made = drafting.add_children(
-                bench.data, bench.rules, bench.scratch, task, branches, nodes, made, values, todo
-            )
-    return drafting.finish(nodes[:made], values, counts)
+            branches, first = divide(bench, task, bench.source[grown]), draft.used[drafting.NODES]
+            drafting.add_children(data, bench.rules, scratch, task, branches, draft)
+            children = draft.nodes[first : draft.used[drafting.NODES]]
+            drafting.add_tasks(todo, task, children, first, scratch.bounds, scratch.branch_weight, branches)
+    drafting.number_in_preorder(draft)
+    return draft
 
 
 def prune_and_raise(

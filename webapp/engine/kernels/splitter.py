@@ -3,11 +3,13 @@
 import math
 
 from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.categories import score_category, tally_categories
+from webapp.engine.kernels.categories import clear_categories, score_category, tally_categories
+from webapp.engine.kernels.criteria import mass
 from webapp.engine.kernels.cuts import score_cuts, sum_up
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     BELOW_AVERAGE,
+    BY_FALL,
     BY_ORDER,
     BY_RATIO_FROM_AVERAGE,
     CANDIDATE,
@@ -29,6 +31,7 @@ from webapp.engine.kernels.targets import tally_target
 from webapp.engine.recipe import DEEPEST
 from webapp.engine.tree import NONE, Reason
 
+ROUNDING = 1e-14
 J48_BELOW_AVERAGE = 0.001  # how far below the average gain J48 still lets a feature win
 
 
@@ -43,8 +46,9 @@ def score_features(
     span: tuple[int, int],
     classes: int,
     scores: Scores,
+    enough: float,
 ) -> None:
-    """Fill in the gain table of a node whose target has been tallied."""
+    """Fill in the gain table of a node whose target has been tallied, until a candidate scores `enough`."""
     start, end = span
     rows, present = order[0][start:end], scratch.present[:classes]
     weight = sum_up(data, tally.node, present)[0]
@@ -58,6 +62,10 @@ def score_features(
             score_cuts(data, rules, tally, scratch, present, weights, keys, scores, feature)
         else:
             score_category(data, rules, tally, scratch, classes, weight, rows, scores, feature)
+        if scores.score[feature] >= enough and scores.standing[feature] == CANDIDATE:
+            scores.standing[feature + 1 :] = ONE_VALUE
+            clear_categories(data, tally, scratch, classes, rows)
+            return
     if rules.pick == BY_RATIO_FROM_AVERAGE:
         least = average_gain(data, rules, scores) - (J48_BELOW_AVERAGE if rules.j48 else rules.tie)
         for feature in range(len(data.place)):
@@ -66,6 +74,16 @@ def score_features(
                 and scores.fall[feature] - scores.penalty[feature] < least
             ):
                 scores.standing[feature] = BELOW_AVERAGE
+
+
+@hot
+def unbeatable(data: Data, rules: Rules, tally: Tally, scratch: Scratch, classes: int) -> float:
+    """A score that no later feature can beat. Most nodes are small, and many of those split perfectly."""
+    if rules.pick != BY_FALL:
+        return -math.inf if rules.pick == BY_ORDER else math.inf
+    weight, terms = sum_up(data, tally.node, scratch.present[:classes])
+    impurity = 1.0 if data.impurity == VARIANCE else mass(data.impurity, weight, terms, data.table) / weight
+    return float(impurity - ROUNDING)
 
 
 @hot
@@ -134,9 +152,9 @@ def score_node(data: Data, rules: Rules, order: Ints, weights: Floats) -> Scores
     if len(weights):
         shares = new_tally(data, weights)
         classes = tally_target(data, shares, scratch, weights, order[0])
-        score_features(data, rules, shares, scratch, weights, order, span, classes, scores)
+        score_features(data, rules, shares, scratch, weights, order, span, classes, scores, math.inf)
     else:
         counts = new_tally(data, scratch.buffer)
         classes = tally_target(data, counts, scratch, None, order[0])
-        score_features(data, rules, counts, scratch, None, order, span, classes, scores)
+        score_features(data, rules, counts, scratch, None, order, span, classes, scores, math.inf)
     return scores

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.arrays import Amounts, Floats, Ints
-from webapp.engine.kernels.marks import helper
+from webapp.engine.kernels.marks import helper, hot
 
 ROW_BITS = 25
 CLASS_BITS = 13
@@ -96,12 +96,18 @@ class Scores(NamedTuple):
     side: Ints  # by slot: which of two subsets takes the value
 
 
-@helper
+@hot
 def most_values(data: Data) -> int:
     most = 2
     for column in range(len(data.first_slot) - 1):
         most = max(most, data.first_slot[column + 1] - data.first_slot[column])
     return most
+
+
+@hot
+def room_for_a_node(data: Data) -> int:
+    """The most children, values or counts that one node adds to a draft."""
+    return max(most_values(data), data.classes) + 1
 
 
 @helper

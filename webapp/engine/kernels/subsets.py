@@ -65,14 +65,15 @@ def take_step(tally: Tally, scratch: Scratch, classes: int, walk: int, step: int
 
 
 @hot
-def walks(data: Data, rules: Rules, classes: int, parts: int) -> tuple[int, int]:
+def walks(data: Data, rules: Rules, scratch: Scratch, classes: int, parts: int) -> tuple[int, int]:
     """The range of the walks to take."""
     if rules.branching == ONE_VS_REST:
         return SINGLES, SINGLES + 1
     if data.impurity == VARIANCE:
         return DEVIATION, DEVIATION + 1
     if data.classes == 2 or (classes <= 2 and rules.min_leaf == 0):
-        return 0, 1
+        first = int(classes == 2 and scratch.present[1] < scratch.present[0])  # as in rpart, for equal shares
+        return first, first + 1
     if parts <= EXHAUSTIVE_VALUES:
         return EVERY_SUBSET, EVERY_SUBSET + 1
     return SINGLES, min(classes, ORDERED_CLASSES)
@@ -91,7 +92,7 @@ def score_subsets(
 ) -> tuple[float, Any, int]:
     """The least mass, the weight on one side (0 if the limits allow no split) and the ties. Fills `side`."""
     best, best_left, best_walk, best_step, ties = math.inf, 0 * weight, 0, 0, 0
-    first, last = walks(data, rules, classes, parts)
+    first, last = walks(data, rules, scratch, classes, parts)
     for walk in range(first, last):
         arrange(data, tally, scratch, classes, parts, walk)
         steps = (1 << parts - 1) - 1 if walk == EVERY_SUBSET else parts - int(walk != SINGLES or parts == 2)

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine.arrays import Floats, Ints
+from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import hot
 from webapp.engine.model import UNSEEN
 from webapp.engine.tree import NONE
+
+INDEX = 2**31 - 1  # a mask, which tells the compiler that an index is not negative
+BLOCK = 256  # rows that go down together
 
 
 class Routes(NamedTuple):
@@ -16,7 +19,8 @@ class Routes(NamedTuple):
     threshold: Floats
     end: Ints
     weight: Floats
-    # A nominal node n sends the sorted values `value[first[n]:first[n + 1]]` to the matching `child`.
+    # Node n sends the sorted values `value[first[n]:first[n + 1]]` to the matching `child`. A cut has its two
+    # children there too, since to look one up is faster than a jump that the processor cannot foresee.
     first: Ints
     value: Ints
     child: Ints
@@ -26,15 +30,35 @@ class Routes(NamedTuple):
 @hot
 def next_node(routes: Routes, node: int, cell: float) -> int:
     """The child that a known cell leads to, or NONE."""
+    low = routes.first[node]
     if not math.isnan(routes.threshold[node]):
-        return node + 1 if cell <= routes.threshold[node] else int(routes.end[node + 1])
-    low, high = routes.first[node], routes.first[node + 1]
+        return int(routes.child[low + (cell > routes.threshold[node]) & INDEX])
+    high = routes.first[node + 1]
+    if 0 <= cell < high - low and routes.value[low + int(cell) & INDEX] == cell:  # none before it is absent
+        return int(routes.child[low + int(cell) & INDEX])
     while low < high:
         middle = (low + high) // 2
         if routes.value[middle] == cell:
             return int(routes.child[middle])
         low, high = (middle + 1, high) if routes.value[middle] < cell else (low, middle)
     return NONE if cell == UNSEEN else int(routes.otherwise[node])
+
+
+@hot
+def descend(routes: Routes, block: Floats, at: Ints, moving: Amounts) -> None:
+    """Take each row as far as it goes whole: a level at a time, so that no step waits for the last."""
+    for row in range(len(block)):
+        at[row], moving[row] = 0, row
+    count = len(block) if routes.feature[0] != NONE else 0
+    while count:
+        before, count = count, 0
+        for index in range(before):
+            row = moving[index]
+            cell = block[row, routes.feature[at[row]] & INDEX]
+            child = NONE if math.isnan(cell) else next_node(routes, at[row] & INDEX, cell)
+            if child != NONE:
+                at[row], moving[count & INDEX] = child, row
+                count += int(routes.feature[child & INDEX] != NONE)
 
 
 def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, Floats]:
@@ -45,13 +69,16 @@ def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints,
     room = enough + len(routes.end)
     start, stop, stop_share = np.zeros(len(matrix) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     waiting, waiting_share = np.empty(len(routes.end), np.int64), np.empty(len(routes.end))
+    at, moving = np.empty(BLOCK, np.int64), np.empty(BLOCK, np.uint32)
     row = stops = 0
     while row < len(matrix) and stops < enough:
-        waiting[0], waiting_share[0], count = 0, 1.0, 1
+        if row % BLOCK == 0:
+            descend(routes, matrix[row : row + BLOCK], at, moving)
+        waiting[0], waiting_share[0], count = at[row % BLOCK], 1.0, 1
         while count:
             count -= 1
             node, share, gap = waiting[count], waiting_share[count], False
-            while routes.feature[node] != NONE:
+            while routes.feature[node & INDEX] != NONE:
                 cell = matrix[row, routes.feature[node]]
                 gap = math.isnan(cell)
                 child = NONE if gap else next_node(routes, node, cell)
