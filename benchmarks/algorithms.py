@@ -75,7 +75,8 @@ def main(kind: str = "nominal", rows: str = "100000") -> None:
         )
     amounts = labels + np.random.default_rng(2).normal(size=len(labels)).round(4)
     with Peers(table := as_table(cells, amounts)) as peers:
-        compare({"regression": partial(fitting, table)}, peers.scikit_learn() | peers.ydf() | peers.rpart())
+        # rpart takes minutes over a full regression tree.
+        compare({"regression": partial(fitting, table)}, peers.scikit_learn() | peers.ydf())
     with Peers(table := as_table(cells, labels, gaps=0.05)) as peers:
         compare({"j48, 5% gaps": partial(fitting, table, preset="j48")}, peers.weka("J48"))
 
