@@ -19,8 +19,10 @@ export function inPlace(afterwards) {
     if (!parts.every(({ id }) => page.getElementById(id))) return location.reload(); // it says what is wrong
     for (const part of parts) {
       const hadFocus = part.contains(document.activeElement);
+      const { go: button } = document.activeElement.dataset;
       part.replaceChildren(...page.getElementById(part.id).childNodes);
-      if (hadFocus) Object.assign(part, { tabIndex: -1 }).focus({ preventScroll: true });
+      const same = part.querySelector(`[data-go="${button}"]`);
+      if (hadFocus) (same ?? Object.assign(part, { tabIndex: -1 })).focus({ preventScroll: true });
     }
     for (const link of page.querySelectorAll("[data-language]")) {
       document.querySelector(`[data-language="${link.dataset.language}"]`).href = link.getAttribute("href");

@@ -33,7 +33,7 @@ button.addEventListener("click", () => play(!timer));
 document.getElementById("controls").addEventListener("click", () => play(false));
 // Before the tree's own keys, which would move between nodes.
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || event.target.matches(".scroll")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   if (event.key.toLowerCase() === "p") play(!timer);
   else if (event.key in KEYS) {
     play(false);
@@ -44,4 +44,6 @@ addEventListener("keydown", (event) => {
 }, true);
 
 button.hidden = document.querySelector("[data-keys]").hidden = false;
+view.zoomWith(document.querySelector("[data-zoom]"));
 view.show(scene());
+view.follow(scene().chosen);

@@ -63,10 +63,5 @@ addEventListener("popstate", () => {
 if (view) {
   view.show(scene());
   if (!new URL(location).searchParams.has("node")) followPath();
-  const zoom = document.querySelector("[data-zoom]");
-  zoom.hidden = false;
-  zoom.addEventListener("click", ({ target }) => {
-    if (target.dataset.factor) view.zoomBy(Number(target.dataset.factor));
-    else if (target.matches("button")) view.fit();
-  });
+  view.zoomWith(document.querySelector("[data-zoom]"));
 }

@@ -90,6 +90,15 @@ export class TreeView {
     this.#camera.zoomBy(factor);
   }
 
+  /** Put a group of buttons to work: each has a `data-factor`, but for the one that fits. */
+  zoomWith(buttons) {
+    buttons.hidden = false;
+    buttons.addEventListener("click", ({ target }) => {
+      if (target.dataset.factor) this.zoomBy(Number(target.dataset.factor));
+      else if (target.matches("button")) this.fit();
+    });
+  }
+
   #frameFirst() {
     const entry = this.#entries.get(this.#chosen) ?? this.#scene.nodes[0];
     this.#camera.frameAround(middle(entry), entry.box.y, Math.max(this.#camera.fitting, READABLE));

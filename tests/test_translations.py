@@ -13,9 +13,7 @@ import pytest
 from tests.catalogue import updated
 from tests.support import COMMAND, ROOT, example
 from tests.web.conftest import app, client, site  # noqa: F401  fixtures
-from webapp.actions.fields import fields
 from webapp.i18n import CATALOGUES
-from webapp.tables.options import Reading
 
 HAN = re.compile("[\u4e00-\u9fff]")
 # Names, and what users type: these stay as they are in a Chinese text.
@@ -25,10 +23,6 @@ KEPT = re.compile(
     r"|Mitchell|Harrington|ccp_alpha|width:N|frequency:N|mdl|utf-8|gbk|big5|euc-kr|wide-spaces|wide-comma|words"
     r"|Peter|Tom|Cendrowska|Ian Witten|Eibe Frank|Fisher|Edgar Anderson|Day|tsv)\b",
     re.ASCII,
-)
-# The ways to read a file are offered by the names that the command line and the API take.
-TYPED_CHOICES = ">(自动：)?({})<".format(
-    "|".join(c for field in fields(Reading).values() for c in field.choices)
 )
 TREE_PAGES = [
     *("", "?node=1", "?show=picture", "?show=json", "?row.纹理=", "?options=1", ".svg", "/gains", "/share"),
@@ -61,7 +55,6 @@ def placeholders(text):
 def english(page):
     """The Latin words that a page shows or a screen reader speaks."""
     page = re.sub(r"<(script|style|pre|textarea|annotation|metadata)\b.*?</\1>", " ", page, flags=re.DOTALL)
-    page = re.sub(TYPED_CHOICES, "><", page)
     spoken = re.findall(r' (?:aria-label|title|alt|placeholder|data-label|data-done)="([^"]*)"', page)
     text = html.unescape(" ".join([re.sub(r"<[^>]*>", " ", page), *spoken]))
     return set(re.findall("[A-Za-z]{3,}", KEPT.sub(" ", text)))

@@ -1,6 +1,7 @@
 """Every string that a user reads passes through here, in the language of the current request or command."""
 
 import os
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -35,3 +36,17 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(message: str) -> str:
     """Mark a constant for the catalogue; `_` translates it where it is shown."""
     return message
+
+
+def prose(sentences: Iterable[str]) -> str:
+    """Chinese puts no space between sentences."""
+    return ("" if language.get() == "zh" else " ").join(sentences)
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    shown = _(", ").join(names[:most])
+    return (
+        shown
+        if len(names) <= most
+        else _("{names} and {count:,} more").format(names=shown, count=len(names) - most)
+    )

@@ -22,7 +22,7 @@ def test_a_figure_opens_to_its_arithmetic_and_links_keep_the_unit(page):
     page.get_by_label("Decimals").select_option("4")
     press(page, "Show")
     page.locator(".latex summary").nth(2).click()
-    expect(page.locator("#latex-3")).to_have_value(re.compile(r"0.6518 - 0.4807 = 0.1710"))
+    expect(page.locator("#latex-3")).to_have_value(re.compile(r"0.6518 - 0.4807 \\approx 0.1710"))
     follow(page, "Back to the gain table")
     page.click("[data-node='1']")
     expect(page.locator(".impurity")).to_contain_text("0.6730 nats")
@@ -41,11 +41,11 @@ def test_stepping_forward_and_back(page):
     page.goto("/examples/tennis")
     follow(page, "Watch it grow")
     expect(page.locator(".parting li")).to_have_count(3)
-    follow(page, "Next")
+    follow(page, "Next step")
     expect(page.locator(".why")).to_contain_text("Humidity has the highest gain")
     expect(page.locator("#rows tbody tr:not(.group)")).to_have_count(5)
     assert page.url.endswith("/steps/2")
-    follow(page, "Back")
+    follow(page, "Step back")
     expect(page.locator("#counter")).to_have_text("Step 1 of 8")
 
 
@@ -61,6 +61,9 @@ def test_the_keyboard_steps_and_plays_and_nothing_jumps(new_page):
         assert root.bounding_box() == place
     expect(page.locator("#counter")).to_have_text("Step 3 of 15")
     press(page, "Pause")
+    page.get_by_role("link", name="Step back").press("Enter")
+    expect(page.locator("#counter")).to_have_text("Step 2 of 15")
+    expect(page.get_by_role("link", name="Step back")).to_be_focused()
 
 
 def test_take_a_tied_feature_and_compare(page):
@@ -77,8 +80,7 @@ def test_build_by_hand_and_let_the_algorithm_finish(page):
     expect(page.locator(".gains")).to_be_hidden()
     page.get_by_label("Split on").select_option("Wind")
     press(page, "Split")
-    page.click("[data-node='2']")
-    expect(page.locator(".trail")).to_contain_text("Wind = Strong")
+    expect(page.locator(".trail")).to_contain_text("Wind = Weak")
     press(page, "Make a leaf")
     unfold(page, "Show the gains")
     expect(page.locator(".gains")).to_be_visible()

@@ -30,7 +30,7 @@ def searched(source, goal, **limit):
     greedy = grown(source).fitted
     search = Search(greedy.training, goal)
     proven = search.run(greedy.tree, UNHURRIED, **limit)
-    return greedy.tree, grown(source, splits=search.choices()), proven, search.cost()
+    return greedy.tree, grown(source, splits=search.choices()), proven
 
 
 @pytest.mark.parametrize("goal", MEASURES)
@@ -43,30 +43,26 @@ def test_it_finds_what_enumeration_finds(goal):
             for _ in range(14)
         }
         rows = [(*cells, label) for cells, label in cases.items() for _ in range(dice.integers(1, 4))]
-        greedy, smallest, proven, cost = searched(" / ".join(["w|x|y|z|class", *map("|".join, rows)]), goal)
-        assert (proven, cost, MEASURES[goal](smallest.tree)) == (
-            True,
-            least(rows, goal),
-            least(rows, goal),
-        ), seed
+        greedy, smallest, proven = searched(" / ".join(["w|x|y|z|class", *map("|".join, rows)]), goal)
+        assert (proven, MEASURES[goal](smallest.tree)) == (True, least(rows, goal)), seed
         assert smallest.summary.right == len(rows)
-        beaten += cost < MEASURES[goal](greedy)
+        beaten += least(rows, goal) < MEASURES[goal](greedy)
     assert beaten > 5
 
 
 def test_greedy_loses_on_the_stairs():
-    greedy, smallest, _, _ = searched(example("stairs"), "leaves")
+    greedy, smallest, _ = searched(example("stairs"), "leaves")
     assert (greedy.leaves, smallest.tree.leaves) == (8, 4)
 
 
 def test_out_of_time_it_is_no_worse_than_greedy_and_claims_no_proof():
-    greedy, smallest, proven, _ = searched(example("stairs"), "questions", seconds=1e-9)
+    greedy, smallest, proven = searched(example("stairs"), "questions", seconds=1e-9)
     assert (proven, expected_questions(smallest.tree)) == (False, expected_questions(greedy))
 
 
 def test_contradicting_rows_are_fitted_as_well_as_they_can_be():
     source = "a|b|y / p|u|no / p|u|no / p|u|yes / p|v|no / q|u|yes / q|v|yes"
-    _, smallest, _, _ = searched(source, "leaves")
+    _, smallest, _ = searched(source, "leaves")
     assert (smallest.tree.leaves, smallest.summary.right) == (2, grown(source).summary.right)
 
 

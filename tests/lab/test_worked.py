@@ -11,7 +11,7 @@ import pytest
 from tests.support import example, grown
 from webapp import figures
 from webapp.actions.explaining import work_out
-from webapp.engine.gains import gains_of
+from webapp.engine.gains import Standing, gains_of
 from webapp.engine.samples import sample_at
 from webapp.lab.candidates import candidates
 from webapp.lab.formulas import joined, words
@@ -102,8 +102,8 @@ def test_the_best_listed_candidate_is_the_growers():
     compared = 0
     for seed, fitted, table, node, position in every_row(range(72)):
         tried = candidates(fitted.training, sample_at(fitted.training, fitted.tree, node), position)
-        if tried and fitted.tree.model.recipe.preset != "j48":
-            assert tried.falls.max() == pytest.approx(table.splits[position].fall, abs=1e-9), seed
+        if tried and tried.allowed.any() and table.splits[position].standing != Standing.TOO_FEW_ROWS:
+            assert tried.best == pytest.approx(table.splits[position].fall, abs=1e-9), seed
             compared += 1
     assert compared > 200
 

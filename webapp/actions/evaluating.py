@@ -36,13 +36,13 @@ def is_small(record: TreeRecord) -> bool:
     return record.summary.rows > 1 and record.summary.rows * record.table.width <= SMALL_CELLS
 
 
-def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False) -> Job:
+def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False, retry: bool = True) -> Job:
     """Its result names the `evaluation`."""
     evaluate.check(trial)
     if trial.holdout and not sees_rows:  # the figures of a few rows, seed after seed, give those rows away
         raise Forbidden(_("Testing on a held-out share needs the link of the table."), "holdout")
     args = {"tree": tree.id, "table": tree.table.id, "trial": trial.model_dump(exclude_defaults=True)}
-    return perform(site, evaluate_stored, args, tree.table.upload.id)[0]
+    return perform(site, evaluate_stored, args, tree.table.upload.id, retry=retry)[0]
 
 
 @task

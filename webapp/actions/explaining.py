@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.actions import trees
-from webapp.actions.growing import check_node
 from webapp.actions.site import Site
+from webapp.engine.arrays import Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.gains import GainTable, Split, gains_of
+from webapp.engine.gains import GainTable, Split
 from webapp.engine.notation import show_number
 from webapp.engine.packing import impurity_of
 from webapp.engine.parts import parts_of
@@ -21,6 +21,7 @@ from webapp.lab.candidates import Candidates, candidates
 from webapp.lab.formulas import Section
 from webapp.lab.worked import MOST_BRANCHES, Working
 from webapp.render import labels
+from webapp.render.discretion import shuffled, tells_of_rows
 from webapp.render.gains import shown_splits
 from webapp.storage.trees import TreeRecord
 
@@ -29,16 +30,16 @@ class Explained(NamedTuple):
     split: Split
     branches: list[str]
     sections: list[Section]
+    veiled: bool  # the branches have no names and no means, since they would tell of rows
 
 
 def explain(
     site: Site, record: TreeRecord, node: int, position: int, sees_rows: bool, cut: float | None
 ) -> Explained:
     tree, dataset = trees.load(site, record), trees.dataset(site, record)
-    check_node(tree, node)
+    table = trees.gain_table(site, record, node)
     if position >= len(tree.model.features) or not tree.weight[node]:
         raise NotFound(_("This node's gain table has no such row."))
-    table = site.remember((record.id, "table", node), lambda: gains_of(dataset, tree, node))
     return work_out(tree, dataset, table, node, position, sees_rows, cut)
 
 
@@ -63,8 +64,11 @@ def work_out(
             *(taken == branch for branch in range(min(len(split.parts.sizes), MOST_BRANCHES))),
         ]
         rows = [(target[mask], sample.weights[mask]) for mask in chosen]
-    names = _branch_names(tree, position, split, sees_rows)
-    return Explained(split, names, Working(model, table, split, names, rows).sections(impurity_of(model)))
+    veiled = not sees_rows and tells_of_rows(tree, node, position, split)
+    split = shuffled(split) if veiled else split
+    names = _branch_names(tree, position, split, veiled)
+    sections = Working(model, table, split, names, rows, veiled).sections(impurity_of(model))
+    return Explained(split, names, sections, veiled)
 
 
 def every_candidate(site: Site, record: TreeRecord, node: int, position: int) -> Candidates | None:
@@ -75,7 +79,7 @@ def every_candidate(site: Site, record: TreeRecord, node: int, position: int) ->
     )
 
 
-def _branch_of(dataset: Dataset, sample: Sample, position: int, split: Split) -> np.ndarray:
+def _branch_of(dataset: Dataset, sample: Sample, position: int, split: Split) -> Ints:
     cells = dataset.take(position, sample.rows)
     if dataset.model.features[position].numeric:
         return np.where(gaps(cells), NONE, cells > (np.inf if split.threshold is None else split.threshold))
@@ -94,17 +98,12 @@ def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: 
     return replace(split, parts=parts, fall=fall, score=score)
 
 
-def _branch_names(tree: Tree, position: int, split: Split, sees_rows: bool) -> list[str]:
+def _branch_names(tree: Tree, position: int, split: Split, veiled: bool) -> list[str]:
     feature, branches = tree.model.features[position], range(min(len(split.parts.sizes), MOST_BRANCHES))
     if feature.numeric:
         cut = None if split.threshold is None else show_number(split.threshold, feature.notation)
         return [_("all")] if cut is None else [f"≤ {cut}", f"> {cut}"]
-    if not sees_rows and names_rows(tree, position):
+    if veiled:
         return [_("branch {number}").format(number=branch + 1) for branch in branches]
     sets = [split.values[split.branches == branch].tolist() for branch in branches]
     return [labels.subset(feature, codes, labels.PRINTED).removeprefix("= ") for codes in sets]
-
-
-def names_rows(tree: Tree, position: int) -> bool:
-    """Whether a feature's values might name rows, and the tree itself does not show them."""
-    return position not in tree.asked and len(tree.model.features[position].values or ()) > MOST_BRANCHES

@@ -12,11 +12,10 @@ from webapp.engine.pruning.decisions import Decisions
 from webapp.engine.pruning.weakest import Curve
 from webapp.engine.tree import Tree
 from webapp.jobs import Outcome
+from webapp.lab.choosing import PRUNING_FIELDS
 from webapp.storage import results
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
-
-PRUNING_FIELDS = ("prune", "confidence", "validation", "prune_ties", "cp", "ccp_alpha")
 
 
 def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:

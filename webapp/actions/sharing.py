@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from webapp.engine.tree import NONE, Tree
-
-SMALL_LEAF = 5  # rows
+from webapp.render.discretion import FEW_ROWS
 
 
 class SmallLeaves(NamedTuple):
@@ -16,9 +15,9 @@ class SmallLeaves(NamedTuple):
 
 def small_leaves(tree: Tree) -> SmallLeaves:
     """`min_leaf` binds only two branches of a split, so the remedy also splits in two where it must."""
-    small = (tree.feature == NONE) & (tree.weight > 0) & (tree.weight < SMALL_LEAF - 1e-9)
+    small = (tree.feature == NONE) & (tree.weight > 0) & (tree.weight < FEW_ROWS - 1e-9)
     recipe = tree.model.recipe
-    remedy: dict[str, Any] = {"min_leaf": max(recipe.min_leaf or 0, SMALL_LEAF), "splits": []}
+    remedy: dict[str, Any] = {"min_leaf": max(recipe.min_leaf or 0, FEW_ROWS), "splits": []}
     if recipe.branching == "values" and any(len(feature.values or ()) > 2 for feature in tree.model.features):
         remedy["branching"] = "subsets"
     return SmallLeaves(int(np.count_nonzero(small)), remedy if len(tree) > 1 else None)

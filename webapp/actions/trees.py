@@ -9,6 +9,7 @@ from webapp.actions.site import Site
 from webapp.actions.work import perform, task
 from webapp.engine.dataset import Dataset
 from webapp.engine.fit import set_aside
+from webapp.engine.gains import GainTable, gains_of
 from webapp.engine.pace import Pace
 from webapp.engine.recipe import Recipe
 from webapp.engine.tree import Tree
@@ -18,7 +19,7 @@ from webapp.i18n import _, language
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.render.formats import find_format
-from webapp.render.gains import NodeGains
+from webapp.render.gains import NodeGains, report
 from webapp.render.outline import View
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
@@ -131,9 +132,16 @@ def dataset(site: Site, record: TreeRecord) -> Dataset:
     return site.remember((record.id, "dataset"), find_again)
 
 
-def gains(site: Site, record: TreeRecord, node: int) -> NodeGains:
-    key = (record.id, "gains", node, language.get(), style.get())
-    return site.remember(key, lambda: growing.gains_at(load(site, record), dataset(site, record), node))
+def gain_table(site: Site, record: TreeRecord, node: int) -> GainTable:
+    growing.check_node(tree := load(site, record), node)
+    return site.remember((record.id, "table", node), lambda: gains_of(dataset(site, record), tree, node))
+
+
+def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) -> NodeGains:
+    key = (record.id, "gains", node, sees_rows, language.get(), style.get())
+    return site.remember(
+        key, lambda: report(load(site, record), node, gain_table(site, record, node), sees_rows)
+    )
 
 
 def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:

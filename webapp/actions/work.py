@@ -32,14 +32,18 @@ def is_quick(content: bytes) -> bool:
 
 
 def perform(
-    site: Site, work: Task, args: dict[str, Any], upload_id: str, content: bytes = b""
+    site: Site, work: Task, args: dict[str, Any], upload_id: str, content: bytes = b"", retry: bool = True
 ) -> tuple[Job, bytes]:
     """A job that is done, with the file that it made, or one that is running.
 
     A job's id follows from its arguments, so they hold an id that is secret from all who may not see it.
+    A page that starts work unasked does not `retry` what was refused or cancelled.
     """
     args = args | {"language": language.get()}
     job_id = random_id() if content else derived_id("job", work.__name__, args)
+    earlier = None if content else jobs.find_job(site.database, job_id)
+    if earlier and (earlier.state == "running" or (earlier.state == "refused" and not retry)):
+        return earlier, b""
     job = Job(job_id, work.__name__, args, upload_id)
     try:
         outcome = work(site, args, content, Pace.hurried())

@@ -9,10 +9,12 @@ from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.assembly import Mask
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels import state
+from webapp.engine.kernels.cuts import least_side
 from webapp.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
-from webapp.engine.packing import impurity_of
+from webapp.engine.packing import impurity_of, pack_data, rules
 
-MOST_CELLS = 20_000_000  # candidates times classes
+CHUNK = 200_000
+MOST_CELLS = 6_000_000  # candidates times classes
 MOST_VALUES = 1000  # of a feature whose subsets are listed
 IMPURITIES = {state.ENTROPY: parts.entropy, state.GINI: parts.gini, state.ERROR: parts.error}
 
@@ -23,6 +25,12 @@ class Candidates(NamedTuple):
     sizes: Floats  # by candidate and branch
     left_over: Floats  # the impurity of the branches, weighted
     falls: Floats
+    least: float  # the weight that each branch needs
+    allowed: Mask
+
+    @property
+    def best(self) -> float:
+        return float(self.falls[self.allowed].max(initial=0))
 
 
 def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | None:
@@ -37,17 +45,20 @@ def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | N
     tallies = _tallies(dataset, Sample(sample.rows[known], sample.weights[known]), index)
     first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows])
     left, whole = np.cumsum(tallies, axis=0)[:-1] if first is None else first @ tallies, tallies.sum(axis=0)
-    (sizes, impurities), (known_weight, before) = (
-        _measured(dataset, np.stack([left, whole - left], 1)),
-        _measured(dataset, whole),
+    chunks = np.array_split(left, left.size // CHUNK + 1)
+    measured = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
+    sizes, impurities = map(np.concatenate, zip(*measured, strict=True))
+    known_weight, before = _measured(dataset, whole)
+    left_over, limits = (sizes * impurities).sum(axis=1) / known_weight, rules(dataset)
+    one_row = Sample(sample.rows[:1], sample.weights[:1])
+    least = (
+        least_side(pack_data(dataset, one_row, False), limits, float(known_weight))
+        if numeric
+        else limits.min_leaf
     )
-    left_over = (sizes * impurities).sum(axis=1) / known_weight
+    falls = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
     return Candidates(
-        values,
-        first,
-        sizes,
-        left_over,
-        np.maximum(before - left_over, 0) * known_weight / sample.weights.sum(),
+        values, first, sizes, left_over, falls, least, sizes.min(axis=1) >= least - limits.slack
     )
 
 

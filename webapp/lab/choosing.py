@@ -3,15 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
-from webapp.engine.tree import Tree
+import numpy as np
+
+from webapp.engine.tree import Reason, Tree
+from webapp.errors import Refusal
+from webapp.i18n import _
 from webapp.render import labels
 
 COLUMN_FIELDS = ("target", "ignore", "keep", "nominal", "numeric", "weight", "class_counts")
+PRUNING_FIELDS = ("prune", "confidence", "validation", "prune_ties", "cp", "ccp_alpha")
 
 
 def path_to(tree: Tree, node: int) -> list[str]:
     """As a recipe's `splits` name a node."""
-    steps = tree.path(node)[1:]
+    *above, _node = nodes = tree.path(node)
+    if (tree.reason[above] == Reason.RAISED).any():
+        raise Refusal(
+            _("Pruning moved this node here from further down. Choose on the tree without pruning.")
+        )
+    steps = nodes[1:]
     return [
         next(iter(labels.values(tree, step)), "<=" if step == tree.parent[step] + 1 else ">")
         for step in steps
@@ -32,22 +42,19 @@ def is_by_hand(given: Mapping[str, Any]) -> bool:
 
 
 def bare_root(given: Mapping[str, Any]) -> dict[str, Any]:
-    kept = (
-        *COLUMN_FIELDS,
-        "preset",
-        "textbook",
-        "criterion",
-        "average_gain",
-        "branching",
-        "bins",
-        "class_ties",
-        "empty_leaves",
-    )
-    return {name: given[name] for name in kept if name in given} | {"max_depth": 0, "prune": "none"}
+    """No limit binds a split that is made by hand, so the limits stay for when the algorithm finishes."""
+    kept = {name: value for name, value in given.items() if name not in (*PRUNING_FIELDS, "splits")}
+    return kept | {"max_depth": 0} | ({"prune": "none"} if given.get("preset") == "j48" else {})
 
 
 def finished(given: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in given.items() if name != "max_depth"}
+    return {name: value for name, value in given.items() if name not in ("max_depth", "prune")}
+
+
+def next_open(tree: Tree, node: int) -> int:
+    """The next node that waits to be split by hand, from this one on; or this one, when none does."""
+    waiting = np.flatnonzero(tree.reason == Reason.MAX_DEPTH)
+    return int(waiting[np.searchsorted(waiting, node) % len(waiting)]) if len(waiting) else node
 
 
 def same_columns(given: Mapping[str, Any], **changes: Any) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import deque
 
 from webapp.engine.tree import NONE, Tree
+from webapp.i18n import _
 from webapp.render import labels
 
 
@@ -27,7 +28,32 @@ def first_difference(one: Tree, other: Tree) -> tuple[int, int] | None:
     return None
 
 
+def difference(one: Tree, other: Tree, here: int, there: int) -> str:
+    """What differs at that pair of nodes, in a sentence."""
+    first, second = labels.name(one, here), labels.name(other, there)
+    sizes = len(_branches(one, here)), len(_branches(other, there))
+    if not any(sizes):
+        message = _("The first answers {first}, and the second {second}.")
+    elif not all(sizes):
+        message = (
+            _("The first splits on {first}, where the second stops.")
+            if sizes[0]
+            else _("The first stops, where the second splits on {second}.")
+        )
+    elif first != second:
+        message = _("The first splits on {first}, and the second on {second}.")
+    elif sizes[0] != sizes[1]:
+        message = _("Both split on {first}: the first into {0} branches, and the second into {1}.")
+    else:
+        message = _("Both split on {first}, but they part its values differently.")
+    return message.format(*sizes, first=first, second=second)
+
+
 def _branches(tree: Tree, node: int) -> dict[object, int]:
-    """A category's branch goes by its values, however a label puts them."""
+    """A branch goes by its values, however a label puts them; that of a cut, by the rows that it gets."""
     filled = [child for child in tree.children(node) if tree.weight[child]]
-    return {frozenset(labels.values(tree, child)) or labels.branch(tree, child): child for child in filled}
+    return {
+        frozenset(labels.values(tree, child))
+        or (child == node + 1, round(float(tree.weight[child]), 6)): child
+        for child in filled
+    }

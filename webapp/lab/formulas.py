@@ -168,7 +168,10 @@ class Equation:
 
     @property
     def latex(self) -> str:
-        return self.name.latex + " &= " + " = ".join(joined(step).latex for step in self.sides)
+        """The result is only about equal to rounded figures that do not add up to it."""
+        *steps, result = (joined(step).latex for step in self.sides)
+        last = f"\\approx {result}" if self.remark else f"= {result}"
+        return " ".join([self.name.latex, "&" + " ".join([*(f"= {step}" for step in steps), last])])
 
     @property
     def remark(self) -> str | None:
@@ -176,9 +179,7 @@ class Equation:
         by_hand, shown = joined(self.steps[-1]).value, figure(self.result, self.tiny).latex
         if math.isnan(by_hand) or figure(by_hand, self.tiny).latex == shown:
             return None
-        message = _(
-            "These rounded figures give {by_hand}, which a book may print. Without rounding it is {exact}."
-        )
+        message = _("These rounded figures give {by_hand}. Without rounding it is {exact}.")
         write = figures.amount if self.tiny else figures.rounded
         return message.format(
             by_hand=write(by_hand), exact=write(self.result, figures.style.get().decimals + 2)

@@ -65,7 +65,10 @@ def regions(tree: Tree, dataset: Dataset, x: int, y: int) -> Chart:
     for point, row in _dots(dataset.columns[x], dataset.columns[y]):
         dots.setdefault(paint(dataset.target[row]), []).append(point)
     if model.regression:
-        names = {paint(mean): (show_amount(mean, model.notation), 0) for mean in tree.mean_range}
+        names = {
+            paint(mean): (f"{model.target} ≈ {show_amount(mean, model.notation)}", 0)
+            for mean in tree.mean_range
+        }
     else:
         names = {
             colour(hue): (model.classes[label] * (hue < MOST_SERIES), hue)

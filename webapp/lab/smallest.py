@@ -89,13 +89,6 @@ class Search:
             return False
         return True
 
-    def cost(self, cases: int | None = None) -> int:
-        """Of the best tree so far: the questions that all its rows are asked, or its leaves with rows."""
-        cases = cases or self.everything
-        if cases not in self.own:
-            return self.lower[cases]
-        return self.own[cases] + sum(map(self.cost, self._parts(cases, self.best[cases][1]).values()))
-
     def choices(self, cases: int | None = None, path: tuple[str, ...] = ()) -> list[dict[str, Any]]:
         """The splits that must be chosen by hand for ID3 to grow the best tree."""
         cases = cases or self.everything

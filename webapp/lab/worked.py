@@ -71,6 +71,7 @@ class Working:
     split: Split
     branches: list[str]  # the names of the first few
     rows: list[Rows] | None  # in regression, for one who may see them: the known rows, then each branch's
+    veiled: bool  # leave out the means
 
     def sections(self, impurity: int) -> list[Section]:
         """Those that lead to the score come first."""
@@ -135,7 +136,9 @@ class Working:
         before = impurities.moments(
             name, size, whole.averaged(whole.means), whole.variance, rows[0] if whole is parts else None
         )
-        opening = Section(_("Variance of the node"), ["variance"], before)
+        opening = Section(
+            _("Variance of the node"), ["variance"], before[self.veiled and bool(parts.unknown) :]
+        )
         if whole is node:
             return [opening]
         figures = zip(
@@ -146,7 +149,7 @@ class Working:
             rows[1:],
             strict=False,
         )
-        lines = [line for branch in figures for line in impurities.moments(*branch)]
+        lines = [line for branch in figures for line in impurities.moments(*branch)[self.veiled :]]
         after = self._averaged(
             f.named(_("Variance left")), parts.variances, parts.conditional_variance, tiny=True
         )

@@ -10,10 +10,10 @@ from pydantic import BaseModel, Field
 from webapp.engine.arrays import Floats
 from webapp.engine.predict import Batch, classify
 from webapp.engine.tree import CLASS_TIE, Tree
-from webapp.i18n import _
+from webapp.i18n import _, listed
 from webapp.notes import Note, note
 from webapp.render import labels
-from webapp.render.reasons import class_tie, listed
+from webapp.render.reasons import class_tie
 
 MOST_STOPS = 12
 

@@ -79,6 +79,8 @@ def boxes(tree: Tree, view: View, entries: list[Entry], cut: Mask | None) -> lis
         detail = (f"#{node} · " if view.numbered else "") + captions.detail(tree, node, mix)
         if tree.reason[node] == Reason.BY_HAND:
             detail = _("by hand · {detail}").format(detail=detail)
+        elif tree.reason[node] == Reason.MAX_DEPTH and tree.model.recipe.max_depth == 0 < node:
+            name = _("{answer}?").format(answer=name)  # it waits to be split by hand
         look = (
             answer(name, detail, mix, paint(node), lit)
             if tree.is_leaf(node)

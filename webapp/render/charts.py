@@ -51,7 +51,7 @@ class Axis:
     logarithmic: bool = False
 
     def share(self, value: float) -> float:
-        scale = math.log if self.logarithmic else float
+        scale = math.log if self.logarithmic else lambda number: number / 2  # halves cannot overflow
         return (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low))
 
 
@@ -85,10 +85,10 @@ def axis(
     dates = notation is not None and notation.kind != "number"
     steps = 3 if dates or max(abs(low), abs(high)) >= 1e6 else 6
     locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=kind == "count" or dates)
-    ticks = [
-        float(f"{tick:.12g}")
-        for tick in locator.tick_values(low, high if high > low else low + abs(low) / 10 + 1)
-    ]
+    top = high if high > low else low + abs(low) / 10 + 1
+    ticks = (
+        [float(f"{tick:.12g}") for tick in locator.tick_values(low, top)] if top - low < 1e300 else [low, low]
+    )
     if len(set(ticks)) < len(ticks) or not ticks[0] <= low <= high <= ticks[-1]:  # too close to round
         ticks = [low, high if high > low else low + max(abs(low), 1)]
     shown = {tick: percent(tick) if kind == "share" else _short(tick, notation) for tick in ticks}

@@ -4,7 +4,7 @@ from webapp import figures
 from webapp.engine.gains import Standing
 from webapp.engine.model import Model
 from webapp.engine.notation import show_amount
-from webapp.i18n import N_, _
+from webapp.i18n import N_, _, prose
 from webapp.render import measures, text
 from webapp.render.gains import FeatureGains, NodeGains
 
@@ -83,9 +83,9 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
 
 
 def as_text(model: Model, gains: NodeGains) -> str:
-    classes = ", ".join(f"{name}: {figures.weight(weight)}" for name, weight in gains.counts.items())
+    classes = _(", ").join(f"{name}: {figures.weight(weight)}" for name, weight in gains.counts.items())
     heading = [
-        _("Node {node}: {path}").format(node=gains.node, path=", ".join(gains.path) or _("the root")),
+        _("Node {node}: {path}").format(node=gains.node, path=_(", ").join(gains.path) or _("the root")),
         _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
         "  ".join(f"{name}: {value}" for _field, name, value in impurities(model, gains)),
     ]
@@ -97,7 +97,7 @@ def as_text(model: Model, gains: NodeGains) -> str:
             "; ".join(remarks(model, gains, row).values()),
         )
         rows.append([name, *(figure(model, row, field) for field in columns), flags])
-    footing = [" ".join(gains.explanation), *footnotes(model, gains)]
+    footing = [prose(gains.explanation), *footnotes(model, gains)]
     return "{}\n\n{}\n{}\n".format(
         "\n".join(map(text.one_line, heading)), text.aligned(rows), "\n".join(map(text.one_line, footing))
     )

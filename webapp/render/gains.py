@@ -7,6 +7,7 @@ from webapp.engine.model import Feature, Model
 from webapp.engine.parts import entropy, gini
 from webapp.engine.tree import Reason, Tree
 from webapp.render import labels
+from webapp.render.discretion import tells_of_rows
 from webapp.render.document import counts, plain
 from webapp.render.reasons import explain, first_branch
 
@@ -68,8 +69,12 @@ def shown_splits(tree: Tree, node: int, table: GainTable) -> list[Split]:
     ]
 
 
-def report(tree: Tree, node: int, table: GainTable) -> NodeGains:
+def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> NodeGains:
     model, splits = tree.model, shown_splits(tree, node, table)
+    rows = [_row(model, feature, split) for feature, split in zip(model.features, splits, strict=True)]
+    for position, (row, split) in enumerate(zip(rows, splits, strict=True)):
+        if not sees_rows and split.threshold is None and tells_of_rows(tree, node, position, split):
+            row.test = None
     return NodeGains(
         node=node,
         path=[labels.condition(tree, step) for step in tree.path(node)[1:]],
@@ -84,7 +89,7 @@ def report(tree: Tree, node: int, table: GainTable) -> NodeGains:
         tied=[model.features[position].name for position in table.best] if len(table.best) > 1 else [],
         reason=Reason(tree.reason[node]).code,
         explanation=explain(tree, node, table),
-        features=[_row(model, feature, split) for feature, split in zip(model.features, splits, strict=True)],
+        features=rows,
     )
 
 

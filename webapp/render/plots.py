@@ -95,7 +95,7 @@ def overfitting(model: Model, curve: Curve, link: Callable[[float], str], own_le
 
 
 def score_against_cut(
-    model: Model, position: int, cuts: list[float], falls: Floats, link: Callable[[float], str]
+    model: Model, position: int, cuts: list[float], falls: Floats, best: float, link: Callable[[float], str]
 ) -> Chart:
     feature, few = model.features[position], len(cuts) <= MOST_LINKS
     unit = figures.in_unit(1) if impurity_of(model) == ENTROPY else 1
@@ -105,7 +105,7 @@ def score_against_cut(
             unit * fall,
             f"≤ {show_number(cut, feature.notation)}: {measures.written_fall(model, fall)}",
             link(cut) if few else "",
-            fall == falls.max(),
+            fall == best,
         )
         for cut, fall in zip(cuts, falls.tolist(), strict=True)
     ]

@@ -6,17 +6,8 @@ from webapp.engine.model import Feature, Model
 from webapp.engine.notation import show_number
 from webapp.engine.packing import least_to_split
 from webapp.engine.tree import CLASS_TIE, Reason, Tree
-from webapp.i18n import _, ngettext
+from webapp.i18n import _, listed, ngettext
 from webapp.render import labels, measures
-
-
-def listed(names: list[str]) -> str:
-    shown = _(", ").join(names[:8])
-    return (
-        shown
-        if len(names) <= 8
-        else _("{names} and {count:,} more").format(names=shown, count=len(names) - 8)
-    )
 
 
 def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
@@ -86,7 +77,9 @@ def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:
 def _why_a_leaf(tree: Tree, node: int) -> str:
     recipe = tree.model.recipe
     if recipe.max_depth == 0 and tree.reason[node] == Reason.MAX_DEPTH:
-        return _("This node is a leaf until you split it: at the depth limit, 0, only you make splits.")
+        return _("This node is a leaf until it is split by hand.") + (
+            "" if recipe.splits else " " + _("It lies at the depth limit, 0.")
+        )
     wording = {
         Reason.BY_HAND: _("This node was made a leaf by hand."),
         Reason.PURE: _("This is a leaf because all its rows have the same value.")

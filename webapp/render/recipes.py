@@ -34,6 +34,21 @@ CHOICES = {
     "first-seen": N_("the first in the table"),
     "first-sorted": N_("the first when sorted"),
     "last-sorted": N_("the last when sorted"),
+    "tab": N_("tab"),
+    "semicolon": N_("semicolon"),
+    "bar": N_("vertical bar"),
+    "comma": N_("comma"),
+    "point": N_("point"),
+    "wide-comma": N_("full-width comma"),
+    "wide-spaces": N_("two or more spaces"),
+    "spaces": N_("spaces"),
+    "words": N_("words, but not short codes"),
+    "all": N_("all"),
+    "day-first": N_("day first"),
+    "month-first": N_("month first"),
+    "year-first": N_("year first"),
+    "missing": N_("missing"),
+    "text": N_("text"),
     "none": N_("none"),
     "pessimistic": N_("pessimistic"),
     "reduced-error": N_("reduced error"),
@@ -69,6 +84,8 @@ def departures(given: Mapping[str, Any]) -> list[str]:
             return _(CHOICES[found]) if found in CHOICES and name != "weight" else found
         return shortest(found)
 
+    if given.get("max_depth") == 0 and given.get("splits"):
+        return [_("Built by hand")]
     titles = {
         name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in UNSAID
     }

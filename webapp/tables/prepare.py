@@ -10,7 +10,7 @@ from webapp.engine.model import Feature, Model, Notation, in_sorted_order
 from webapp.engine.presets import resolve
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
-from webapp.i18n import _, ngettext
+from webapp.i18n import _, listed, ngettext
 from webapp.notes import note
 from webapp.tables.counts import looks_counted, written_out
 from webapp.tables.kinds import as_nominal, as_numeric
@@ -36,7 +36,7 @@ def rows_without_target(count: int) -> str:
 def identifiers_left_out(names: list[str]) -> str:
     return ngettext(
         "Left out as an identifier: {names}.", "Left out as identifiers: {names}.", len(names)
-    ).format(names=", ".join(names))
+    ).format(names=listed(names, 20))
 
 
 @note

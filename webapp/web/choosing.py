@@ -24,7 +24,7 @@ def choose(tree_id: str, node: int) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     check_node(found.tree, node)
     try:
-        given = choosing.with_choice(found.record.recipe, choosing.path_to(found.tree, node), _choice(found))
+        given = choosing.with_choice(found.recipe(), choosing.path_to(found.tree, node), _choice(found))
         return endings.follow(trees.grow(site(), found.record.table, given, node=node, was=tree_id))
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
@@ -55,5 +55,10 @@ def by_hand(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/finish")
 def finish(tree_id: str) -> ResponseReturnValue:
-    record = seen_with_rows(tree_id).record
-    return endings.follow(trees.grow(site(), record.table, choosing.finished(record.recipe), was=tree_id))
+    """The result is set against the algorithm's own tree."""
+    found = seen_with_rows(tree_id)
+    given = choosing.finished(found.recipe())
+    recipes = [given, given | {"splits": []}]
+    return endings.follow(
+        trees.grow_several(site(), found.record.table, recipes, given=given, against_last=True)
+    )

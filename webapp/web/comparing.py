@@ -12,7 +12,7 @@ from webapp.engine.presets import PRESETS
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.lab.choosing import same_columns
-from webapp.lab.comparing import expected_questions, filled_leaves, first_difference
+from webapp.lab.comparing import difference, expected_questions, filled_leaves, first_difference
 from webapp.render.evaluation import Evaluation
 from webapp.storage.trees import held_trees
 from webapp.web import endings
@@ -62,7 +62,7 @@ def page(tree_id: str, others: str) -> str:
         (m.record.table.id, m.tree.model.target) == (first.record.table.id, first.tree.model.target)
         for m in members
     )
-    wanted = evaluating.is_small(first.record) or "evaluate" in request.args
+    wanted = all(evaluating.is_small(member.record) for member in members) or "evaluate" in request.args
     tests = [_cross_validated(member) if wanted else None for member in members]
     partings = [first_difference(first.tree, member.tree) for member in members[1:]]
     return render_template(
@@ -75,9 +75,12 @@ def page(tree_id: str, others: str) -> str:
         waiting=wanted and None in tests,
         same_rows=same_rows,
         partings=[
-            pair
-            and [trees.gains(site(), m.record, node) for m, node in zip((first, member), pair, strict=True)]
+            pair and [m.gains(node) for m, node in zip((first, member), pair, strict=True)]
             for member, pair in zip(members[1:], partings, strict=True)
+        ],
+        differences=[
+            pair and difference(first.tree, m.tree, *pair)
+            for m, pair in zip(members[1:], partings, strict=True)
         ],
         finding=searching.finding(site(), members[-1].record.id, request.args.get("fewest", "")),
     )
@@ -86,9 +89,9 @@ def page(tree_id: str, others: str) -> str:
 def _cross_validated(member: Seen) -> Evaluation | Refusal | None:
     """None while the work goes on."""
     try:
-        job = evaluating.start(site(), member.record, Trial())
+        job = evaluating.start(site(), member.record, Trial(), retry=False)
     except Refusal as refusal:
         return refusal
-    if job.state == "running":
-        return None
+    if job.state != "done":
+        return Refusal(**job.result) if job.state == "refused" else None
     return evaluating.find(site(), member.record, job.result["evaluation"]).figures

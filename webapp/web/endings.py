@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions import tables, trees
 from webapp.errors import Refusal
 from webapp.i18n import N_
+from webapp.lab.choosing import is_by_hand, next_open
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import add_holder
@@ -86,11 +87,14 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
         return redirect(
             url_for("comparing.page", tree_id=ids[0], others=others, fewest=job.args.get("goal")), 303
         )
-    if len(ids) > 1:
+    was = ids[-1] if job.args.get("against_last") else job.args.get("was")
+    if len(ids) > 1 and not was:
         return redirect(url_for("groups.page", ids=".".join(ids)), 303)
-    node = min(job.args.get("node", 0), trees.find(site(), ids[0]).summary.nodes - 1)
-    page = job.args.get("page") or "trees.page"
-    return redirect(url_for(page, tree_id=ids[0], node=node or None, was=job.args.get("was")), 303)
+    record = trees.find(site(), ids[0])
+    node = min(job.args.get("node", 0), record.summary.nodes - 1)
+    node = next_open(trees.load(site(), record), node) if is_by_hand(record.recipe) else node
+    page, was = job.args.get("page") or "trees.page", None if was == record.id else was
+    return redirect(url_for(page, tree_id=record.id, node=node or None, was=was), 303)
 
 
 def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:

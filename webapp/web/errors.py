@@ -40,6 +40,7 @@ def _http_error(error: HTTPException) -> Response:
     limit = site().settings.max_megabytes
     wordings = {
         404: _("There is nothing at this address. Check that the whole link was copied."),
+        405: _("This address cannot be used in this way."),
         413: _("That is too large. The limit for a file is {limit:,} MB.").format(limit=limit),
         500: _("Something went wrong on our side. The server's log says what."),
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import evaluating, tables, trees
+from webapp.actions import evaluating, tables
 from webapp.actions.fields import fields, parse
 from webapp.engine.evaluate import USUAL_FOLDS, Trial
 from webapp.errors import Refusal
@@ -81,7 +81,7 @@ def result(tree_id: str, name: str) -> str:
 
 
 def _page(found: Seen, form: Mapping[str, str], **parts: object) -> str:
-    validation = trees.recipe_for(site(), found.record, browser()).get("validation")
+    validation = found.recipe().get("validation")
     return render_template(
         "evaluation.html",
         seen=found,

@@ -57,7 +57,7 @@ def page(tree_id: str) -> str:
 def alone(tree_id: str) -> ResponseReturnValue:
     """Grow the tree of the plotted features alone."""
     found = seen_with_rows(tree_id)
-    axes, given = _axes(found)[1], found.record.recipe
+    axes, given = _axes(found)[1], found.recipe()
     others = [feature.name for at, feature in enumerate(found.tree.model.features) if at not in axes]
     keep = [name for name in given.get("keep", []) if name not in others]
     given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}

@@ -11,6 +11,7 @@ from webapp.engine.tree import Tree
 from webapp.errors import Forbidden
 from webapp.figures import style
 from webapp.i18n import _, language
+from webapp.render.gains import NodeGains
 from webapp.render.outline import View
 from webapp.render.scene import scene
 from webapp.storage.trees import TreeRecord
@@ -22,6 +23,13 @@ class Seen:
     record: TreeRecord
     tree: Tree
     sees_rows: bool
+
+    def gains(self, node: int) -> NodeGains:
+        return trees.gains(site(), self.record, node, self.sees_rows)
+
+    def recipe(self) -> dict[str, Any]:
+        """To grow another tree from."""
+        return trees.recipe_for(site(), self.record, known_browser())
 
     @property
     def example(self) -> Example | None:

@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import sharing, tables, trees
+from webapp.render.discretion import FEW_ROWS
 from webapp.web import endings
 from webapp.web.context import browser, site
 from webapp.web.safety import serves_one_machine
@@ -23,7 +24,7 @@ def page(tree_id: str) -> str:
         address=Address.of_request(tree_id, found.tree),
         one_machine=serves_one_machine(),
         small=sharing.small_leaves(found.tree),
-        small_leaf=sharing.SMALL_LEAF,
+        small_leaf=FEW_ROWS,
     )
 
 
@@ -36,7 +37,5 @@ def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    given = trees.recipe_for(site(), found.record, browser()) | (
-        sharing.small_leaves(found.tree).remedy or {}
-    )
+    given = found.recipe() | (sharing.small_leaves(found.tree).remedy or {})
     return endings.follow(trees.grow(site(), found.record.table, given))

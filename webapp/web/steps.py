@@ -13,7 +13,7 @@ from webapp.web.context import site
 from webapp.web.seen import Seen, drawn, seen
 
 blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
-WHOLE = View(budget=48)  # every step has this one layout, so that nothing moves
+WHOLE = View(budget=134)  # every step has this one layout, so that nothing moves
 
 
 def _step(found: Seen, step: int) -> tuple[list[int], View]:
@@ -34,7 +34,7 @@ def page(tree_id: str, step: int) -> str:
         step=step,
         nodes=nodes,
         scene=drawn(found, view),
-        gains=trees.gains(site(), found.record, node),
+        gains=found.gains(node),
         rows=node_rows(site(), found.record, node, 0) if found.sees_rows else None,
     )
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from flask import Flask
 
 from webapp import figures, i18n
+from webapp.actions.examples import examples
 from webapp.engine.notation import show_amount, show_number
 from webapp.render import captions, charts, evaluation, gain_words, labels, measures, paints, recipes
 from webapp.storage.tables import Upload
@@ -14,6 +15,8 @@ WORDS = (captions, charts, evaluation, gain_words, labels, measures, paints, rec
 
 
 def table_name(upload: Upload) -> str:
+    if example := examples().get(upload.example or ""):
+        return i18n._(example.title)
     return upload.name or i18n._("Pasted table")
 
 
@@ -28,6 +31,7 @@ def install(app: Flask) -> None:
     # Translations are plain strings, filled in by `format` and then escaped like any other text.
     jinja.globals.update(_=i18n._, ngettext=i18n.ngettext, language=i18n.language.get)
     jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in WORDS})
+    jinja.filters.update(prose=i18n.prose, listed=i18n.listed)
     jinja.tests["starting"] = str.startswith
     jinja.globals.update(form_token=form_token, site=site)
     filters = (

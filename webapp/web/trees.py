@@ -58,7 +58,7 @@ def page(
         json_lines=list(islice(document.pieces(found.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
         reading_options=reading_form.OPTIONS,
-        gains=trees.gains(site(), found.record, node),
+        gains=found.gains(node),
         was=was and (was, trees.load(site(), was).model, trees.gains(site(), was, 0)),
         rows=node_rows(site(), found.record, node, whole_number("at")) if found.sees_rows else None,
         editable=editable(found.record.table),
@@ -90,7 +90,7 @@ def printable(tree_id: str) -> str:
     tree = found.tree
     first, gain_tables, cells = Address.of_request(tree_id, tree).node("node"), [], 0.0
     for node in range(first, min(first + PRINTED_NODES, len(tree))):
-        gain_tables.append(trees.gains(site(), found.record, node))
+        gain_tables.append(found.gains(node))
         cells += (tree.weight[node] + 500) * len(tree.model.features)
         if cells > PRINTED_CELLS:
             break

@@ -25,7 +25,7 @@ def page(tree_id: str, node: int, position: int) -> str:
     cut = cut if cut is not None and math.isfinite(cut) and found.sees_rows else None
     worked = explaining.explain(site(), found.record, node, position, found.sees_rows, cut)
     feature = found.tree.model.features[position]
-    private = feature.numeric or explaining.names_rows(found.tree, position)
+    private = feature.numeric or position != found.tree.feature[node]
     tried = (
         explaining.every_candidate(site(), found.record, node, position)
         if found.sees_rows or not private
@@ -34,11 +34,11 @@ def page(tree_id: str, node: int, position: int) -> str:
     return render_template(
         "worked.html",
         seen=found,
-        gains=trees.gains(site(), found.record, node),
+        gains=found.gains(node),
         position=position,
         feature=feature,
         worked=worked,
-        other_cut=cut is not None,
+        other_cut=cut is not None and worked.split.threshold is not None,
         **(_listed(found, node, position, tried) if tried else {}),
     )
 
@@ -47,7 +47,7 @@ def _listed(found: Seen, node: int, position: int, tried: Candidates) -> dict[st
     """Cuts in their own order, and subsets from the best down."""
     model, dataset, count = found.tree.model, trees.dataset(site(), found.record), len(tried.falls)
     start = min(max(whole_number("at"), 0), count - 1)
-    parts: dict[str, object] = {"tried": tried, "best": float(tried.falls.max())}
+    parts: dict[str, object] = {"tried": tried, "best": tried.best}
     if tried.first is not None:
         shown = np.argsort(-tried.falls.round(12), kind="stable")[start : start + LISTED].tolist()
         tests = [tried.values[tried.first[number]].tolist() for number in shown]
@@ -64,9 +64,14 @@ def _listed(found: Seen, node: int, position: int, tried: Candidates) -> dict[st
 
         shown = list(range(start, min(start + LISTED, count)))
         plotted = sorted(
-            {*np.linspace(0, count - 1, PLOTTED).astype(int).tolist(), int(np.argmax(tried.falls))}
+            {
+                *np.linspace(0, count - 1, PLOTTED).astype(int).tolist(),
+                int(np.argmax(tried.falls * tried.allowed)),
+            }
         )
         tests, parts["link"] = cuts(shown), link
-        parts["chart"] = plots.score_against_cut(model, position, cuts(plotted), tried.falls[plotted], link)
+        parts["chart"] = plots.score_against_cut(
+            model, position, cuts(plotted), tried.falls[plotted], tried.best, link
+        )
     pager = {"total": count, "cells": shown, "start": start, "size": LISTED}
     return parts | {"listed": list(zip(shown, tests, strict=True)), "pages": pager}
