@@ -10,6 +10,7 @@ from tests.support import example, grown, made_from, table_of
 from webapp.engine.evaluate import Trial, cross_validate, try_on
 from webapp.engine.fit import fit
 from webapp.engine.folds import deal, hold_out
+from webapp.engine.grow import grow
 from webapp.engine.pace import UNHURRIED
 from webapp.engine.predict import predictions
 from webapp.errors import Refusal
@@ -59,9 +60,10 @@ def test_a_fold_is_answered_by_a_tree_that_learnt_all_from_the_other_folds(recip
             outcomes.predicted[tested].tolist()
             == predictions(tree, dataset.subset(fold == number).cases().matrix).tolist()
         )
-        assert set(outcomes.baseline[tested]) == {
-            (tree.mean if tree.model.regression else tree.prediction)[0]
-        }
+    whole = grow(dataset)
+    assert outcomes.baseline == pytest.approx(
+        (whole.mean if dataset.model.regression else whole.prediction)[0]
+    )
 
 
 @pytest.mark.parametrize("recipe", LEARNERS, ids=str)
@@ -117,3 +119,23 @@ def test_a_split_by_hand_that_a_fold_does_not_allow_is_skipped_there():
     source = "x|z|y / p|u|a / p|u|a / p|v|b / p|v|b / q|v|b"
     outcomes = evaluated(source, Trial(leave_one_out=True), splits=[{"feature": "x"}])
     assert outcomes.predicted.tolist() == outcomes.actual.tolist()
+
+
+def test_leaving_one_out_has_the_majoritys_share_as_its_baseline():
+    dataset = made_from("x|y / p|a / p|b / q|a / q|b").dataset
+    outcomes = cross_validate(dataset, Trial(leave_one_out=True), None, UNHURRIED)
+    assert (outcomes.baseline == outcomes.actual).mean() == 0.5
+    assert "pooled-single-rows" in [note.code for note in outcomes.notes]
+
+
+def test_the_folds_do_not_depend_on_how_tied_classes_are_settled():
+    folds = [
+        deal(made_from(example("iris"), class_ties=rule).dataset, 7, 1)
+        for rule in ("first-seen", "last-sorted")
+    ]
+    assert (folds[0] == folds[1]).all()
+
+
+def test_a_strength_beside_no_pruning_is_refused():
+    with pytest.raises(Refusal, match="set to none"):
+        made_from(example("iris"), prune="none", cp=0.1)

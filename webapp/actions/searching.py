@@ -42,7 +42,12 @@ def find_smallest(site: Site, args: dict[str, Any], _content: bytes, pace: Pace)
     search, given = Search(_material(site, record).dataset, args["goal"]), same_columns(record.recipe)
     greedy = trees.grow_one(site, record.table, given, pace)
     proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
-    smallest = trees.grow_one(site, record.table, given | {"splits": search.choices()}, pace)
+    smallest = trees.grow_one(
+        site,
+        record.table,
+        given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
+        pace,
+    )
     with site.database.engine.begin() as connection:
         results.add_result(connection, smallest, f"fewest {args['goal']}", Finding(args["goal"], proven))
     return Outcome({"trees": [greedy, smallest]})

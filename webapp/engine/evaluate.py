@@ -14,11 +14,12 @@ from webapp.engine.pace import Pace
 from webapp.engine.predict import classify
 from webapp.engine.tree import Tree
 from webapp.errors import Refusal
-from webapp.i18n import N_, _, ngettext
+from webapp.i18n import N_, _, listed, ngettext
 from webapp.notes import Note, note
 
 USUAL_FOLDS = 10
 MOST_FOLDS = 5000
+FEW_TO_JUDGE = 10  # rows
 Way = Literal["folds", "leave-one-out", "holdout", "table"]
 
 
@@ -55,7 +56,7 @@ class Outcomes:
     origin: Ints
     actual: Amounts
     predicted: Amounts
-    baseline: Amounts  # the answer of a tree of one leaf, from the same training rows
+    baseline: Amounts  # the answer of a tree of one leaf
     chance: Floats  # the probability of the second of two classes; otherwise empty
     notes: tuple[Note, ...]
 
@@ -71,13 +72,24 @@ def lone_classes(names: list[str]) -> str:
         "The class {names} has one row, so a tree that is tested on it has never seen that class.",
         "The classes {names} have one row each, so a tree that is tested on it has never seen that class.",
         len(names),
-    ).format(names=", ".join(names[:10]) + "…" * (len(names) > 10))
+    ).format(names=listed(names))
 
 
 @note
 def new_classes(names: list[str]) -> str:
     message = _("The tree has never seen {names}, so those rows count as wrong.")
-    return message.format(names=", ".join(names[:10]) + "…" * (len(names) > 10))
+    return message.format(names=listed(names))
+
+
+@note
+def pooled_single_rows() -> str:
+    return _("Leaving a row out tilts its tree against that row's class, so the ROC curve comes out too low.")
+
+
+@note
+def few_rows(tested: int, trained: int) -> str:
+    message = _("With {trained:,} to grow from and {tested:,} to test on, the rows are too few to say much.")
+    return message.format(tested=tested, trained=trained)
 
 
 def check(trial: Trial) -> None:
@@ -116,6 +128,12 @@ def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, pac
     notes = [fewer_folds(rows)] if wanted > rows and not trial.holdout else []
     if classes and len(lone := np.flatnonzero(np.bincount(dataset.target) == 1)):
         notes.append(lone_classes([classes[label] for label in lone]))
+    if not trial.holdout:  # a fold's own majority leans away from the rows that the fold lacks
+        baseline[:] = np.bincount(dataset.target).argmax() if classes else dataset.target.mean()
+    if folds == rows and len(chance):
+        notes.append(pooled_single_rows())
+    if trial.holdout and min(len(actual), rows - len(actual)) < FEW_TO_JUDGE:
+        notes.append(few_rows(len(actual), rows - len(actual)))
     way: Way = "holdout" if trial.holdout else "leave-one-out" if folds == rows else "folds"
     return Outcomes(
         way, folds, trial.seed, classes, origin, actual, predicted, baseline, chance, tuple(notes)

@@ -11,7 +11,9 @@ def _turns(dataset: Dataset, seed: int) -> Ints:
     """Each row's turn, when the rows are shuffled and then dealt class by class."""
     order = np.random.RandomState(seed).permutation(len(dataset))  # NumPy keeps this stream fixed for good
     if not dataset.model.regression:
-        order = order[np.argsort(dataset.target[order], kind="stable")]
+        # By each class's first row, so that the folds do not depend on how a recipe numbers the classes.
+        _labels, first_row, label = np.unique(dataset.target, return_index=True, return_inverse=True)
+        order = order[np.argsort(first_row[label[order]], kind="stable")]
     turns = np.empty(len(dataset), np.int64)
     turns[order] = np.arange(len(dataset))
     return turns

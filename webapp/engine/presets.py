@@ -77,6 +77,9 @@ def _check_pruning(given: Recipe, resolved: Recipe) -> None:
     if len(ways) > 1:
         message = _("{one} and {other} are two ways to prune. Choose one.")
         raise Refusal(message.format(one=ways[0], other=ways[1]), ways[0])
+    if strengths and given.prune == "none":
+        message = _("{strength} prunes, and pruning is set to none. Leave out one of them.")
+        raise Refusal(message.format(strength=strengths[0]), strengths[0])
     if given.validation and resolved.prune not in BY_VALIDATION:
         message = _(
             "A validation table is only for pruning by reduced-error or validation-first. Choose one."

@@ -23,6 +23,7 @@ class Choice(BaseModel):
     )
     feature: str | None = Field(description="The feature to split on; null makes a leaf.")
     threshold: float | None = Field(default=None, description="Where to cut; by default at the best cut.")
+    searched: bool = Field(default=False, description="Whether the search for the smallest tree chose it.")
 
 
 class Recipe(BaseModel):
@@ -147,6 +148,11 @@ class Recipe(BaseModel):
         title=N_("Splits chosen by hand"),
         description=N_('A split chosen by hand, as JSON: {"path": ["Sunny"], "feature": "Wind"}.'),
     )
+
+    @property
+    def searched(self) -> bool:
+        """Whether all its splits come from the search for the smallest tree, and none from a person."""
+        return bool(self.splits) and all(choice.searched for choice in self.splits)
 
     def given(self) -> dict[str, Any]:
         """The fields that depart from their defaults."""

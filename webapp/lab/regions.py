@@ -111,7 +111,7 @@ def _answers(tree: Tree, cells: dict[int, Floats]) -> Amounts:
 
 def _dots(xs: Floats, ys: Floats) -> list[tuple[Point, int]]:
     """Up to MOST_DOTS rows, evenly spread, each with its number."""
-    rows = np.flatnonzero(~np.isnan(xs + ys))
+    rows = np.flatnonzero(~(np.isnan(xs) | np.isnan(ys)))
     return [
         (Point(float(xs[row]), float(ys[row])), row) for row in rows[:: len(rows) // MOST_DOTS + 1].tolist()
     ]

@@ -78,7 +78,8 @@ def boxes(tree: Tree, view: View, entries: list[Entry], cut: Mask | None) -> lis
         lit, name, mix = node in view.lit, labels.name(tree, node), paints.mix(tree, node)
         detail = (f"#{node} · " if view.numbered else "") + captions.detail(tree, node, mix)
         if tree.reason[node] == Reason.BY_HAND:
-            detail = _("by hand · {detail}").format(detail=detail)
+            mark = _("by search · {detail}") if tree.model.recipe.searched else _("by hand · {detail}")
+            detail = mark.format(detail=detail)
         elif tree.reason[node] == Reason.MAX_DEPTH and tree.model.recipe.max_depth == 0 < node:
             name = _("{answer}?").format(answer=name)  # it waits to be split by hand
         look = (

@@ -79,7 +79,7 @@ def axis(
     """One that spans these values, between round ticks. Counts that differ greatly get a logarithmic one."""
     from matplotlib.ticker import MaxNLocator
 
-    low, high = min(values := list(values)), max(values)
+    low, high = min(values := list(map(float, values))), max(values)
     if kind == "count" and high > 40 * low > 0:
         return Axis(title, low, high, {10**n: f"{10**n:,}" for n in range(9) if low <= 10**n <= high}, True)
     dates = notation is not None and notation.kind != "number"

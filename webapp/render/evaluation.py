@@ -38,7 +38,9 @@ class Evaluation(BaseModel):
     accuracy: float | None = None
     interval: tuple[float, float] | None = Field(default=None, description="Wilson's, at 95%.")
     error_rate: float | None = None
-    baseline_accuracy: float | None = Field(default=None, description="Of the training rows' majority.")
+    baseline_accuracy: float | None = Field(
+        default=None, description="Of always answering the commonest class."
+    )
     confusion: dict[str, dict[str, int]] | None = Field(
         default=None, description="By actual, then predicted."
     )
@@ -47,7 +49,7 @@ class Evaluation(BaseModel):
     rmse: float | None = None
     mae: float | None = None
     r2: float | None = None
-    baseline_rmse: float | None = Field(default=None, description="Of the training rows' mean.")
+    baseline_rmse: float | None = Field(default=None, description="Of always answering the mean.")
     importance: dict[str, float] = Field(
         description="Each feature's share of the impurity that the tree removes."
     )

@@ -61,7 +61,9 @@ def first_branch(
 
 def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:
     """Why a split need not be the winner of its table."""
-    if tree.reason[node] == Reason.BY_HAND:
+    if tree.reason[node] == Reason.BY_HAND and tree.model.recipe.searched:
+        sentences = [_("The search chose {feature}, because the whole tree is then smaller.")]
+    elif tree.reason[node] == Reason.BY_HAND:
         sentences = [_("The split on {feature} was chosen by hand.")]
     else:
         sentences = [
@@ -81,7 +83,9 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
             "" if recipe.splits else " " + _("It lies at the depth limit, 0.")
         )
     wording = {
-        Reason.BY_HAND: _("This node was made a leaf by hand."),
+        Reason.BY_HAND: _("The search made this a leaf, because no split below it corrects a row.")
+        if recipe.searched
+        else _("This node was made a leaf by hand."),
         Reason.PURE: _("This is a leaf because all its rows have the same value.")
         if tree.model.regression
         else _("This is a leaf because all its rows have the same class."),

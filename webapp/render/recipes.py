@@ -86,6 +86,8 @@ def departures(given: Mapping[str, Any]) -> list[str]:
 
     if given.get("max_depth") == 0 and given.get("splits"):
         return [_("Built by hand")]
+    if given.get("splits") and all(choice.get("searched") for choice in given["splits"]):
+        return [_("Found by exact search")]
     titles = {
         name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in UNSAID
     }
