@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import Error, sync_playwright
 
+from tests.programs import postgres
 from tests.support import ROOT, unavailable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -48,3 +49,10 @@ def node_modules():
         if fetched.returncode:
             unavailable(f"npm could not fetch D3 and axe-core: {fetched.stderr.decode()[-200:]}")
     return folder / "node_modules"
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    """`psycopg.connect` and `psql` take it as it is."""
+    with postgres() as url:
+        yield url
