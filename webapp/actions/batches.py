@@ -26,13 +26,13 @@ MOST_FIGURES, FIGURES_BESIDE_CLASSES = 10_000_000, 20  # these bound the JSON of
 
 def classify_records(site: Site, tree: TreeRecord, rows: Sequence[Mapping[str, Value]]) -> tuple[Job, bytes]:
     """Makes the API's JSON."""
-    return perform(site, answer_records, {"tree": tree.id}, tree.table.upload.id, json.dumps(rows).encode())
+    return perform(site, answer_records, {"tree": tree.id}, tree.upload.id, json.dumps(rows).encode())
 
 
 def classify_file(site: Site, tree: TreeRecord, content: bytes, reading: Reading) -> tuple[Job, bytes]:
     """Makes a `file`, which its result names."""
     args = {"tree": tree.id, "reading": reading.model_dump(exclude_defaults=True)}
-    return perform(site, answer_file, args, tree.table.upload.id, content)
+    return perform(site, answer_file, args, tree.upload.id, content)
 
 
 @task

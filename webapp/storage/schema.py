@@ -56,6 +56,7 @@ trees = Table(
     metadata,
     Column("id", ID, primary_key=True),
     _belongs_to("table_id", "tables"),
+    _belongs_to("upload_id", "uploads"),  # in place of a table, for a tree that was opened from a file
     Column("recipe", JSON, nullable=False),  # as it was given
     Column("summary", JSON, nullable=False),
     Column("facts", Text, nullable=False),

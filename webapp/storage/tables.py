@@ -67,7 +67,8 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     query = (
         select(tables.c.id, trees.c.id).outerjoin_from(tables, trees).where(tables.c.upload_id == upload_id)
     )
-    gone = {name for row in database.rows(query) for name in row if name}
+    imported = select(trees.c.id).filter_by(upload_id=upload_id)
+    gone = {name for row in (*database.rows(query), *database.rows(imported)) for name in row if name}
     database.change(delete(uploads).filter_by(id=upload_id))
     database.scrub()
     return gone
@@ -75,7 +76,9 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
 
 def delete_unread(database: Database, before: float) -> None:
     """Drop the files that were refused, and kept only so that the uploader could try other options."""
-    read = exists().where(tables.c.upload_id == uploads.c.id)
+    read = exists().where(tables.c.upload_id == uploads.c.id) | exists().where(
+        trees.c.upload_id == uploads.c.id
+    )
     database.change(delete(uploads).where(uploads.c.created < before, ~read))
 
 

@@ -1,20 +1,22 @@
-"""Grown trees."""
+"""Trees: those that were grown from a table, and those that were opened from a file."""
 
 import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from webapp.engine.fit import Fitted
 from webapp.engine.recipe import Recipe
 from webapp.engine.summary import Summary
 from webapp.engine.tree import Tree
+from webapp.errors import Refusal
+from webapp.i18n import _
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
 from webapp.storage.results import add_result
 from webapp.storage.schema import tables, tree_holders, trees, uploads
-from webapp.storage.tables import RECORD, TableRecord, table_record
+from webapp.storage.tables import RECORD, UPLOAD, TableRecord, Upload, table_record
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,32 @@ class TreeRecord:
     id: str
     recipe: dict[str, Any]  # the fields that were given
     summary: Summary
-    table: TableRecord
+    upload: Upload  # the file of its table or, if it was imported, its own
+    grown_from: TableRecord | None
+
+    @property
+    def imported(self) -> bool:
+        return self.grown_from is None
+
+    @property
+    def table(self) -> TableRecord:
+        """Whatever needs the rows of an imported tree is refused here."""
+        if self.grown_from is None:
+            raise Refusal(_("This tree was opened without its table, so it has no rows and no gains."))
+        return self.grown_from
 
 
-_RECORDS = select(trees.c.id, trees.c.recipe, trees.c.summary, *RECORD).join_from(trees, tables).join(uploads)
+_RECORDS = (
+    select(trees.c.id, trees.c.recipe, trees.c.summary, *RECORD)
+    .outerjoin_from(trees, tables)
+    .join(uploads, uploads.c.id == func.coalesce(tables.c.upload_id, trees.c.upload_id))
+)
 _FIND = _RECORDS.where(trees.c.id == bindparam("id"))
 
 
 def _record(tree_id: str, recipe: dict[str, Any], summary: dict[str, Any], *table: Any) -> TreeRecord:
-    return TreeRecord(tree_id, recipe, Summary.model_validate(summary), table_record(*table))
+    upload, grown_from = Upload(*table[-len(UPLOAD) :]), table_record(*table) if table[0] else None
+    return TreeRecord(tree_id, recipe, Summary.model_validate(summary), upload, grown_from)
 
 
 def add_tree(
@@ -42,6 +61,19 @@ def add_tree(
         if add_once(connection, trees, id=tree_id, table_id=table_id, **values) and fitted.decisions:
             add_result(connection, tree_id, "unpruned", fitted.unpruned)
             add_result(connection, tree_id, "decisions", fitted.decisions)
+
+
+def add_imported(database: Database, tree_id: str, upload_id: str, tree: Tree, summary: Summary) -> None:
+    facts, arrays = codec.encode(tree)
+    database.add(
+        trees,
+        id=tree_id,
+        upload_id=upload_id,
+        recipe={},
+        summary=summary.model_dump(),
+        facts=facts,
+        arrays=arrays,
+    )
 
 
 def find_tree(database: Database, tree_id: str) -> TreeRecord | None:

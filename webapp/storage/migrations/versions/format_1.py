@@ -49,6 +49,7 @@ def upgrade() -> None:
         "trees",
         _key(),
         _link("table_id", "tables", nullable=True),
+        _link("upload_id", "uploads", nullable=True),
         Column("recipe", JSON, nullable=False),
         Column("summary", JSON, nullable=False),
         Column("facts", Text, nullable=False),
