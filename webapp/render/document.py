@@ -1,12 +1,12 @@
 """The tree as JSON: what `d3.hierarchy` reads, and the form in which a tree is saved."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from webapp.engine.model import Feature
-from webapp.engine.tree import Reason, Tree
+from webapp.engine.tree import NONE, Reason, Tree
 from webapp.render import labels
 
 FORMAT = 1
@@ -23,10 +23,28 @@ def document(tree: Tree) -> str:
 
 
 def pieces(tree: Tree) -> Iterator[str]:
-    """The document, a line for each node."""
+    """The document, a line for each node. In a large tree most branches and most leaves are like others,
+    so their text is made once."""
+    value_start, count_start, feature, parent, reason = (
+        array.data for array in (tree.value_start, tree.count_start, tree.feature, tree.parent, tree.reason)
+    )
+    value, label, weight = tree.value.data, tree.count_class.data, tree.count_weight.data
+    texts: dict[Hashable, str] = {}
+
+    def part(write: Callable[[Tree, int], dict[str, Any]], node: int, like: Hashable) -> str:
+        if like is None or like not in texts:
+            texts[like] = to_json(write(tree, node))[1:-1]
+        return texts[like]
 
     def head(node: int) -> str:
-        return to_json(_fields(tree, node))[:-1] + ("}" if tree.is_leaf(node) else ', "children": [\n')
+        parts, leaf = [f'{{"id": {node}'], feature[node] == NONE
+        if node:
+            values = value[value_start[node] : value_start[node + 1]].tobytes()
+            parts.append(part(_branch, node, (feature[parent[node]], values) if values else None))
+        span = slice(count_start[node], count_start[node + 1])
+        counted = leaf and label[span].tobytes() + weight[span].tobytes()
+        parts.append(part(_box, node, (counted, reason[node]) if counted else None))
+        return ", ".join(parts) + ("}" if leaf else ', "children": [\n')
 
     return bracketed(tree, head, ",\n", "]}")
 
@@ -53,17 +71,18 @@ def bracketed(tree: Tree, head: Callable[[int], str], between: str, closing: str
         )
 
 
-def _fields(tree: Tree, node: int) -> dict[str, Any]:
-    fields: dict[str, Any] = {"id": node, "name": labels.name(tree, node)}
-    reason = Reason(tree.reason[node])
-    if node:
-        fields["branch"] = labels.branch(tree, node)
-        if reason == Reason.OTHER:
-            fields["other"] = True
-        elif values := labels.values(tree, node):
-            fields["values"] = values
-            fields |= {"rest": True} if tree.is_rest(node) else {}
-    fields["rows"] = plain(tree.weight[node])
+def _branch(tree: Tree, node: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {"branch": labels.branch(tree, node)}
+    if tree.reason[node] == Reason.OTHER.value:
+        fields["other"] = True
+    elif not tree.asks(int(tree.parent[node])).numeric:
+        fields |= {"values": labels.values(tree, node)} | ({"rest": True} if tree.is_rest(node) else {})
+    return fields
+
+
+def _box(tree: Tree, node: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {"name": labels.name(tree, node), "rows": plain(float(tree.weight[node]))}
+    reason = Reason(int(tree.reason[node]))
     if tree.model.regression:
         fields["variance"] = float(tree.variance[node])
     else:

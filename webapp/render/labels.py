@@ -59,7 +59,7 @@ def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
         return signs["<="] if node == parent + 1 else ">", show_number(
             tree.threshold[parent], feature.notation
         )
-    if tree.reason[node] == Reason.OTHER:
+    if tree.reason[node] == Reason.OTHER.value:
         return "=", _("any other value")
     if tree.is_rest(node) and len(feature.values or ()) > 2:
         return signs["!="], values(tree, parent + 1)[0]

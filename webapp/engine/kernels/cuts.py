@@ -92,6 +92,9 @@ def score_cuts(
         if impurity == VARIANCE:
             right[DEVIATION] -= scratch.deviation[key & ROW_MASK]
     known_weight, right_terms = sum_up(data, right, present)
+    left_term, right_term = scratch.left_term, scratch.right_term
+    for label in present:
+        left_term[label], right_term[label] = 0.0, term(impurity, right[label], table)
     before = mass(impurity, known_weight, right_terms, table)
 
     least, tie = least_side(data, rules, known_weight) - rules.slack, rules.tie * node_weight
@@ -106,13 +109,15 @@ def score_cuts(
             left_terms += scratch.deviation[key & ROW_MASK]
             right_terms -= scratch.deviation[key & ROW_MASK]
         else:
-            on_left, on_right = left[label], right[label]
-            left[label], right[label] = on_left + weight, on_right - weight
+            on_left, on_right = left[label] + weight, right[label] - weight
+            left[label], right[label] = on_left, on_right
             if impurity == ERROR:
                 left_terms, right_terms = max(left_terms, left[label]), sum_up(data, right, present)[1]
             else:
-                left_terms += term(impurity, on_left + weight, table) - term(impurity, on_left, table)
-                right_terms += term(impurity, on_right - weight, table) - term(impurity, on_right, table)
+                new_left, new_right = term(impurity, on_left, table), term(impurity, on_right, table)
+                left_terms += new_left - left_term[label]
+                right_terms += new_right - right_term[label]
+                left_term[label], right_term[label] = new_left, new_right
         if rules.j48:
             numbers = data.numbers[data.place[feature] - 1]
             if (

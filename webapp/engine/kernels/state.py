@@ -74,6 +74,8 @@ class Scratch(NamedTuple):
     moments: Floats  # the node's MEAN, and its variance as SPREAD
     present: Ints  # the classes at the node
     local: Ints  # by class: its position in `present`
+    left_term: Floats  # by class, on either side of a cut, so that no logarithm is taken twice
+    right_term: Floats
     part_slot: Ints
     part_key: Floats
     part_order: Ints
@@ -127,6 +129,8 @@ def new_scratch(data: Data) -> Scratch:
         np.zeros(2, np.float64),
         np.zeros(data.classes, np.int64),
         np.zeros(data.classes, np.int64),
+        np.zeros(data.classes, np.float64),
+        np.zeros(data.classes, np.float64),
         np.zeros(branches, np.int64),
         np.zeros(branches, np.float64),
         np.zeros(branches, np.int64),
