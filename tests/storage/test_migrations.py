@@ -3,6 +3,7 @@ from contextlib import closing
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from webapp.storage import exercises  # noqa: F401 (its tables join the metadata)
 from webapp.storage.database import Database
 from webapp.storage.schema import metadata
 

@@ -38,7 +38,7 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    for name in (*PAGES, *LAB, "api"):
+    for name in (*PAGES, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
     for concern in (preferences, errors, safety, templating):
         concern.install(app)

@@ -15,9 +15,9 @@ blueprint = Blueprint("jobs", __name__, url_prefix="/jobs/<job_id>")
 def page(job_id: str) -> ResponseReturnValue:
     """Work that made a file ends on a page that offers it, since a download leaves the last page standing."""
     job, content = work.look_in(site(), job_id)
-    if job.state == "running" or content:
+    if job.state == "running" or (content and not job.result.get("page")):
         return render_template("job.html", job=job, title=ENDINGS[job.task].title)
-    return follow(job)
+    return follow(job, content)
 
 
 @blueprint.get("/file")

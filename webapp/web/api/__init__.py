@@ -1,6 +1,6 @@
 """The JSON API. It has no cookie: an id is the key to what it names."""
 
-from webapp.web.api import jobs, tables, trees
+from webapp.web.api import exercises, jobs, tables, trees
 from webapp.web.api.routes import blueprint
 
-__all__ = ["blueprint", "jobs", "tables", "trees"]
+__all__ = ["blueprint", "exercises", "jobs", "tables", "trees"]

@@ -1,0 +1,152 @@
+"""Set an exercise, and look after it. Its id is for students, and its teacher's key for the teacher alone."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from webapp.actions import tables, trees
+from webapp.actions.fields import parse
+from webapp.actions.site import Site
+from webapp.engine.bins import with_bins
+from webapp.engine.dataset import Dataset
+from webapp.engine.model import Model
+from webapp.engine.pace import UNHURRIED
+from webapp.engine.recipe import Recipe
+from webapp.errors import NotFound, Refusal
+from webapp.figures import rounded
+from webapp.i18n import _
+from webapp.ids import random_id
+from webapp.lab.homework import programs, setting, sheets
+from webapp.lab.homework.results import slips_of
+from webapp.lab.homework.setting import Setup
+from webapp.lab.homework.variants import Dealer, name_key
+from webapp.lab.homework.work import Tally
+from webapp.render.nested import read_nested
+from webapp.storage import exercises as stored
+from webapp.storage.exercises import ExerciseRecord
+from webapp.storage.tables import TableRecord
+from webapp.storage.trees import TreeRecord
+from webapp.tables.options import Reading
+from webapp.tables.prepare import prepare
+from webapp.tables.table import NominalColumn, Table
+from webapp.tables.writer import to_csv
+
+MODEL = TypeAdapter(Model)
+MOST_CHECKED_CELLS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    record: ExerciseRecord
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(**self.record.setup)
+
+    @cached_property
+    def model(self) -> Model:
+        return MODEL.validate_python(self.record.model)
+
+    @cached_property
+    def dealer(self) -> Dealer:
+        return Dealer(sheets.dataset_from(self.model, self.record.cells), self.record.seed)
+
+    @property
+    def title(self) -> str:
+        return self.setup.title.strip() or _("Decision tree homework")
+
+    @property
+    def open(self) -> bool:
+        return self.record.state == "open"
+
+    @property
+    def gives_feedback(self) -> bool:
+        return self.setup.mode == "practice" or self.record.state == "released"
+
+
+class Result(NamedTuple):
+    attempt: str
+    student: str
+    number: int  # among the attempts under this name, from 1
+    updated: float
+    tally: Tally
+
+
+def no_exercise() -> NotFound:
+    return NotFound(_("There is no exercise at this link. It was deleted, or a part of the link was lost."))
+
+
+def create(
+    site: Site, table: TableRecord, recipe: Mapping[str, Any], setup: Setup, browser: str | None = None
+) -> Exercise:
+    setting.check_size(table.rows)
+    whole = prepare(tables.load(site, table), parse(Recipe, recipe), site.settings)
+    setting.check_size(len(whole))  # a table of counts stands for more rows than it has
+    dataset, seed = setting.as_exercise(with_bins(whole, UNHURRIED), setup.depth), random_id()
+    if setup.variants:
+        Dealer(dataset, seed).check()
+    contents = setup.model_dump(), MODEL.dump_python(dataset.model, mode="json"), sheets.cells_of(dataset)
+    record = ExerciseRecord(random_id(), table.id, random_id(), seed, browser, "open", time.time(), *contents)
+    stored.add_exercise(site.database, record)
+    return Exercise(record)
+
+
+def find(site: Site, **key: str) -> Exercise:
+    """By its `id` or its `teacher_key`."""
+    for record in stored.find_exercises(site.database, **key):
+        return Exercise(record)
+    raise no_exercise()
+
+
+def set_by(site: Site, browser: str | None) -> list[Exercise]:
+    return [*map(Exercise, stored.find_exercises(site.database, browser=browser))] if browser else []
+
+
+def table_for(site: Site, exercise: Exercise, student: str) -> Dataset:
+    """Once a student has begun, their table is the stored one."""
+    if not exercise.setup.variants:
+        return exercise.dealer.original
+    begun = stored.find_attempts(site.database, exercise_id=exercise.record.id, name_key=name_key(student))
+    return sheets.dataset_from(exercise.model, begun[0].cells) if begun else exercise.dealer.deal(student)
+
+
+def results(site: Site, exercise: Exercise) -> list[Result]:
+    found, seen = [], Counter[str]()
+    for attempt, student, key, updated, tally in stored.tallies(site.database, exercise.record.id):
+        seen[key] += 1
+        found.append(Result(attempt, student, seen[key], updated, Tally(**tally)))
+    return sorted(found, key=lambda result: (name_key(result.student), result.number))
+
+
+def gradebook(found: list[Result]) -> bytes:
+    columns: dict[str, list[object]] = {
+        _("Student"): [r.student for r in found],
+        _("Attempt"): [r.number for r in found],
+        _("First-try score (%)"): [rounded(100 * r.tally.share, 1) for r in found],
+        _("Steps right"): [r.tally.points for r in found],
+        _("Steps in all"): [r.tally.out_of for r in found],
+        _("Nodes done"): [r.tally.done for r in found],
+        _("Nodes in all"): [r.tally.nodes for r in found],
+        _("Worked answers shown"): [r.tally.shown for r in found],
+        _("Slips"): ["; ".join(title for title, _count in slips_of([r.tally])) for r in found],
+        _("Last change"): [datetime.fromtimestamp(r.updated, UTC).isoformat(" ", "seconds") for r in found],
+    }
+    rows = np.arange(len(found))
+    texts = tuple(NominalColumn(name, rows, tuple(map(str, cells))) for name, cells in columns.items())
+    return to_csv(Table(len(found), texts, Reading()))
+
+
+def check_program(site: Site, record: TreeRecord, text: str) -> programs.Fault | None:
+    """Against the rows and the recipe of a tree, before any pruning. The caller may see those rows."""
+    setting.check_recipe(trees.load(site, record).model)
+    if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
+        message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
+        raise Refusal(message.format(limit=MOST_CHECKED_CELLS))
+    return programs.first_fault(trees.dataset(site, record), read_nested(text))

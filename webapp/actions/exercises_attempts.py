@@ -1,0 +1,83 @@
+"""A student's attempt. Its id is the key to it, and a name is not."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from webapp.actions import exercises
+from webapp.actions.exercises import Exercise
+from webapp.actions.site import Site
+from webapp.errors import Forbidden, Refusal
+from webapp.i18n import _
+from webapp.ids import random_id
+from webapp.lab.homework import sheets
+from webapp.lab.homework.variants import name_key
+from webapp.lab.homework.work import Entry, Work
+from webapp.storage import exercises as stored
+from webapp.storage.exercises import Attempt
+from webapp.tables.spelling import excerpt, tidy
+
+LONGEST_NAME, MOST_ATTEMPTS = 80, 3000
+
+
+class Sitting(NamedTuple):
+    exercise: Exercise
+    attempt: Attempt
+    work: Work
+
+
+def student_name(typed: str) -> str:
+    if not (name := tidy(typed)):
+        raise Refusal(_("Type your name or student number."), "student")
+    if len(name) > LONGEST_NAME:
+        message = _("“{text}” is too long for a name. The limit is {limit} characters.")
+        raise Refusal(message.format(text=excerpt(name, 20), limit=LONGEST_NAME), "student")
+    return name
+
+
+def _check_open(exercise: Exercise) -> None:
+    if not exercise.open:
+        raise Forbidden(_("Your teacher has closed this exercise, so it takes no more work."))
+
+
+def begun_in(site: Site, exercise: Exercise, browser: str | None) -> list[Attempt]:
+    if browser is None:
+        return []
+    return stored.find_attempts(site.database, exercise_id=exercise.record.id, browser=browser)
+
+
+def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None) -> Sitting:
+    """A browser that has begun under this name goes on. Anyone else begins anew, with that name's table."""
+    name, now = student_name(typed), time.time()
+    for attempt in begun_in(site, exercise, browser):
+        if attempt.name_key == name_key(name):
+            return find(site, attempt.id)
+    _check_open(exercise)
+    if stored.count_attempts(site.database, exercise.record.id) >= MOST_ATTEMPTS:
+        raise Refusal(_("This exercise is full: it has {limit:,} attempts.").format(limit=MOST_ATTEMPTS))
+    work = Work(exercises.table_for(site, exercise, name), exercise.setup, {})
+    who = random_id(), exercise.record.id, name, name_key(name), browser
+    attempt = Attempt(*who, now, now, 0, sheets.cells_of(work.dataset), {}, work.tally().model_dump())
+    stored.add_attempt(site.database, attempt)
+    return Sitting(exercise, attempt, work)
+
+
+def find(site: Site, attempt_id: str) -> Sitting:
+    for attempt in stored.find_attempts(site.database, id=attempt_id):
+        exercise = exercises.find(site, id=attempt.exercise_id)
+        entries = {key: Entry(**entry) for key, entry in attempt.entries.items()}
+        work = Work(sheets.dataset_from(exercise.model, attempt.cells), exercise.setup, entries)
+        return Sitting(exercise, attempt, work)
+    raise exercises.no_exercise()
+
+
+def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> Sitting:
+    """If another change came between reading and writing, this one is made again on top of it."""
+    while True:
+        exercise, attempt, work = sitting = find(site, attempt_id)
+        _check_open(exercise)
+        act(work)
+        entries = {key: entry.model_dump(exclude_defaults=True) for key, entry in work.entries.items()}
+        tally = work.tally().model_dump()
+        if stored.change_attempt(site.database, attempt, entries=entries, tally=tally, updated=time.time()):
+            return sitting

@@ -1,0 +1,59 @@
+"""Worksheets and answer keys for a class list."""
+
+import json
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from webapp.actions import exercises, tables
+from webapp.actions.exercises import Exercise
+from webapp.actions.exercises_attempts import student_name
+from webapp.actions.site import Site
+from webapp.actions.work import perform, task
+from webapp.engine.pace import Pace
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.jobs import Outcome
+from webapp.lab.homework import sheets
+from webapp.lab.homework.nodes import Node, solution
+from webapp.storage.jobs import Job
+from webapp.tables.spelling import tidy
+
+MOST_NAMES = 1000
+QUICK_CELLS = 3000  # in all the students' tables
+
+
+class Sheet(NamedTuple):
+    student: str
+    rows: list[list[str]]
+    key: list[sheets.Worked]  # empty on a worksheet
+
+
+SHEETS = TypeAdapter(list[Sheet])
+
+
+def start(site: Site, exercise: Exercise, class_list: str, keys: bool) -> tuple[Job, bytes]:
+    """Makes `SHEETS` as JSON, for a page. Without variants, an empty list gives one sheet with no name."""
+    names = [student_name(line) for line in class_list.splitlines() if tidy(line)]
+    if len(names) > MOST_NAMES or (exercise.setup.variants and not names):
+        raise Refusal(
+            _("Give from 1 to {limit:,} names, one on each line.").format(limit=MOST_NAMES), "names"
+        )
+    upload, args = tables.find(site, exercise.record.table_id).upload, {"exercise": exercise.record.id}
+    return perform(site, print_sheets, args | {"keys": keys}, upload.id, json.dumps(names or [""]).encode())
+
+
+@task
+def print_sheets(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
+    exercise, names = exercises.find(site, id=args["exercise"]), json.loads(content)
+    different = len(names) if exercise.setup.variants else 1
+    pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
+    made: list[Sheet] = []
+    for name in names[:different]:
+        pace.report(len(made) / different)
+        dataset = exercises.table_for(site, exercise, name)
+        nodes = solution(Node.root(dataset)) if args["keys"] else ()
+        key = [sheets.worked(node, exercise.setup.decimals) for node, _way in nodes]
+        made.append(Sheet(name, sheets.text_rows(dataset), key))
+    made += [made[0]._replace(student=name) for name in names[different:]]
+    return Outcome({"page": True}, SHEETS.dump_json(made))

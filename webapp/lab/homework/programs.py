@@ -1,0 +1,134 @@
+"""Check the tree that a student's program printed, whichever way it settles what the books leave open."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from webapp.engine.dataset import Dataset
+from webapp.engine.gains import Standing
+from webapp.engine.packing import SLACK
+from webapp.errors import Refusal
+from webapp.figures import rounded
+from webapp.i18n import _
+from webapp.lab.homework.answers import cut_of, feature_at, position
+from webapp.lab.homework.nodes import Node, Way
+from webapp.lab.homework.sheets import class_counts
+from webapp.render.nested import Nested, Question
+from webapp.tables.spelling import Lookup, excerpt
+
+_CUT = re.compile(r"\s*(<=|≤|<|>=|≥|>)\s*(.+)")
+Below = list[tuple[Node, Nested]]
+
+
+class Fault(NamedTuple):
+    node: Node
+    why: str
+
+
+def first_fault(dataset: Dataset, tree: Nested) -> Fault | None:
+    todo: Below = [(Node.root(dataset), tree)]
+    while todo:
+        node, theirs = todo.pop()
+        try:
+            todo += reversed(_leaf(node, theirs) if isinstance(theirs, str) else _split(node, theirs))
+        except Refusal as refusal:
+            return Fault(node, refusal.message)
+    return None
+
+
+def _code(names: tuple[str, ...], text: str) -> int:
+    """A program may print the value 1 as 1.0."""
+    whole = text.removesuffix(".0")
+    return position(names, whole if Lookup(names).find(text) is None and whole in names else text, "text")
+
+
+def _check_class(node: Node, label: str, message: str) -> None:
+    if node.model.classes[_code(node.model.classes, label)] not in node.majority:
+        raise Refusal(message.format(label=excerpt(label), counts=class_counts(node)))
+
+
+def _leaf(node: Node, label: str) -> Below:
+    if node.best and node.best.fall > SLACK:
+        message = _("Your tree stops here, but “{name}” still scores {score}.")
+        raise Refusal(message.format(name=node.best.branches[0].feature, score=rounded(node.best.score)))
+    _check_class(node, label, _("Your leaf says “{label}”, which is not the most common class ({counts})."))
+    return []
+
+
+def _split(node: Node, question: Question) -> Below:
+    at, gainless = feature_at(node, question.feature), not any(s.fall > SLACK for s in node.table.splits)
+    if node.stop in ("pure", "limit") or not (node.best or gainless):
+        message = _("Your tree splits here, but growth stops at this node ({counts}).")
+        raise Refusal(message.format(counts=class_counts(node)))
+    if at not in node.unused:
+        raise Refusal(_("“{name}” was used higher up on this path.").format(name=question.feature))
+    numeric = node.model.features[at].numeric
+    way, subtrees = _cut(node, at, question) if numeric else _categories(node, at, question)
+    if not gainless:
+        _check_best(node, at, way)
+    if way is None:  # at zero gain, a program may ask about a feature that has one value here
+        return [(node, subtrees[0])]
+    return list(zip(node.children(way), subtrees, strict=True))
+
+
+def _check_best(node: Node, at: int, way: Way | None) -> None:
+    assert node.best
+    usual, name, splits = node.usual(at), node.model.features[at].name, node.table.splits
+    if way and usual and (way.fall < usual.fall - SLACK or not node.allows(way)):
+        message = _("“{name}” is split in a better way by {test}.")
+        raise Refusal(message.format(name=name, test=usual.branches[0].test))
+    if splits[at].standing == Standing.BELOW_AVERAGE:
+        raise Refusal(_("“{name}” has less than the average gain, so it may not win.").format(name=name))
+    ours = way.score if way else 0.0
+    for rival in (other for other, split in enumerate(splits) if split.standing == Standing.CANDIDATE):
+        if rival != at and min(tied.score for tied in node.near_usual(rival, SLACK)) > ours + SLACK:
+            message = _("Your tree splits on “{name}”, which scores {score}. “{best}” scores {top}.")
+            best, places = node.best, 3 if node.best.score - ours > 0.001 else 9
+            figures = {"score": rounded(ours, places), "top": rounded(best.score, places)}
+            raise Refusal(message.format(name=name, best=best.branches[0].feature, **figures))
+
+
+def _cut(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nested]]:
+    feature, tests = node.model.features[at], [_CUT.fullmatch(key) for key in question.branches]
+    found = sorted((test for test in tests if test), key=lambda test: test[1][0] in ">≥")
+    if len(tests) == len(found) == 2 and found[0][1][0] in "<≤" and found[1][1][0] in ">≥":
+        low, high = (cut_of(feature, test[2]) for test in found)
+        cut = low - SLACK * max(abs(low), 1) if found[0][1] == "<" else low
+        if low == high and (way := node.cut(at, cut)):
+            return way, [question.branches[test[0]] for test in found]
+    message = _("“{name}” holds numbers, so it needs two branches with rows, such as “<= 2.5” and “> 2.5”.")
+    raise Refusal(message.format(name=feature.name))
+
+
+def _categories(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nested]]:
+    feature, here, groups, subtrees = node.model.features[at], node.values(at), [], []
+    values, by_value = feature.values or (), node.model.recipe.branching == "values"
+    for key, below in question.branches.items():
+        codes = [_code(values, key)] if by_value else list(_subset(values, key))
+        if present := [code for code in here if code in codes]:
+            groups.append(present)
+            subtrees.append(below)
+        elif isinstance(below, Question):
+            raise Refusal(_("No row takes the branch “{text}”, so it must be a leaf.").format(text=key))
+        elif below:
+            message = _("An empty branch says “{label}”. It should answer as its parent does ({counts}).")
+            _check_class(node, below, message)
+    for code in here:
+        if sum(code in group for group in groups) != 1:
+            message = _("“{name}” needs exactly one branch for “{text}”, which some rows here have.")
+            raise Refusal(message.format(name=feature.name, text=values[code]))
+    if not groups or (len(groups) > 2 and not by_value):
+        raise Refusal(_("“{name}” cannot be split in this way here.").format(name=feature.name))
+    return node.grouped(at, groups), subtrees
+
+
+def _subset(values: tuple[str, ...], key: str) -> Iterator[int]:
+    """`Sunny`, `Sunny, Rain` or `!= Sunny`."""
+    with suppress(Refusal):
+        yield _code(values, key)
+        return
+    if key.startswith("!="):
+        yield from set(range(len(values))) - {_code(values, key[2:].strip())}
+    else:
+        yield from (_code(values, name.strip()) for name in key.split(","))

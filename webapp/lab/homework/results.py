@@ -1,0 +1,92 @@
+"""Steps and slips in words, and what a class's results come to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from webapp.engine.model import Model
+from webapp.i18n import _
+from webapp.lab.homework.marking import BLANK, Step
+from webapp.lab.homework.slips import SLIPS
+from webapp.lab.homework.work import Tally
+from webapp.render import measures
+
+
+class Stumble(NamedTuple):
+    step: str
+    at_root: bool
+    failed: int  # students
+    tried: int
+
+
+def step_title(model: Model, name: str) -> str:
+    if name.startswith("gain:"):
+        score = measures.columns(model)["score"]
+        return _("{score} of {name}").format(score=score, name=name.removeprefix("gain:"))
+    impurity = _("Gini of the node") if model.recipe.criterion == "gini" else _("Entropy of the node")
+    return {"entropy": impurity, "feature": _("Split or leaf"), "leaf": _("Class of the leaf")}[name]
+
+
+def hint(model: Model, step: Step) -> str:
+    """It names the step, and holds no answer."""
+    if step.mistake in SLIPS:
+        advice = _(SLIPS[step.mistake].hint)
+    elif step.mistake == BLANK:
+        advice = _("This step is still empty.")
+    elif step.name == "entropy":
+        advice = _("Count the rows of each class at this node again, and work from their shares.")
+    elif step.name == "feature":
+        advice = _("Compare the scores again. The highest wins.")
+    else:
+        advice = _("Count the classes in each branch again, and weight each branch by its rows.")
+    return _("{step}: {advice}").format(step=step_title(model, step.name), advice=advice)
+
+
+def slips_of(tallies: Sequence[Tally]) -> list[tuple[str, int]]:
+    """Each slip with the number of students who made it, the commonest first."""
+    made = (sorted({step.mistake for _root, step in t.steps if step.mistake in SLIPS}) for t in tallies)
+    return Counter(_(SLIPS[code].title) for codes in made for code in codes).most_common()
+
+
+def stumbles(model: Model, tallies: Sequence[Tally]) -> list[Stumble]:
+    """The steps that somebody failed at first try, the most failed first."""
+    tried, failed = (
+        Counter(
+            place
+            for t in tallies
+            for place in {(s.name, root) for root, s in t.steps if every or not s.right}
+        )
+        for every in (True, False)
+    )
+    found = [
+        Stumble(step_title(model, name), root, n, tried[name, root]) for (name, root), n in failed.items()
+    ]
+    return sorted(found, key=lambda each: (-each.failed, each.tried, not each.at_root, each.step))
+
+
+def rules(model: Model) -> list[str]:
+    """What a student must know of the recipe to reach its tree."""
+    recipe = model.recipe
+    wordings = [
+        (True, _("Split on the feature with the highest {score}.").format(score=measures.phrase(model))),
+        (recipe.criterion != "gini", _("Logarithms have base 2.")),
+        (
+            recipe.criterion == "gini",
+            _("The fall is the node's Gini less the weighted Gini of its branches."),
+        ),
+        (
+            recipe.criterion == "gain-ratio" and recipe.average_gain,
+            _("Only a feature with at least the average gain may win."),
+        ),
+        (
+            any(feature.numeric for feature in model.features),
+            _("Cut a number in two where the impurity falls most, and give that cut's score."),
+        ),
+        (recipe.branching == "subsets", _("Part a category's values into the best two subsets.")),
+        (recipe.branching == "one-vs-rest", _("Split a category by its best value against the rest.")),
+        (recipe.max_depth, _("A node at depth {depth} is a leaf; the root has depth 0.")),
+        (recipe.min_split, _("A node with fewer than {min_split:g} rows is a leaf.")),
+        (recipe.min_leaf, _("Two branches of a split must each have at least {min_leaf:g} rows.")),
+        (recipe.min_gain, _("A split must lower the impurity by more than {min_gain:g}.")),
+    ]
+    return [text.format(depth=recipe.max_depth, **dict(recipe)) for holds, text in wordings if holds]

@@ -1,0 +1,109 @@
+"""A student's table as text and as stored, and the worked answer for a node."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from webapp import figures
+from webapp.engine.dataset import Dataset, gaps
+from webapp.engine.model import Model
+from webapp.engine.notation import show_number
+from webapp.engine.packing import impurity_of
+from webapp.i18n import _
+from webapp.lab import formulas
+from webapp.lab.formulas import Equation
+from webapp.lab.homework.nodes import Node, Way
+from webapp.lab.worked import MOST_BRANCHES, Working
+
+Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
+LEADING = {
+    "gain": ("entropy", "conditional_entropy", "gain"),
+    "gain-ratio": ("entropy", "conditional_entropy", "gain", "split_info", "gain_ratio"),
+    "gini": ("gini", "gini_index", "gini_fall"),
+}
+
+
+class Lines(NamedTuple):
+    title: str
+    lines: list[str]  # MathML, in which users' text is escaped
+
+
+class Worked(NamedTuple):
+    place: str
+    counts: str
+    blocks: list[Lines]  # none at a leaf that needs no scores
+    verdict: str
+
+
+def cells_of(dataset: Dataset) -> Cells:
+    columns = (*dataset.columns, dataset.target)
+    return [[None if gap else x for x, gap in zip(c.tolist(), gaps(c), strict=True)] for c in columns]
+
+
+def dataset_from(model: Model, cells: Cells) -> Dataset:
+    columns = tuple(
+        np.array(column, float) if feature.numeric else np.array([-1 if x is None else x for x in column])
+        for feature, column in zip(model.features, cells, strict=False)
+    )
+    return Dataset(model, columns, np.array(cells[-1]), np.arange(len(cells[-1])))
+
+
+def text_rows(dataset: Dataset) -> list[list[str]]:
+    """A gap is empty."""
+    *columns, target = cells_of(dataset)
+    texts = [
+        ["" if x is None else f.values[x] if f.values else show_number(x, f.notation) for x in column]
+        for f, column in zip(dataset.model.features, columns, strict=True)
+    ]
+    return [list(row) for row in zip(*texts, (dataset.model.classes[c] for c in target), strict=True)]
+
+
+def class_counts(node: Node) -> str:
+    shown = (c for c in node.model.shown_order if node.counts[c])
+    return ", ".join(f"{node.model.classes[c]}: {figures.weight(node.counts[c])}" for c in shown)
+
+
+def worked(node: Node, decimals: int) -> Worked:
+    token = figures.style.set(figures.Style("bit", decimals))
+    try:
+        return Worked(node.place, class_counts(node), [] if node.stop else _blocks(node), _verdict(node))
+    finally:
+        figures.style.reset(token)
+
+
+def _blocks(node: Node) -> list[Lines]:
+    blocks: list[Lines] = []
+    wanted, average = LEADING[node.model.recipe.criterion or "gain"], []
+    for way in filter(None, map(node.usual, node.varied)):
+        names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
+        working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
+        sections = working.sections(impurity_of(node.model))
+        own, *lines = (line for part in sections if part.fields[0] in wanted for line in part.equations)
+        blocks += [] if blocks else [Lines("", [_line(own)])]
+        blocks.append(Lines(_title(node, way), [_line(line) for line in lines]))
+        average = [Lines("", [_line(s.equations[0])]) for s in sections if s.fields[0] == "average_gain"]
+    return blocks + average
+
+
+def _line(equation: Equation) -> str:
+    """Each term is a formula of its own, so that the line can break. A pure set needs no working."""
+    plain = not equation.result and any(sign in equation.latex for sign in ("^2", r"\log"))
+    terms = [str(equation.name.mathml)]
+    for first, *rest in [[formulas.count(0)]] if plain else equation.sides:
+        terms += [f'<mo form="infix">=</mo>{first.mathml}', *(str(term.mathml) for term in rest)]
+    return "<wbr>".join(f"<math>{term}</math>" for term in terms)
+
+
+def _title(node: Node, way: Way) -> str:
+    first = way.branches[0]
+    plain = node.model.recipe.branching == "values" and not node.model.features[way.feature].numeric
+    return first.feature if plain else f"{first.feature} {first.test}"
+
+
+def _verdict(node: Node) -> str:
+    leaf = _("Leaf: {names}").format(names=" / ".join(node.majority))
+    if node.best is None:
+        return leaf
+    tied = " / ".join(_title(node, way) for way in map(node.usual, node.table.best) if way)
+    split = _("Split on {names}").format(names=tied)
+    return split if node.best.fall else f"{split} · {leaf}"

@@ -1,0 +1,103 @@
+"""The usual slips: the figures that they give, and what to tell the student."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from webapp.i18n import N_
+from webapp.lab.homework.nodes import Node, Way
+from webapp.lab.homework.rounding import Hand, Span
+
+BASES = {"natural-log": math.e, "base-10-log": 10}
+Slipped = Iterator[tuple[str, Span]]
+
+
+class Slip(NamedTuple):
+    title: str  # for the teacher
+    hint: str  # it never holds a figure or a name
+
+
+SLIPS = {
+    "natural-log": Slip(N_("Natural logarithm"), N_("You used natural logarithms. Use base 2: ln x ÷ ln 2.")),
+    "base-10-log": Slip(N_("Base-10 logarithm"), N_("You used base 10. Use base 2: log x ÷ log 2.")),
+    "lost-minus": Slip(N_("Lost minus sign"), N_("A minus sign was lost. Check the sign of each term.")),
+    "unweighted": Slip(
+        N_("Unweighted average"),
+        N_("You gave the branches equal weight. Each counts by its share of the rows."),
+    ),
+    "conditional-entropy": Slip(
+        N_("Branches' average given as the score"),
+        N_("This is the average over the branches. Subtract it from the node's own figure."),
+    ),
+    "whole-table": Slip(
+        N_("Whole table used"), N_("You used the whole table. Count only the rows that reach this node.")
+    ),
+    "gain-for-ratio": Slip(
+        N_("Gain given as gain ratio"), N_("This is the gain. Divide it by the split information.")
+    ),
+    "unscaled": Slip(
+        N_("Gaps not allowed for"), N_("Scale the result by the share of the rows that know this feature.")
+    ),
+    "few-decimals": Slip(
+        N_("Too few decimals"), N_("This is close, but rounded too far. Keep more decimals.")
+    ),
+    "lowest-score": Slip(N_("Lowest score picked"), N_("You picked the lowest score. The highest wins.")),
+    "below-average": Slip(
+        N_("Gain below the average"), N_("Only a feature with at least the average gain may win.")
+    ),
+    "wrong-cut": Slip(
+        N_("Wrong cut or subsets"), N_("The feature is right, but it can be split in a better way.")
+    ),
+    "early-leaf": Slip(N_("Stopped too early"), N_("This is no leaf yet: a split still gains something.")),
+    "late-leaf": Slip(
+        N_("Split a leaf"), N_("Growth stops here. Make this node a leaf, and give its class.")
+    ),
+    "minority": Slip(
+        N_("Not the majority class"), N_("A leaf answers with the most common class of its rows.")
+    ),
+}
+
+
+def of_impurity(hand: Hand) -> Slipped:
+    for code, base in BASES.items():
+        yield code, replace(hand, base=base).impurity()
+    yield "lost-minus", -hand.impurity()
+    yield "whole-table", _whole(hand).impurity()
+
+
+def of_score(hand: Hand, feature: int, ways: list[Way]) -> Slipped:
+    whole = _whole(hand)
+    for way in ways:
+        before, after = hand.before(way), hand.left_over(way)
+        for code, base in BASES.items():
+            other = replace(hand, base=base)
+            yield code, other.score(way)
+            yield code, hand.score(way, before.minus(other.left_over(way)))
+        yield "lost-minus", -hand.score(way)
+        yield "lost-minus", hand.score(way, before.minus(-after))
+        yield "unweighted", replace(hand, weighted=False).score(way)
+        yield "conditional-entropy", after
+        yield "conditional-entropy", hand.score(way, after)
+        yield "whole-table", hand.score(way, whole.impurity().minus(after))
+        yield "gain-for-ratio", hand.fall(way)
+        yield "unscaled", before.minus(after)
+    if at_root := whole.node.usual(feature):
+        yield "whole-table", whole.score(at_root)
+
+
+def recognise(typed: float, right: list[Span], slipped: Slipped, decimals: int) -> str | None:
+    """The slip that explains a wrong figure best, if any does. One that changes nothing explains nothing."""
+    fitting = [
+        (abs(span.exact - typed), code)
+        for code, span in slipped
+        if span.holds(typed) and not any(math.isclose(span.exact, true.exact, abs_tol=1e-9) for true in right)
+    ]
+    if fitting:
+        return min(fitting, key=lambda pair: round(pair[0], 9))[1]
+    coarse = (round(true.exact, places) for true in right for places in range(1, decimals))
+    return "few-decimals" if typed and typed in coarse else None
+
+
+def _whole(hand: Hand) -> Hand:
+    return replace(hand, node=Node.root(hand.node.dataset))

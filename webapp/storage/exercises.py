@@ -1,0 +1,138 @@
+"""Exercises, and students' attempts at them. Both go with the table that they were set from."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Float,
+    Integer,
+    String,
+    Table,
+    Text,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+
+from webapp.storage.database import Database
+from webapp.storage.schema import ID, _belongs_to, jobs, metadata
+
+exercises = Table(
+    "exercises",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("table_id", "tables", nullable=False),
+    Column("teacher_key", ID, nullable=False, index=True, unique=True),
+    Column("seed", ID, nullable=False),
+    Column("browser", ID, index=True),
+    Column("state", String(16), nullable=False),  # open, closed or released
+    Column("created", Float, nullable=False),
+    Column("setup", JSON, nullable=False),
+    Column("model", JSON, nullable=False),
+    Column("cells", JSON, nullable=False),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("exercise_id", "exercises", nullable=False),
+    Column("student", Text, nullable=False),
+    Column("name_key", Text, nullable=False),
+    Column("browser", ID),
+    Column("created", Float, nullable=False),
+    Column("updated", Float, nullable=False),
+    Column("version", Integer, nullable=False),  # counts the changes, so that two at once lose neither
+    Column("cells", JSON, nullable=False),
+    Column("entries", JSON, nullable=False),
+    Column("tally", JSON, nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class ExerciseRecord:
+    id: str
+    table_id: str
+    teacher_key: str
+    seed: str
+    browser: str | None
+    state: str
+    created: float
+    setup: dict[str, Any]
+    model: dict[str, Any]
+    cells: list[list[Any]]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    id: str
+    exercise_id: str
+    student: str
+    name_key: str
+    browser: str | None
+    created: float
+    updated: float
+    version: int
+    cells: list[list[Any]]
+    entries: dict[str, Any]
+    tally: dict[str, Any]
+
+
+def add_exercise(database: Database, record: ExerciseRecord) -> None:
+    database.change(insert(exercises).values(vars(record)))
+
+
+def find_exercises(database: Database, **columns: str) -> list[ExerciseRecord]:
+    """The newest first."""
+    query = select(exercises).filter_by(**columns).order_by(exercises.c.created.desc())
+    return [ExerciseRecord(*row) for row in database.rows(query)]
+
+
+def set_state(database: Database, exercise_id: str, state: str) -> None:
+    """Answers that were released stay so."""
+    unreleased = update(exercises).where(exercises.c.id == exercise_id, exercises.c.state != "released")
+    database.change(unreleased.values(state=state))
+
+
+def delete_exercise(database: Database, exercise_id: str) -> None:
+    """The jobs that printed its sheets hold students' names, so they go too."""
+    database.change(delete(jobs).where(jobs.c.args["exercise"].as_string() == exercise_id))
+    database.change(delete(exercises).filter_by(id=exercise_id))
+    database.scrub()
+
+
+def add_attempt(database: Database, attempt: Attempt) -> None:
+    database.change(insert(attempts).values(vars(attempt)))
+
+
+def find_attempts(database: Database, **columns: str) -> list[Attempt]:
+    """The oldest first."""
+    query = select(attempts).filter_by(**columns).order_by(attempts.c.created)
+    return [Attempt(*row) for row in database.rows(query)]
+
+
+def count_attempts(database: Database, exercise_id: str) -> int:
+    return int(database.rows(select(func.count()).where(attempts.c.exercise_id == exercise_id))[0][0])
+
+
+def tallies(database: Database, exercise_id: str) -> list[tuple[Any, ...]]:
+    """The id, student, name's key, last change and tally of each attempt, the oldest first."""
+    query = select(*attempts.c["id", "student", "name_key", "updated", "tally"])
+    return [
+        tuple(row)
+        for row in database.rows(query.filter_by(exercise_id=exercise_id).order_by(attempts.c.created))
+    ]
+
+
+def change_attempt(database: Database, attempt: Attempt, **values: Any) -> bool:
+    """False if it was changed or deleted since it was read."""
+    unchanged = update(attempts).filter_by(id=attempt.id, version=attempt.version)
+    return bool(database.change(unchanged.values(version=attempt.version + 1, **values)))
+
+
+def forget_browser(database: Database, attempt_id: str) -> None:
+    database.change(update(attempts).filter_by(id=attempt_id).values(browser=None))

@@ -1,0 +1,41 @@
+"""The students' link: type a name and begin, or go on."""
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import exercises
+from webapp.actions import exercises_attempts as attempts
+from webapp.errors import Refusal
+from webapp.render.qr import qr_svg
+from webapp.web.context import browser, known_browser, site
+
+blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")
+
+
+@blueprint.get("")
+def page(exercise_id: str, refusal: Refusal | None = None) -> str:
+    exercise = exercises.find(site(), id=exercise_id)
+    begun = attempts.begun_in(site(), exercise, known_browser())
+    return render_template("homework/join.html", exercise=exercise, begun=begun, refusal=refusal)
+
+
+@blueprint.post("")
+def start(exercise_id: str) -> ResponseReturnValue:
+    exercise = exercises.find(site(), id=exercise_id)
+    try:
+        sitting = attempts.start(site(), exercise, request.form.get("student", ""), browser())
+    except Refusal as refusal:
+        return page(exercise_id, refusal), 400
+    return redirect(url_for("homework.working.page", attempt_id=sitting.attempt.id), 303)
+
+
+@blueprint.get("/poster")
+def poster(exercise_id: str) -> str:
+    """For a projector, where the teacher's own page would show its secret in the address bar."""
+    return render_template("homework/poster.html", exercise=exercises.find(site(), id=exercise_id))
+
+
+@blueprint.get("/qr.svg")
+def code(exercise_id: str) -> Response:
+    link = url_for(".page", exercise_id=exercises.find(site(), id=exercise_id).record.id, _external=True)
+    return Response(qr_svg(link), mimetype="image/svg+xml")

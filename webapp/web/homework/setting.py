@@ -1,0 +1,52 @@
+"""From a tree: set its table as homework, or check a program against it."""
+
+from collections.abc import Mapping
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import exercises
+from webapp.actions.fields import fields, parse
+from webapp.errors import Refusal
+from webapp.lab.homework.setting import Setup, check_recipe, check_size
+from webapp.lab.homework.variants import FEWEST_ROWS
+from webapp.web.context import browser, site
+from webapp.web.forms import from_form
+from webapp.web.seen import Seen, seen_with_rows
+
+blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
+
+
+def _form(found: Seen, form: Mapping[str, str], refusal: Refusal | None = None) -> str:
+    return render_template("homework/set.html", seen=found, specs=fields(Setup), form=form, refusal=refusal)
+
+
+@blueprint.get("/homework")
+def page(tree_id: str) -> str:
+    found = seen_with_rows(tree_id)
+    check_recipe(found.tree.model)
+    check_size(found.record.summary.rows)
+    return _form(found, {"variants": "true"} if found.record.summary.rows >= FEWEST_ROWS else {})
+
+
+@blueprint.post("/homework")
+def send(tree_id: str) -> ResponseReturnValue:
+    found = seen_with_rows(tree_id)
+    try:
+        setup = parse(Setup, from_form(fields(Setup).values(), request.form), titled=True)
+        made = exercises.create(site(), found.record.table, found.record.recipe, setup, browser())
+    except Refusal as refusal:
+        return _form(found, request.form, refusal), 400
+    return redirect(url_for("homework.teaching.page", key=made.record.teacher_key), 303)
+
+
+@blueprint.route("/check", methods=["GET", "POST"])
+def check(tree_id: str) -> ResponseReturnValue:
+    found, typed, fault, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None
+    check_recipe(found.tree.model)
+    try:
+        fault = None if typed is None else exercises.check_program(site(), found.record, typed)
+    except Refusal as refused:
+        refusal = refused
+    page = render_template("homework/check.html", seen=found, typed=typed, fault=fault, refusal=refusal)
+    return page, 400 if refusal else 200

@@ -1,0 +1,81 @@
+"""The teacher's secret link: the class's results, printing, closing and deleting."""
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import exercises
+from webapp.actions import exercises_attempts as attempts
+from webapp.actions import exercises_printing as printing
+from webapp.actions.exercises import Exercise
+from webapp.errors import Refusal
+from webapp.i18n import N_
+from webapp.storage import exercises as stored
+from webapp.storage.jobs import Job
+from webapp.web import endings
+from webapp.web.context import site
+from webapp.web.downloads import download
+from webapp.web.homework.working import show
+from webapp.web.safety import serves_one_machine
+
+blueprint = Blueprint("teaching", __name__, url_prefix="/teach")
+
+
+def _own(key: str) -> Exercise:
+    return exercises.find(site(), teacher_key=key)
+
+
+@blueprint.get("/<key>")
+def page(key: str, refusal: Refusal | None = None) -> str:
+    exercise = _own(key)
+    return render_template(
+        "homework/teach.html",
+        exercise=exercise,
+        found=exercises.results(site(), exercise),
+        one_machine=serves_one_machine(),
+        refusal=refusal,
+    )
+
+
+@blueprint.get("/<key>.csv")
+def gradebook(key: str) -> Response:
+    return download(exercises.gradebook(exercises.results(site(), _own(key))), "results.csv")
+
+
+@blueprint.get("/<key>/attempts/<attempt_id>")
+def review(key: str, attempt_id: str) -> str:
+    exercise, sitting = _own(key), attempts.find(site(), attempt_id)
+    if sitting.attempt.exercise_id != exercise.record.id:
+        raise exercises.no_exercise()
+    return show(sitting, request.args.get("node"), teacher=True)
+
+
+@blueprint.post("/<key>/<any(open, closed, released):state>")
+def set_state(key: str, state: str) -> ResponseReturnValue:
+    stored.set_state(site().database, _own(key).record.id, state)
+    return redirect(url_for(".page", key=key), 303)
+
+
+@blueprint.route("/<key>/delete", methods=["GET", "POST"])
+def delete(key: str) -> ResponseReturnValue:
+    exercise = _own(key)
+    if request.method != "POST":
+        return render_template("homework/delete.html", exercise=exercise)
+    stored.delete_exercise(site().database, exercise.record.id)
+    return redirect(url_for("front.page"), 303)
+
+
+@blueprint.post("/<key>/print")
+def print_sheets(key: str) -> ResponseReturnValue:
+    exercise, names = _own(key), request.form.get("names", "")
+    try:
+        return endings.follow(*printing.start(site(), exercise, names, "keys" in request.form))
+    except Refusal as refusal:
+        return page(key, refusal), 400
+
+
+def _printed(job: Job, content: bytes) -> str:
+    exercise, made = exercises.find(site(), id=job.args["exercise"]), printing.SHEETS.validate_json(content)
+    return render_template("homework/print.html", exercise=exercise, made=made, keys=job.args["keys"])
+
+
+endings.ENDINGS["print_sheets"] = endings.Ending(N_("Making a page for each student"), _printed)
