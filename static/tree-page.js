@@ -56,7 +56,7 @@ form?.addEventListener("submit", async (event) => {
 
 addEventListener("popstate", () => {
   const { searchParams } = new URL(location);
-  if (![...searchParams.keys()].some((name) => name.startsWith("row."))) return;
+  if (!form || ![...searchParams.keys()].some((name) => name.startsWith("row."))) return;
   for (const field of form.querySelectorAll("[name^='row.']")) field.value = searchParams.get(field.name) ?? "";
 });
 

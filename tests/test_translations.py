@@ -21,11 +21,13 @@ KEPT = re.compile(
     r"https?://\S+|--\w+|\b(gaintree|English|CART|CSV|TSV|Excel|ODS|ARFF|JSON|PNG|SVG|UTF|API|OpenAPI|LaTeX"
     r"|ROC|RMSE|MAE|Ent|log|Tab|Esc|Enter|Shift|Weka|rpart|scikit-learn|matplotlib|d3\.hierarchy|Quinlan"
     r"|Mitchell|Harrington|ccp_alpha|width:N|frequency:N|mdl|utf-8|gbk|big5|euc-kr|wide-spaces|wide-comma|words"
+    r"|PDF|Python|SQL|Graphviz|DOT|forest|if-then|HTML"
     r"|Peter|Tom|Cendrowska|Ian Witten|Eibe Frank|Fisher|Edgar Anderson|Day|tsv)\b",
     re.ASCII,
 )
 TREE_PAGES = [
     *("", "?node=1", "?show=picture", "?show=json", "?row.纹理=", "?options=1", ".svg", "/gains", "/share"),
+    *("/embed", "/projector"),
     *("/evaluation", "/pruning", "/steps/1", "/steps/2", "/nodes/0/features/0", "/nodes/0/features/5"),
     *("/ask", "/ask?row.纹理=模糊", "/compare", "/by-hand", "/nodes/99/features/0"),
 ]

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 expect.set_options(timeout=20_000)
+FISH = "{'no surfacing': {0: 'no', 1: {'flippers': {0: 'no', 1: 'yes'}}}}"
 
 
 def press(page, name):
@@ -29,4 +30,11 @@ def upload(page, content, name="table.tsv"):
 
 def grow(page):
     press(page, "Grow the tree")
+    page.wait_for_url(re.compile("/t/"))
+
+
+def paste_tree(page):
+    page.goto("/open")
+    page.fill("#tree", FISH)
+    page.locator("[name=paste]").click()
     page.wait_for_url(re.compile("/t/"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.steps import grow, upload
+from tests.browser.steps import grow, paste_tree, upload
 from tests.support import example
 
 TREE_PAGES = [
@@ -17,7 +17,7 @@ TREE_PAGES = [
         "/pruning",
     ),
     *("/nodes/0/features/1", "/steps/1", "/ask", "/ask?row.outlook=overcast", "/compare", "/compare/presets"),
-    *("/regions", "/by-hand"),
+    *("/regions", "/by-hand", "/embed", "/embed?row.outlook=sunny", "/projector"),
 ]
 
 
@@ -47,7 +47,10 @@ def test_no_page_has_a_serious_fault(new_page, axe, width, locale):
     grow(author)
     tree, found = author.url, {}
     group = f"/g/{tree[-32:]}.{tree[-32:]}?row.outlook=sunny"
+    paste_tree(page)
     for path in [
+        *(page.url + view for view in ("", "/delete", f"/compare/{tree[-32:]}")),
+        "/open",
         "/",
         table,
         f"{table}/edit",

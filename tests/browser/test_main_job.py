@@ -116,7 +116,7 @@ def test_a_tree_of_50000_nodes_opens_on_its_top_and_can_be_walked_down(page):
         expect(page.locator("#node-heading")).to_contain_text(f"node {node}")
     follow(page, "Start the tree here")
     expect(page.locator("[data-node='0']")).to_have_count(0)
-    assert "node=5" in page.get_attribute("[download='tree.png']", "href")
+    assert "node=5" in page.get_attribute("#downloads [href*='.png']", "href")
 
 
 def test_folding_dropping_and_copying(new_page):

@@ -50,6 +50,13 @@ def test_gains_lines_up_chinese_names(run):
     assert json.loads(run("gains", "loans.tsv", "--node", 1, "--format", "json")[1])["chosen"] == "有工作"
 
 
+def test_a_nested_dict_classifies_rows(run, tmp_path):
+    (tmp_path / "tree.txt").write_text("{'no surfacing': {0: 'no', 1: {'flippers': {0: 'no', 1: 'yes'}}}}")
+    (tmp_path / "bare.tsv").write_bytes(tsv("1|0 / 1|1"))
+    results = json.loads(run("classify", "tree.txt", "bare.tsv", "--format", "json")[1])["results"]
+    assert [result["prediction"] for result in results] == ["no", "yes"]
+
+
 def test_a_saved_tree_classifies_rows_with_or_without_a_header(run, tmp_path):
     run("grow", "fish.tsv", "-o", "tree.json")
     (tmp_path / "named.tsv").write_bytes(tsv("flippers|no surfacing / 1|1"))
@@ -69,7 +76,7 @@ def test_a_saved_tree_classifies_rows_with_or_without_a_header(run, tmp_path):
         (["grow", "fish.tsv", "-o", "tree.gif"], "png, svg"),
         (["grow", "fish.tsv", "-o", "no/such/tree.txt"], "tree.txt"),
         (["gains", "fish.tsv", "--node", "9"], "no node 9"),
-        (["classify", "fish.tsv", "fish.tsv"], "not a tree"),
+        (["classify", "fish.tsv", "fish.tsv"], "no nested dict"),
         (["prune"], "prune"),
         (["evaluate", "fish.tsv", "--folds", "3", "--leave-one-out"], "Choose one"),
     ],

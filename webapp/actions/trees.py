@@ -21,6 +21,7 @@ from webapp.jobs import Outcome
 from webapp.render.formats import find_format
 from webapp.render.gains import NodeGains, report
 from webapp.render.outline import View
+from webapp.render.preview import preview
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord, find_table
@@ -33,7 +34,7 @@ QUICK_CELLS = 4_000_000
 
 def no_tree() -> NotFound:
     return NotFound(
-        _("There is no tree at this link. Its table was deleted, or a part of the link was lost.")
+        _("There is no tree at this link. It or its table was deleted, or a part of the link was lost.")
     )
 
 
@@ -148,3 +149,8 @@ def export(site: Site, record: TreeRecord, format_name: str, view: View) -> byte
     form, tree = find_format(format_name), load(site, record)
     key = (record.id, format_name, view if form.picture else None, language.get(), style.get())
     return site.remember(key, lambda: form.write(tree, view))
+
+
+def preview_picture(site: Site, record: TreeRecord) -> bytes:
+    tree = load(site, record)
+    return site.remember((record.id, "preview", language.get(), style.get()), lambda: preview(tree))

@@ -87,14 +87,14 @@ def gains(node: int, form: str, **options: Any) -> None:
 @output_option
 @reading_options
 def classify(saved: BinaryIO, rows: BinaryIO, form: str, output: Path | None, **options: Any) -> None:
-    """Classify the file ROWS with a tree that was saved as JSON."""
+    """Classify the file ROWS with a tree that was saved as JSON, or with a nested dict."""
     from webapp.actions.classifying import prediction_columns, results_json, rows_of
-    from webapp.render.saved import read_tree
+    from webapp.render.opening import open_tree
     from webapp.tables.writer import to_tsv
 
     file = saved
     try:
-        tree, file = read_tree(saved.read()), rows
+        tree, file = open_tree(saved.read()), rows
         found = rows_of(tree, inputs.content_of(rows), build(Reading, options), inputs.limits())
     except Refusal as refusal:
         raise inputs.in_file(file, refusal) from refusal

@@ -21,7 +21,7 @@ def first_difference(one: Tree, other: Tree) -> tuple[int, int] | None:
     todo = deque([(0, 0)])
     while todo:
         here, there = todo.popleft()
-        ours, theirs = _branches(one, here), _branches(other, there)
+        ours, theirs = _branches(one, here, other), _branches(other, there, one)
         if labels.name(one, here) != labels.name(other, there) or ours.keys() != theirs.keys():
             return here, there
         todo += [(child, theirs[key]) for key, child in ours.items()]
@@ -31,7 +31,7 @@ def first_difference(one: Tree, other: Tree) -> tuple[int, int] | None:
 def difference(one: Tree, other: Tree, here: int, there: int) -> str:
     """What differs at that pair of nodes, in a sentence."""
     first, second = labels.name(one, here), labels.name(other, there)
-    sizes = len(_branches(one, here)), len(_branches(other, there))
+    sizes = len(_branches(one, here, other)), len(_branches(other, there, one))
     if not any(sizes):
         message = _("The first answers {first}, and the second {second}.")
     elif not all(sizes):
@@ -49,11 +49,18 @@ def difference(one: Tree, other: Tree, here: int, there: int) -> str:
     return message.format(*sizes, first=first, second=second)
 
 
-def _branches(tree: Tree, node: int) -> dict[object, int]:
-    """A branch goes by its values, however a label puts them; that of a cut, by the rows that it gets."""
-    filled = [child for child in tree.children(node) if tree.weight[child]]
+def _branches(tree: Tree, node: int, other: Tree) -> dict[object, int]:
+    """A branch goes by its values, however a label puts them; that of a cut, by the rows that it gets.
+
+    Where either tree has no counts, every branch counts, and a cut goes by its number.
+    """
+    counted = labels.counted(tree) and labels.counted(other)
+    filled = [child for child in tree.children(node) if tree.weight[child] or not counted]
     return {
         frozenset(labels.values(tree, child))
-        or (child == node + 1, round(float(tree.weight[child]), 6)): child
+        or (
+            child == node + 1,
+            round(float(tree.weight[child]), 6) if counted else labels.branch(tree, child),
+        ): child
         for child in filled
     }

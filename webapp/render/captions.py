@@ -23,6 +23,8 @@ def rows(number: float) -> str:
 
 def detail(tree: Tree, node: int, mix: tuple[tuple[int, float], ...]) -> str:
     """A box's small line: its rows, with an answer's share or, if they are short, a question's counts."""
+    if not labels.counted(tree):
+        return ""
     total, classes, counts = float(tree.weight[node]), len(tree.model.classes), dict(mix)
     if tree.model.regression and tree.variance[node]:
         return _("{rows}, variance {variance}").format(rows=rows(total), variance=amount(tree.variance[node]))
@@ -74,7 +76,8 @@ def spoken(tree: Tree, node: int) -> str:
         more = ["…"] * (len(largest) > len(mix))
         size = _("{rows}: {mix}").format(rows=size, mix=", ".join(mix + more))
     pattern = _("Answer: {name} ({size})") if tree.is_leaf(node) else _("Question: {name} ({size})")
-    text = pattern.format(name=labels.name(tree, node), size=size)
+    name = labels.name(tree, node)
+    text = pattern.format(name=name, size=size) if labels.counted(tree) else name
     return _("{condition}. {box}").format(condition=_condition(tree, node), box=text) if node else text
 
 

@@ -122,15 +122,18 @@ def legend(title: str, classes: Sequence[tuple[str | None, str]], room: float) -
 def _box(
     kind: Literal["sawtooth", "round"], name: str, detail: str, mix: Mix, fill: str, edge: str, line: float
 ) -> Face:
-    title, small = _measured(wrap(name, LONGEST_LINE / TITLE), TITLE), _measured([detail], SMALL)
+    title, small = (
+        _measured(wrap(name, LONGEST_LINE / TITLE), TITLE),
+        _measured([detail] if detail else [], SMALL),
+    )
     inset = PADDING + 2 * (kind == "sawtooth")
     width = 4 * ceil((max(length for _, length in title + small) + 2 * inset) / 4)
     top = inset - 5
     middle = top + len(title) * TITLE * LEADING
-    bottom = ceil(middle + SMALL * LEADING)
+    bottom = ceil(middle + len(small) * SMALL * LEADING)
     texts = _stack(title, width / 2, top, TITLE, INK if mix else MUTED, bool(mix))
     texts += _stack(small, width / 2, middle, SMALL, INK if kind == "round" and mix else MUTED)
-    bar = _bar(mix, inset, bottom + 2, width - 2 * inset) if len(mix) > 1 else ()
+    bar = _bar(mix, inset, bottom + 2, width - 2 * inset) if len(mix) > 1 and detail else ()
     height = bottom + top + (BAR + 4 if bar else 1)
     return Face(
         width, height, (Shape(Form(kind, width, height, fill, edge, line, not mix), 0, 0), *bar), texts

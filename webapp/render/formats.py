@@ -8,7 +8,7 @@ from typing import Literal
 from webapp.engine.tree import Tree
 from webapp.errors import NotFound
 from webapp.i18n import N_, _
-from webapp.render import document, text
+from webapp.render import document, dot, python, rules, sql, tex, text
 from webapp.render.outline import View
 
 
@@ -21,7 +21,7 @@ class Format:
     binary: bool = False
 
 
-def _drawn(kind: Literal["png", "svg"], tree: Tree, view: View) -> bytes:
+def _drawn(kind: Literal["png", "svg", "pdf"], tree: Tree, view: View) -> bytes:
     from webapp.render.picture import picture
     from webapp.render.scene import scene
 
@@ -35,9 +35,15 @@ def _written(write: Callable[[Tree], str]) -> Callable[[Tree, View], bytes]:
 FORMATS = {
     "png": Format(N_("Picture (PNG)"), "image/png", partial(_drawn, "png"), picture=True, binary=True),
     "svg": Format(N_("Picture (SVG)"), "image/svg+xml", partial(_drawn, "svg"), picture=True),
+    "pdf": Format(N_("Picture (PDF)"), "application/pdf", partial(_drawn, "pdf"), picture=True, binary=True),
     "json": Format(N_("JSON, for D3 and for saving"), "application/json", _written(document.document)),
     "txt": Format(N_("Plain text"), "text/plain", _written(text.outline)),
     "nested": Format(N_("Nested dict, as in the book"), "application/json", _written(document.nested)),
+    "rules": Format(N_("If-then rules"), "text/plain", _written(rules.rules)),
+    "py": Format(N_("Python function"), "text/plain", _written(python.python)),
+    "sql": Format(N_("SQL query"), "text/plain", _written(sql.sql)),
+    "dot": Format(N_("Graphviz DOT"), "text/plain", _written(dot.dot)),
+    "tex": Format(N_("LaTeX (forest)"), "text/plain", _written(tex.tex)),
 }
 
 

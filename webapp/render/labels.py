@@ -13,6 +13,11 @@ PRINTED: Signs = {"<=": "≤", "!=": "≠", "in": "∈"}  # for pages and pictur
 MOST_PRINTED_VALUES = 12
 
 
+def counted(tree: Tree) -> bool:
+    """Whether its weights are rows. A nested dict has no recipe and no target, and counts its leaves."""
+    return tree.model.recipe.preset is not None or tree.model.target in tree.model.columns
+
+
 def answer(tree: Tree, node: int) -> str:
     found = tree.answer(node)
     return found if isinstance(found, str) else show_amount(found, tree.model.notation)

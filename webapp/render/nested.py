@@ -35,6 +35,10 @@ class _Token(NamedTuple):
     at: int
 
 
+def too_deep() -> Refusal:
+    return Refusal(_("This tree is deeper than {limit} questions.").format(limit=DEEPEST))
+
+
 def read_nested(text: str) -> Nested:
     """Features, values and classes all come as text: the key `0` as "0"."""
     if len(text) > LONGEST:
@@ -95,7 +99,7 @@ class _Reader:
         if self.next.kind != "{":
             return self.take("text")
         if depth == DEEPEST:
-            raise Refusal(_("This tree is deeper than {limit} questions.").format(limit=DEEPEST))
+            raise too_deep()
         self.take("{")
         question = Question(self._key(), {})
         misshapen = _("“{name}” must be the only key of its dict, and hold a dict of its branches.")

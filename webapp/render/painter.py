@@ -6,6 +6,7 @@ shape is a marker, made once and stamped wherever it stands; edges, arrows and b
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -14,11 +15,14 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from webapp.engine.arrays import Floats
+from webapp.render import fonts
 from webapp.render.marks import Edge, Form, Placed, Point, corners
 from webapp.render.palette import channels
+from webapp.render.scene import Scene
 
 _EDGE = np.array([Path.MOVETO, Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4, Path.LINETO])
 _BAR = np.array([Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY])
+BOLD = 0.028  # the stroke, in ems, that makes the font's one weight bold
 _DASHES = [4.0, 3.0]
 
 
@@ -30,6 +34,12 @@ class Painter:
         height = renderer.get_canvas_width_height()[1]
         self.upright = Affine2D.from_values(scale, 0, 0, -scale, 0, 0)
         self.to_canvas = Affine2D.from_values(scale, 0, 0, -scale, 0, height)
+
+    def everything(self, scene: Scene) -> None:
+        faces = list(scene.faces())
+        self.edges(box.edge for box in scene.boxes if box.edge)
+        self.shapes(faces)
+        self.words(faces)
 
     def edges(self, edges: Iterable[Edge]) -> None:
         strokes: dict[tuple[float, str], list[Point]] = defaultdict(list)
@@ -62,6 +72,20 @@ class Painter:
                 self.stamp(outline, places[form], form.fill, pen)
         for fill, points in bars.items():
             self.renderer.draw_path(self.pen(), _repeated(points, _BAR), self.to_canvas, channels(fill))
+
+    def words(self, faces: Iterable[Placed]) -> None:
+        """Trace each distinct word once, and stamp it wherever it stands."""
+        places: dict[tuple[str, float, str, bool], list[Point]] = defaultdict(list)
+        words, pen = cache(fonts.words), cache(self.pen)
+        for face, left, top in faces:
+            for text, x, y, width, size, colour, bold in face.texts:
+                for word, start in words(text):
+                    places[word, size, colour, bold].append((left + x - width / 2 + start * size, top + y))
+        for (word, size, colour, bold), points in places.items():
+            _, vertices, codes = fonts.trace(word)
+            if len(codes):
+                outline = Path(vertices * (size, -size), codes)
+                self.stamp(outline, points, colour, pen(colour, BOLD * size * bold))
 
     def stamp(self, outline: Path, places: Sequence[Point], fill: str, pen: GraphicsContextBase) -> None:
         self.renderer.draw_markers(pen, outline, self.upright, Path(places), self.to_canvas, channels(fill))

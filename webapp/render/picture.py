@@ -4,8 +4,14 @@ from typing import Literal
 
 from webapp.render.scene import Scene
 
+Kind = Literal["png", "svg", "pdf"]
 
-def picture(scene: Scene, format: Literal["png", "svg"]) -> bytes:
+
+def picture(scene: Scene, format: Kind) -> bytes:
+    if format == "pdf":
+        from webapp.render.pdf import pdf
+
+        return pdf(scene)
     if format == "png":
         from webapp.render.png import png
 

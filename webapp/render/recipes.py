@@ -71,6 +71,11 @@ def choice_words(choices: Iterable[str]) -> dict[str, str]:
     return {choice: _(CHOICES[choice]) for choice in choices if choice in CHOICES}
 
 
+def algorithm(preset: str) -> str:
+    """A tree from a nested dict does not tell what grew it."""
+    return PRESETS[preset][0] if preset else _("Nested dict")
+
+
 def departures(given: Mapping[str, Any]) -> list[str]:
     """What a recipe asks for beyond its preset and its target."""
 

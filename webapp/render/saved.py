@@ -8,17 +8,22 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from webapp.engine.model import Feature, Model, Notation
+from webapp.engine.notation import show_amount, show_number
 from webapp.engine.recipe import DEEPEST, Recipe
 from webapp.engine.tree import NONE, Reason, Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.render.document import FORMAT
+from webapp.render.document import FORMAT, pieces
+from webapp.render.nested import too_deep
 
 REASONS = {reason.code: reason for reason in Reason}
+LARGEST_ANSWER = 1e150  # its square is still a number
 Weight = Annotated[float, Field(ge=0, le=1e18)]
 
 
 class SavedFeature(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
     name: str
     kind: Literal["numeric", "nominal"]
     values: tuple[str, ...] = ()
@@ -53,10 +58,14 @@ class SavedNode(BaseModel):
 def read_tree(content: bytes) -> Tree:
     try:
         root = json.loads(content)
+        if root["format"] < 1:
+            raise ValueError("no such format")
         if root["format"] > FORMAT:
             raise Refusal(_("This tree was saved by a newer gaintree. Upgrade to open it."))
-        return _tree(root, _model(SavedModel.model_validate(root["model"])))
-    except (ValidationError, ValueError, LookupError, TypeError, RecursionError) as error:
+        tree = assemble(root, _model(SavedModel.model_validate(root["model"])))
+        _check_writable(tree)
+        return tree
+    except (ValidationError, ValueError, LookupError, TypeError, RecursionError, OverflowError) as error:
         message = _("This is not a tree that gaintree saved as JSON, or it has been damaged.")
         raise Refusal(message) from error
 
@@ -66,10 +75,33 @@ def _model(saved: SavedModel) -> Model:
         Feature(f.name, f.values if f.kind == "nominal" else None, f.notation, f.edges)
         for f in saved.features
     )
-    return Model(saved.target, saved.classes, tuple(features), saved.columns, saved.recipe, saved.notation)
+    model = Model(saved.target, saved.classes, tuple(features), saved.columns, saved.recipe, saved.notation)
+    names = [feature.name for feature in model.features]
+    lists = [names, model.columns, model.classes, *(feature.values or () for feature in model.features)]
+    if any(len(set(texts)) < len(texts) for texts in lists) or not set(names) <= set(model.columns):
+        raise ValueError("a name is there twice, or a feature is no column")
+    for feature in model.features:
+        edges, values = feature.edges, feature.values
+        if edges is not None and (
+            values is None or list(edges) != sorted(set(edges)) or len(values) not in (0, len(edges) + 1)
+        ):
+            raise ValueError("bins do not fit their edges")
+    return model
 
 
-def _tree(root: Any, model: Model) -> Tree:
+def _check_writable(tree: Tree) -> None:
+    """Fails on half a surrogate pair, and on a number that is no date where it should be one."""
+    for piece in pieces(tree):
+        piece.encode()
+    for feature in tree.model.features:
+        for edge in feature.edges or ():
+            show_number(edge, feature.notation)
+    for mean in tree.mean_range if tree.model.regression else ():
+        show_amount(mean, tree.model.notation)
+
+
+def assemble(root: Any, model: Model) -> Tree:
+    """From nodes as JSON has them."""
     labels = {name: label for label, name in enumerate(model.classes)}
     codes = {f.name: {value: code for code, value in enumerate(f.values or ())} for f in model.features}
     nodes: list[SavedNode] = []
@@ -96,6 +128,7 @@ def _tree(root: Any, model: Model) -> Tree:
     inner = np.array([bool(node.children) for node in nodes])
     if not np.allclose(np.array(weight)[inner], np.array(below)[inner], atol=0):
         raise ValueError("the branches of a node do not add up to it")
+    _check_branches(nodes, parent, model)
     values = [
         [codes[nodes[p].feature or ""][v] for v in n.values if not n.rest]
         for n, p in zip(nodes, parent, strict=True)
@@ -120,15 +153,40 @@ def _tree(root: Any, model: Model) -> Tree:
     )
 
 
+def _check_branches(nodes: list[SavedNode], parent: list[int], model: Model) -> None:
+    """Each value takes one branch, and only the last branch may take those that are left."""
+    siblings: dict[int, list[SavedNode]] = {}
+    for node, above in zip(nodes[1:], parent[1:], strict=True):
+        siblings.setdefault(above, []).append(node)
+    for above, children in siblings.items():
+        listed = [value for child in children if not child.rest for value in child.values]
+        rests = [child.rest for child in children]
+        folded = [child.reason == Reason.OTHER.code for child in children]
+        if nodes[above].threshold is not None:
+            sound = not any([*rests, *folded, *listed])
+        elif model.recipe.branching == "one-vs-rest":
+            sound = rests == [False, True] and len(listed) == 1 and not any(folded)
+        else:
+            valueless = [not child.values for child in children]
+            sound = (
+                valueless == folded and not any(rests + folded[:-1]) and len(set(listed)) == len(listed) > 0
+            )
+        if not sound:
+            raise ValueError("the branches of a node contradict each other")
+
+
 def _check(node: SavedNode, model: Model, depth: int) -> None:
+    if depth > DEEPEST:
+        raise too_deep()
     cut = node.feature is not None and model.features[model.positions[node.feature]].numeric
     if (
-        depth > DEEPEST
-        or (node.feature is None) != (not node.children)
+        (node.feature is None) != (not node.children)
         or cut != (node.threshold is not None)
         or (cut and len(node.children) != 2)
         or ((node.children or not depth) and not node.rows)
         or (not model.regression and not math.isclose(node.rows, sum(node.counts.values())))
-        or (model.regression and isinstance(node.prediction, str))
+        or (model.regression and (isinstance(node.prediction, str) or abs(node.prediction) > LARGEST_ANSWER))
+        or (model.regression and node.counts)
+        or (node.children and node.reason == Reason.OTHER.code)
     ):
         raise ValueError("a node contradicts itself")

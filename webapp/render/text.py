@@ -25,7 +25,8 @@ def outline(tree: Tree) -> str:
                 weight for label, weight in tree.counts(node).items() if label != tree.prediction[node]
             )
             rows = figures.weight(tree.weight[node]) + (f"/{figures.weight(wrong)}" if wrong else "")
-            text += f"{': ' if node else ''}{labels.answer(tree, node)} ({rows})"
+            text += f"{': ' if node else ''}{labels.answer(tree, node)}"
+            text += f" ({rows})" if labels.counted(tree) else ""
         return one_line(text) + "\n"
 
     return "".join(map(line, range(len(tree) > 1, len(tree))))

@@ -94,7 +94,7 @@ def _codes(
     if (unseen := codes == UNSEEN).any():
         # 1.0 is the category 1.
         notation = feature.notation or Notation()
-        theirs = _shown_numbers(values, notation)
+        theirs = shown_numbers(values, notation)
         different, first, counts = np.unique(theirs, return_index=True, return_counts=True)
         by_number = dict(zip(different[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
         numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)
@@ -103,7 +103,7 @@ def _codes(
     return codes
 
 
-def _shown_numbers(values: tuple[str, ...], notation: Notation) -> Floats:
+def shown_numbers(values: tuple[str, ...], notation: Notation) -> Floats:
     """The numbers that values stand for. These have a decimal point, whatever the file had."""
     read = read_numbers if notation.kind == "number" else read_dates
     return read(pa.array(values, pa.string()), notation).numbers

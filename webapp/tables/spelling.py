@@ -67,7 +67,8 @@ class Lookup:
         self._exact = {text: position for position, text in enumerate(tidied)}
         self._loose: dict[str, int | None] = {}
         twins = len({key(text) for text in tidied}) < len(tidied)
-        self._key = cased_key if twins and are_codes(tidied) else key
+        self.cased = twins and are_codes(tidied)
+        self._key = cased_key if self.cased else key
         for position, text in enumerate(tidied):
             loose = self._key(text)
             self._loose[loose] = None if loose in self._loose else position

@@ -15,6 +15,7 @@ from webapp.web import errors, preferences, safety, templating
 
 # The modules that each have a blueprint.
 PAGES = ("front", "tables", "table_actions", "trees", "tree_files", "groups", "sharing", "jobs")
+OUT_AND_IN = ("importing", "embedding")
 LAB = ("evaluations", "pruning", "worked", "steps", "choosing", "comparing", "asking", "regions")
 
 
@@ -38,7 +39,7 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    for name in (*PAGES, *LAB, "homework", "api"):
+    for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
     for concern in (preferences, errors, safety, templating):
         concern.install(app)

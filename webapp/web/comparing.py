@@ -33,7 +33,7 @@ def choose(tree_id: str) -> ResponseReturnValue:
     return render_template(
         "compare_with.html",
         seen=found,
-        held=sorted(held, key=lambda pair: pair[0].table.id != found.record.table.id),
+        held=sorted(held, key=lambda pair: pair[0].upload.id != found.record.upload.id),
         error=_("That is not the link of a tree.") if link else None,
         no_search=searching.why_not(site(), found.record) if found.sees_rows else None,
     )
@@ -58,11 +58,12 @@ def page(tree_id: str, others: str) -> str:
     """`others` has up to three ids, with dots between. `fewest` tells of the search that found the last."""
     members = [seen(name) for name in [tree_id, *others.split(".")[:MOST_OTHERS]]]
     first = members[0]
-    same_rows = all(
+    grown = [member for member in members if not member.record.imported]
+    same_rows = grown == members and all(
         (m.record.table.id, m.tree.model.target) == (first.record.table.id, first.tree.model.target)
         for m in members
     )
-    wanted = all(evaluating.is_small(member.record) for member in members) or "evaluate" in request.args
+    wanted = all(evaluating.is_small(member.record) for member in grown) or "evaluate" in request.args
     tests = [_cross_validated(member) if wanted else None for member in members]
     partings = [first_difference(first.tree, member.tree) for member in members[1:]]
     return render_template(
@@ -74,10 +75,7 @@ def page(tree_id: str, others: str) -> str:
         tests=tests,
         waiting=wanted and None in tests,
         same_rows=same_rows,
-        partings=[
-            pair and [m.gains(node) for m, node in zip((first, member), pair, strict=True)]
-            for member, pair in zip(members[1:], partings, strict=True)
-        ],
+        partings=partings,
         differences=[
             pair and difference(first.tree, m.tree, *pair)
             for m, pair in zip(members[1:], partings, strict=True)

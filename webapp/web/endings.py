@@ -97,6 +97,10 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
     return redirect(url_for(page, tree_id=record.id, node=node or None, was=was), 303)
 
 
+def _imported(job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("trees.page", tree_id=job.result["tree"]), 303)
+
+
 def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:
     given = {name: value for name, value in job.args["given"].items() if name != "validation"}
     return table_page(tables.find(site(), job.args["table"]), given=given, refusal=refusal)
@@ -120,6 +124,7 @@ ENDINGS = {
     "read_upload": Ending(N_("Reading the table"), _read, _unread),
     "write_table": Ending(N_("Writing the table"), _file),
     "grow_stored": Ending(N_("Growing the tree"), _grown, _not_grown),
+    "import_tree": Ending(N_("Opening the tree"), _imported),
     "answer_file": Ending(N_("Classifying the rows"), _file),
     "answer_records": Ending(N_("Classifying the rows"), _file),
     "evaluate_stored": Ending(N_("Evaluating"), _evaluated),

@@ -18,6 +18,7 @@ PAGE_POLICY = (
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+FRAMED = "embedding.page"  # the one page that another site may frame
 
 
 def is_loopback(host: str) -> bool:
@@ -60,6 +61,8 @@ def install(app: Flask) -> None:
     def protect(response: Response) -> Response:
         headers = response.headers
         headers["Content-Security-Policy"] = PAGE_POLICY if response.mimetype == "text/html" else FILE_POLICY
+        if request.endpoint == FRAMED:
+            headers["Content-Security-Policy"] = PAGE_POLICY.removesuffix("; frame-ancestors 'none'")
         headers["X-Content-Type-Options"] = "nosniff"
         headers["Referrer-Policy"] = "same-origin"
         headers["X-Robots-Tag"] = "noindex, nofollow"

@@ -33,26 +33,32 @@ class Seen:
 
     @property
     def example(self) -> Example | None:
-        return examples().get(self.record.table.upload.example or "")
+        return examples().get(self.record.upload.example or "")
 
     @property
     def title(self) -> str:
         """A file's name belongs to its table, so a tree's link alone shows none."""
-        if self.example:
-            return _(self.example.title)
-        return (self.sees_rows and self.record.table.upload.name) or _("A decision tree")
+        named = (self.sees_rows or self.deletable) and not self.example
+        return (named and self.record.upload.name) or self.public_title
+
+    @property
+    def public_title(self) -> str:
+        return _(self.example.title) if self.example else _("A decision tree")
+
+    @property
+    def deletable(self) -> bool:
+        return self.record.imported and tables.owns(self.record.upload, known_browser())
 
 
 def seen(tree_id: str) -> Seen:
     record = trees.find(site(), tree_id)
-    return Seen(
-        record, trees.load(site(), record), tables.may_see_rows(site(), record.table, known_browser())
-    )
+    sees_rows = not record.imported and tables.may_see_rows(site(), record.table, known_browser())
+    return Seen(record, trees.load(site(), record), sees_rows)
 
 
 def seen_with_rows(tree_id: str) -> Seen:
     found = seen(tree_id)
-    if not found.sees_rows:
+    if not tables.may_see_rows(site(), found.record.table, known_browser()):
         raise Forbidden(_("This needs the link of the table. Ask for the link “Tree with its table”."))
     return found
 

@@ -1,17 +1,21 @@
 """The links to a tree, and what each one shows."""
 
-from flask import Blueprint, redirect, render_template
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import sharing, tables, trees
 from webapp.render.discretion import FEW_ROWS
+from webapp.render.qr import qr_svg
 from webapp.web import endings
 from webapp.web.context import browser, site
-from webapp.web.safety import serves_one_machine
+from webapp.web.safety import is_loopback, serves_one_machine
 from webapp.web.seen import seen, seen_with_rows
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("sharing", __name__)
+LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from the back of a room
 
 
 @blueprint.get("/t/<tree_id>/share")
@@ -23,9 +27,33 @@ def page(tree_id: str) -> str:
         seen=found,
         address=Address.of_request(tree_id, found.tree),
         one_machine=serves_one_machine(),
+        at_localhost=is_loopback(urlsplit(url_for("front.page", _external=True)).hostname or ""),
         small=sharing.small_leaves(found.tree),
         small_leaf=FEW_ROWS,
     )
+
+
+def _link_to_scan(tree_id: str) -> str:
+    bare = url_for("trees.page", tree_id=tree_id, _external=True)
+    link = Address.of_request(tree_id, seen(tree_id).tree).at(bare)
+    return link if len(link) <= LONGEST_QR else bare
+
+
+@blueprint.get("/t/<tree_id>/qr.svg")
+def qr(tree_id: str) -> Response:
+    return Response(qr_svg(_link_to_scan(tree_id)), mimetype="image/svg+xml")
+
+
+@blueprint.get("/t/<tree_id>/projector")
+def projector(tree_id: str) -> str:
+    found = seen(tree_id)
+    address = Address.of_request(tree_id, found.tree)
+    return render_template("projector.html", seen=found, address=address, link=_link_to_scan(tree_id))
+
+
+@blueprint.get("/t/<tree_id>/preview.png")
+def preview(tree_id: str) -> Response:
+    return Response(trees.preview_picture(site(), trees.find(site(), tree_id)), mimetype="image/png")
 
 
 @blueprint.get("/d/<table_id>/t/<tree_id>")

@@ -86,9 +86,7 @@ def table_page(
         refusal=refusal,
         owner=tables.owns(record.upload, browser()),
         editable=editable(record),
-        trees=[
-            held for held in held_trees(site().database, browser() or "") if held[0].table.id == record.id
-        ],
+        trees=[held for held in held_trees(site().database, browser() or "") if held[0].grown_from == record],
     ), 400 if refusal else 200
 
 

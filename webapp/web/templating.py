@@ -7,11 +7,21 @@ from flask import Flask
 from webapp import figures, i18n
 from webapp.actions.examples import examples
 from webapp.engine.notation import show_amount, show_number
-from webapp.render import captions, charts, evaluation, gain_words, labels, measures, paints, recipes
+from webapp.render import (
+    captions,
+    charts,
+    document,
+    evaluation,
+    gain_words,
+    labels,
+    measures,
+    paints,
+    recipes,
+)
 from webapp.storage.tables import Upload
 from webapp.web.context import form_token, site
 
-WORDS = (captions, charts, evaluation, gain_words, labels, measures, paints, recipes)
+WORDS = (captions, charts, document, evaluation, gain_words, labels, measures, paints, recipes)
 
 
 def table_name(upload: Upload) -> str:

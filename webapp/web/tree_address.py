@@ -1,14 +1,16 @@
 """All that a tree's page shows is in its address, so that every state can be linked to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from flask import request, url_for
 
+from webapp.actions.classifying import answer_row
 from webapp.actions.growing import check_node
 from webapp.engine.tree import Tree
 from webapp.errors import NotFound, Refusal
 from webapp.i18n import _
+from webapp.render.answers import Answer
 from webapp.render.outline import View
 
 ROW = "row."  # starts the name of each value of the row to classify
@@ -19,6 +21,7 @@ class Address:
     tree_id: str
     tree: Tree
     query: dict[str, str]
+    page: str = "trees.page"  # where its links lead, unless they say otherwise
 
     @classmethod
     def of_request(cls, tree_id: str, tree: Tree) -> "Address":
@@ -39,6 +42,15 @@ class Address:
     def row(self) -> dict[str, str]:
         return {name.removeprefix(ROW): text for name, text in self.query.items() if name.startswith(ROW)}
 
+    def answer(self) -> tuple[Answer | None, frozenset[int], Refusal | None]:
+        """For its row, if it has one: the answer and the nodes to light up, or why there is none."""
+        if not self.row:
+            return None, frozenset(), None
+        try:
+            return *answer_row(self.tree, self.row), None
+        except Refusal as refusal:
+            return None, frozenset(), refusal
+
     def view(self, root: int, budget: int, lit: frozenset[int], chosen: int | None) -> View:
         depth = self.query.get("depth") or None
         if depth is not None and not (depth.isdecimal() and len(depth) < 12):
@@ -48,8 +60,8 @@ class Address:
             root, levels, self.nodes("open"), self.nodes("fold"), lit, chosen, budget, "numbers" in self.query
         )
 
-    def to(self, endpoint: str = "trees.page", /, **changes: object) -> str:
-        return self.at(url_for(endpoint, tree_id=self.tree_id), **changes)
+    def to(self, endpoint: str | None = None, /, **changes: object) -> str:
+        return self.at(url_for(endpoint or self.page, tree_id=self.tree_id), **changes)
 
     def at(self, path: str, /, **changes: object) -> str:
         """This address with some parts changed. None drops a part. Another node starts its rows afresh."""
@@ -69,12 +81,10 @@ class Address:
         return self.to(node=node, open=_joined(opened), fold=_joined(folded))
 
     def with_row(self, row: dict[str, str]) -> "Address":
-        return Address(self.tree_id, self.tree, self.query | {ROW + name: text for name, text in row.items()})
+        return replace(self, query=self.query | {ROW + name: text for name, text in row.items()})
 
     def without_row(self) -> "Address":
-        return Address(
-            self.tree_id, self.tree, {k: v for k, v in self.query.items() if not k.startswith(ROW)}
-        )
+        return replace(self, query={k: v for k, v in self.query.items() if not k.startswith(ROW)})
 
 
 def _joined(nodes: frozenset[int]) -> str | None:

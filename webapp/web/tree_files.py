@@ -25,6 +25,8 @@ def file(tree_id: str, format_name: str) -> Response:
         address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
     )
     response = Response(trees.export(site(), record, format_name, view), mimetype=form.media_type)
+    if "download" in request.args:  # a link's own `download` would hide a refusal
+        response.headers.set("Content-Disposition", "attachment", filename=f"tree.{format_name}")
     response.access_control_allow_origin = (
         "*"  # the link is the key, so a page of the user's own may fetch it
     )

@@ -7,7 +7,6 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import batches, trees
-from webapp.actions.classifying import answer_row
 from webapp.actions.rows import node_rows
 from webapp.errors import Refusal
 from webapp.i18n import _
@@ -35,19 +34,12 @@ def page(
     """`was` is the tree from before an edit of the table or a choice by hand."""
     found = seen(tree_id)
     address = Address.of_request(tree_id, found.tree)
-    node, answer, lit, row_refusal = (
-        address.node("node", node or address.node("start")),
-        None,
-        frozenset[int](),
-        None,
-    )
-    if address.row:
-        try:
-            answer, lit = answer_row(found.tree, address.row)
-        except Refusal as refusal:
-            row_refusal = refusal
+    node = address.node("node", node or address.node("start"))
+    answer, lit, row_refusal = address.answer()
     show, view = address.query.get("show"), address.view(address.node("start"), PAGE_BUDGET, lit, node)
     was = find_tree(site().database, request.args["was"]) if "was" in request.args else None
+    imported = found.record.imported
+    was = None if imported or (was and was.imported) else was
     return render_template(
         "tree.html",
         seen=found,
@@ -58,10 +50,11 @@ def page(
         json_lines=list(islice(document.pieces(found.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
         reading_options=reading_form.OPTIONS,
-        gains=found.gains(node),
+        node=node,
+        gains=None if imported else found.gains(node),
         was=was and (was, trees.load(site(), was).model, trees.gains(site(), was, 0)),
         rows=node_rows(site(), found.record, node, whole_number("at")) if found.sees_rows else None,
-        editable=editable(found.record.table),
+        editable=not imported and editable(found.record.table),
         answer=answer,
         row_refusal=row_refusal,
         file_refusal=file_refusal,

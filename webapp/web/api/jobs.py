@@ -10,7 +10,7 @@ from webapp.render.pruning import curve_points
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
-from webapp.web.api.schemas import GrownJson, OwnTableJson, Pending
+from webapp.web.api.schemas import GrownJson, OwnTableJson, OwnTreeJson, Pending
 from webapp.web.context import site
 
 
@@ -35,6 +35,11 @@ def _trees(job: Job) -> Response:
     return reply(GrownJson(**vars(grown[0]), others=grown[1:], together=together), 201)
 
 
+def _imported(job: Job) -> Response:
+    record = trees.find(site(), job.result["tree"])
+    return reply(OwnTreeJson(**vars(tree_json(record.id)), owner_key=record.upload.owner_key or ""), 201)
+
+
 def _evaluation(job: Job) -> Response:
     return reply(
         evaluating.find(site(), trees.find(site(), job.args["tree"]), job.result["evaluation"]).figures
@@ -52,6 +57,7 @@ BODIES: dict[str, Callable[[Job], Response]] = {
     "read_upload": _table,
     "grow_stored": _trees,
     "find_smallest": _trees,
+    "import_tree": _imported,
     "evaluate_stored": _evaluation,
     "find_curve": _curve,
 }

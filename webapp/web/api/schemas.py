@@ -77,6 +77,14 @@ class TreeJson(BaseModel):
     notes: list[NoteJson]
 
 
+class TreeFile(BaseModel):
+    file: UploadFile = Field(description="A saved tree, or a nested dict as JSON or as Python prints it.")
+
+
+class OwnTreeJson(TreeJson):
+    owner_key: str = Field(description="Deletes the tree. Only the import's own answer has it.")
+
+
 class GrownJson(TreeJson):
     others: list[TreeJson] = Field(description="The trees of the further targets.")
     together: str | None = Field(description="The page on which one form answers them all.")

@@ -1,8 +1,8 @@
 """Trees in the API."""
 
-from flask import Response
+from flask import Response, request
 
-from webapp.actions import batches, evaluating, pruning, tables, trees
+from webapp.actions import batches, evaluating, importing, pruning, tables, trees
 from webapp.engine.evaluate import Trial
 from webapp.render.evaluation import Evaluation
 from webapp.render.gains import NodeGains
@@ -11,7 +11,16 @@ from webapp.storage.trees import TreeRecord
 from webapp.web.api.bodies import reply, tree_json
 from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
-from webapp.web.api.schemas import FromStep, GrownJson, NewTree, Results, RowsToClassify, TreeJson
+from webapp.web.api.schemas import (
+    FromStep,
+    GrownJson,
+    NewTree,
+    OwnTreeJson,
+    Results,
+    RowsToClassify,
+    TreeFile,
+    TreeJson,
+)
 from webapp.web.context import site
 
 STEPS = 200
@@ -25,6 +34,27 @@ def add_tree(given: NewTree) -> Response:
     """Grow a tree."""
     recipe = given.model_dump(exclude={"table"}, exclude_defaults=True)
     return outcome(trees.grow(site(), tables.find(site(), given.table), recipe))
+
+
+@blueprint.post("/trees/import")
+@blueprint.input(TreeFile, "files", "given")
+@blueprint.output(OwnTreeJson, 201)
+@blueprint.doc(responses=LONG_WORK)
+def import_tree(given: TreeFile) -> Response:
+    """Open a tree without its table."""
+    return outcome(importing.start(site(), given.file.filename or "", given.file.read(), None))
+
+
+@blueprint.delete("/trees/<tree_id>")
+@blueprint.doc(responses=REFUSALS | {204: {"description": "Deleted."}})
+def delete_tree(tree_id: str) -> Response:
+    """Delete an imported tree.
+
+    Send the header `Authorization: Bearer OWNER_KEY`.
+    """
+    key = request.authorization.token if request.authorization else None
+    importing.delete(site(), trees.find(site(), tree_id), key=key)
+    return Response(status=204)
 
 
 @blueprint.get("/trees/<tree_id>")

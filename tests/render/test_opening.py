@@ -1,0 +1,134 @@
+"""Trees that come from files: saved ones, and the book's nested dicts."""
+
+import json
+import pickle
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.render.export_cases import CASES, case
+from tests.support import walk
+from webapp.actions.classifying import answer_row
+from webapp.errors import Refusal
+from webapp.render import opening
+from webapp.render.document import document, nested
+from webapp.render.opening import open_tree
+from webapp.render.text import outline
+
+FISH = {"no surfacing": {0: "no", 1: {"flippers": {0: "no", 1: "yes"}}}}
+FORMAT_1 = (Path(__file__).parent / "files/format-1.json").read_text("utf-8")  # never write this file anew
+
+
+def predict(tree, **row):
+    return answer_row(tree, row)[0].prediction
+
+
+def test_a_tree_of_format_1_opens_whole():
+    def holds(new, old):
+        if isinstance(old, dict):
+            return all(holds(new[key], value) for key, value in old.items() if key != "format")
+        return (
+            all(holds(*pair) for pair in zip(new, old, strict=True)) if isinstance(old, list) else new == old
+        )
+
+    tree = open_tree(FORMAT_1.encode())
+    assert holds(json.loads(document(tree)), json.loads(FORMAT_1))
+    assert [predict(tree, outlook="sunny", humidity=value) for value in (77.5, 78)] == ["yes", "no"]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_kind_of_tree_is_the_same_when_saved_and_opened(name):
+    saved = document(case(name)[0])
+    assert document(open_tree(saved.encode())) == saved
+
+
+@pytest.mark.parametrize(
+    "name", ["values", "subsets", "bins", "subsets of bins", "regression", "dates and units"]
+)
+def test_our_own_nested_dict_answers_alike_wherever_a_row_reaches_a_leaf(name):
+    tree, rows, answers, gaps = case(name)
+    again = open_tree(nested(tree).encode())
+    whole = [
+        (row, answer)
+        for row, answer, gap in zip(rows[:120], answers, gaps, strict=False)
+        if not gap and tree.is_leaf(answer_row(tree, row)[0].stops[0].node)
+    ]
+    assert len(whole) > 20
+    assert [predict(again, **row) for row, _answer in whole] == [answer for _row, answer in whole]
+
+
+def test_a_nested_dict_shows_no_counts_and_blends_by_its_leaves():
+    tree = open_tree(f"myTree = {FISH}".encode("utf-16"))
+    assert outline(tree).splitlines()[-1] == "|   flippers = 1: yes"
+    assert answer_row(tree, {})[0].probabilities == pytest.approx({"no": 2 / 3, "yes": 1 / 3})
+    assert outline(open_tree(document(tree).encode())) == outline(tree)
+
+
+def test_the_sides_of_a_cut_may_come_in_any_order():
+    tree = open_tree(b"{'class': {'>0.381': {'class': {'<=1.234': 1, '>1.234': 2}}, '<=0.381': 0}}")
+    assert [predict(tree, **{"class": value}) for value in (0.381, 1.2, 2)] == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("key", ["", ",", "<= 5.0", "<= soon"])
+def test_keys_that_only_look_like_bins_are_categories(key):
+    tree = open_tree(json.dumps({"x": {key: "a", "<= 5": "b", "> 5": "c"}}).encode())
+    assert tree.inputs[0].values == (key, "<= 5", "> 5")
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_pickle_is_refused_with_a_line_that_prints_it(protocol, tmp_path):
+    (tmp_path / "tree.pkl").write_bytes(pickled := pickle.dumps(FISH, protocol))
+    with pytest.raises(Refusal, match="pickle") as refused:
+        open_tree(pickled)
+    _python, *options = shlex.split(refused.value.message.splitlines()[-1])
+    printed = subprocess.check_output([sys.executable, *options], cwd=tmp_path)
+    assert len(open_tree(printed)) == 5
+
+
+REFUSED = {
+    "cut short": (FORMAT_1[:200], "damaged"),
+    "newer": ('{"format": 2}', "newer"),
+    "one value, two branches": (FORMAT_1.replace('["overcast"]', '["sunny"]'), "damaged"),
+    "no value": (FORMAT_1.replace('["overcast"]', "[]"), "damaged"),
+    "no column": (FORMAT_1.replace('"columns": ["outlook"', '"columns": ["other"'), "damaged"),
+    "no date": (FORMAT_1.replace('"number"', '"date"').replace("77.5", "1e30"), "damaged"),
+    "half a letter": (FORMAT_1.replace("sunny", "\\ud800"), "damaged"),
+    "too deep": ("{'x': {0: " * 301 + "1" + "}}" * 301, "deeper"),
+    "the rest": ('{"x": {"a": 1, "!= a": 2}}', "which values"),
+    "folded": ('{"x": {"a": 1, "any other value": 2}}', "which values"),
+    "twins": ('{"x": {"a b": 1, "a  b": 2}}', "twice"),
+    "no class": ("{'x': {0: None}}", "every leaf a class"),
+    "nothing": (" \n", "first"),
+    "a table": ("a,b\n1,2", "no nested dict"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_file_gets_a_clear_refusal(name):
+    text, words = REFUSED[name]
+    with pytest.raises(Refusal, match=words):
+        open_tree(text.encode())
+
+
+def test_a_huge_or_binary_file_is_refused(monkeypatch):
+    with pytest.raises(Refusal, match="UTF-8"):
+        open_tree(b"\x89PNG\r\n")
+    monkeypatch.setattr(opening, "LARGEST_MEGABYTES", 1)
+    with pytest.raises(Refusal, match="too large"):
+        open_tree(FORMAT_1.encode() + b" " * 10**6)
+
+
+def test_a_saved_tree_with_any_field_spoilt_is_refused_or_still_answers():
+    for place, node in enumerate(walk(json.loads(FORMAT_1))):
+        for key in node:
+            for junk in (None, -1, 0, "x", [], {}, 1e308):
+                root = json.loads(FORMAT_1)
+                list(walk(root))[place][key] = junk
+                try:
+                    tree = open_tree(json.dumps(root).encode())
+                except Refusal:
+                    continue
+                assert predict(tree) in ("yes", "no")

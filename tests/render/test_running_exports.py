@@ -1,0 +1,128 @@
+"""The exports that classify, run in the real thing and held against the product's answers."""
+
+import datetime
+import re
+import sqlite3
+from contextlib import closing
+
+import psycopg
+import pytest
+from psycopg.sql import SQL, Identifier
+
+from tests.render.export_cases import CASES, case
+from tests.support import example, grown
+from webapp.actions.classifying import answer_row
+from webapp.errors import Refusal
+from webapp.render import routing
+from webapp.render.opening import open_tree
+from webapp.render.python import python
+from webapp.render.rules import rules
+from webapp.render.sql import sql
+
+
+def predictor(tree):
+    scope = {"__builtins__": {name: value for name, value in __builtins__.items() if name != "__import__"}}
+    exec(python(tree), scope)
+    return scope["predict"]
+
+
+def in_sqlite(tree, rows, kind=""):
+    names = ["n", *('"{}" {}'.format(name.replace('"', '""'), kind) for name in rows[0])]
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE data ({', '.join(names)})")
+        marks = ", ".join("?" * len(names))
+        database.executemany(f"INSERT INTO data VALUES ({marks})", [[0, *row.values()] for row in rows])
+        return [row[-1] for row in database.execute(sql(tree))]
+
+
+def in_postgres(url, tree, rows, kinds):
+    columns = [SQL("{} {}").format(Identifier(name), SQL(kind)) for name, kind in kinds.items()]
+    with psycopg.connect(url) as database:
+        database.execute(SQL("CREATE TEMP TABLE data ({})").format(SQL(", ").join([SQL("n int"), *columns])))
+        with database.cursor().copy("COPY data FROM STDIN") as copy:
+            for number, row in enumerate(rows):
+                copy.write_row([number, *row.values()])
+        return [row[-1] for row in sorted(database.execute(sql(tree)))]
+
+
+def expected_of_sql(name):
+    _tree, _rows, answers, gaps = case(name)
+    return [None if gap else answer for answer, gap in zip(answers, gaps, strict=True)]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_python_answers_as_the_product_does(name):
+    tree, rows, answers, _gaps = case(name)
+    assert list(map(predictor(tree), rows)) == pytest.approx(answers, abs=1e-12)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_sqlite_answers_as_the_product_does(name):
+    assert in_sqlite(*case(name)[:2]) == pytest.approx(expected_of_sql(name), abs=1e-12)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_postgresql_answers_as_the_product_does(name, postgres_url):
+    tree, rows = case(name)[:2]
+    types = {"number": "float8", "date": "date", "datetime": "timestamp"}
+    kinds = {f.name: types[f.notation.kind] if f.numeric else "text" for f in tree.inputs}
+    assert in_postgres(postgres_url, tree, rows, kinds) == pytest.approx(expected_of_sql(name), abs=1e-12)
+
+
+def test_a_category_may_come_as_a_number(postgres_url):
+    tree = case("digits")[0]
+    rows = [{"a": a, "b": b} for a in (0, 1.0, "2", "3.0", 7) for b in (1.5, 2, 2.0)]
+    answers = [answer_row(tree, row)[0].prediction for row in rows]
+    assert list(map(predictor(tree), rows)) == in_sqlite(tree, rows) == answers
+    assert in_postgres(postgres_url, tree, rows, {"a": "float8", "b": "numeric"}) == answers
+
+
+def test_a_number_may_come_as_text_and_what_is_unreadable_gets_no_answer():
+    tree = grown("price|y / $5|low / $9|low / $100|high / $200|high", numeric=["price"]).tree
+    rows = [{"price": text} for text in ("9", "100", "?", "cheap")]
+    assert in_sqlite(tree, rows, "TEXT") == ["low", "high", None, None]
+    assert [predictor(tree)({"Price": text}) for text in ("9", "$100")] == ["low", "high"]
+    with pytest.raises(ValueError, match="cheap"):
+        predictor(tree)(rows[-1])
+
+
+def test_python_takes_dates_as_objects():
+    tree = grown("day|y / 2024-01-01|a / 2024-01-03|b / 2024-01-01|a").tree
+    assert [predictor(tree)({"day": datetime.date(2024, 1, day)}) for day in (1, 3)] == ["a", "b"]
+
+
+def test_rules_have_their_support_and_accuracy():
+    assert rules(grown("x|y / p|a / q|b / q|b / q|a").tree).split("\n\n")[1] == (
+        "Rule 2 · support 3 of 4 rows (75%) · accuracy 66.7%\n  IF   x = q\n  THEN y = b"
+    )
+    assert "ALWAYS PlayTennis = Yes" in rules(grown(example("tennis"), max_depth=0).tree)
+
+
+def test_exactly_one_rule_covers_a_row_and_gives_the_products_answer():
+    tree = grown(example("iris")).tree
+    listed = [
+        re.findall(r"^  \w+ +(.+) (<=|>|=) (.+)$", rule, re.M) for rule in rules(tree).split("\n\n")[:-1]
+    ]
+    header, *lines = (line.split("\t") for line in example("iris").decode().splitlines())
+    for row in (dict(zip(header, cells, strict=True)) for cells in lines):
+        fired = [
+            then[2]
+            for *tests, then in listed
+            if all((float(row[name]) <= float(cut)) == (sign == "<=") for name, sign, cut in tests)
+        ]
+        assert fired == [answer_row(tree, row)[0].prediction]
+
+
+def test_a_name_cannot_add_a_line_to_the_rules():
+    assert "  IF   two\\nlines\\r = plain\n" in rules(case("awkward")[0])
+
+
+def test_an_export_that_cannot_hold_a_tree_says_so(monkeypatch):
+    with pytest.raises(Refusal, match="Rename"):
+        sql(grown("x|Prediction / p|a / q|b").tree)
+    with pytest.raises(Refusal, match="NUL"):
+        sql(open_tree(rb'{"x": {"p": "a\u0000"}}'))
+    monkeypatch.setattr(routing, "LONGEST", 10_000)
+    for write in (sql, rules):
+        with pytest.raises(Refusal, match="too large"):
+            write(case("deep")[0])

@@ -1,0 +1,72 @@
+"""Open a tree that comes without its table. Its file is an upload, which owns it as a table's does."""
+
+from typing import Any
+
+from webapp.actions import tables
+from webapp.actions.site import Site
+from webapp.actions.work import perform, task
+from webapp.engine.pace import Pace
+from webapp.engine.summary import Summary
+from webapp.engine.tree import Tree
+from webapp.errors import Forbidden
+from webapp.i18n import _
+from webapp.ids import derived_id
+from webapp.jobs import Outcome
+from webapp.notes import note
+from webapp.render import labels
+from webapp.render.opening import open_tree
+from webapp.storage import trees as stored
+from webapp.storage.jobs import Job
+from webapp.storage.trees import TreeRecord
+
+QUICK_BYTES = 300_000
+
+
+@note
+def no_counts() -> str:
+    return _("A nested dict has no counts. For a gap or a value with no branch, each leaf counts as one row.")
+
+
+def start(site: Site, name: str | None, content: bytes, browser: str | None) -> Job:
+    """Its result names the `tree`. Pasted text has no name."""
+    tree = open_tree(content) if len(content) <= QUICK_BYTES else None  # a refused file is then never kept
+    upload = tables.receive(site, name, content, browser)
+    if tree is not None:
+        site.remember((_tree_id(upload.id),), lambda: tree)
+    return perform(site, import_tree, {"upload": upload.id}, upload.id)[0]
+
+
+def _tree_id(upload_id: str) -> str:
+    return derived_id("imported", upload_id)
+
+
+@task
+def import_tree(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    upload = tables.find_upload(site, args["upload"])
+    content, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
+    pace.expect(len(content) <= QUICK_BYTES)
+    tree = site.remember((tree_id,), lambda: open_tree(content))
+    stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
+    if upload.browser:
+        stored.add_holder(site.database, upload.browser, tree_id)
+    return Outcome({"tree": tree_id})
+
+
+def _summary(tree: Tree) -> Summary:
+    return Summary(
+        preset=tree.model.recipe.preset or "",
+        target=tree.model.target,
+        nodes=len(tree),
+        leaves=tree.leaves,
+        depth=tree.height,
+        rows=round(tree.weight[0]),
+        notes=[] if labels.counted(tree) else [no_counts()],
+    )
+
+
+def delete(site: Site, record: TreeRecord, browser: str | None = None, key: str | None = None) -> None:
+    if not record.imported:
+        raise Forbidden(_("A tree that was grown here is deleted with its table."))
+    if not tables.owns(record.upload, browser, key):
+        raise Forbidden(_("Only the browser that opened a tree, or its owner_key, can delete it."))
+    tables.delete(site, record.upload, browser, key)

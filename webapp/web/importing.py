@@ -1,0 +1,39 @@
+"""Open a saved tree or a nested dict, and delete it again."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from webapp.actions import importing
+from webapp.errors import Refusal
+from webapp.web import endings
+from webapp.web.context import browser, site
+from webapp.web.seen import seen
+
+blueprint = Blueprint("importing", __name__)
+
+
+@blueprint.get("/open")
+def page(error: str | None = None) -> str:
+    return render_template("open.html", error=error, typed=request.form.get("tree", ""))
+
+
+@blueprint.post("/open")
+def send() -> ResponseReturnValue:
+    file = request.files.get("file")
+    if file and file.filename and "paste" not in request.form:
+        name, content = file.filename, file.read()
+    else:
+        name, content = None, request.form.get("tree", "").encode()
+    try:
+        return endings.follow(importing.start(site(), name, content, browser()))
+    except Refusal as refusal:
+        return page(refusal.message), 400
+
+
+@blueprint.route("/t/<tree_id>/delete", methods=["GET", "POST"])
+def delete(tree_id: str) -> ResponseReturnValue:
+    found = seen(tree_id)
+    if request.method != "POST" and found.deletable:
+        return render_template("delete_tree.html", seen=found)
+    importing.delete(site(), found.record, browser() if request.method == "POST" else None)
+    return redirect(url_for("front.page"), 303)
