@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
 
-from webapp.actions import batches, evaluating, exercises_printing, importing, pruning, searching, tables, trees, work  # noqa: F401  they register their tasks
+from webapp.actions import (  # noqa: F401  they register their tasks
+    batches,
+    evaluating,
+    exercises_printing,
+    importing,
+    pruning,
+    searching,
+    tables,
+    trees,
+    work,
+)
 from webapp.actions.site import Site
 from webapp.engine.grow import grow
 from webapp.engine.pace import Pace
