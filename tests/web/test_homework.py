@@ -158,3 +158,11 @@ def test_a_long_class_list_is_a_job_and_deleting_leaves_nothing(site, client, de
         client.send(made["teacher_url"] + "/delete")
     counts = [site.database.row(select(func.count()).select_from(t))[0] for t in (exercises, attempts, jobs)]
     assert (counts, client.get(made["student_url"]).status_code) == ([0, 0, 0], 404)
+
+
+def test_a_teacher_reviews_only_the_attempts_at_their_own_exercise(client):
+    (_, own), (_, other) = set_up(client, mode="test"), set_up(client)
+    attempt = begin(client, own)
+    answer(client, attempt, **ROOT | {"entropy": "0.652"})
+    pages = [client.get(f"{made['teacher_url']}/attempts/{attempt['id']}") for made in (own, other)]
+    assert ("natural logarithms" in pages[0].text, pages[1].status_code) == (True, 404)

@@ -32,7 +32,7 @@ class Branch(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.test.removeprefix("= ")
+        return self.test.removeprefix("= ").removeprefix("∈ ")
 
 
 @dataclass(frozen=True, eq=False)
