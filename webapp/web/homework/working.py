@@ -30,7 +30,8 @@ def show(
     exercise, work = sitting.exercise, sitting.work
     nodes = list(work.nodes())
     waiting = [node for node in nodes if work.entry(node).kept is None]
-    node = next((node for node in nodes if node.key == key), (waiting or nodes)[0])
+    usual = waiting[0] if waiting and exercise.open and not teacher else nodes[0]
+    node = next((node for node in nodes if node.key == key), usual)
     entry, feedback = work.entry(node), teacher or exercise.gives_feedback
     solved = exercise.setup.mode == "practice" and entry.kept is not None
     fixed, marks = teacher or solved or not exercise.open, entry.marks if feedback else []
