@@ -84,3 +84,11 @@ def test_a_large_file_is_opened_as_a_job(client):
     first = client.post("/api/trees/import", data={"file": (io.BytesIO(padded.encode()), "t.txt")})
     assert (first.status_code, client.settle(first).json["leaves"]) == (202, 3)
     assert "ends too soon" in imported(client, padded.replace("}}}}", "")).json["message"]
+
+
+def test_a_long_paste_that_a_job_refuses_comes_back(client):
+    job = client.send("/open", tree="{'kept': " + " " * importing.QUICK_BYTES, paste="").request.path
+    client.settle(client.get(f"/api{job}"))
+    page = client.get(job).text
+    assert "{&#39;kept&#39;: " in page
+    assert 'role="alert"' in page

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from flask import redirect, url_for
+from flask import redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import tables, trees
@@ -101,6 +101,12 @@ def _imported(job: Job, _content: bytes) -> ResponseReturnValue:
     return redirect(url_for("trees.page", tree_id=job.result["tree"]), 303)
 
 
+def _not_imported(job: Job, refusal: Refusal) -> ResponseReturnValue:
+    upload = tables.find_upload(site(), job.args["upload"])
+    pasted = "" if upload.name else tables.original(site(), upload.id).decode(errors="replace")
+    return render_template("open.html", error=refusal.message, typed=pasted), 400
+
+
 def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:
     given = {name: value for name, value in job.args["given"].items() if name != "validation"}
     return table_page(tables.find(site(), job.args["table"]), given=given, refusal=refusal)
@@ -124,7 +130,7 @@ ENDINGS = {
     "read_upload": Ending(N_("Reading the table"), _read, _unread),
     "write_table": Ending(N_("Writing the table"), _file),
     "grow_stored": Ending(N_("Growing the tree"), _grown, _not_grown),
-    "import_tree": Ending(N_("Opening the tree"), _imported),
+    "import_tree": Ending(N_("Opening the tree"), _imported, _not_imported),
     "answer_file": Ending(N_("Classifying the rows"), _file),
     "answer_records": Ending(N_("Classifying the rows"), _file),
     "evaluate_stored": Ending(N_("Evaluating"), _evaluated),
