@@ -23,5 +23,29 @@ class Forbidden(Refusal):
     """The visitor may not do this."""
 
 
+class TooFast(Refusal):
+    """The visitor has sent too much in a short time."""
+
+
+class Busy(Refusal):
+    """The queue of long work is full."""
+
+
+class Full(Refusal):
+    """Nothing more can be stored."""
+
+
+def disk_full() -> Full:
+    return Full(
+        _("The server's disk is full, so it takes no new work. All that is stored is safe. Tell the host.")
+    )
+
+
+def missing_extra(extra: str, field: str) -> Refusal:
+    return Refusal(
+        _("This needs gaintree to be installed with its extra: gaintree[{extra}].").format(extra=extra), field
+    )
+
+
 def out_of_memory() -> Refusal:
     return Refusal(_("There is not enough memory for this. Try fewer rows or columns, or a depth limit."))

@@ -7,8 +7,9 @@ import time
 
 import pytest
 
+from tests.programs import until
 from tests.support import example
-from webapp.actions import work
+from webapp.actions import hosting
 from webapp.actions.worker import open_site
 from webapp.storage import jobs, schema
 
@@ -55,16 +56,16 @@ def test_a_page_shows_progress_and_then_goes_on(client):
 def test_cancelled_work_stays_undone_until_it_is_asked_for_again(client, monkeypatch, site):
     table = client.settle(client.upload(example("fish"))).json["id"]
     with monkeypatch.context() as patch:
-        patch.setattr(site.jobs, "_start", lambda _job: None)
+        patch.setattr(site.jobs, "_take_more", lambda: None)
         job = client.post("/api/trees", json={"table": table}).location
-    assert client.delete(job).status_code == 204
+        assert client.delete(job).status_code == 204
     assert "cancelled" in client.get(job).json["message"]
     assert client.settle(client.post("/api/trees", json={"table": table})).json["leaves"] == 3
 
 
 @pytest.mark.parametrize(("attempts", "status"), [(1, 201), (3, 400)])
 def test_work_that_was_cut_off_starts_again_a_few_times(client, monkeypatch, site, attempts, status):
-    monkeypatch.setattr(site.jobs, "_start", lambda _job: None)
+    monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
     started = client.upload(example("fish"))
     jobs.advance(site.database, started.location[-32:], attempts=attempts)
     with open_site(site.settings):
@@ -75,14 +76,6 @@ def stay_busy(settings, job_id):
     """A worker that says who it is, and then never ends."""
     (settings.home / f"{os.getpid()}.pid").touch()
     time.sleep(600)
-
-
-def until(happened):
-    deadline = time.monotonic() + 60
-    while not (found := happened()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def busy_workers(site):
@@ -101,7 +94,7 @@ def test_a_killed_workers_job_goes_to_another(client, site, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(site.jobs, "_worker", stay_busy)
         started = client.upload(example("fish"))
-    (worker,) = until(lambda: busy_workers(site))
+        (worker,) = until(lambda: busy_workers(site))
     next(child for child in multiprocessing.active_children() if child.pid == worker).kill()
     assert client.settle(started).json["rows"] == 5
 
@@ -116,8 +109,8 @@ def test_ended_jobs_and_unread_files_go_after_a_day(client, site, monkeypatch):
     started = client.upload(example("fish"))
     table = client.settle(started).json
     client.settle(client.upload(b"only one column"))
-    monkeypatch.setattr(work, "KEPT_SECONDS", -1)
-    work.tidy(site)
+    monkeypatch.setattr(hosting, "KEPT_SECONDS", -1)
+    hosting.tidy(site)
     assert (client.get(started.location).status_code, client.get(table["url"]).status_code) == (404, 200)
     assert len(site.database.rows(schema.uploads.select())) == 1
 

@@ -9,7 +9,7 @@ from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
 from webapp.engine import evaluate
-from webapp.engine.evaluate import Outcomes, Trial
+from webapp.engine.evaluate import Outcomes, Tested, Trial
 from webapp.engine.notation import show_amount
 from webapp.engine.pace import Pace
 from webapp.errors import Forbidden, NotFound
@@ -17,12 +17,13 @@ from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.render.evaluation import Evaluation, report
-from webapp.storage import results
+from webapp.storage import codec, results
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 
 SMALL_CELLS = 200_000
+MOST_PARTS = 32  # for a cluster; each part loads the table again
 
 
 class Stored(NamedTuple):
@@ -55,12 +56,28 @@ def evaluate_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pac
             trees.expect_small(other, pace)
         made_from = trees.material(site, record, pace, needs_validation=other is None)
         test = tables.load(site, other) if other else None
-        outcomes = growing.evaluate_tree(
-            trees.load(site, record), made_from, trial, test, site.settings, pace
-        )
+        if site.spread and test is None:
+            parts = site.spread(try_some_folds.__name__, _parts(args, len(made_from.dataset), trial), pace)
+            tested = [codec.decode(Tested, "{}", part) for part in parts]
+            outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
+        else:
+            tree = trees.load(site, record)
+            outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
         with site.database.engine.begin() as connection:
             results.add_result(connection, record.id, name, outcomes, trial.table or None)
     return Outcome({"evaluation": name})
+
+
+def _parts(args: dict[str, Any], rows: int, trial: Trial) -> list[dict[str, Any]]:
+    folds = np.arange(evaluate.count_folds(rows, trial))
+    return [args | {"folds": run.tolist()} for run in np.array_split(folds, min(len(folds), MOST_PARTS))]
+
+
+@task
+def try_some_folds(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
+    dataset, validation = trees.material(site, trees.find(site, args["tree"]), pace)
+    tested = evaluate.try_folds(dataset, Trial(**args["trial"]), validation, args["folds"], pace)
+    return Outcome({}, codec.encode(tested)[1])
 
 
 def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> Stored:

@@ -9,6 +9,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
+from webapp.engine.pace import Pace
 from webapp.jobs import Jobs
 from webapp.settings import Settings
 from webapp.storage.database import Database
@@ -18,10 +19,12 @@ T = TypeVar("T")
 
 class Site:
     jobs: Jobs  # only in the server; a worker starts no jobs
+    # Only in a job on a cluster: has other workers run a task, once for each of several arguments.
+    spread: Callable[[str, list[dict[str, Any]], Pace], list[bytes]] | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.database = Database(settings.home)
+        self.database = Database(settings.home, settings.database, settings.quota_megabytes * 10**6)
         self._lock = threading.Condition()
         self._memory: LRUCache[Any, Any] = LRUCache(settings.cache_megabytes << 20, _size)
         remembering = cached(self._memory, key=lambda key, _make: key, condition=self._lock)
@@ -33,6 +36,10 @@ class Site:
         A key starts with the id of the table or the tree that the thing tells of.
         """
         return cast(T, self._remembered(key, make))
+
+    def remembered_ids(self) -> set[str]:
+        with self._lock:
+            return {key[0] for key in self._memory}
 
     def forget(self, ids: set[str]) -> None:
         with self._lock:

@@ -1,13 +1,14 @@
 """Upload, open and delete tables."""
 
 import secrets
+from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
 from webapp.actions.site import Site
-from webapp.actions.work import is_quick, perform, task, tidy
+from webapp.actions.work import is_quick, perform, task
 from webapp.engine.pace import Pace
-from webapp.errors import Forbidden, NotFound, Refusal
+from webapp.errors import Busy, Forbidden, Full, NotFound, Refusal
 from webapp.i18n import _
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -28,7 +29,6 @@ def no_table() -> NotFound:
 
 def receive(site: Site, name: str | None, content: bytes, browser: str | None) -> Upload:
     """Keep a file, whether or not it can be read. Pasted text has no name."""
-    tidy(site)
     shown = (
         "" if name is None else "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:] or "table"
     )
@@ -44,7 +44,11 @@ def read(site: Site, upload: Upload, reading: Reading, **context: Any) -> Job:
         "reading": reading.model_dump(exclude_defaults=True),
         "browser": upload.browser,
     }
-    return perform(site, read_upload, args | context, upload.id)[0]
+    try:
+        return perform(site, read_upload, args | context, upload.id)[0]
+    except (Busy, Full):
+        stored.delete_if_unread(site.database, upload.id)  # or a flood that is refused would fill the store
+        raise
 
 
 def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None, **context: Any) -> Job:
@@ -81,13 +85,12 @@ def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
             table = site.remember(
                 (table_id,), lambda: read_table(content, reading, site.settings, pace.listener)
             )
+            stored.add_table(site.database, table_id, args["upload"], reading, table)
         except Refusal:
-            if (
-                "owner_key" in args
-            ):  # a caller of the API sends the file again, and has no key to delete this one
+            # A caller of the API sends the file again, and has no key to delete this one.
+            if "owner_key" in args:
                 stored.blank_upload(site.database, args["upload"])
             raise
-        stored.add_table(site.database, table_id, args["upload"], reading, table)
     if args["browser"]:
         stored.add_holder(site.database, args["browser"], table_id)
     return Outcome({"table": table_id})
@@ -126,7 +129,8 @@ def find(site: Site, table_id: str, browser: str | None = None) -> TableRecord:
     if record is None:
         raise no_table()
     if browser and not record.upload.example:
-        stored.add_holder(site.database, browser, table_id)
+        with suppress(Full):  # the table can still be read
+            stored.add_holder(site.database, browser, table_id)
     return record
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from webapp.actions import growing, tables
 from webapp.actions.fields import parse
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.work import large_view, perform, task
 from webapp.engine.dataset import Dataset
 from webapp.engine.fit import set_aside
 from webapp.engine.gains import GainTable, gains_of
@@ -20,7 +22,7 @@ from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.render.formats import find_format
 from webapp.render.gains import NodeGains, report
-from webapp.render.outline import View
+from webapp.render.outline import PAGE_BUDGET, View, outline
 from webapp.render.preview import preview
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
@@ -30,6 +32,7 @@ from webapp.tables.aligned import dataset_of
 from webapp.tables.table import Table
 
 QUICK_CELLS = 4_000_000
+QUICK_NODE_CELLS, QUICK_NODES, QUICK_BOXES = 4_000_000, 50_000, 200  # past these, a view is made by a job
 
 
 def no_tree() -> NotFound:
@@ -139,16 +142,48 @@ def gain_table(site: Site, record: TreeRecord, node: int) -> GainTable:
 
 
 def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) -> NodeGains:
-    key = (record.id, "gains", node, sees_rows, language.get(), style.get())
-    return site.remember(
-        key, lambda: report(load(site, record), node, gain_table(site, record, node), sees_rows)
-    )
+    def work_out() -> NodeGains:
+        growing.check_node(tree := load(site, record), node)
+        if tree.weight[node] * len(tree.model.features) <= QUICK_NODE_CELLS:
+            return report(tree, node, gain_table(site, record, node), sees_rows)
+        args = {"tree": record.id, "node": node, "sees_rows": sees_rows, "style": style.get()}
+        return NodeGains.model_validate_json(large_view(site, score_node, args, record.table.upload.id))
+
+    return site.remember((record.id, "gains", node, sees_rows, language.get(), style.get()), work_out)
+
+
+@task
+def score_node(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
+    record, node = find(site, args["tree"]), args["node"]
+    found = report(load(site, record), node, gain_table(site, record, node), args["sees_rows"])
+    return Outcome({}, found.model_dump_json().encode())
 
 
 def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:
+    """A picture within a page is drawn in the request, since its `img` cannot wait for a job."""
     form, tree = find_format(format_name), load(site, record)
-    key = (record.id, format_name, view if form.picture else None, language.get(), style.get())
-    return site.remember(key, lambda: form.write(tree, view))
+    view = view if form.picture else View()
+
+    def write() -> bytes:
+        if form.picture:
+            quick = view.budget <= PAGE_BUDGET or len(outline(tree, view)) <= QUICK_BOXES
+        else:
+            quick = len(tree) <= QUICK_NODES
+        if quick:
+            return form.write(tree, view)
+        shown = {
+            name: sorted(part) if isinstance(part, frozenset) else part for name, part in vars(view).items()
+        }
+        args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
+        return large_view(site, write_tree, args, record.upload.id)
+
+    return site.remember((record.id, format_name, view, language.get(), style.get()), write)
+
+
+@task
+def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
+    view = TypeAdapter(View).validate_python(args["shown"])
+    return Outcome({}, find_format(args["format"]).write(load(site, find(site, args["tree"])), view))
 
 
 def preview_picture(site: Site, record: TreeRecord) -> bytes:

@@ -7,18 +7,25 @@ from typing import Any
 
 from webapp.actions.site import Site
 from webapp.engine.pace import NotQuick, Pace
-from webapp.errors import NotFound
+from webapp.errors import NotFound, Refusal
 from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
-from webapp.storage import jobs, tables
+from webapp.storage import jobs
 from webapp.storage.jobs import Job
 
 # In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
 Task = Callable[[Site, dict[str, Any], bytes, Pace], Outcome]
 TASKS: dict[str, Task] = {}
 QUICK_TEXT_BYTES, QUICK_BINARY_BYTES = 16_000_000, 300_000
-KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
+REFUSED_SECONDS = 20  # for how long a view that was cancelled or refused is not tried again
+
+
+class Underway(Exception):
+    """What was asked for is being made. The same request will get it once this job is done."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
 
 
 def task(function: Task) -> Task:
@@ -53,16 +60,23 @@ def perform(
     return replace(job, state="done", result=outcome.result), outcome.content or b""
 
 
+def large_view(site: Site, work: Task, args: dict[str, Any], upload_id: str) -> bytes:
+    """What a job made, once for all who ask and on whichever server. Until then this raises `Underway`."""
+    args = args | {"language": language.get(), "view": True}
+    job = Job(derived_id("job", work.__name__, args), work.__name__, args, upload_id)
+    earlier = jobs.find_job(site.database, job.id)
+    if earlier and earlier.state == "done":
+        return jobs.load_content(site.database, job.id)
+    if earlier and jobs.refused_since(site.database, job.id, time.time() - REFUSED_SECONDS):
+        raise Refusal(**earlier.result)
+    site.jobs.submit(job)
+    raise Underway(earlier if earlier and earlier.state == "running" else job)
+
+
 def look_in(site: Site, job_id: str) -> tuple[Job, bytes]:
     job = jobs.find_job(site.database, job_id)
-    if job is None:
+    if job and job.args.get("view") and job.state == "refused":
+        raise Refusal(**job.result)
+    if job is None or job.args.get("view"):  # a view is given only at its own address, by that one's guard
         raise NotFound(_("There is no such job. Its result is kept for a day, unless its table is deleted."))
     return job, jobs.load_content(site.database, job_id) if job.state == "done" else b""
-
-
-def tidy(site: Site) -> None:
-    before = time.time() - KEPT_SECONDS
-    jobs.delete_ended(site.database, before)
-    tables.delete_unread(site.database, before)
-    if site.database.unscrubbed:
-        site.database.scrub()

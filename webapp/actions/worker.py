@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any
 
 from webapp.actions import (  # noqa: F401  they register their tasks
     batches,
@@ -16,47 +18,68 @@ from webapp.actions import (  # noqa: F401  they register their tasks
     trees,
     work,
 )
+from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
 from webapp.engine.grow import grow
 from webapp.engine.pace import Pace
 from webapp.engine.warmup import tiny_dataset, warm_up
-from webapp.i18n import language
+from webapp.errors import Refusal
+from webapp.figures import Style, style
+from webapp.i18n import _, language
 from webapp.jobs import Jobs, Outcome, carry_out
+from webapp.jobs.cluster import spread
+from webapp.jobs.running import while_wanted
 from webapp.render.formats import FORMATS
 from webapp.render.outline import View
 from webapp.settings import Settings
-from webapp.storage.jobs import Job
+from webapp.storage.jobs import Job, find_job
 
 
 def run_job(settings: Settings, job_id: str) -> None:
     site = Site(settings)
+    if settings.scheduler:
+        site.spread = lambda task, parts, pace: spread(partial(run_part, settings, job_id, task), parts, pace)
 
     def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
-        language.set(job.args["language"])
+        style.set(Style(*job.args.get("style", ())))
         return work.TASKS[job.task](site, job.args, content, Pace(listener))
 
     with closing(site.database):
         carry_out(site.database, job_id, run)
 
 
+def run_part(settings: Settings, job_id: str, task: str, args: dict[str, Any]) -> bytes:
+    """A part of a job, on another worker of the cluster. It stops when the job does."""
+    site = Site(settings)
+
+    def wanted(_share: float) -> bool:
+        job = find_job(site.database, job_id)
+        return job is not None and job.state == "running"
+
+    language.set(args["language"])
+    with closing(site.database):
+        return work.TASKS[task](site, args, b"", Pace(while_wanted(wanted))).content or b""
+
+
 @contextmanager
 def open_site(settings: Settings) -> Iterator[Site]:
+    if settings.scheduler and not settings.database:
+        raise Refusal(_("The workers of a cluster need a PostgreSQL database to share."), "database")
     site = Site(settings)
-    site.database.migrate()
-    site.jobs = Jobs(settings, site.database, run_job)
-    with closing(site.database), closing(site.jobs):
-        work.tidy(site)
-        site.jobs.resume()
-        yield site
+    with closing(site.database):
+        site.database.migrate()
+        site.jobs = Jobs(settings, site.database, run_job)
+        with closing(site.jobs), kept_tidy(site):
+            yield site
 
 
 def warm(site: Site) -> None:
     """Spare the first visitor the wait: load the fonts, and the engine once a worker has compiled it."""
-    compiling = site.jobs.call(warm_up)
+    compiling = [] if site.settings.scheduler else [site.jobs.workers.start(warm_up)]
 
     def load() -> None:
         FORMATS["png"].write(grow(tiny_dataset()), View())
-        wait([compiling])
+        wait(compiling)
         warm_up()
 
     threading.Thread(target=load, daemon=True).start()

@@ -4,11 +4,13 @@ import sys
 
 import click
 
-from webapp.cli import judging, serving, trees
+from webapp.cli import hosting, judging, serving, trees
 from webapp.cli.console import tell
 from webapp.errors import Refusal, out_of_memory
 
 for command in (serving.serve, trees.grow, trees.gains, trees.classify, judging.evaluate, judging.pruning):
+    serving.gaintree.add_command(command)
+for command in (hosting.usage, hosting.remove, hosting.backup, hosting.restore):
     serving.gaintree.add_command(command)
 
 

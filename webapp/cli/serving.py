@@ -1,20 +1,24 @@
 """The command that serves the pages, which is also the default one."""
 
+import io
 import webbrowser
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
-from webapp.i18n import _
+from webapp.i18n import _, listed
 from webapp.settings import Settings
 
+room = click.option("--room", is_flag=True, help="Serve the room, and print its address and QR code.")
 no_browser = click.option("--no-browser", is_flag=True, help="Do not open the front page.")
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gaintree")
+@room
 @no_browser
 @options_of(Settings)
 @click.pass_context
@@ -27,15 +31,36 @@ def gaintree(context: click.Context, /, **options: Any) -> None:
 
 
 @click.command()
+@room
 @no_browser
 @options_of(Settings)
-def serve(no_browser: bool, **options: Any) -> None:
+def serve(no_browser: bool, room: bool, **options: Any) -> None:
     """Serve the pages and the API."""
     from webapp.web import server
 
-    def ready(address: str) -> None:
-        tell(_("gaintree is at {address} (Ctrl+C stops it)").format(address=address))
-        if not no_browser:
-            webbrowser.open(address)
+    settings = build(Settings, options | {"host": options["host"] or ("0.0.0.0" if room else None)})
 
-    server.serve(build(Settings, options), ready)
+    def ready(address: str, for_others: list[str]) -> None:
+        tell(_("gaintree is at {address} (Ctrl+C stops it)").format(address=address))
+        if for_others:
+            _invite(*for_others)
+        elif room:
+            tell(_("This computer is on no network, so nobody else can reach it."))
+        if not no_browser:
+            webbrowser.open(settings.public_url or address)
+
+    server.serve(settings, ready)
+
+
+def _invite(likeliest: str, *others: str) -> None:
+    import segno
+
+    tell(_("Students open {address}").format(address=likeliest))
+    picture = io.StringIO()
+    segno.make_qr(likeliest).terminal(picture, compact=True)
+    # The blocks are the light modules, so the colours are set, whatever the terminal's own are.
+    lines = (click.style(line, fg="bright_white", bg="black") for line in picture.getvalue().splitlines())
+    with suppress(UnicodeEncodeError):
+        click.echo("\n".join(lines), err=True)
+    if others:
+        tell(_("If that does not answer, try {addresses}").format(addresses=listed(others)))

@@ -1,5 +1,6 @@
 """Try a recipe on rows that its tree has not seen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -61,6 +62,17 @@ class Outcomes:
     notes: tuple[Note, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """The arrays of `Outcomes`, for some of the folds."""
+
+    origin: Ints
+    actual: Amounts
+    predicted: Amounts
+    baseline: Amounts
+    chance: Floats
+
+
 @note
 def fewer_folds(rows: int) -> str:
     return _("There are only {rows:,} rows, so each is a fold of its own.").format(rows=rows)
@@ -104,27 +116,50 @@ def try_on(tree: Tree, cases: Cases) -> Outcomes:
     return Outcomes("table", 1, 0, cases.classes, *_tested(tree, cases), (new_classes(new),) if new else ())
 
 
-def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, pace: Pace) -> Outcomes:
-    """Everything is learnt again in each fold: bins, tree and pruning."""
-    rows, classes = len(dataset), dataset.model.classes
+def count_folds(rows: int, trial: Trial) -> int:
     if rows < 2:
         raise Refusal(_("A table of one row has none to spare for a test."))
-    wanted = rows if trial.leave_one_out else trial.folds or USUAL_FOLDS
-    folds = 1 if trial.holdout else min(wanted, rows)
+    folds = 1 if trial.holdout else min(_wanted(rows, trial), rows)
     if folds > MOST_FOLDS:
         message = _(
             "That would grow {folds:,} trees, and the limit is {limit:,}. Use fewer folds, such as 10."
         )
         raise Refusal(message.format(folds=folds, limit=MOST_FOLDS), "folds")
+    return folds
+
+
+def _wanted(rows: int, trial: Trial) -> int:
+    return rows if trial.leave_one_out else trial.folds or USUAL_FOLDS
+
+
+def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, pace: Pace) -> Outcomes:
+    every_fold = range(count_folds(len(dataset), trial))
+    return pool_folds(dataset, trial, [try_folds(dataset, trial, validation, every_fold, pace)])
+
+
+def try_folds(
+    dataset: Dataset, trial: Trial, validation: Cases | None, chosen: Sequence[int], pace: Pace
+) -> Tested:
+    """Everything is learnt again in each fold: bins, tree and pruning. So folds can be tried apart."""
+    folds = count_folds(len(dataset), trial)
     fold_of = (
         ~hold_out(dataset, trial.holdout, trial.seed) if trial.holdout else deal(dataset, folds, trial.seed)
     )
-
     results = []
-    for fold in range(folds):
-        tree = fit(dataset.subset(fold_of != fold), validation, pace.part(fold, folds), lenient=True).tree
+    for done, fold in enumerate(chosen):
+        tree = fit(
+            dataset.subset(fold_of != fold), validation, pace.part(done, len(chosen)), lenient=True
+        ).tree
         results.append(_tested(tree, dataset.subset(fold_of == fold).cases()))
-    origin, actual, predicted, baseline, chance = map(np.concatenate, zip(*results, strict=True))
+    return Tested(*map(np.concatenate, zip(*results, strict=True)))
+
+
+def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[Tested]) -> Outcomes:
+    """`parts` hold all the folds, in order."""
+    rows, classes = len(dataset), dataset.model.classes
+    wanted, folds = _wanted(rows, trial), count_folds(rows, trial)
+    arrays = zip(*(vars(part).values() for part in parts), strict=True)
+    origin, actual, predicted, baseline, chance = map(np.concatenate, arrays)
     notes = [fewer_folds(rows)] if wanted > rows and not trial.holdout else []
     if classes and len(lone := np.flatnonzero(np.bincount(dataset.target) == 1)):
         notes.append(lone_classes([classes[label] for label in lone]))

@@ -6,43 +6,60 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Executable, Row, Table, create_engine, event, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import URL, Connection, Engine, Executable, Row, Table, create_engine, event, make_url, select
+from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
+from webapp.errors import Refusal, missing_extra
+from webapp.i18n import _
 from webapp.storage import schema
+from webapp.storage.space import Space, explain_full_disk
 
+FILE = "gaintree.sqlite"
 PATIENCE = 60  # seconds to wait for another writer
+MIGRATING = 0x6761696E  # names the lock that servers which start together take in turn
 
 
 class Database:
     unscrubbed = False
 
-    def __init__(self, home: Path) -> None:
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        url = URL.create("sqlite", database=str(home / "gaintree.sqlite"))
-        self.engine = create_engine(
-            url, hide_parameters=True, pool_size=16, max_overflow=-1, connect_args={"timeout": PATIENCE}
-        )
-        event.listen(self.engine, "connect", _configure)
+    def __init__(self, home: Path, url: str | None = None, quota: int | None = None) -> None:
+        """PostgreSQL at `url`, or else SQLite in `home`. `quota` is in bytes."""
+        self.shared = bool(url)
+        self.engine = _postgres(url) if url else _sqlite(home)
+        self.space = Space(None if url else home, quota)
+        self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
+        event.listen(self.engine, "handle_error", explain_full_disk)
 
     def migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
+        from alembic.util import CommandError
 
         config = Config()
         config.set_main_option(
             "script_location", str(Path(__file__).parent / "migrations").replace("%", "%%")
         )
-        with self.engine.begin() as connection:
-            connection.exec_driver_sql(
-                "BEGIN IMMEDIATE"
-            )  # or sqlite3 would commit each change of schema alone
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+        # Without its own BEGIN, sqlite3 would commit each change of schema alone.
+        lock = f"SELECT pg_advisory_xact_lock({MIGRATING})" if self.shared else "BEGIN IMMEDIATE"
+        try:
+            with self.engine.begin() as connection:
+                connection.exec_driver_sql(lock)
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+        except OperationalError as error:
+            message = _("Cannot open the database ({cause}).")
+            raise Refusal(message.format(cause=str(error.orig).partition("\n")[0])) from error
+        except CommandError as error:
+            raise Refusal(_("This database was written by a newer gaintree. Upgrade to open it.")) from error
 
     def rows(self, query: Executable, **values: Any) -> Sequence[Row[*tuple[Any, ...]]]:
         with self.engine.connect() as connection:
-            return connection.execute(query, values).all()
+            try:
+                return connection.execute(query, values).all()
+            except DataError as error:
+                if "NUL" in str(error.orig):  # PostgreSQL holds no such text, and will not look for one
+                    return []
+                raise
 
     def row(self, query: Executable, **values: Any) -> Row[*tuple[Any, ...]] | None:
         return next(iter(self.rows(query, **values)), None)
@@ -62,8 +79,10 @@ class Database:
         return str(self.rows(select(schema.secrets.c.value).filter_by(name=name))[0].value)
 
     def scrub(self) -> None:
-        """Deleted rows linger in the write-ahead log until it is emptied. Emptying it holds up writers while
+        """Deleted rows linger in SQLite's write-ahead log until it is emptied. That holds up writers while
         it waits for readers, so it waits little, and `unscrubbed` says if it must be tried again."""
+        if self.shared:
+            return
         with self.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 250")
             self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
@@ -74,10 +93,45 @@ class Database:
 
 
 def add_once(connection: Connection, table: Table, **values: Any) -> bool:
-    """Insert a row unless its key is there already, and say whether it was new."""
+    """Insert a row unless its key is there already, and say whether it was new.
+
+    A row that holds bytes needs space. The small ones that reading makes, such as a holder, do not.
+    """
+    if any(isinstance(value, bytes) for value in values.values()):
+        size = sum(len(value) for value in values.values() if isinstance(value, bytes | str))
+        connection.get_execution_options()["space"].claim(connection, size)
+    if connection.dialect.name == "sqlite":
+        from sqlalchemy.dialects.sqlite import insert
+    else:
+        from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
     return bool(connection.execute(insert(table).on_conflict_do_nothing(), values).rowcount)
+
+
+def _sqlite(home: Path) -> Engine:
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    url = URL.create("sqlite", database=str(home / FILE))
+    engine = create_engine(
+        url, hide_parameters=True, pool_size=16, max_overflow=-1, connect_args={"timeout": PATIENCE}
+    )
+    event.listen(engine, "connect", _configure)
+    return engine
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _postgres(address: str) -> Engine:
+    wrong = Refusal(_("A database is given as postgresql://USER:PASSWORD@HOST/NAME."), "database")
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise wrong from None
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise wrong
+    try:
+        url = url.set(drivername="postgresql+psycopg")
+        return create_engine(url, hide_parameters=True, pool_size=10, pool_pre_ping=True)
+    except ImportError as error:
+        raise missing_extra("postgres", "database") from error

@@ -4,8 +4,9 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 
+from webapp.errors import Refusal
 from webapp.storage.database import Database
 from webapp.storage.schema import jobs
 
@@ -30,7 +31,7 @@ _JOBS = select(*(jobs.c[name] for name in Job.__dataclass_fields__))
 def add_job(database: Database, job: Job, content: bytes | None) -> bool:
     """Say whether the job is new. One that was refused or cancelled starts afresh."""
     database.change(delete(jobs).filter_by(id=job.id, state="refused"))
-    return database.add(jobs, **vars(job), created=time.time(), content=content)
+    return database.add(jobs, **vars(job), created=time.time(), lease=0, content=content or b"")
 
 
 def find_job(database: Database, job_id: str) -> Job | None:
@@ -38,8 +39,9 @@ def find_job(database: Database, job_id: str) -> Job | None:
     return Job(*row) if row else None
 
 
-def running_jobs(database: Database) -> list[Job]:
-    return [Job(*row) for row in database.rows(_JOBS.filter_by(state="running").order_by(jobs.c.created))]
+def count_running(database: Database) -> int:
+    """With those that wait."""
+    return int(database.rows(select(func.count()).where(jobs.c.state == "running"))[0][0])
 
 
 def load_content(database: Database, job_id: str) -> bytes:
@@ -52,10 +54,52 @@ def advance(database: Database, job_id: str, **values: Any) -> bool:
     return bool(database.change(update(jobs).filter_by(id=job_id, state="running").values(values)))
 
 
-def count_attempt(database: Database, job_id: str) -> int:
-    """Say how many there have been, with this one; 0 for a job that has ended."""
-    job = find_job(database, job_id) if advance(database, job_id, attempts=jobs.c.attempts + 1) else None
-    return job.attempts if job else 0
+def begin_attempt(database: Database, job_id: str) -> Job | None:
+    """None for a job that has ended."""
+    return find_job(database, job_id) if advance(database, job_id, attempts=jobs.c.attempts + 1) else None
+
+
+def finish(database: Database, job_id: str, result: dict[str, Any], content: bytes | None) -> None:
+    if content:
+        with database.engine.connect() as connection:
+            database.space.claim(connection, len(content))
+    advance(database, job_id, state="done", progress=1.0, result=result, content=content)
+
+
+def refuse(database: Database, job_id: str, refusal: Refusal) -> None:
+    if find_job(database, job_id):
+        advance(database, job_id, state="refused", result=vars(refusal), content=None, lease=time.time())
+
+
+def refused_since(database: Database, job_id: str, moment: float) -> bool:
+    query = select(jobs.c.id).filter_by(id=job_id, state="refused").where(jobs.c.lease > moment)
+    return database.row(query) is not None
+
+
+def lease_next(database: Database, owner: str, seconds: float, besides: list[str]) -> Job | None:
+    """The oldest job that no living server has. Of servers that reach for the same one, only one gets it."""
+    free = (jobs.c.state == "running") & (jobs.c.lease < time.time()) & jobs.c.id.not_in(besides)
+    while row := database.row(_JOBS.where(free).order_by(jobs.c.created).limit(1)):
+        taking = update(jobs).where(free, jobs.c.id == row.id)
+        if database.change(taking.values(owner=owner, lease=time.time() + seconds)):
+            return Job(*row)
+    return None
+
+
+def leased_by(database: Database, owner: str) -> set[str]:
+    """With those that are done, whose worker must be left to return."""
+    query = select(jobs.c.id).filter_by(owner=owner).where(jobs.c.state != "refused")
+    return {row.id for row in database.rows(query)}
+
+
+def renew(database: Database, owner: str, job_ids: list[str], seconds: float) -> None:
+    held = update(jobs).filter_by(owner=owner, state="running").where(jobs.c.id.in_(job_ids))
+    database.change(held.values(lease=time.time() + seconds))
+
+
+def release(database: Database, **which: str) -> None:
+    """Put jobs back in the queue."""
+    database.change(update(jobs).filter_by(state="running", **which).values(owner=None, lease=0))
 
 
 def delete_ended(database: Database, before: float) -> None:

@@ -97,9 +97,11 @@ jobs = Table(
     _belongs_to("upload_id", "uploads"),
     Column("task", String(32), nullable=False),
     Column("args", JSON, nullable=False),
-    Column("state", String(16), nullable=False),
+    Column("state", String(16), nullable=False, index=True),
     Column("progress", Float, nullable=False),
     Column("attempts", Integer, nullable=False),
+    Column("owner", ID),  # the server that has leased it
+    Column("lease", Float, nullable=False),  # until when; for a refused job, when that was
     Column("created", Float, nullable=False),
     Column("result", JSON),
     Column("content", LargeBinary),  # a file to work on, and when the work is done, the file that it made

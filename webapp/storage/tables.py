@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, delete, exists, insert, select, update
+from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
@@ -74,6 +74,11 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     return gone
 
 
+def delete_if_unread(database: Database, upload_id: str) -> None:
+    read = exists().where(tables.c.upload_id == upload_id)
+    database.change(delete(uploads).filter_by(id=upload_id).where(~read))
+
+
 def delete_unread(database: Database, before: float) -> None:
     """Drop the files that were refused, and kept only so that the uploader could try other options."""
     read = exists().where(tables.c.upload_id == uploads.c.id) | exists().where(
@@ -101,7 +106,7 @@ def add_table(database: Database, table_id: str, upload_id: str, reading: Readin
                     "facts": facts,
                     "arrays": arrays,
                 }
-                connection.execute(insert(columns), row)
+                add_once(connection, columns, **row)
 
 
 def find_table(database: Database, table_id: str) -> TableRecord | None:

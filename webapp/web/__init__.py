@@ -4,6 +4,7 @@ from datetime import timedelta
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import urlsplit
 
 from apiflask import APIFlask
 from flask_wtf import CSRFProtect
@@ -11,7 +12,8 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import errors, preferences, safety, templating
+from webapp.web import errors, floods, preferences, safety, templating
+from webapp.web.reach import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
 PAGES = ("front", "tables", "table_actions", "trees", "tree_files", "groups", "sharing", "jobs")
@@ -21,11 +23,15 @@ LAB = ("evaluations", "pruning", "worked", "steps", "choosing", "comparing", "as
 
 def create_app(site: Site) -> APIFlask:
     folders: dict[str, Any] = {"template_folder": str(TEMPLATES), "static_folder": str(STATIC)}
-    app = APIFlask(
+    app = ReachableApp(
         __name__, "gaintree", version("gaintree"), spec_path="/api/openapi.json", docs_path=None, **folders
     )
     secret, largest = site.database.secret("cookie"), (site.settings.max_megabytes + 1) * 10**6
+    app.settings, public = site.settings, urlsplit(site.settings.public_url or "")
     app.config.update(
+        ROOM_HOSTS=[] if public.netloc else room_hosts(site.settings.host),
+        SESSION_COOKIE_PATH=public.path or "/",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
         SECRET_KEY=secret,
         SESSION_COOKIE_NAME=f"gaintree-{derived_id(secret)[:8]}",  # servers on one host share their cookies
         SESSION_COOKIE_SAMESITE="Lax",
@@ -41,7 +47,7 @@ def create_app(site: Site) -> APIFlask:
     app.extensions["gaintree"] = site
     for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
-    for concern in (preferences, errors, safety, templating):
+    for concern in (preferences, errors, safety, floods, templating):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
     return app

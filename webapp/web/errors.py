@@ -1,5 +1,7 @@
 """Every way of saying no, as a page or as the API's JSON."""
 
+import errno
+
 from apiflask import HTTPError
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
@@ -9,24 +11,51 @@ from werkzeug.exceptions import HTTPException
 
 from webapp.actions import fields
 from webapp.actions.tables import no_table
-from webapp.errors import Forbidden, NotFound, Refusal, out_of_memory
-from webapp.i18n import _
+from webapp.actions.work import Underway
+from webapp.errors import Busy, Forbidden, Full, NotFound, Refusal, TooFast, disk_full, out_of_memory
+from webapp.i18n import N_, _
 from webapp.storage.trees import find_tree
 from webapp.web.context import site
+
+STATUSES = {Forbidden: 403, NotFound: 404, TooFast: 429, Busy: 503, Full: 507}
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(message=message, field=field), status)
-    typed = request.form.get("text") if status == 400 else None
+    typed = request.form.get("text") if status in (400, 429, 503, 507) else None
     tree = find_tree(site().database, (request.view_args or {}).get("tree_id", "")) if status < 500 else None
     page = render_template("error.html", message=message, status=status, typed=typed, tree=tree)
     return make_response(page, status)
 
 
 def refused(refusal: Refusal) -> Response:
-    status = 404 if isinstance(refusal, NotFound) else 403 if isinstance(refusal, Forbidden) else 400
-    return refuse(refusal.message, status, refusal.field)
+    status = next((code for kind, code in STATUSES.items() if isinstance(refusal, kind)), 400)
+    response = refuse(refusal.message, status, refusal.field)
+    if isinstance(refusal, TooFast | Busy):
+        response.headers["Retry-After"] = "60"
+    return response
+
+
+def _underway(underway: Underway) -> Response:
+    """The answer leads back to the address that was asked for. A browser gets a page that waits there."""
+    job = underway.job
+    if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
+        response = make_response(render_template("job.html", job=job, title=N_("Working it out")), 202)
+    else:
+        response = make_response(jsonify(progress=job.progress), 202)
+    response.location = request.script_root + request.full_path.removesuffix("?")
+    response.headers["Retry-After"] = "1"
+    if request.blueprint == "tree_files":
+        response.access_control_allow_origin = "*"
+    return response
+
+
+def _system_error(error: OSError) -> Response:
+    """A large upload passes through a temporary file."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return refused(disk_full())
+    raise error
 
 
 def _invalid(error: HTTPError) -> Response:
@@ -55,6 +84,8 @@ def _http_error(error: HTTPException) -> Response:
 
 def install(app: Flask) -> None:
     app.register_error_handler(Refusal, refused)
+    app.register_error_handler(Underway, _underway)
+    app.register_error_handler(OSError, _system_error)
     app.register_error_handler(HTTPError, _invalid)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(MemoryError, lambda _error: refused(out_of_memory()))

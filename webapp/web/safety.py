@@ -1,9 +1,8 @@
 """Keep links private and users' text inert."""
 
 import logging
-import re
-from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 from flask.json.provider import DefaultJSONProvider
@@ -12,6 +11,7 @@ from pydantic_core import from_json
 from webapp import ids
 from webapp.i18n import _
 from webapp.web.context import site
+from webapp.web.reach import is_loopback, name_of
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -21,15 +21,14 @@ FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'n
 FRAMED = "embedding.page"  # the one page that another site may frame
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def serves_one_machine() -> bool:
-    return is_loopback(site().settings.host)
+    return is_loopback(site().settings.host) and not site().settings.public_url
+
+
+def _answers_to(host: str) -> bool:
+    settings, name = site().settings, name_of(host)
+    public = urlsplit(settings.public_url or "").hostname
+    return not is_loopback(settings.host) or is_loopback(name) or name == public
 
 
 class StrictJson(DefaultJSONProvider):
@@ -52,8 +51,8 @@ def install(app: Flask) -> None:
     @app.before_request
     def check_host() -> Response | None:
         """A server for one machine answers to no other name, or a web page could rebind its own to it."""
-        if serves_one_machine() and not is_loopback(re.sub(r":\d+$", "", request.host).strip("[]").lower()):
-            message = _("This server answers only at localhost. Start it with --host to serve others.")
+        if not _answers_to(request.host):
+            message = _("This server answers only at localhost. To serve others, use --room or --public-url.")
             return Response(message, 400, mimetype="text/plain")
         return None
 

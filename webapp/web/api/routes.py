@@ -23,4 +23,7 @@ LONG_WORK: dict[int | str, Any] = REFUSALS | {
         "The work goes on. Its Location answers 202 until it ends, and then with the result.", Pending
     ),
     413: _answer("The body is too large.", Message),
+    429: _answer("Too much was sent in a short time. Retry-After says how long to wait.", Message),
+    503: _answer("The queue of long work is full. Retry-After says how long to wait.", Message),
+    507: _answer("The server's storage is full.", Message),
 }

@@ -67,7 +67,7 @@ def tree(tree_id: str) -> Response:
 
 @blueprint.get("/trees/<tree_id>/nodes/<int:node>")
 @blueprint.output(NodeGains)
-@blueprint.doc(responses=REFUSALS)
+@blueprint.doc(responses=LONG_WORK)
 def gains(tree_id: str, node: int) -> Response:
     """Get the gain table of a node."""
     return reply(trees.gains(site(), trees.find(site(), tree_id), node))

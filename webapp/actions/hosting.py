@@ -1,0 +1,69 @@
+"""What the host may do, and the tidying that a server does by itself."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from webapp import ids
+from webapp.actions.site import Site
+from webapp.actions.tables import no_table
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.storage import jobs, tables, usage
+
+KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
+TIDY_SECONDS = 30
+log = logging.getLogger(__name__)
+
+
+def upload_at(site: Site, link: str) -> str:
+    """From an id, or from the link of a table or a tree."""
+    named = ids.PATTERN.search(link)
+    upload = named and tables.find_upload(site.database, usage.upload_behind(site.database, named[0]) or "")
+    if not upload:
+        raise no_table()
+    if upload.example:
+        raise Refusal(_("This is an example. --examples removes all that was made from the examples."))
+    return upload.id
+
+
+def remove(site: Site, upload_ids: Iterable[str]) -> None:
+    for upload_id in upload_ids:
+        site.forget(tables.delete_upload(site.database, upload_id))
+
+
+def tidy(site: Site) -> None:
+    """Delete what has had its time, and forget what was deleted by another server or by the host."""
+    database, now = site.database, time.time()
+    if days := site.settings.keep_days:
+        remove(site, usage.uploaded_before(database, now - days * 24 * 3600))
+    jobs.delete_ended(database, now - KEPT_SECONDS)
+    tables.delete_unread(database, now - KEPT_SECONDS)
+    site.forget(usage.gone(database, site.remembered_ids()))
+    if database.unscrubbed:
+        database.scrub()
+
+
+@contextmanager
+def kept_tidy(site: Site) -> Iterator[None]:
+    closing = threading.Event()
+
+    def try_to_tidy() -> None:
+        try:
+            tidy(site)
+        except Exception:  # a full disk or a lost database may be mended by the next time
+            log.exception("The store could not be tidied")
+
+    def keep() -> None:
+        while not closing.wait(TIDY_SECONDS):
+            try_to_tidy()
+
+    try_to_tidy()
+    (thread := threading.Thread(target=keep, daemon=True)).start()
+    try:
+        yield
+    finally:
+        closing.set()
+        thread.join()

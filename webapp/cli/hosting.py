@@ -1,0 +1,103 @@
+"""The host's commands. They work on the store directly, also while it is being served."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from webapp.cli.console import emit, tell
+from webapp.cli.options import C, build
+from webapp.errors import Refusal
+from webapp.i18n import _, ngettext
+from webapp.settings import Settings
+
+if TYPE_CHECKING:
+    from webapp.actions.site import Site
+
+
+def store_options(command: C) -> C:
+    for name in ("database", "home"):
+        command = click.option(f"--{name}", help=Settings.model_fields[name].description)(command)
+    return command
+
+
+@contextmanager
+def store(options: dict[str, Any], may_be_new: bool = False) -> Iterator["Site"]:
+    from webapp.actions.site import Site
+    from webapp.storage.database import FILE
+
+    settings = build(Settings, options)
+    if not (may_be_new or settings.database or (settings.home / FILE).exists()):
+        raise Refusal(_("Nothing is stored in {folder}.").format(folder=settings.home), "home")
+    site = Site(settings)
+    with closing(site.database):
+        site.database.migrate()
+        yield site
+
+
+@click.command()
+@click.option("--top", default=20, type=click.IntRange(0), show_default=True, help="How many files to list.")
+@store_options
+def usage(top: int, **options: Any) -> None:
+    """Print how much is stored, and the files that take the most."""
+    from webapp.storage import jobs
+    from webapp.storage.usage import by_upload, counts
+
+    with store(options) as site, site.database.engine.connect() as connection:
+        database = site.database
+        heading = _(
+            "{used:,.1f} MB. Files: {uploads:,}. Tables: {tables:,}. Trees: {trees:,}. Jobs: {jobs:,}."
+        )
+        used = database.space.used(connection) / 1e6
+        emit(heading.format(used=used, jobs=jobs.count_running(database), **counts(database)) + "\n")
+        for use in by_upload(database)[:top]:
+            name = _("Example: {name}").format(name=use.example) if use.example else use.name
+            day = datetime.fromtimestamp(use.created).date()
+            emit(f"{use.id}  {use.size / 1e6:10,.2f} MB  {day}  {name or _('Pasted table')}\n")
+
+
+@click.command()
+@click.argument("links", metavar="[LINK]...", nargs=-1)
+@click.option("--examples", is_flag=True, help="Remove the trees and evaluations of the examples.")
+@store_options
+def remove(links: tuple[str, ...], examples: bool, **options: Any) -> None:
+    """Delete a file with its tables and trees. LINK is a table's or a tree's link, or an id from `usage`."""
+    from webapp.actions import hosting
+    from webapp.storage import usage
+
+    if not (links or examples):
+        raise Refusal(_("Give the link of a table or a tree, or --examples."))
+    with store(options) as site:
+        chosen = {hosting.upload_at(site, link) for link in links}
+        chosen.update(usage.examples(site.database) if examples else ())
+        hosting.remove(site, chosen)
+    tell(
+        ngettext("{count:,} file was removed.", "{count:,} files were removed.", len(chosen)).format(
+            count=len(chosen)
+        )
+    )
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@store_options
+def backup(file: Path, **options: Any) -> None:
+    """Write all that is stored, as it is at one moment, to FILE."""
+    from webapp.storage.backup import back_up
+
+    with store(options) as site:
+        back_up(site.database, file)
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@store_options
+def restore(file: Path, **options: Any) -> None:
+    """Fill an empty store from the backup FILE. Start its servers afterwards."""
+    from webapp.storage import backup
+
+    with store(options, may_be_new=True) as site:
+        backup.restore(site.database, file)

@@ -1,0 +1,9 @@
+"""Long work: a row in SQL, which a server leases and hands to its pool of processes or to Dask.
+
+A job's result follows from its arguments, so one that was cut off is simply started again.
+"""
+
+from webapp.jobs.keeper import Jobs
+from webapp.jobs.running import Outcome, carry_out
+
+__all__ = ["Jobs", "Outcome", "carry_out"]

@@ -1,0 +1,131 @@
+"""A server's share of the queue: it leases as many jobs as it has workers, and watches over them.
+
+The lease of a server that dies runs out, and another takes the job.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from webapp.errors import Busy, Refusal, out_of_memory
+from webapp.i18n import _, language
+from webapp.ids import random_id
+from webapp.jobs.cluster import Cluster
+from webapp.jobs.pool import Pool
+from webapp.jobs.running import cancelled
+from webapp.settings import Settings
+from webapp.storage import jobs as rows
+from webapp.storage.database import Database
+from webapp.storage.jobs import Job
+
+ROUND_SECONDS = 0.5
+log = logging.getLogger(__name__)
+
+
+class Leased(NamedTuple):
+    job: Job
+    future: Future[None]
+    since: float
+
+
+class Jobs:
+    def __init__(
+        self, settings: Settings, database: Database, worker: Callable[[Settings, str], None]
+    ) -> None:
+        """`worker` is called in another process, with the id of a job to `carry_out`."""
+        self._settings, self._database, self._worker = settings, database, worker
+        self.workers = Cluster(settings.scheduler) if settings.scheduler else Pool(settings)
+        self._name, self._renewed = random_id(), 0.0
+        self._leased: dict[str, Leased] = {}
+        self._wake, self._closing = threading.Event(), False
+        self._admitting = threading.Lock()
+        if not database.shared:  # whoever holds a lease was this server, before it was stopped
+            rows.release(database)
+        self._thread = threading.Thread(target=self._keep, daemon=True)
+        self._thread.start()
+
+    def submit(self, job: Job, content: bytes | None = None) -> None:
+        """Queue a job, unless the same one is under way or done."""
+        with self._admitting:
+            earlier = rows.find_job(self._database, job.id)
+            if earlier and earlier.state != "refused":
+                return
+            if rows.count_running(self._database) >= self._settings.max_jobs:
+                raise Busy(_("Too much long work is waiting already. Try again in a minute."))
+            rows.add_job(self._database, job, content)
+        self._wake.set()
+
+    def cancel(self, job_id: str) -> None:
+        """Whichever server has the job ends it in its next round."""
+        rows.refuse(self._database, job_id, cancelled())
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self._wake.set()
+        self._thread.join()
+        self.workers.close()
+        if self._leased:
+            rows.release(self._database, owner=self._name)
+
+    def _keep(self) -> None:
+        while not self._closing:
+            self._wake.clear()
+            try:
+                self._watch()
+                self._take_more()
+            except Exception:  # the database or the scheduler may be back by the next round
+                log.exception("The queue of jobs could not be served")
+                time.sleep(4 * ROUND_SECONDS)
+            self._wake.wait(ROUND_SECONDS)
+
+    def _watch(self) -> None:
+        if not self._leased:
+            return
+        settings, now = self._settings, time.monotonic()
+        if now - self._renewed > settings.lease_seconds / 4:
+            rows.renew(self._database, self._name, list(self._leased), settings.lease_seconds)
+            self._renewed = now
+        wanted = rows.leased_by(self._database, self._name)
+        for job, future, since in list(self._leased.values()):
+            language.set(job.args["language"])
+            if job.id not in wanted:
+                future.cancel()
+            elif future.done():
+                self._ended(job, self.workers.failure(future))
+            elif now - since > 60 * settings.job_minutes:
+                self._ended(job, TimeoutError())
+                future.cancel()
+            else:
+                continue
+            del self._leased[job.id]
+
+    def _ended(self, job: Job, error: BaseException | None) -> None:
+        if error is None:
+            rows.release(self._database, id=job.id, owner=self._name)
+        elif isinstance(error, MemoryError):
+            rows.refuse(self._database, job.id, out_of_memory())
+        elif isinstance(error, TimeoutError):
+            message = _(
+                "The work was stopped after {minutes:g} minutes. Try fewer rows or columns, or a depth limit."
+            )
+            rows.refuse(self._database, job.id, Refusal(message.format(minutes=self._settings.job_minutes)))
+        else:
+            log.error("A job failed", exc_info=error)
+            rows.refuse(self._database, job.id, Refusal(_("The work failed. The server's log says why.")))
+
+    def _take_more(self) -> None:
+        settings = self._settings
+        while len(self._leased) < settings.workers and not self._closing:
+            job = rows.lease_next(self._database, self._name, settings.lease_seconds, list(self._leased))
+            if job is None:
+                return
+            future = self.workers.start(self._worker, settings, job.id)
+            self._leased[job.id] = Leased(job, future, time.monotonic())
+            future.add_done_callback(self._on_end)
+
+    def _on_end(self, _future: object) -> None:
+        self._wake.set()

@@ -1,0 +1,66 @@
+"""Refuse to store more when the quota is used up or the disk is full."""
+
+import shutil
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import JSON, ColumnElement, Connection, LargeBinary, Table, Text, cast, func, literal, select
+from sqlalchemy.engine import ExceptionContext
+
+from webapp.errors import Full, disk_full
+from webapp.i18n import _
+from webapp.storage.schema import metadata
+
+RESERVE = 64 << 20  # bytes of disk that are left free, so that reading and deleting go on
+ROW_BYTES = 100  # for the keys and numbers of a row
+MEASURED_SECONDS = 2  # for how long PostgreSQL's sum is trusted
+PAGES_IN_USE = """SELECT (page_count - freelist_count) * page_size
+    FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+
+
+class Space:
+    def __init__(self, folder: Path | None, quota: int | None) -> None:
+        """`folder` is SQLite's."""
+        self._folder, self._quota = folder, quota
+        self._used, self._good_until = 0, 0.0
+
+    def used(self, connection: Connection) -> int:
+        """SQLite knows it. PostgreSQL's files do not shrink on deleting, so its rows are added up."""
+        if self._folder:
+            return int(connection.exec_driver_sql(PAGES_IN_USE).scalar_one())
+        sums = (select(func.sum(row_size(table))).select_from(table) for table in metadata.tables.values())
+        return sum(int(connection.scalar(query) or 0) for query in sums)
+
+    def claim(self, connection: Connection, size: int) -> None:
+        # SQLite writes all twice: to its log, and then to the database.
+        if self._folder and shutil.disk_usage(self._folder).free < 2 * size + RESERVE:
+            raise disk_full()
+        if self._quota is None:
+            return
+        if self._folder or time.monotonic() > self._good_until or self._used + size > self._quota:
+            self._used, self._good_until = self.used(connection), time.monotonic() + MEASURED_SECONDS
+        if self._used + size > self._quota:
+            message = _(
+                "This server's {limit:,} MB of storage are used up. Delete a table that you no longer need, or tell the host."  # noqa: E501
+            )
+            raise Full(message.format(limit=self._quota // 10**6))
+        self._used += size
+
+
+def row_size(table: Table) -> ColumnElement[Any]:
+    size: ColumnElement[Any] = literal(ROW_BYTES)
+    for column in table.columns:
+        if isinstance(column.type, LargeBinary | Text | JSON):
+            part = column if isinstance(column.type, LargeBinary) else cast(column, Text)
+            size = size + func.coalesce(func.length(part), 0)
+    return size
+
+
+def explain_full_disk(context: ExceptionContext) -> None:
+    """The database has rolled the change back, so nothing is harmed."""
+    error = context.original_exception
+    code = getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, "53100"):
+        raise disk_full() from error

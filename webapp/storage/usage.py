@@ -1,0 +1,79 @@
+"""What the host sees of the store, and what grows old in it."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, func, select
+
+from webapp.storage.database import Database
+from webapp.storage.schema import columns, jobs, results, tables, trees, uploads
+from webapp.storage.space import row_size
+
+IDS_IN_A_QUERY = 500
+
+
+class Use(NamedTuple):
+    id: str
+    name: str
+    example: str | None
+    created: float
+    size: int  # with its tables, trees, evaluations and jobs
+
+
+_OF_TREE = func.coalesce(tables.c.upload_id, trees.c.upload_id)
+
+
+def by_upload(database: Database) -> list[Use]:
+    """The largest first."""
+    sizes: Counter[str] = Counter()
+    parts: list[tuple[Any, ColumnElement[Any], Any]] = [
+        (uploads, uploads.c.id, uploads),
+        (jobs, jobs.c.upload_id, jobs),
+        (tables, tables.c.upload_id, tables),
+        (columns, tables.c.upload_id, columns.join(tables)),
+        (trees, _OF_TREE, trees.outerjoin(tables)),
+        (results, _OF_TREE, results.join(trees).outerjoin(tables, tables.c.id == trees.c.table_id)),
+    ]
+    for table, owner, joined in parts:
+        query = select(owner, func.sum(row_size(table))).select_from(joined).group_by(owner)
+        sizes.update({name: int(size) for name, size in database.rows(query)})
+    found = database.rows(select(uploads.c.id, uploads.c.name, uploads.c.example, uploads.c.created))
+    uses = (Use(row.id, row.name, row.example, row.created, sizes[row.id]) for row in found)
+    return sorted(uses, key=lambda use: -use.size)
+
+
+def counts(database: Database) -> dict[str, int]:
+    return {
+        table.name: database.rows(select(func.count()).select_from(table))[0][0]
+        for table in (uploads, tables, trees)
+    }
+
+
+def upload_behind(database: Database, some_id: str) -> str | None:
+    """From the id of an upload, a table or a tree."""
+    queries = (
+        select(uploads.c.id).filter_by(id=some_id),
+        select(tables.c.upload_id).filter_by(id=some_id),
+        select(_OF_TREE).select_from(trees.outerjoin(tables)).where(trees.c.id == some_id),
+    )
+    return next((row[0] for query in queries for row in database.rows(query)), None)
+
+
+def uploaded_before(database: Database, moment: float) -> list[str]:
+    query = select(uploads.c.id).where(uploads.c.created < moment, uploads.c.example.is_(None))
+    return [row.id for row in database.rows(query)]
+
+
+def examples(database: Database) -> list[str]:
+    return [row.id for row in database.rows(select(uploads.c.id).where(uploads.c.example.is_not(None)))]
+
+
+def gone(database: Database, ids: Collection[str]) -> set[str]:
+    """Those that name neither a table nor a tree."""
+    listed, missing = list(ids), set(ids)
+    for start in range(0, len(listed), IDS_IN_A_QUERY):
+        for table in (tables, trees):
+            query = select(table.c.id).where(table.c.id.in_(listed[start : start + IDS_IN_A_QUERY]))
+            missing -= {row.id for row in database.rows(query)}
+    return missing

@@ -1,0 +1,30 @@
+"""Limit how fast new work may be sent. Reading is never limited, nor is stopping or deleting."""
+
+from flask import Flask, request
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from webapp.errors import TooFast
+from webapp.i18n import _
+from webapp.web.context import known_browser, site
+
+FILE_COST = 4  # a request that brings a file counts as this many
+BROWSERS_SHARE = 20  # one browser may use this part of its address's allowance
+
+
+def install(app: Flask) -> None:
+    limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    @app.before_request
+    def limit() -> None:
+        """A class is behind one address. So that one flood does not shut it out, a browser is stopped at its
+        own limit first, and scripts, which have no cookie, are counted apart from the browsers."""
+        if request.method != "POST" or request.path.endswith(("/cancel", "/delete")):
+            return
+        allowed, visitor = site().settings.requests_per_minute, known_browser()
+        cost = FILE_COST if request.mimetype == "multipart/form-data" else 1
+        counts = [(max(allowed // BROWSERS_SHARE, FILE_COST), visitor)] if visitor else []
+        counts.append((allowed, f"{request.remote_addr} {'browsers' if visitor else 'scripts'}"))
+        if not all(limiter.hit(RateLimitItemPerMinute(most), who, cost=cost) for most, who in counts):
+            raise TooFast(_("Too much was sent from here in a short time. Wait a minute, and send it again."))
