@@ -6,7 +6,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Executable, Row, Table, create_engine, event, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    Executable,
+    Insert,
+    Row,
+    Table,
+    create_engine,
+    event,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
 from webapp.errors import Refusal, missing_extra
@@ -67,6 +79,8 @@ class Database:
     def change(self, statement: Executable) -> int:
         """Commit one statement, and say how many rows it touched."""
         with self.engine.begin() as connection:
+            if isinstance(statement, Insert):
+                self.space.claim(connection, len(repr(statement.compile().params)))
             return connection.execute(statement).rowcount
 
     def add(self, table: Table, **values: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, func, select
 
 from webapp.storage.database import Database
+from webapp.storage.exercises import attempts, exercises
 from webapp.storage.schema import columns, jobs, results, tables, trees, uploads
 from webapp.storage.space import row_size
 
@@ -18,7 +19,7 @@ class Use(NamedTuple):
     name: str
     example: str | None
     created: float
-    size: int  # with its tables, trees, evaluations and jobs
+    size: int  # with its tables, trees, evaluations, exercises and jobs
 
 
 _OF_TREE = func.coalesce(tables.c.upload_id, trees.c.upload_id)
@@ -34,6 +35,8 @@ def by_upload(database: Database) -> list[Use]:
         (columns, tables.c.upload_id, columns.join(tables)),
         (trees, _OF_TREE, trees.outerjoin(tables)),
         (results, _OF_TREE, results.join(trees).outerjoin(tables, tables.c.id == trees.c.table_id)),
+        (exercises, tables.c.upload_id, exercises.join(tables)),
+        (attempts, tables.c.upload_id, attempts.join(exercises).join(tables)),
     ]
     for table, owner, joined in parts:
         query = select(owner, func.sum(row_size(table))).select_from(joined).group_by(owner)

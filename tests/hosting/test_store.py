@@ -1,0 +1,174 @@
+"""The store, on SQLite and on PostgreSQL."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import event, inspect, text, update
+
+from tests.hosting.remote import noise
+from tests.support import example
+from webapp.actions import hosting
+from webapp.cli import main
+from webapp.errors import Refusal
+from webapp.storage import backup, jobs, schema, usage
+from webapp.storage.database import Database
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def run(store, *words):
+        options = [word for name, value in store.items() for word in (f"--{name}", value)]
+        monkeypatch.setattr("sys.argv", ["gaintree", *map(str, [*words, *options])])
+        main()
+        return capsys.readouterr().out
+
+    return run
+
+
+def delete(client, table):
+    key = {"Authorization": f"Bearer {table['owner_key']}"}
+    return client.delete(f"/api/tables/{table['id']}", headers=key).status_code
+
+
+def test_servers_that_start_together_build_one_schema(new_postgres, tmp_path):
+    url = new_postgres()
+
+    def open_store(_):
+        with closing(Database(tmp_path, url)) as database:
+            database.migrate()
+            with database.engine.connect() as connection:
+                assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+            return database.secret("cookie")
+
+    with ThreadPoolExecutor(2) as pool:
+        assert len(set(pool.map(open_store, range(2)))) == 1
+
+
+def test_what_one_server_stores_or_deletes_holds_for_another(start, store):
+    one, other = start(**store), start(**store)
+    table, tree = one.grow(example("iris"), preset="j48")
+    views = [f"/t/{tree}.json", f"/api/trees/{tree}/nodes/0", f"/api/tables/{table['id']}"]
+    assert [other.get(view).json for view in views] == [one.get(view).json for view in views]
+    assert other.get(table["url"]).status_code == other.get(f"/t/{tree}").status_code == 200
+    assert tree in other.site.remembered_ids()
+    assert delete(one, table) == 204
+    assert {other.get(view).status_code for view in views} == {404}
+    hosting.tidy(other.site)
+    assert other.site.remembered_ids() == set()
+
+
+def test_an_id_that_no_database_can_hold_is_not_found(start, store):
+    client = start(**store)
+    replies = [
+        client.get("/t/%00"),
+        client.send("/jobs/%00/cancel"),
+        client.post("/api/trees", json={"table": "\0"}),
+    ]
+    assert {reply.status_code for reply in replies} == {404}
+
+
+def test_a_job_has_one_owner_until_its_lease_runs_out(store, tmp_path):
+    with closing(Database(tmp_path, store.get("database"))) as database:
+        database.migrate()
+        assert [jobs.add_job(database, jobs.Job("j", "task", {}), None) for _ in "12"] == [True, False]
+        with ThreadPoolExecutor(8) as pool:
+            taken = list(pool.map(lambda owner: jobs.lease_next(database, owner, 600, []), "abcdefgh"))
+        (owner,) = [owner for owner, job in zip("abcdefgh", taken, strict=True) if job]
+        jobs.renew(database, owner, ["j"], -1)
+        assert jobs.lease_next(database, "z", 600, []).id == "j"
+        assert (jobs.leased_by(database, owner), jobs.leased_by(database, "z")) == (set(), {"j"})
+
+
+def test_the_quota_refuses_new_work_until_something_is_deleted(start, store):
+    client, content = start(**store, quota_megabytes=1), noise(2500)
+    _, tree = client.grow(example("fish"))
+    replies = [client.settle(client.upload(content)) for _ in range(12)]
+    assert (replies[0].status_code, replies[-1].status_code) == (201, 507)
+    assert "1 MB of storage" in replies[-1].json["message"]
+    assert client.get(f"/t/{tree}").status_code == client.get(replies[0].json["url"]).status_code == 200
+    assert delete(client, replies[0].json) == delete(client, replies[1].json) == 204
+    assert client.settle(client.upload(content)).status_code == 201
+
+
+def test_evaluations_of_an_example_count_and_the_host_can_remove_them(start, store, command):
+    client = start(**store, quota_megabytes=1)
+    tree = client.get("/examples/iris", follow_redirects=True).request.path[-32:]
+    ask = lambda seed: client.post(f"/api/trees/{tree}/evaluations", json={"folds": 2, "seed": seed})  # noqa: E731
+    assert any(ask(seed).status_code == 507 for seed in range(400))
+    command(store, "remove", "--examples")
+    assert client.get("/examples/iris", follow_redirects=True).status_code == 200
+    assert client.settle(ask(1000)).status_code == 200
+
+
+@pytest.mark.parametrize(("days", "status"), [(None, 200), (7, 404), (9, 200)])
+def test_only_a_retention_time_deletes_and_pages_show_it(start, store, days, status):
+    client = start(**store, keep_days=days)
+    (_, tree), shown = client.grow(example("fish")), client.get("/examples/fish").location
+    client.site.database.change(update(schema.uploads).values(created=time.time() - 8 * 24 * 3600))
+    hosting.tidy(client.site)
+    assert (client.get(f"/t/{tree}").status_code, client.get(shown).status_code) == (status, 200)
+    assert ("days after it was sent" in client.get("/").text) == bool(days)
+
+
+def test_the_host_sees_the_largest_file_and_removes_it_while_serving(start, store, command):
+    client = start(**store)
+    (_, small), (_, large) = client.grow(example("fish")), client.grow(example("iris"))
+    heading, first, _ = command(store, "usage").splitlines()
+    assert "Files: 2. Tables: 2. Trees: 2." in heading
+    command(store, "remove", first.split()[0])
+    assert [client.get(f"/t/{tree}").status_code for tree in (small, large)] == [200, 404]
+    command(store, "remove", f"https://school.example/t/{small}?node=1")
+    assert client.get(f"/t/{small}").status_code == 404
+    with pytest.raises(SystemExit):
+        command(store, "remove", small)
+
+
+def test_a_backup_restores_whole_into_either_database(start, store, command, tmp_path, new_postgres):
+    client = start(**store)
+    table, tree = client.grow(example("tennis"))
+    exercise = client.post("/api/exercises", json={"table": table["id"]}).json
+    attempt = client.post(f"/api/exercises/{exercise['id']}/attempts", json={"student": "s1"}).json
+    client.settle(client.post(f"/api/trees/{tree}/evaluations", json={}))
+    command(store, "backup", file := tmp_path / "backup.sqlite")
+    for target in ({"home": tmp_path / "restored"}, {"database": new_postgres()}):
+        command(target, "restore", file)
+        restored = start(**target)
+        for view in (f"/t/{tree}.json", f"/api/attempts/{attempt['id']}"):
+            assert restored.get(view).json == client.get(view).json
+        for name in set(inspect(client.site.database.engine).get_table_names()):
+            sizes = [len(one.site.database.rows(text(f"SELECT 1 FROM {name}"))) for one in (client, restored)]
+            assert sizes[0] == sizes[1], name
+        assert restored.application.secret_key == client.application.secret_key
+        with pytest.raises(Refusal, match="holds tables already"):
+            backup.restore(restored.site.database, file)
+        assert delete(restored, table) == 204
+
+
+def test_a_backup_is_of_one_moment(start, store, tmp_path):
+    client = start(**store)
+    client.grow(example("fish"))
+    writer = threading.Thread(target=client.grow, args=[example("tennis")])
+
+    @event.listens_for(client.site.database.engine, "before_cursor_execute")
+    def write_in_between(_connection, _cursor, statement, *_):
+        if statement.rstrip().endswith("FROM trees") and writer.ident is None:
+            writer.start()
+            writer.join()
+
+    backup.back_up(client.site.database, file := tmp_path / "backup.sqlite")
+    with closing(Database(tmp_path / "restored")) as restored:
+        restored.migrate()
+        backup.restore(restored, file)
+        assert [usage.counts(one)["trees"] for one in (restored, client.site.database)] == [1, 2]
+
+
+@pytest.mark.parametrize("content", [b"", b"no database at all" * 50])
+def test_a_file_that_is_no_backup_is_refused(start, tmp_path, content):
+    (file := tmp_path / "other").write_bytes(content)
+    with pytest.raises(Refusal, match="could not be restored"):
+        backup.restore(start().site.database, file)
