@@ -8,7 +8,7 @@ from typing import Any
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
 from webapp.engine.pace import Pace
-from webapp.errors import Busy, Forbidden, Full, NotFound, Refusal
+from webapp.errors import Forbidden, Full, NotFound, Refusal
 from webapp.i18n import _
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -44,11 +44,7 @@ def read(site: Site, upload: Upload, reading: Reading, **context: Any) -> Job:
         "reading": reading.model_dump(exclude_defaults=True),
         "browser": upload.browser,
     }
-    try:
-        return perform(site, read_upload, args | context, upload.id)[0]
-    except (Busy, Full):
-        stored.delete_if_unread(site.database, upload.id)  # or a flood that is refused would fill the store
-        raise
+    return perform(site, read_upload, args | context, upload.id)[0]
 
 
 def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None, **context: Any) -> Job:

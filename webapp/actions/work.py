@@ -7,11 +7,11 @@ from typing import Any
 
 from webapp.actions.site import Site
 from webapp.engine.pace import NotQuick, Pace
-from webapp.errors import NotFound, Refusal
+from webapp.errors import Busy, Full, NotFound, Refusal
 from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
-from webapp.storage import jobs
+from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
 
 # In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
@@ -53,10 +53,14 @@ def perform(
         return earlier, b""
     job = Job(job_id, work.__name__, args, upload_id)
     try:
-        outcome = work(site, args, content, Pace.hurried())
-    except NotQuick:
-        site.jobs.submit(job, content)
-        return job, b""
+        try:
+            outcome = work(site, args, content, Pace.hurried())
+        except NotQuick:
+            site.jobs.submit(job, content)
+            return job, b""
+    except (Busy, Full):
+        tables.delete_if_unread(site.database, upload_id)  # or a flood that is refused would fill the store
+        raise
     return replace(job, state="done", result=outcome.result), outcome.content or b""
 
 

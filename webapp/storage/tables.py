@@ -74,17 +74,18 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     return gone
 
 
+_UNREAD = ~exists().where(tables.c.upload_id == uploads.c.id) & ~exists().where(
+    trees.c.upload_id == uploads.c.id
+)
+
+
 def delete_if_unread(database: Database, upload_id: str) -> None:
-    read = exists().where(tables.c.upload_id == upload_id)
-    database.change(delete(uploads).filter_by(id=upload_id).where(~read))
+    database.change(delete(uploads).where(uploads.c.id == upload_id, _UNREAD))
 
 
 def delete_unread(database: Database, before: float) -> None:
     """Drop the files that were refused, and kept only so that the uploader could try other options."""
-    read = exists().where(tables.c.upload_id == uploads.c.id) | exists().where(
-        trees.c.upload_id == uploads.c.id
-    )
-    database.change(delete(uploads).where(uploads.c.created < before, ~read))
+    database.change(delete(uploads).where(uploads.c.created < before, _UNREAD))
 
 
 def add_table(database: Database, table_id: str, upload_id: str, reading: Reading, table: Table) -> None:

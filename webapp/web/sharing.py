@@ -10,7 +10,8 @@ from webapp.render.discretion import FEW_ROWS
 from webapp.render.qr import qr_svg
 from webapp.web import endings
 from webapp.web.context import browser, site
-from webapp.web.safety import is_loopback, serves_one_machine
+from webapp.web.reach import is_loopback
+from webapp.web.safety import serves_one_machine
 from webapp.web.seen import seen, seen_with_rows
 from webapp.web.tree_address import Address
 
