@@ -5,7 +5,7 @@ import io
 import pytest
 
 from tests.support import example
-from webapp.actions import importing, work
+from webapp.actions import hosting, importing
 from webapp.render.formats import FORMATS
 
 FISH = "{'no surfacing': {0: 'no', 1: {'flippers': {0: 'no', 1: 'yes'}}}}"
@@ -49,8 +49,8 @@ def test_it_classifies_a_file(client):
 
 def test_it_is_listed_for_its_importer_who_alone_deletes_it(client, stranger, site, monkeypatch):
     path = client.send("/open", file=(io.BytesIO(FISH.encode()), "secret.txt")).request.path
-    monkeypatch.setattr(work, "KEPT_SECONDS", -1)
-    work.tidy(site)
+    monkeypatch.setattr(hosting, "KEPT_SECONDS", -1)
+    hosting.tidy(site)
     assert "secret.txt" in client.get("/").text
     assert (
         "secret.txt"
