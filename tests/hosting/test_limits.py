@@ -2,6 +2,7 @@
 
 import io
 import multiprocessing
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -40,9 +41,11 @@ def test_a_class_of_300_behind_one_address_is_not_refused(start):
     app, statuses = start().application, set()
     for _ in range(300):
         student = app.test_client()
-        table = student.send("/", file=(io.BytesIO(example("fish")), "fish.tsv"))
-        statuses |= {table.status_code, student.send(table.request.path, target="2", use0="on").status_code}
-    assert statuses == {200}
+        token = {"csrf_token": re.search(r'name="csrf_token" value="([^"]+)"', student.get("/").text)[1]}
+        table = student.post("/", data=token | {"file": (io.BytesIO(example("fish")), "fish.tsv")})
+        tree = student.post(table.location, data=token | {"target": "2", "use0": "on"})
+        statuses |= {table.status_code, tree.status_code}
+    assert statuses == {303}
 
 
 def test_a_full_queue_refuses_long_work_alone(start, monkeypatch):

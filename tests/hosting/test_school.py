@@ -14,6 +14,7 @@ from tests.support import grown, made_from, serving
 from webapp.actions.growing import evaluate_tree
 from webapp.engine.evaluate import Trial
 from webapp.engine.pace import UNHURRIED
+from webapp.engine.warmup import warm_up
 from webapp.render.document import document
 from webapp.render.evaluation import report
 from webapp.storage import jobs, schema
@@ -26,6 +27,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 @pytest.fixture
 def school(new_postgres, tmp_path):
     url, scheduler = new_postgres(), f"tcp://127.0.0.1:{(port := free_port())}"
+    warm_up()  # or each process would compile the engine for itself
     with ExitStack() as stack:
 
         def dask(program, *words):

@@ -17,6 +17,7 @@ from webapp.cli import main
 from webapp.errors import Refusal
 from webapp.storage import backup, jobs, schema, usage
 from webapp.storage.database import Database
+from webapp.storage.tables import Upload, add_upload
 
 
 @pytest.fixture
@@ -98,8 +99,11 @@ def test_the_quota_refuses_new_work_until_something_is_deleted(start, store):
 def test_evaluations_of_an_example_count_and_the_host_can_remove_them(start, store, command):
     client = start(**store, quota_megabytes=1)
     tree = client.get("/examples/iris", follow_redirects=True).request.path[-32:]
+    with client.site.database.engine.connect() as connection:
+        room = 10**6 - client.site.database.space.used(connection)
+    add_upload(client.site.database, Upload("filler", "filler"), bytes(room - 60_000))
     ask = lambda seed: client.post(f"/api/trees/{tree}/evaluations", json={"folds": 2, "seed": seed})  # noqa: E731
-    assert any(ask(seed).status_code == 507 for seed in range(400))
+    assert any(ask(seed).status_code == 507 for seed in range(40))
     command(store, "remove", "--examples")
     assert client.get("/examples/iris", follow_redirects=True).status_code == 200
     assert client.settle(ask(1000)).status_code == 200

@@ -28,6 +28,7 @@ from webapp.figures import Style, style
 from webapp.i18n import _, language
 from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.jobs.cluster import spread
+from webapp.jobs.pool import Pool
 from webapp.jobs.running import while_wanted
 from webapp.render.formats import FORMATS
 from webapp.render.outline import View
@@ -75,11 +76,13 @@ def open_site(settings: Settings) -> Iterator[Site]:
 
 def warm(site: Site) -> None:
     """Spare the first visitor the wait: load the fonts, and the engine once a worker has compiled it."""
-    compiling = [] if site.settings.scheduler else [site.jobs.workers.start(warm_up)]
+    spare = Pool(site.settings.model_copy(update={"workers": 1}))  # a cluster compiles only for its machines
+    compiling = (spare if site.settings.scheduler else site.jobs.workers).start(warm_up)
 
     def load() -> None:
         FORMATS["png"].write(grow(tiny_dataset()), View())
-        wait(compiling)
+        wait([compiling])
+        spare.close()
         warm_up()
 
     threading.Thread(target=load, daemon=True).start()
