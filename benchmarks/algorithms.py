@@ -1,85 +1,100 @@
-"""Times each preset, regression, each pruning and 10-fold evaluation beside the peers that are installed.
+"""Time growing, pruning and classifying beside the peers, from typed columns in memory."""
 
-uv run --with ydf python -m benchmarks.algorithms [nominal|numeric] [ROWS]
-"""
-
-import sys
+from collections.abc import Callable
 from functools import partial
+from time import perf_counter, process_time
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.peers import Peers, Runs
-from benchmarks.tables import as_table, draw, race
+from benchmarks.peers import Peers, as_matrix, cells, score
+from benchmarks.report import Result, Runs, compare, timed
+from benchmarks.shapes import Shape
+from webapp.engine import cores
+from webapp.engine.dataset import gaps
 from webapp.engine.evaluate import Trial, cross_validate
 from webapp.engine.fit import fit
 from webapp.engine.pace import UNHURRIED
+from webapp.engine.predict import predictions
 from webapp.engine.recipe import Recipe
-from webapp.engine.warmup import warm_up
 from webapp.tables.prepare import prepare
-from webapp.tables.table import Table
+from webapp.tables.table import NumericColumn, Table
 
 CP = 0.0001
+NOMINAL_GOALS = {"id3": 10, "c45": 10, "cart": 4}
+NUMERIC_GOAL, TWO_CORES_GOAL, REGRESSION_GOAL, J48_GOAL, CLASSIFYING_GOAL = 5, 8, 3, 5, 2
+CLASSIFIED_ROWS = 100_000
 
 
-def fitting(table: Table, **recipe: Any) -> int:
-    return len(fit(prepare(table, Recipe(**recipe))).tree)
+def recipe_for(table: Table, **fields: Any) -> Recipe:
+    """Every column is used as it is typed, and the last is the target."""
+    numeric = [column.name for column in table.columns if isinstance(column, NumericColumn)]
+    nominal = [column.name for column in table.columns if column.name not in numeric]
+    return Recipe(target=table.columns[-1].name, numeric=numeric, nominal=nominal, **fields)
 
 
-def evaluating(table: Table) -> int:
-    cross_validate(prepare(table, Recipe()), Trial(), None, UNHURRIED)
-    return 0
+def fitting(shape: Shape, threads: int = 1, **fields: Any) -> Callable[[], Result]:
+    """One thread is timed by the processor's clock, as the peers are, and more by the wall's."""
+    recipe, clock = recipe_for(shape.training, **fields), process_time if threads == 1 else perf_counter
+    target, matrix = shape.held_out.columns[-1], as_matrix(shape.held_out)
+
+    def run() -> Result:
+        with patch.object(cores, "THREADS", threads):
+            start = clock()
+            tree = fit(prepare(shape.training, recipe)).tree
+            seconds = clock() - start
+        answers = predictions(tree, matrix)
+        if not isinstance(target, NumericColumn):
+            answers = np.array([target.values.index(name) for name in tree.model.classes])[answers]
+        return Result(seconds, len(tree), score(answers, target))
+
+    return run
 
 
-def compare(ours: Runs, peers: Runs) -> None:
-    """A line of a Markdown table for each of ours."""
-    nodes: dict[str, int] = {}
-
-    def run(name: str) -> None:
-        nodes[name] = (ours | peers)[name]()
-
-    seconds = race({name: partial(run, name) for name in ours | peers}, 3)
-    shown = {name: f"{s:.3f} s" + f" ({nodes[name]:,})" * bool(nodes[name]) for name, s in seconds.items()}
-    order = sorted(peers, key=seconds.__getitem__)
-    theirs = "; ".join(f"{name} {shown[name]}" for name in order) or "none installed"
-    for name in ours:
-        ratio = f"{seconds[order[0]] / seconds[name]:.1f}×" if order else ""
-        print(f"| {name} | {shown[name]} | {theirs} | {ratio} |", flush=True)
-
-
-def main(kind: str = "nominal", rows: str = "100000") -> None:
-    warm_up()
-    cells, labels = draw(int(rows), kind == "nominal")
-    print(
-        f"| {int(rows):,} rows, {kind} | gaintree (nodes) | Peers, fastest first | Ratio |\n|---|---|---|---|"
-    )
-    with Peers(table := as_table(cells, labels)) as peers:
-        ours = partial(fitting, table)
-        compare(
-            {preset: partial(ours, preset=preset) for preset in ("id3", "c45", "cart")},
-            peers.scikit_learn() | peers.ydf() | peers.weka("J48 -U") | peers.rpart(),
-        )
-        compare({"j48, pessimistic": partial(ours, preset="j48")}, peers.weka("J48"))
-        compare(
-            {prune: partial(ours, prune=prune) for prune in ("reduced-error", "validation-first")},
-            peers.ydf(held_out=1 / 3) | peers.weka("REPTree"),
-        )
-        compare({f"cart, cp {CP}": partial(ours, preset="cart", cp=CP)}, peers.rpart(CP))
-        compare(
-            {"cart, cost-complexity": partial(ours, preset="cart", prune="cost-complexity")},
-            peers.rpart(0, 10),
-        )
-        compare(
-            {"id3, 10 folds": partial(evaluating, table)},
-            peers.scikit_learn(10) | peers.ydf(10) | (peers.weka("J48 -U", 10) if kind == "nominal" else {}),
-        )
-    amounts = labels + np.random.default_rng(2).normal(size=len(labels)).round(4)
-    with Peers(table := as_table(cells, amounts)) as peers:
-        # rpart takes minutes over a full regression tree.
-        compare({"regression": partial(fitting, table)}, peers.scikit_learn() | peers.ydf())
-    with Peers(table := as_table(cells, labels, gaps=0.05)) as peers:
-        compare({"j48, 5% gaps": partial(fitting, table, preset="j48")}, peers.weka("J48"))
+def growing(name: str, shape: Shape, peers: Peers) -> None:
+    *features, target = shape.training.columns
+    if isinstance(target, NumericColumn):  # rpart takes minutes over a full regression tree
+        compare({name: fitting(shape)}, peers.scikit_learn() | peers.ydf(), lambda _: REGRESSION_GOAL, 3)
+        return
+    if any(gaps(cells(column)).any() for column in features):  # only Weka shares out a row as we do
+        compare({f"{name}, j48": fitting(shape, preset="j48")}, peers.weka("J48"), lambda _: J48_GOAL, 3)
+        return
+    numeric = any(isinstance(column, NumericColumn) for column in features)
+    ours: Runs = {}
+    goals: dict[str, float] = {}
+    for preset, goal in NOMINAL_GOALS.items():
+        ours[line := f"{name}, {preset}"] = fitting(shape, preset=preset)
+        goals[line] = NUMERIC_GOAL if numeric else goal
+        if numeric and cores.threads_for(shape.training.rows * len(features)) > 1:
+            ours[line := f"{line}, two cores"] = fitting(shape, 2, preset=preset)
+            goals[line] = TWO_CORES_GOAL
+    compare(ours, peers.scikit_learn() | peers.ydf() | peers.weka("J48 -U") | peers.rpart(), goals.get, 3)
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def classifying(name: str, shape: Shape, peers: Peers) -> None:
+    """Each gets the rows as the matrix that it works on."""
+    rows = np.resize(as_matrix(shape.held_out), (CLASSIFIED_ROWS, len(shape.held_out.columns) - 1))
+    ours = {}
+    for preset in ("id3", "cart"):
+        tree = fit(prepare(shape.training, recipe_for(shape.training, preset=preset))).tree
+        ours[f"{name}, classifying, {preset}"] = timed(partial(predictions, tree, rows), cpu=True)
+    compare(ours, peers.scikit_learn_classifying(rows), lambda _: CLASSIFYING_GOAL, 15)
+
+
+def pruning(name: str, shape: Shape, peers: Peers) -> None:
+    """Each pruning and 10-fold evaluation, which have no goal of their own."""
+
+    def beside(theirs: Runs, **fields: Any) -> None:
+        line = ", ".join(map(str, [name, *fields.values()]))
+        compare({line: fitting(shape, **fields)}, theirs, lambda _: None, 3)
+
+    beside(peers.weka("J48"), preset="j48")
+    for prune in ("reduced-error", "validation-first"):
+        beside(peers.ydf(held_out=1 / 3) | peers.weka("REPTree"), prune=prune)
+    beside(peers.rpart(CP), preset="cart", cp=CP)
+    beside(peers.rpart(0, 10), preset="cart", prune="cost-complexity")
+    dataset = prepare(shape.training, recipe_for(shape.training))
+    folds = timed(lambda: cross_validate(dataset, Trial(), None, UNHURRIED), cpu=True)
+    theirs = peers.scikit_learn(10) | peers.ydf(10) | (peers.weka("J48 -U", 10) if name == "nominal" else {})
+    compare({f"{name}, id3, 10 folds": folds}, theirs, lambda _: None, 3)

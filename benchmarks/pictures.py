@@ -1,29 +1,25 @@
 """Times pictures of the same trees by gaintree, Graphviz's `dot` and scikit-learn's `plot_tree`.
 
-    uv run python benchmarks/pictures.py
-
 Each goes from a grown tree to the bytes of a file, showing each node's question or answer and its rows.
 gaintree's time includes the layout; it keeps the glyphs of its fonts between pictures, and nothing else.
 """
 
 import shutil
 import subprocess
-from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from itertools import product
-from statistics import median
-from time import perf_counter
 from typing import Literal
 
 import numpy as np
-from matplotlib import font_manager, rcParams
+from matplotlib import font_manager, rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from noto_cjk_sans_otc import FONT_PATH
 from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
+from benchmarks.report import compare, timed
 from webapp.engine.model import Feature, Model
 from webapp.engine.recipe import Recipe
 from webapp.engine.tree import NONE, Reason, Tree
@@ -105,6 +101,7 @@ def by_dot(source: bytes, format: Format) -> bytes:
     return subprocess.run(["dot", f"-T{format}"], input=source, capture_output=True, check=True).stdout
 
 
+@rc_context({"font.family": "Noto Sans CJK JP", "svg.fonttype": "none"})
 def by_plot_tree(peer: DecisionTreeClassifier, names: list[str], classes: list[str], format: Format) -> bytes:
     figure, file = Figure(figsize=(12, 8)), BytesIO()
     FigureCanvasAgg(figure)
@@ -115,34 +112,13 @@ def by_plot_tree(peer: DecisionTreeClassifier, names: list[str], classes: list[s
     return file.getvalue()
 
 
-def milliseconds(work: Callable[[], bytes]) -> float:
-    """The median of the runs that fit in about half a second, after one to warm up if it was short."""
-    times: list[float] = []
-    while sum(times) < 0.5:
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return 1000 * median(times[1:] or times)
-
-
-def main() -> None:
+def pictures() -> None:
     font_manager.fontManager.addfont(str(FONT_PATH))
-    rcParams.update({"font.family": "Noto Sans CJK JP", "svg.fonttype": "none"})
-    if not shutil.which("dot"):
-        print("Graphviz is not installed, so `dot` is left out.")
     for leaves, (language, (names, classes)), format in product(LEAVES, WORDS.items(), FORMATS):
         peer = fitted(leaves)
         tree = converted(peer, names, classes)
-        peers = {"dot": partial(by_dot, dot_source(tree), format)} if shutil.which("dot") else {}
-        peers["plot_tree"] = partial(by_plot_tree, peer, names, classes, format)
-        ours = milliseconds(partial(by_gaintree, tree, format))
-        line = f"{len(tree):3} nodes  {language}  {format}  gaintree {ours:6.1f} ms"
-        for name, work in peers.items():
-            theirs = milliseconds(work)
-            verdict = "" if theirs / ours >= GOALS[name] else f"(goal {GOALS[name]}×)"
-            line += f"   {name} {theirs:5.0f} ms {theirs / ours:5.1f}× {verdict:10}"
-        print(line.rstrip())
-
-
-if __name__ == "__main__":
-    main()
+        ours = {f"{format.upper()}, {len(tree)} nodes, {language}": timed(partial(by_gaintree, tree, format))}
+        dot = {"dot": timed(partial(by_dot, dot_source(tree), format))} if shutil.which("dot") else {}
+        compare(ours, dot, lambda _: GOALS["dot"])
+        plot_tree = {"plot_tree": timed(partial(by_plot_tree, peer, names, classes, format))}
+        compare(ours, plot_tree, lambda _: GOALS["plot_tree"], 2)

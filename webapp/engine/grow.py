@@ -1,19 +1,18 @@
 """Grow the tree of a dataset, unpruned."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import numpy as np
 
 from webapp.engine.assembly import assemble, graft
+from webapp.engine.building import build_draft
 from webapp.engine.choices import Forced, check, find_node
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels import compiler
-from webapp.engine.kernels.builder import FREE, SETTLED, STOP, Built, Start, build
-from webapp.engine.midpoint import thresholds
+from webapp.engine.kernels.builder import FREE, Start, build
+from webapp.engine.kernels.drafting import Draft
+from webapp.engine.midpoint import between_rows
 from webapp.engine.pace import UNHURRIED, NotQuick, Pace
-from webapp.engine.packing import pack, rules
 from webapp.engine.recipe import DEEPEST
 from webapp.engine.samples import sample_at
 from webapp.engine.tree import Tree
@@ -62,35 +61,20 @@ def _grow_from(dataset: Dataset, sample: Sample, depth: int, forced: Forced, pac
             start = Start(
                 depth, forced.feature, forced.position, forced.sides, SPARE_NODES + 5 * len(dataset), steps
             )
-            built = _build(compiler.compiled(build) if compiled else build, dataset, sample, start, pace)
-            if built.finished:
-                return _tree(built, dataset, sample, forced)
+            draft, blame = build_draft(dataset, sample, start, pace, plain=not compiled)
+            if draft is not None:
+                return _tree(draft, dataset, sample, forced)
     if pace.quick:
         raise NotQuick
-    raise _too_large(dataset, int(np.argmax(built.blame)))
+    raise _too_large(dataset, int(np.argmax(blame)))
 
 
-def _build(kernel: Callable[..., Built], dataset: Dataset, sample: Sample, start: Start, pace: Pace) -> Built:
-    (data, order, weights), gauges = pack(dataset, sample), np.zeros(2)
-    arguments = (data, rules(dataset), start, order, weights, gauges)
-    if pace.listener is None:
-        return kernel(*arguments)
-    with ThreadPoolExecutor(1) as thread:
-        running, total = thread.submit(kernel, *arguments), sample.weights.sum()
-        try:
-            while wait([running], timeout=0.1).not_done:
-                pace.report(float(gauges[SETTLED] / total))
-        finally:
-            gauges[STOP] = 1
-        return running.result()
-
-
-def _tree(built: Built, dataset: Dataset, sample: Sample, forced: Forced) -> Tree:
-    tree, below, above = assemble(built.draft, dataset.model)
-    for position in tree.asked:
-        if dataset.model.features[position].numeric:
-            cuts, numbers = np.flatnonzero(tree.feature == position), dataset.take(position, sample.rows)
-            tree.threshold[cuts] = thresholds(dataset, position, numbers[below[cuts]], numbers[above[cuts]])
+def _tree(draft: Draft, dataset: Dataset, sample: Sample, forced: Forced) -> Tree:
+    tree, below, above = assemble(draft, dataset.model)
+    numeric = np.array([*(feature.numeric for feature in dataset.model.features), False])
+    cuts = np.flatnonzero(numeric[tree.feature])
+    rows = sample.rows[np.array([below[cuts], above[cuts]])]
+    tree.threshold[cuts] = between_rows(dataset, tree.feature[cuts], rows)
     if not np.isnan(forced.threshold):
         tree.threshold[0] = forced.threshold
     return tree

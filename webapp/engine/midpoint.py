@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from webapp.engine.arrays import Floats
+from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset
 from webapp.engine.model import Feature
 from webapp.engine.packing import J48_EQUAL
@@ -39,6 +39,23 @@ def thresholds(dataset: Dataset, position: int, below: Floats, above: Floats) ->
     rest = np.isnan(cuts)
     pairs = zip(below[rest].tolist(), above[rest].tolist(), strict=True)
     cuts[rest] = [midpoint(*pair, feature) for pair in pairs]
+    return cuts
+
+
+def between_rows(dataset: Dataset, positions: Ints, rows: Ints) -> Floats:
+    """The `thresholds` of many features. `rows` has the rows below the cuts, and then those above."""
+    order, sides, cuts = np.argsort(positions), np.empty(rows.shape), np.empty(len(positions))
+    asked, starts = np.unique(positions[order], return_index=True)
+    alike: dict[int, list[Ints]] = {}  # features of plain numbers are all cut as the first of them is
+    plain = None
+    for position, own in zip(asked.tolist(), np.split(order, starts)[1:], strict=True):
+        sides[:, own] = dataset.columns[position][rows[:, own]]
+        if dataset.model.recipe.preset != "j48" and not _holds_dates(dataset.model.features[position]):
+            position = plain = position if plain is None else plain
+        alike.setdefault(position, []).append(own)
+    for position, parts in alike.items():
+        own = np.concatenate(parts)
+        cuts[own] = thresholds(dataset, position, *sides[:, own])
     return cuts
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from webapp.engine import cores
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
 from webapp.engine.kernels import state
@@ -14,6 +15,7 @@ from webapp.engine.recipe import DEEPEST
 
 TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
 J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3
+SORTED_AT_ONCE = 30_000  # cells; short columns share their calls of NumPy
 BRANCHINGS = {
     None: state.VALUES,
     "values": state.VALUES,
@@ -40,8 +42,16 @@ def pack(dataset: Dataset, sample: Sample) -> Packed:
     order = np.empty((1 + len(numeric), len(sample.rows)), np.int64)
     order[0] = np.arange(len(sample.rows))
     unranked = data.target << state.ROW_BITS | order[0]
-    for line, feature in enumerate(numeric, 1):
-        order[line] = _sorted_keys(dataset.take(feature, sample.rows), unranked)
+
+    together = 1 + SORTED_AT_ONCE // max(len(sample.rows), 1)
+
+    def sort(first: int) -> None:
+        numbers = np.array(
+            [dataset.take(feature, sample.rows) for feature in numeric[first : first + together]]
+        )
+        _sort_keys(numbers, unranked, order[1 + first : 1 + first + together])
+
+    cores.for_each(sort, range(0, len(numeric), together), order.size)
     whole = not dataset.model.regression and (sample.weights == 1).all()
     return Packed(data, order, np.empty(0) if whole else sample.weights.copy())
 
@@ -72,14 +82,16 @@ def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
     )
 
 
-def _sorted_keys(numbers: Floats, unranked: Ints) -> Ints:
+def _sort_keys(numbers: Floats, unranked: Ints, keys: Ints) -> None:
+    """Fill a line of `keys` for each line of `numbers`."""
     numbers = np.fmin(numbers, np.inf)  # gaps become infinite, since a NaN would turn off NumPy's fast sort
     rows = np.argsort(numbers)
-    ordered = numbers[rows]
-    ranks = np.zeros(len(rows), np.int64)
-    np.cumsum(ordered[1:] != ordered[:-1], out=ranks[1:])
-    ranks[np.searchsorted(ordered, np.inf) :] = state.GAP_RANK
-    return ranks << state.RANK_SHIFT | unranked[rows]
+    ordered = numbers.take(rows + numbers.shape[1] * np.arange(len(numbers))[:, None])
+    keys[:, :1] = 0
+    np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=keys[:, 1:])
+    keys[ordered == np.inf] = state.GAP_RANK
+    keys <<= state.RANK_SHIFT
+    keys |= unranked[rows]
 
 
 def rules(dataset: Dataset) -> Rules:

@@ -14,6 +14,7 @@ from webapp.engine.kernels.walker import Routes, find_stops
 from webapp.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
+FEW_VALUES = 16
 _routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
 
 
@@ -104,19 +105,22 @@ def routes(tree: Tree) -> Routes:
 
 
 def _find_routes(tree: Tree) -> Routes:
-    sides = 1 + np.flatnonzero(~np.isnan(tree.threshold[tree.parent[1:]]))
-    child = np.append(np.repeat(np.arange(len(tree)), np.diff(tree.value_start)), sides)
-    value = np.append(tree.value, sides)
-    order = np.argsort(tree.parent[child].astype(np.int64) << 32 | value, kind="stable")
     otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(np.diff(tree.value_start) == 0)[1:]
     otherwise[tree.parent[valueless]] = valueless
+    sides = 1 + np.flatnonzero(~np.isnan(tree.threshold[tree.parent[1:]]))
+    child = np.append(np.repeat(np.arange(len(tree)), np.diff(tree.value_start)), sides)
+    sizes = np.array([*(len(feature.values or ()) for feature in tree.model.features), 0])[tree.feature]
+    sizes[sizes > FEW_VALUES] = 0
+    asker, codes = np.repeat(np.arange(len(tree)), sizes), spans(np.zeros_like(sizes), sizes)[1]
+    keys = np.append(tree.parent[child], asker) << 32 | np.concatenate((tree.value, sides, codes))
+    keys, chosen = np.unique(keys, return_index=True)  # a value's own branch comes first
     return Routes(
         feature=tree.feature.astype(np.int32),
         threshold=tree.threshold.copy(),
         end=tree.end.astype(np.int32),
         weight=tree.weight.copy(),
-        first=np.searchsorted(tree.parent[child[order]], np.arange(len(tree) + 1)).astype(np.int32),
-        value=value[order].astype(np.int32),
-        child=child[order].astype(np.int32),
+        first=np.append(0, np.bincount(keys >> 32, minlength=len(tree)).cumsum()).astype(np.int32),
+        value=keys.astype(np.int32),
+        child=np.append(child, otherwise[asker])[chosen].astype(np.int32),
         otherwise=otherwise.astype(np.int32),
     )

@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from webapp.engine.building import build_draft
 from webapp.engine.dataset import Dataset
 from webapp.engine.grow import grow
-from webapp.engine.kernels.builder import FREE, Start, build
+from webapp.engine.kernels.builder import FREE, Start
 from webapp.engine.kernels.compiler import compiled
 from webapp.engine.kernels.links import link_strengths
 from webapp.engine.kernels.raising import prune_and_raise
 from webapp.engine.kernels.splitter import score_node
 from webapp.engine.kernels.walker import find_stops
 from webapp.engine.model import Feature, Model
+from webapp.engine.pace import UNHURRIED
 from webapp.engine.packing import pack, rules
 from webapp.engine.predict import routes
 from webapp.engine.pruning.pessimistic import kernel_arguments
@@ -27,6 +29,7 @@ def warm_up() -> None:
     (data, order, weights), limits, tree = pack(dataset, dataset.everything()), rules(dataset), grow(dataset)
     compiled(find_stops)(routes(tree), dataset.matrix([0]), 1)
     compiled(score_node)(data, limits, order, weights)
-    compiled(build)(data, limits, Start(0, FREE, 0, np.zeros(0, np.int64), 1, 1), order, weights, np.zeros(2))
+    start = Start(0, FREE, 0, np.zeros(0, np.int64), 1, 1)
+    build_draft(dataset, dataset.everything(), start, UNHURRIED, plain=False)
     compiled(prune_and_raise)(*kernel_arguments(tree, dataset))
     compiled(link_strengths)(np.zeros(1, np.int64), np.zeros(1), np.zeros(1))

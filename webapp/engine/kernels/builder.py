@@ -45,6 +45,8 @@ from webapp.engine.tree import NONE, Reason
 SETTLED, STOP = range(2)  # the gauges that the caller shares with a running kernel
 WEIGHTED_STEP = 4  # how many steps a cell counts for when its row has a weight
 ENTRIES_TO_A_NODE = 4  # this many counts or values take the memory of a node
+MUCH_SMALLER = 8
+MOST_HANDED_OVER = 64  # they all wait in memory, and gaps may make any number of large nodes
 FREE = -2  # for `Start.feature`
 
 
@@ -55,35 +57,33 @@ class Start(NamedTuple):
     sides: Ints  # by value, the branch that it takes in subsets chosen by hand
     most_nodes: int
     most_steps: int
+    hand_over: int = 0  # a node of up to this many rows is left to the caller, unless it is much smaller
 
 
 class Built(NamedTuple):
-    finished: bool
     draft: Draft
+    handed_over: list[Task]
+    nodes: int  # growth stopped short if this or `steps` is past its limit
+    steps: int
     blame: Floats  # by feature: how much its splits multiplied the work
 
 
 @hot
-def settle(
+def survey(
     data: Data,
     rules: Rules,
     tally: Tally,
     scratch: Scratch,
     weights: Floats | None,
-    task: Task,
+    rows: Ints,
     node: Ints,
     draft: Draft,
-    scores: Scores,
-) -> float:
-    """Record a node's counts, its answer, and its feature or why it has none. Return its weight."""
-    classes = tally_target(data, tally, scratch, weights, task.order[0][task.span[0] : task.span[1]])
+) -> tuple[int, float, float]:
+    """Record a node's counts, answer and reason to stop. Give its classes, weight and unbeatable score."""
+    classes = tally_target(data, tally, scratch, weights, rows)
     weight, errors = record(data, tally, scratch, classes, node, draft)
     node[REASON] = reason_to_stop(data, rules, scratch, classes, weight, errors, node[DEPTH])
-    if node[REASON] == Reason.BEST.value:
-        enough = unbeatable(data, rules, tally, scratch, classes)
-        score_features(data, rules, tally, scratch, weights, task.order, task.span, classes, scores, enough)
-        node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
-    return weight
+    return classes, weight, unbeatable(data, rules, tally, scratch, classes)
 
 
 @hot
@@ -110,24 +110,44 @@ def split(data: Data, rules: Rules, scratch: Scratch, scores: Scores, task: Task
     return branches
 
 
-def build(data: Data, rules: Rules, start: Start, order: Ints, weights: Floats, gauges: Floats) -> Built:
+@hot
+def nodes_worth(used: Ints) -> int:
+    """The memory that the nodes below a draft's root take, with their counts and values."""
+    return int(used[NODES] - 1 + (used[COUNTS] + used[LISTED]) // ENTRIES_TO_A_NODE)
+
+
+def build(data: Data, rules: Rules, start: Start, root: Task, gauges: Floats) -> Built:
     scratch, scores, blame = new_scratch(data), new_scores(data), np.zeros(len(data.place), np.float64)
     whole, shared = new_tally(data, scratch.buffer), new_tally(data, scratch.weight)
     draft, room, steps = new_draft(start.depth), room_for_a_node(data), 0
-    used = draft.used
-    todo = [Task(steps, order, weights, (steps, len(data.target)), (steps, steps), 1.0)]
+    used, todo, handed_over = draft.used, [root], [root]
+    handed_over.pop()  # Numba has learnt the list's type
 
-    while len(todo) and steps <= start.most_steps and gauges[STOP] == 0:
-        if used[NODES] + (used[COUNTS] + used[LISTED]) // ENTRIES_TO_A_NODE > start.most_nodes:
+    while len(todo) and steps <= start.most_steps and nodes_worth(used) <= start.most_nodes:
+        if gauges[STOP]:
             break
         if lacks_room(draft, room):
             draft = with_room(draft, room)
         task = take_up(todo.pop(), scratch.weight)
         node, rows = draft.nodes[task.node], task.span[1] - task.span[0]
+        if start.hand_over // MUCH_SMALLER < rows <= start.hand_over and len(handed_over) < MOST_HANDED_OVER:
+            handed_over.append(task)
+            continue
+        order, span = task.order, task.span
+        own = order[0][span[0] : span[1]]
+        # Called from here, as from `score_node`, `score_features` is compiled once for both kernels.
         if len(task.weights):
-            weight = settle(data, rules, shared, scratch, scratch.weight, task, node, draft, scores)
+            classes, weight, enough = survey(data, rules, shared, scratch, scratch.weight, own, node, draft)
+            if node[REASON] == Reason.BEST.value:
+                score_features(
+                    data, rules, shared, scratch, scratch.weight, order, span, classes, scores, enough
+                )
         else:
-            weight = settle(data, rules, whole, scratch, None, task, node, draft, scores)
+            classes, weight, enough = survey(data, rules, whole, scratch, None, own, node, draft)
+            if node[REASON] == Reason.BEST.value:
+                score_features(data, rules, whole, scratch, None, order, span, classes, scores, enough)
+        if node[REASON] == Reason.BEST.value:
+            node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
         if task.node == 0 and start.feature != FREE:
             force(data, start, node, scores)
         feature = node[FEATURE]
@@ -144,4 +164,4 @@ def build(data: Data, rules: Rules, start: Start, order: Ints, weights: Floats, 
         blame[feature] += len(children) * (1 + rows - scratch.bounds[branches])
         steps += branches
     number_in_preorder(draft)
-    return Built(len(todo) == 0, draft, blame)
+    return Built(draft, handed_over, nodes_worth(used), steps, blame)

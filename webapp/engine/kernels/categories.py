@@ -8,6 +8,7 @@ from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     CANDIDATE,
     DEVIATION,
+    INDEX,
     ROW_MASK,
     TOO_FEW_ROWS,
     VALUES,
@@ -56,19 +57,19 @@ def clear_categories(data: Data, tally: Tally, scratch: Scratch, classes: int, r
 def gather(data: Data, tally: Tally, scratch: Scratch, classes: int, rows: Ints, column: int) -> int:
     """Move a feature's cells into `parts` and `known`, and say how many values it has at the node."""
     gap, slots = data.first_slot[column], data.first_slot[column + 1] - data.first_slot[column]
-    known, parts = tally.known[:classes], 0
+    cells, known, parts = tally.cells, tally.known, 0
     for label in range(classes):
-        known[label] = tally.cells[gap * classes + label] = 0
+        known[label] = cells[gap * classes + label & INDEX] = 0
     # A small node reaches its values through its rows, so that thousands of absent ones cost nothing.
     few = slots <= 2 * len(rows)
     for index in range(slots - 1 if few else len(rows)):
-        slot = gap + 1 + index if few else int(data.slots[rows[index], column])
-        cells, part, found = tally.cells[slot * classes :], tally.parts[parts * classes :], False
+        slot, found = gap + 1 + index if few else int(data.slots[rows[index] & INDEX, column & INDEX]), False
         for label in range(classes):
-            found |= cells[label] != 0
-            known[label] += cells[label]
-            part[label], cells[label] = cells[label], 0
-        scratch.part_slot[parts] = slot
+            amount = cells[slot * classes + label & INDEX]
+            cells[slot * classes + label & INDEX], tally.parts[parts * classes + label & INDEX] = 0, amount
+            known[label] += amount
+            found |= amount != 0
+        scratch.part_slot[parts & INDEX] = slot
         parts += int(found)
     return parts
 
@@ -88,11 +89,11 @@ def score_category(
     parts = gather(data, tally, scratch, classes, rows, data.place[feature])
     if parts < 2:
         return
-    known, before = measure(data, tally.known[:classes])
+    known, before = measure(data, tally.known, 0, classes)
     if rules.branching == VALUES:
         after, sizes, large = 0.0, 0.0, 0
         for part in range(parts):
-            size, part_mass = measure(data, tally.parts[part * classes : (part + 1) * classes])
+            size, part_mass = measure(data, tally.parts, part * classes, classes)
             after += part_mass
             sizes += term(data.impurity, size, data.table) if by_ratio(rules) else 0.0
             large += int(size >= rules.min_leaf - rules.slack)

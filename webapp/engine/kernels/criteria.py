@@ -18,6 +18,7 @@ from webapp.engine.kernels.state import (
     ENTROPY,
     ERROR,
     GINI,
+    INDEX,
     VARIANCE,
     WEIGHT,
     Data,
@@ -30,7 +31,7 @@ from webapp.engine.kernels.state import (
 def term(impurity: int, amount: Any, table: Floats) -> float:
     """x log2 x for entropy, and x squared for Gini; looked up for a whole count."""
     if not isinstance(amount, float):
-        return float(table[int(amount)])
+        return float(table[int(amount) & INDEX])
     if impurity != ENTROPY:
         return amount * amount
     return amount * math.log2(amount) if amount > 0 else 0.0
@@ -48,17 +49,19 @@ def mass(impurity: int, weight: Any, terms: float, table: Floats) -> float:
 
 
 @hot
-def measure(data: Data, amounts: Amounts) -> tuple[Any, float]:
-    """The weight and the mass of a set of rows, from its amount of each class."""
+def measure(data: Data, amounts: Amounts, first: int, classes: int) -> tuple[Any, float]:
+    """The weight and the mass of a set of rows, whose amounts by class start at `first`."""
     if data.impurity == VARIANCE:
-        return amounts[WEIGHT], mass(VARIANCE, amounts[WEIGHT], float(amounts[DEVIATION]), data.table)
+        size, deviation = amounts[first + WEIGHT & INDEX], float(amounts[first + DEVIATION & INDEX])
+        return size, mass(VARIANCE, size, deviation, data.table)
     weight, terms = 0, 0.0
-    for index in range(len(amounts)):
-        weight += amounts[index]
+    for label in range(classes):
+        amount = amounts[first + label & INDEX]
+        weight += amount
         if data.impurity == ERROR:
-            terms = max(terms, float(amounts[index]))
+            terms = max(terms, float(amount))
         else:
-            terms += term(data.impurity, amounts[index], data.table)
+            terms += term(data.impurity, amount, data.table)
     return weight, mass(data.impurity, weight, terms, data.table)
 
 

@@ -26,8 +26,8 @@ from webapp.engine.kernels.state import (
     Scratch,
     Tally,
 )
+from webapp.engine.kernels.sweep import sweep
 
-J48_APART = 1e-5  # J48 cuts only between values that are further apart
 J48_LARGEST_MINIMUM = 25.0
 
 
@@ -74,14 +74,8 @@ def score_cuts(
     scores: Scores,
     feature: int,
 ) -> None:
-    """Move the rows from right to left in order of value, and score each place where the value changes."""
-    known, left, right, impurity, table = (
-        keys[: count_known(keys)],
-        tally.left,
-        tally.right,
-        data.impurity,
-        data.table,
-    )
+    known, left, right = keys[: count_known(keys)], tally.left, tally.right
+    impurity, table = data.impurity, data.table
     if len(known) == 0 or known[0] >> RANK_SHIFT == known[-1] >> RANK_SHIFT:
         return
     for label in present:
@@ -91,51 +85,16 @@ def score_cuts(
         right[key >> ROW_BITS & CLASS_MASK] -= weigh(weights, key & ROW_MASK)
         if impurity == VARIANCE:
             right[DEVIATION] -= scratch.deviation[key & ROW_MASK]
-    known_weight, right_terms = sum_up(data, right, present)
-    left_term, right_term = scratch.left_term, scratch.right_term
+    known_weight, right_terms = whole = sum_up(data, right, present)
     for label in present:
-        left_term[label], right_term[label] = 0.0, term(impurity, right[label], table)
+        scratch.left_term[label], scratch.right_term[label] = 0.0, term(impurity, right[label], table)
     before = mass(impurity, known_weight, right_terms, table)
 
     least, tie = least_side(data, rules, known_weight) - rules.slack, rules.tie * node_weight
-    below, above, left_terms = 0, known_weight, 0.0
-    best, best_below, position, ties, cuts = math.inf, below, 0, 0, 0
-    for index in range(len(known) - 1):
-        key, following = known[index], known[index + 1]
-        label, weight = key >> ROW_BITS & CLASS_MASK, weigh(weights, key & ROW_MASK)
-        below += weight
-        above -= weight
-        if impurity == VARIANCE:
-            left_terms += scratch.deviation[key & ROW_MASK]
-            right_terms -= scratch.deviation[key & ROW_MASK]
-        else:
-            on_left, on_right = left[label] + weight, right[label] - weight
-            left[label], right[label] = on_left, on_right
-            if impurity == ERROR:
-                left_terms, right_terms = max(left_terms, left[label]), sum_up(data, right, present)[1]
-            else:
-                new_left, new_right = term(impurity, on_left, table), term(impurity, on_right, table)
-                left_terms += new_left - left_term[label]
-                right_terms += new_right - right_term[label]
-                left_term[label], right_term[label] = new_left, new_right
-        if rules.j48:
-            numbers = data.numbers[data.place[feature] - 1]
-            if (
-                numbers[key & ROW_MASK] + J48_APART >= numbers[following & ROW_MASK]
-                or min(below, above) < least
-            ):
-                continue
-            cuts += 1
-        after = mass(impurity, below, left_terms, table) + mass(impurity, above, right_terms, table)
-        if (
-            after <= best + tie
-            and key >> RANK_SHIFT != following >> RANK_SHIFT
-            and min(below, above) >= least
-        ):
-            if after < best - tie:
-                best, best_below, position, ties = after, below, index + 1, 0
-            else:
-                ties += 1
+    numbers = data.numbers[data.place[feature] - 1] if rules.j48 else table[:0]
+    best, best_below, position, ties, cuts = sweep(
+        impurity, table, tally, scratch, present, weights, known, numbers, whole, least, tie
+    )
 
     scores.standing[feature] = TOO_FEW_ROWS
     if position == 0 or (rules.j48 and len(known) < 2 * least):

@@ -7,9 +7,10 @@ import numpy as np
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.kernels.cuts import count_known
 from webapp.engine.kernels.marks import helper, hot
-from webapp.engine.kernels.state import ROW_MASK, Data, Scratch
+from webapp.engine.kernels.state import INDEX, ROW_MASK, Data, Scratch
 
 LIGHTEST = 1e-200  # a row's weight never rounds to nothing, however often it is shared
+PAST_EVERY_KEY = 2**63 - 1
 Span = tuple[int, int]
 
 
@@ -39,8 +40,8 @@ def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
     gap = data.first_slot[column]
     branches = int(data.first_slot[column + 1] - gap - 1)
     for row in rows:
-        slot = data.slots[row, column]
-        scratch.branch[row] = branches if slot == gap else slot - gap - 1
+        slot = data.slots[row & INDEX, column & INDEX]
+        scratch.branch[row & INDEX] = branches if slot == gap else slot - gap - 1
     return branches
 
 
@@ -48,8 +49,8 @@ def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
 def mark_subsets(data: Data, scratch: Scratch, rows: Ints, column: int, side: Ints) -> int:
     """As `mark_cut`, by the side of each value's slot."""
     for row in rows:
-        slot = data.slots[row, column]
-        scratch.branch[row] = 2 if slot == data.first_slot[column] else side[slot]
+        slot = data.slots[row & INDEX, column & INDEX]
+        scratch.branch[row & INDEX] = 2 if slot == data.first_slot[column] else side[slot]
     return 2
 
 
@@ -61,8 +62,13 @@ def partition(scratch: Scratch, task: Task, branches: int) -> None:
     bounds[: branches + 2] = 0
     scratch.branch_weight[: branches + 1] = 0.0
     for row in rows:
-        bounds[scratch.branch[row] + 1] += 1
-        scratch.branch_weight[scratch.branch[row]] += scratch.weight[row] if len(weights) else 1.0
+        taken = scratch.branch[row & INDEX]
+        bounds[taken + 1] += 1
+        if len(weights):
+            scratch.branch_weight[taken] += scratch.weight[row & INDEX]
+    if len(weights) == 0:
+        for branch in range(branches):
+            scratch.branch_weight[branch] = bounds[branch + 1]
     scratch.branch_weight[branches] = 0.0  # from here on, the weight of all the rows that have a value
     for branch in range(branches + 1):
         bounds[branch + 1] += bounds[branch]
@@ -77,8 +83,8 @@ def partition(scratch: Scratch, task: Task, branches: int) -> None:
             cursor[branch] = bounds[branch]
         for key in keys:
             taken = scratch.branch[key & ROW_MASK]
-            scratch.buffer[cursor[taken] & ROW_MASK] = key
-            cursor[taken] += 1
+            place = cursor[taken]
+            scratch.buffer[place & INDEX], cursor[taken] = key, place + 1
         for index in range(len(keys)):
             keys[index] = scratch.buffer[index]
     if len(weights):
@@ -128,15 +134,17 @@ def with_gaps(order: Ints, weights: Floats, own: Span, gaps: Span, share: float)
     size = own[1] - own[0] + gaps[1] - gaps[0]
     merged, merged_weights = np.empty((len(order), size), np.int64), np.empty(size, np.float64)
     for line in range(len(order)):
-        keys, first, second = order[line], own[0], gaps[0]
+        keys, into, first, second = order[line], merged[line], own[0] & INDEX, gaps[0] & INDEX
+        following = keys[second]
         for index in range(size):
-            if second == gaps[1] or (first < own[1] and keys[first] < keys[second]):
+            if first < own[1] and keys[first & INDEX] < following:
                 source, factor = first, 1.0
                 first += 1
             else:
                 source, factor = second, share
                 second += 1
-            merged[line, index] = keys[source]
+                following = keys[second] if second < gaps[1] else PAST_EVERY_KEY
+            into[index] = keys[source & INDEX]
             if line == 0:
                 merged_weights[index] = max(factor * (weights[source] if len(weights) else 1.0), LIGHTEST)
     return merged, merged_weights

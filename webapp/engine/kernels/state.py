@@ -17,6 +17,7 @@ CLASS_BITS = 13
 RANK_SHIFT = ROW_BITS + CLASS_BITS
 ROW_MASK = (1 << ROW_BITS) - 1
 CLASS_MASK = (1 << CLASS_BITS) - 1
+INDEX = 2**31 - 1  # a mask, which tells the compiler that an index is not negative
 GAP_RANK = ROW_MASK  # rows without a value sort last
 
 ENTROPY, GINI, ERROR, VARIANCE = range(4)  # what a split lowers

@@ -9,7 +9,18 @@ from typing import Any
 
 from webapp.engine.kernels.criteria import measure
 from webapp.engine.kernels.marks import hot
-from webapp.engine.kernels.state import DEVIATION, ONE_VS_REST, VARIANCE, Data, Rules, Scores, Scratch, Tally
+from webapp.engine.kernels.ordering import sort_parts
+from webapp.engine.kernels.state import (
+    DEVIATION,
+    INDEX,
+    ONE_VS_REST,
+    VARIANCE,
+    Data,
+    Rules,
+    Scores,
+    Scratch,
+    Tally,
+)
 
 EXHAUSTIVE_VALUES = 12
 ORDERED_CLASSES = 8  # past that many values, they are put in order by each of up to this many classes
@@ -19,25 +30,13 @@ SINGLES, EVERY_SUBSET = -1, -2
 
 @hot
 def arrange(data: Data, tally: Tally, scratch: Scratch, classes: int, parts: int, walk: int) -> None:
-    """Shell-sort `part_order` by the walk's key, and then by value."""
-    order, keys, slots = scratch.part_order, scratch.part_key, scratch.part_slot
+    """Sort `part_order` by the walk's key, and then by value."""
     for part in range(parts):
-        amounts = tally.parts[part * classes : (part + 1) * classes]
-        order[part], keys[part] = part, 0.0 if walk < 0 else amounts[walk] / measure(data, amounts)[0]
-    stride = 1
-    while stride < parts // 3:
-        stride = 3 * stride + 1
-    while stride:
-        for start in range(stride, parts):
-            part, at = order[start], start
-            while at >= stride and (keys[order[at - stride]], slots[order[at - stride]]) > (
-                keys[part],
-                slots[part],
-            ):
-                order[at] = order[at - stride]
-                at -= stride
-            order[at] = part
-        stride //= 3
+        scratch.part_key[part] = 0.0
+        if walk >= 0:
+            size = measure(data, tally.parts, part * classes, classes)[0]
+            scratch.part_key[part] = tally.parts[part * classes + walk & INDEX] / size
+    sort_parts(scratch, parts)
 
 
 @hot
@@ -55,13 +54,13 @@ def take_step(tally: Tally, scratch: Scratch, classes: int, walk: int, step: int
         place = 0
         while step + 1 >> place & 1 == 0:
             place += 1
-    amounts, sign = (
-        tally.parts[scratch.part_order[place] * classes :],
-        1 if is_left(walk, step, place) else -1,
-    )
+    first, sign = scratch.part_order[place & INDEX] * classes, 1 if is_left(walk, step, place) else -1
+    kept = step > 0 and walk != SINGLES
     for label in range(classes):
-        tally.left[label] = sign * amounts[label] + (tally.left[label] if step and walk != SINGLES else 0)
-        tally.right[label] = tally.known[label] - tally.left[label]
+        tally.left[label] = left = sign * tally.parts[first + label & INDEX] + (
+            tally.left[label] if kept else 0
+        )
+        tally.right[label] = tally.known[label] - left
 
 
 @hot
@@ -98,8 +97,8 @@ def score_subsets(
         steps = (1 << parts - 1) - 1 if walk == EVERY_SUBSET else parts - int(walk != SINGLES or parts == 2)
         for step in range(steps):
             take_step(tally, scratch, classes, walk, step)
-            left, left_mass = measure(data, tally.left[:classes])
-            right, right_mass = measure(data, tally.right[:classes])
+            left, left_mass = measure(data, tally.left, 0, classes)
+            right, right_mass = measure(data, tally.right, 0, classes)
             if min(left, right) < rules.min_leaf - rules.slack:
                 continue
             if left_mass + right_mass < best - rules.tie * weight:
@@ -111,13 +110,13 @@ def score_subsets(
 
     if best_walk != last - 1:
         arrange(data, tally, scratch, classes, parts, best_walk)
-    lowest = 0  # the first branch is that of the first value, or of the one that stands against the rest
+    # The first branch is that of the first value, or of the one that stands against the rest.
+    lowest, lowest_slot = 0, INDEX
     for place in range(parts):
-        if scratch.part_slot[scratch.part_order[place]] < scratch.part_slot[scratch.part_order[lowest]]:
-            lowest = place
+        slot = scratch.part_slot[scratch.part_order[place] & INDEX]
+        lowest, lowest_slot = place if slot < lowest_slot else lowest, min(slot, lowest_slot)
     first_side = rules.branching == ONE_VS_REST or is_left(best_walk, best_step, lowest)
     for place in range(parts):
-        scores.side[scratch.part_slot[scratch.part_order[place]]] = (
-            is_left(best_walk, best_step, place) != first_side
-        )
+        slot = scratch.part_slot[scratch.part_order[place] & INDEX]
+        scores.side[slot & INDEX] = is_left(best_walk, best_step, place) != first_side
     return best, best_left, ties

@@ -7,10 +7,10 @@ import numpy as np
 
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import hot
+from webapp.engine.kernels.state import INDEX
 from webapp.engine.model import UNSEEN
 from webapp.engine.tree import NONE
 
-INDEX = 2**31 - 1  # a mask, which tells the compiler that an index is not negative
 BLOCK = 256  # rows that go down together
 
 
@@ -20,7 +20,8 @@ class Routes(NamedTuple):
     end: Ints
     weight: Floats
     # Node n sends the sorted values `value[first[n]:first[n + 1]]` to the matching `child`. A cut has its two
-    # children there too, since to look one up is faster than a jump that the processor cannot foresee.
+    # children there too, since to look one up is faster than a jump that the processor cannot foresee. For
+    # the same reason a feature of few values has them all there, even those that lead to `otherwise`.
     first: Ints
     value: Ints
     child: Ints
@@ -54,8 +55,9 @@ def descend(routes: Routes, block: Floats, at: Ints, moving: Amounts) -> None:
         before, count = count, 0
         for index in range(before):
             row = moving[index]
-            cell = block[row, routes.feature[at[row]] & INDEX]
-            child = NONE if math.isnan(cell) else next_node(routes, at[row] & INDEX, cell)
+            node = at[row] & INDEX
+            cell = block[row, routes.feature[node] & INDEX]
+            child = NONE if math.isnan(cell) else next_node(routes, node, cell)
             if child != NONE:
                 at[row], moving[count & INDEX] = child, row
                 count += int(routes.feature[child & INDEX] != NONE)
