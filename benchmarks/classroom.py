@@ -101,7 +101,7 @@ def keep_growing(port: int, table: str, over: threading.Event) -> int:
     """One tree after another, so that one is growing all through the lesson. Says how many."""
     client, grown = Client(port), 0
     while not over.is_set() and grown < MOST_LARGE_TREES:
-        client.call("/api/trees", json.dumps({"table": table, "max_depth": 1000 + grown}).encode())
+        client.call("/api/trees", json.dumps({"table": table, "max_depth": 300 - grown}).encode())
         grown += 1
     return grown
 

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
 
 from webapp.actions.worker import open_site, warm
 from webapp.errors import Refusal
@@ -21,6 +22,15 @@ from webapp.web.safety import PrivateFormatter
 THREADS = 8
 CONNECTIONS = 4000  # a browser holds up to six open
 FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large answer
+
+
+class CalmChannel(HTTPChannel):
+    def writable(self) -> bool:
+        """While a thread writes its answer, waitress's loop would spin over every connection and starve that
+        thread. The thread sends what it can by itself, and wakes the loop when it is done or held up."""
+        if self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark:
+            return bool(self.will_close)
+        return bool(super().writable())
 
 
 def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
@@ -49,6 +59,8 @@ def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
         except (OSError, ValueError) as error:
             message = _("Cannot listen at {host}:{port} ({cause}). Choose another with --host or --port.")
             raise Refusal(message.format(host=settings.host, port=settings.port, cause=error)) from error
+        if isinstance(server, BaseWSGIServer):
+            server.channel_class = CalmChannel
         warm(site)
         port = getattr(server, "effective_port", settings.port)
         here = f"http://{with_port(EVERY_ADDRESS.get(settings.host, settings.host), port)}/"
