@@ -11,7 +11,9 @@ async function save() {
   const body = new URLSearchParams(new FormData(form));
   body.set("act", "autosave");
   const reply = await fetch(location.pathname, { method: "POST", body, keepalive: true }).catch(() => null);
-  if (timer === null) status.textContent = reply?.ok ? status.dataset.saved : status.dataset.unsaved;
+  const refused = reply?.status === 400 && reply.headers.get("Content-Type")?.startsWith("text/plain");
+  const failure = refused ? await reply.text() : status.dataset.unsaved;
+  if (timer === null) status.textContent = reply?.ok ? status.dataset.saved : failure;
 }
 
 form?.addEventListener("input", ({ target }) => {

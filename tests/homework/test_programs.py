@@ -48,3 +48,19 @@ def test_the_books_own_print_is_right_and_so_is_stopping_at_zero_gain():
 )
 def test_the_first_wrong_node_is_named_with_its_cause(change, why):
     assert why in fault(example("tennis"), {"Outlook": TENNIS | change})
+
+
+@pytest.mark.parametrize(
+    ("tree", "unread"),
+    [
+        ({"x<=2.5": {"是": "a", "否": "b"}}, None),
+        ({"x > 2.5?": {1: "b", 0: "a"}}, None),
+        ({"x <= 2.5": {True: "b", False: "a"}}, False),
+        ({"x": {"low": "a", "high": "b"}}, True),
+        ({"x <= 2.5": {"yes": 0, "no": 1}}, True),
+        ({0: {"<= 2.5": "a", "> 2.5": "b"}}, True),
+    ],
+)
+def test_a_cut_may_be_in_the_name_and_what_is_not_understood_is_not_judged(tree, unread):
+    found = first_fault(made_from("x|y / 1.1|a / 2.1|a / 3.1|b / 4.1|b").dataset, read_nested(repr(tree)))
+    assert (found and found.unread) is unread

@@ -117,6 +117,8 @@ def test_a_form_loses_nothing_typed_and_text_stays_text(client):
     client.send(made["teacher_url"] + "/closed")
     late = send(client, attempt, act="hand-in", entropy="0.123")
     assert (late.status_code, 'value="0.123"' in late.text) == (400, True)
+    unsaved = send(client, attempt, act="autosave", entropy="0.123")
+    assert (unsaved.mimetype, "has closed" in unsaved.text) == ("text/plain", True)
     pages = [
         refused,
         client.get(made["teacher_url"]),
@@ -158,6 +160,13 @@ def test_a_long_class_list_is_a_job_and_deleting_leaves_nothing(site, client, de
         client.send(made["teacher_url"] + "/delete")
     counts = [site.database.row(select(func.count()).select_from(t))[0] for t in (exercises, attempts, jobs)]
     assert (counts, client.get(made["student_url"]).status_code) == ([0, 0, 0], 404)
+
+
+def test_a_key_says_where_rounded_figures_do_not_add_up_and_what_to_accept(client):
+    page = client.send(set_up(client)[1]["teacher_url"] + "/print", names="", keys="")
+    text = re.sub(r"<[^>]*>|\s", "", page.text)
+    least, most = re.search(r"0\.940−0\.694≈0\.247\(accept([\d.]+)to([\d.]+)\)", text).groups()
+    assert 0.24 < float(least) <= 0.246 < float(most) < 0.255
 
 
 def test_a_teacher_reviews_only_the_attempts_at_their_own_exercise(client):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Annotated
 
 import pyarrow as pa
@@ -58,11 +59,14 @@ def feature_at(node: Node, name: str, field: str = "feature") -> int:
 
 
 def cut_of(feature: Feature, typed: str) -> float:
-    """Written as a cell of its column is, so it may be a date or have a unit."""
+    """Written as a cell of its column is, so it may be a date or have a unit; or else as a figure."""
     text = re.sub(r"^\s*(<=|≤|<)", "", typed)
     try:
         return float(encode(pa.array([text], pa.string()), feature, Reading(), lambda _row: "")[0])
     except Refusal as refusal:
+        with suppress(Refusal):
+            if (number := figure(text, "threshold")) is not None:
+                return number
         raise Refusal(refusal.message, "threshold") from refusal
 
 
@@ -82,6 +86,24 @@ def chosen_way(node: Node, answer: Answer, may_omit: bool = True) -> Way | None:
     if way is None:
         raise Refusal(message.format(name=feature.name), field)
     return way
+
+
+def legible(node: Node, draft: Answer) -> Answer:
+    """A draft without whatever is only half typed."""
+
+    def whole(typed: str) -> str:
+        with suppress(Refusal):
+            figure(typed, "")
+            return typed
+        return ""
+
+    gains = {name: whole(typed) for name, typed in draft.gains.items()}
+    changes: dict[str, object] = {"entropy": whole(draft.entropy), "gains": gains}
+    try:
+        chosen_way(node, draft, may_omit=False)
+    except Refusal:
+        changes["feature"] = None
+    return draft.model_copy(update=changes)
 
 
 def needs_subset(node: Node, feature: int) -> bool:

@@ -5,6 +5,8 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from webapp.engine.gains import Standing
 from webapp.engine.packing import SLACK
 from webapp.errors import Refusal
@@ -16,6 +18,7 @@ from webapp.lab.homework.rounding import Hand, Span
 
 BLANK = "blank"
 WORTH_TRYING = 20  # units of the last decimal; a cut that is worse by more is not tried against the best
+MOST_TRIED, MOST_SLIPPED = 6, 2  # of a feature's cuts or subsets, since each is worked in every habit
 
 
 class Step(NamedTuple):
@@ -34,21 +37,23 @@ def mark(node: Node, answer: Answer, decimals: int) -> list[Step]:
         raise Refusal(_("Give a feature to split on or the class of a leaf, not both."), "leaf")
     entropy = figure(answer.entropy, "entropy")
     read = {feature_at(node, f, "gains"): figure(text, f"gain:{f}") for f, text in answer.gains.items()}
-    marker = _Marker(Hand(node, decimals), {at: score for at, score in read.items() if score is not None})
-    steps = [] if node.stop else [marker.impurity(entropy), *marker.scores()]
+    way = chosen_way(node, answer)
+    marker = _Marker(Hand(node, decimals), {at: x for at, x in read.items() if x is not None}, way)
+    steps = [marker.impurity(entropy), *marker.scores()]
+    given = [step for step in steps if step.mistake != BLANK]
     if answer.leaf is not None:
-        label = node.model.classes[position(node.model.classes, answer.leaf, "leaf")]
-        return [*(step for step in steps if step.mistake != BLANK), marker.leaf(label)]
+        return [*given, marker.leaf(node.model.classes[position(node.model.classes, answer.leaf, "leaf")])]
     if answer.feature is None:
-        # At a leaf too the first blank is named, or an empty answer would tell which nodes are leaves.
-        return [*steps, Step("feature", False, BLANK)] if steps else marker.undecided(entropy)
-    return [*steps, marker.split(feature_at(node, answer.feature), chosen_way(node, answer))]
+        # The blanks are named at a leaf too, or an unfinished answer would tell which nodes are leaves.
+        return [*steps, Step("feature", False, BLANK)]
+    return [*(given if node.stop else steps), marker.split(feature_at(node, answer.feature), way)]
 
 
 @dataclass(frozen=True, eq=False)
 class _Marker:
     hand: Hand
     typed: dict[int, float]
+    chosen: Way | None
 
     @property
     def node(self) -> Node:
@@ -56,14 +61,25 @@ class _Marker:
 
     @cached_property
     def ways(self) -> dict[int, list[Way]]:
-        """For each feature, every split that work by hand may find the best."""
-        margin = WORTH_TRYING * 10.0**-self.hand.decimals
-        near = {at: self.node.near_usual(at, margin) for at in self.node.varied}
-        return {at: [w for w in ways if self.hand.may_prefer(w, ways[0])] for at, ways in near.items()}
+        """For each feature, splits that work by hand may find the best. The grower's is first."""
+        tried = {at: [] if self.node.stop == "pure" else self._worth_trying(at) for at in self.node.varied}
+        return {at: [w for w in ways if self.hand.may_prefer(w, ways[0])] for at, ways in tried.items()}
+
+    def _worth_trying(self, feature: int) -> list[Way]:
+        """The best few, the few that score most like the student's figure, and the student's own."""
+        near = self.node.near_usual(feature, WORTH_TRYING * 10.0**-self.hand.decimals)
+        others, typed = near[1:], self.typed.get(feature)
+        ways = near[:1] + sorted(others, key=lambda way: -way.fall)[:MOST_TRIED]
+        if typed is not None:
+            ways += sorted(others, key=lambda way: abs(way.score - typed))[:MOST_TRIED]
+        if self.chosen and self.chosen.feature == feature:
+            ways += [way for way in others if np.array_equal(way.taken, self.chosen.taken)]
+        return list({way.taken.tobytes(): way for way in ways}.values())
 
     @cached_property
     def spans(self) -> dict[int, list[Span]]:
-        return {at: [self.hand.score(way) for way in ways] for at, ways in self.ways.items()}
+        """With no split to make, a feature scores 0."""
+        return {at: [*map(self.hand.score, ways)] or [Span(0, 0, 0)] for at, ways in self.ways.items()}
 
     @cached_property
     def sound(self) -> dict[int, float]:
@@ -93,14 +109,11 @@ class _Marker:
                 f"gain:{feature.name}",
                 self.typed.get(at),
                 self.spans.get(at, []),
-                slips.of_score(self.hand, at, self.ways.get(at, [])),
+                slips.of_score(self.hand, at, self.ways.get(at, [])[:MOST_SLIPPED]),
             )
             for at, feature in enumerate(self.node.model.features)
             if at in self.ways or abs(self.typed.get(at, 0)) > 10.0**-self.hand.decimals + SLACK
         ]
-
-    def undecided(self, entropy: float | None) -> list[Step]:
-        return [Step("entropy" if entropy is None else "feature", False, BLANK)]
 
     def leaf(self, label: str) -> Step:
         if not self._may_stop():
@@ -124,7 +137,7 @@ class _Marker:
         if self._beaten(feature):
             scores = {at: self.node.table.splits[at].score for at in self.falls}
             lowest = scores[feature] <= min(scores.values()) + SLACK
-            return Step("feature", False, "lowest-score" if lowest else None)
+            return Step("feature", False, "lowest-score" if lowest else "not-highest")
         if self.node.table.average is not None and self.falls[feature].most < self._average.least:
             return Step("feature", False, "below-average")
         if not (self.node.allows(way) and self.hand.may_prefer(way, self.ways[feature][0])):

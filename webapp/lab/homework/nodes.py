@@ -29,6 +29,7 @@ class Branch(NamedTuple):
     feature: str
     test: str  # `= Sunny`, or `≤ 77.5`
     steps: tuple[str, ...]  # what takes it in a path: its values, or `<=` or `>`
+    last_low: float | None = None  # the greatest value under a cut, which all its spellings share
 
     @property
     def name(self) -> str:
@@ -63,7 +64,8 @@ class Node:
 
     @cached_property
     def key(self) -> str:
-        return derived_id(json.dumps(self.path))[:12]
+        path = [(b.feature, b.test if b.last_low is None else b.last_low, b.steps) for b in self.path]
+        return derived_id(json.dumps(path))[:12]
 
     @property
     def place(self) -> str:
@@ -114,6 +116,11 @@ class Node:
         way, least = None if self.stop else self.usual(self.table.best[0]), self.model.recipe.min_gain
         return None if way and least is not None and way.fall - TIE <= least else way
 
+    @property
+    def gainless(self) -> bool:
+        """Whether a leaf is right: the grower makes one, or a split that gains nothing."""
+        return self.best is None or self.best.fall <= SLACK
+
     def values(self, feature: int) -> list[int]:
         """The codes of a category's values here."""
         cells = self.dataset.take(feature, self.sample.rows)
@@ -155,8 +162,11 @@ class Node:
         cells, about = self.dataset.take(feature, self.sample.rows), self.model.features[feature]
         if not (cells <= threshold).any() or not (cells > threshold).any():
             return None
-        shown = show_number(threshold, about.notation)
-        branches = [Branch(about.name, f"≤ {shown}", ("<=",)), Branch(about.name, f"> {shown}", (">",))]
+        shown, last_low = show_number(threshold, about.notation), float(cells[cells <= threshold].max())
+        branches = [
+            Branch(about.name, f"{sign} {shown}", (step,), last_low)
+            for sign, step in (("≤", "<="), (">", ">"))
+        ]
         return self._way(feature, branches, np.where(gaps(cells), NONE, cells > threshold))
 
     def halved(self, feature: int, first: Sequence[int]) -> Way | None:

@@ -11,19 +11,24 @@ from webapp.engine.packing import SLACK
 from webapp.errors import Refusal
 from webapp.figures import rounded
 from webapp.i18n import _
-from webapp.lab.homework.answers import cut_of, feature_at, position
+from webapp.lab.homework.answers import LONGEST, cut_of, feature_at, position
 from webapp.lab.homework.nodes import Node, Way
 from webapp.lab.homework.sheets import class_counts
 from webapp.render.nested import Nested, Question
 from webapp.tables.spelling import Lookup, excerpt
 
 _CUT = re.compile(r"\s*(<=|≤|<|>=|≥|>)\s*(.+)")
+_NAMED_CUT = re.compile(r"(.*?\S)\s*+(<=|≤|<|>=|≥|>)([^<>≤≥?？]+)[?？]?")
+_OPPOSITES = {"<=": ">", "≤": ">", "<": ">=", ">=": "<", "≥": "<", ">": "<="}
+_TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "1.0", "是"), True)
+_TRUTHS |= dict.fromkeys(("no", "n", "false", "0", "0.0", "否"), False)
 Below = list[tuple[Node, Nested]]
 
 
 class Fault(NamedTuple):
     node: Node
     why: str
+    unread: bool  # a name or a notation was not understood, so the tree is not judged
 
 
 def first_fault(dataset: Dataset, tree: Nested) -> Fault | None:
@@ -33,7 +38,7 @@ def first_fault(dataset: Dataset, tree: Nested) -> Fault | None:
         try:
             todo += reversed(_leaf(node, theirs) if isinstance(theirs, str) else _split(node, theirs))
         except Refusal as refusal:
-            return Fault(node, refusal.message)
+            return Fault(node, refusal.message, unread=refusal.field is not None)
     return None
 
 
@@ -49,23 +54,35 @@ def _check_class(node: Node, label: str, message: str) -> None:
 
 
 def _leaf(node: Node, label: str) -> Below:
-    if node.best and node.best.fall > SLACK:
+    if node.best and not node.gainless:
         message = _("Your tree stops here, but “{name}” still scores {score}.")
         raise Refusal(message.format(name=node.best.branches[0].feature, score=rounded(node.best.score)))
     _check_class(node, label, _("Your leaf says “{label}”, which is not the most common class ({counts})."))
     return []
 
 
+def _with_cut_in_keys(node: Node, question: Question) -> Question:
+    """`{"x <= 2": {"yes": …, "no": …}}` becomes `{"x": {"<= 2": …, "> 2": …}}`."""
+    found = len(question.feature) <= LONGEST and _NAMED_CUT.fullmatch(question.feature)
+    sides = {_TRUTHS.get(key.strip().lower()): below for key, below in question.branches.items()}
+    named = Lookup(list(node.model.positions)).find(question.feature) is not None
+    if named or not found or len(question.branches) != 2 or sides.keys() != {True, False}:
+        return question
+    name, sign, cut = found.groups()
+    return Question(name, {sign + cut: sides[True], _OPPOSITES[sign] + cut: sides[False]})
+
+
 def _split(node: Node, question: Question) -> Below:
-    at, gainless = feature_at(node, question.feature), not any(s.fall > SLACK for s in node.table.splits)
-    if node.stop in ("pure", "limit") or not (node.best or gainless):
+    question = _with_cut_in_keys(node, question)
+    at, all_zero = feature_at(node, question.feature), not any(s.fall > SLACK for s in node.table.splits)
+    if node.stop in ("pure", "limit") or not (node.best or all_zero):
         message = _("Your tree splits here, but growth stops at this node ({counts}).")
         raise Refusal(message.format(counts=class_counts(node)))
     if at not in node.unused:
         raise Refusal(_("“{name}” was used higher up on this path.").format(name=question.feature))
     numeric = node.model.features[at].numeric
     way, subtrees = _cut(node, at, question) if numeric else _categories(node, at, question)
-    if not gainless:
+    if not all_zero:
         _check_best(node, at, way)
     if way is None:  # at zero gain, a program may ask about a feature that has one value here
         return [(node, subtrees[0])]
@@ -98,7 +115,7 @@ def _cut(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nest
         if low == high and (way := node.cut(at, cut)):
             return way, [question.branches[test[0]] for test in found]
     message = _("“{name}” holds numbers, so it needs two branches with rows, such as “<= 2.5” and “> 2.5”.")
-    raise Refusal(message.format(name=feature.name))
+    raise Refusal(message.format(name=feature.name), None if len(tests) != 2 or all(tests) else "text")
 
 
 def _categories(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nested]]:

@@ -36,7 +36,7 @@ def hint(model: Model, step: Step) -> str:
     elif step.name == "entropy":
         advice = _("Count the rows of each class at this node again, and work from their shares.")
     elif step.name == "feature":
-        advice = _("Compare the scores again. The highest wins.")
+        advice = _(SLIPS["not-highest"].hint)
     else:
         advice = _("Count the classes in each branch again, and weight each branch by its rows.")
     return _("{step}: {advice}").format(step=step_title(model, step.name), advice=advice)
@@ -44,24 +44,27 @@ def hint(model: Model, step: Step) -> str:
 
 def slips_of(tallies: Sequence[Tally]) -> list[tuple[str, int]]:
     """Each slip with the number of students who made it, the commonest first."""
-    made = (sorted({step.mistake for _root, step in t.steps if step.mistake in SLIPS}) for t in tallies)
+    made = (sorted(SLIPS.keys() & {*t.slips, *(step.mistake for _root, step in t.steps)}) for t in tallies)
     return Counter(_(SLIPS[code].title) for codes in made for code in codes).most_common()
 
 
 def stumbles(model: Model, tallies: Sequence[Tally]) -> list[Stumble]:
     """The steps that somebody failed at first try, the most failed first."""
-    tried, failed = (
-        Counter(
-            place
-            for t in tallies
-            for place in {(s.name, root) for root, s in t.steps if every or not s.right}
-        )
-        for every in (True, False)
-    )
+    tried = Counter(place for t in tallies for place in {(step.name, root) for root, step in t.steps})
+    failed = Counter(place for tally in tallies for place in _failed(tally))
     found = [
         Stumble(step_title(model, name), root, n, tried[name, root]) for (name, root), n in failed.items()
     ]
     return sorted(found, key=lambda each: (-each.failed, each.tried, not each.at_root, each.step))
+
+
+def _failed(tally: Tally) -> set[tuple[str, bool]]:
+    """A slip that runs through several figures counts at the first of them."""
+    first: dict[tuple[str, bool], tuple[str, bool]] = {}
+    for root, step in tally.steps:
+        if not step.right:
+            first.setdefault((step.mistake or step.name, root), (step.name, root))
+    return set(first.values())
 
 
 def rules(model: Model) -> list[str]:

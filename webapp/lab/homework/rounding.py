@@ -49,12 +49,14 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """The arithmetic at a node. `base` and `weighted` are there to go wrong as students do."""
+    """The arithmetic at a node. The fields with defaults are there to go wrong as students do."""
 
     node: Node
     decimals: int
     base: float = 2
     weighted: bool = True
+    other_impurity: bool = False  # entropy for Gini, or Gini for entropy
+    gap_branch: bool = True  # the gaps count as a branch in the split information
 
     def impurity(self) -> Span:
         counts = self._weights @ self._classes
@@ -66,11 +68,11 @@ class Hand:
 
     def before(self, way: Way) -> Span:
         """The impurity of the rows that know the feature."""
-        return self._span(self._impurity(self._counts(way).sum(axis=1)))
+        return self._span(self._before(way))
 
     def fall(self, way: Way, unscaled: Span | None = None) -> Span:
         """`unscaled` takes the place of the difference between the two impurities."""
-        fall = self.written(unscaled or self.before(way).minus(self.left_over(way)))
+        fall = self.written(unscaled) if unscaled else self._difference(way)
         if way.parts.unknown:
             known = self._counts(way).sum(axis=(1, 2)) / self._weights.sum(axis=1)
             fall = self.written(fall.times(self._span(known)))
@@ -80,8 +82,9 @@ class Hand:
         fall = self.fall(way, unscaled)
         if self.node.model.recipe.criterion != "gain-ratio":
             return fall
-        sizes = np.column_stack([self._counts(way).sum(axis=2), self._weights @ (way.taken < 0)])
-        exact, least, most = self._span(self._impurity(sizes))
+        unknown = self._weights @ (way.taken < 0) * self.gap_branch
+        sizes = np.column_stack([self._counts(way).sum(axis=2), unknown])
+        exact, least, most = self._span(self._impurity(sizes, gini=False))
         unit = 10.0**-self.decimals
         return self.written(fall.times(Span(1 / exact, 1 / max(most, unit), 1 / max(least, unit))))
 
@@ -96,14 +99,22 @@ class Hand:
         forms = [shortened(ends, self.decimals + spare, cut) for spare in range(4) for cut in (False, True)]
         return Span(span.exact, float(np.min([ends, *forms])), float(np.max([ends, *forms])))
 
+    def _difference(self, way: Way) -> Span:
+        """Habit by habit. Either side may be written down first, and the node's own may be a calculator's."""
+        before, after = self._before(way), self._averaged(way)
+        exact = np.full_like(before, before[0])
+        firsts = (before, self._short(None, before), exact, self._short(None, exact))
+        return self._span(np.concatenate([a - b for a in firsts for b in (after, self._short(None, after))]))
+
     def _span(self, by_habit: Floats) -> Span:
         """The first habit shortens nothing."""
         return self.written(Span(float(by_habit[0]), float(by_habit.min()), float(by_habit.max())))
 
-    def _short(self, stage: str, numbers: Floats) -> Floats:
+    def _short(self, stage: str | None, numbers: Floats) -> Floats:
+        """Without a stage, every habit shortens them."""
         truncates, spare, *shortens = HABITS.T.reshape(-1, len(HABITS), *[1] * (numbers.ndim - 1))
         short = shortened(numbers, self.decimals + spare, truncates)
-        return np.where(shortens[STAGES.index(stage)], short, numbers)
+        return np.where(shortens[STAGES.index(stage)], short, numbers) if stage else short
 
     @cached_property
     def _weights(self) -> Floats:
@@ -117,14 +128,25 @@ class Hand:
             np.eye(len(self.node.model.classes))[self.node.dataset.target[self.node.sample.rows]]
         )
 
+    @cached_property
+    def _counted(self) -> dict[Way, Floats]:
+        return {}
+
     def _counts(self, way: Way) -> Floats:
         """By habit, branch and class."""
-        masks = (way.taken == branch for branch in range(len(way.branches)))
-        return np.stack([self._weights[:, mask] @ self._classes[mask] for mask in masks], axis=1)
+        if way not in self._counted:
+            masks = (way.taken == branch for branch in range(len(way.branches)))
+            self._counted[way] = np.stack([self._weights[:, m] @ self._classes[m] for m in masks], axis=1)
+        return self._counted[way]
 
-    def _impurity(self, counts: Floats) -> Floats:
+    def _before(self, way: Way) -> Floats:
+        return self._impurity(self._counts(way).sum(axis=1))
+
+    def _impurity(self, counts: Floats, gini: bool | None = None) -> Floats:
+        if gini is None:
+            gini = (self.node.model.recipe.criterion == "gini") != self.other_impurity
         p = self._short("share", shares(counts))
-        if self.node.model.recipe.criterion == "gini":
+        if gini:
             # Gini has no logarithm, so that column picks between the two ways in which books write it.
             by_squares = HABITS[:, 2 + STAGES.index("logarithm")].reshape(-1, *[1] * (p.ndim - 2))
             squares, products = (self._short("term", terms).sum(axis=-1) for terms in (p * p, p * (1 - p)))

@@ -13,6 +13,7 @@ from webapp.i18n import _
 from webapp.lab import formulas
 from webapp.lab.formulas import Equation
 from webapp.lab.homework.nodes import Node, Way
+from webapp.lab.homework.rounding import Hand, Span
 from webapp.lab.worked import MOST_BRANCHES, Working
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
@@ -26,6 +27,7 @@ LEADING = {
 class Lines(NamedTuple):
     title: str
     lines: list[str]  # MathML, in which users' text is escaped
+    accepted: str = ""  # the range of its result
 
 
 class Worked(NamedTuple):
@@ -33,6 +35,8 @@ class Worked(NamedTuple):
     counts: str
     blocks: list[Lines]  # none at a leaf that needs no scores
     verdict: str
+    depth: int = 0
+    branch: str = ""  # the last of `place`
 
 
 def cells_of(dataset: Dataset) -> Cells:
@@ -66,12 +70,21 @@ def class_counts(node: Node) -> str:
 def worked(node: Node, decimals: int) -> Worked:
     token = figures.style.set(figures.Style("bit", decimals))
     try:
-        return Worked(node.place, class_counts(node), [] if node.stop else _blocks(node), _verdict(node))
+        blocks = [] if node.stop else _blocks(Hand(node, decimals))
+        branch = f"{node.path[-1].feature} {node.path[-1].test}" if node.path else ""
+        return Worked(node.place, class_counts(node), blocks, _verdict(node), len(node.path), branch)
     finally:
         figures.style.reset(token)
 
 
-def _blocks(node: Node) -> list[Lines]:
+def _accepted(span: Span) -> str:
+    return _("accept {least} to {most}").format(
+        least=figures.rounded(span.least), most=figures.rounded(span.most)
+    )
+
+
+def _blocks(hand: Hand) -> list[Lines]:
+    node = hand.node
     blocks: list[Lines] = []
     wanted, average = LEADING[node.model.recipe.criterion or "gain"], []
     for way in filter(None, map(node.usual, node.varied)):
@@ -79,8 +92,8 @@ def _blocks(node: Node) -> list[Lines]:
         working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
         sections = working.sections(impurity_of(node.model))
         own, *lines = (line for part in sections if part.fields[0] in wanted for line in part.equations)
-        blocks += [] if blocks else [Lines("", [_line(own)])]
-        blocks.append(Lines(_title(node, way), [_line(line) for line in lines]))
+        blocks += [] if blocks else [Lines("", [_line(own)], _accepted(hand.impurity()))]
+        blocks.append(Lines(_title(node, way), [_line(line) for line in lines], _accepted(hand.score(way))))
         average = [Lines("", [_line(s.equations[0])]) for s in sections if s.fields[0] == "average_gain"]
     return blocks + average
 
@@ -89,8 +102,10 @@ def _line(equation: Equation) -> str:
     """Each term is a formula of its own, so that the line can break. A pure set needs no working."""
     plain = not equation.result and any(sign in equation.latex for sign in ("^2", r"\log"))
     terms = [str(equation.name.mathml)]
-    for first, *rest in [[formulas.count(0)]] if plain else equation.sides:
-        terms += [f'<mo form="infix">=</mo>{first.mathml}', *(str(term.mathml) for term in rest)]
+    sides = [[formulas.count(0)]] if plain else equation.sides
+    for number, (first, *rest) in enumerate(sides, 1):
+        sign = "≈" if not plain and number == len(sides) and equation.remark else "="
+        terms += [f'<mo form="infix">{sign}</mo>{first.mathml}', *(str(term.mathml) for term in rest)]
     return "<wbr>".join(f"<math>{term}</math>" for term in terms)
 
 
@@ -106,4 +121,4 @@ def _verdict(node: Node) -> str:
         return leaf
     tied = " / ".join(_title(node, way) for way in map(node.usual, node.table.best) if way)
     split = _("Split on {names}").format(names=tied)
-    return split if node.best.fall else f"{split} · {leaf}"
+    return f"{split} · {leaf}" if node.gainless else split

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from webapp.i18n import N_
+from webapp.lab.homework.answers import needs_subset
 from webapp.lab.homework.nodes import Node, Way
 from webapp.lab.homework.rounding import Hand, Span
 
@@ -39,10 +40,24 @@ SLIPS = {
     "unscaled": Slip(
         N_("Gaps not allowed for"), N_("Scale the result by the share of the rows that know this feature.")
     ),
+    "gap-branch": Slip(
+        N_("Gaps left out of the split information"),
+        N_("In the split information, the rows with a gap count as one more branch."),
+    ),
+    "other-impurity": Slip(
+        N_("Entropy and Gini mixed up"), N_("You mixed up entropy and Gini. See which one the rules ask for.")
+    ),
+    "sum-of-squares": Slip(
+        N_("Squares not taken from 1"), N_("This is the sum of the squared shares. Subtract it from 1.")
+    ),
+    "branch-per-value": Slip(
+        N_("A branch for each value"), N_("You gave each value a branch. Here a split has only two branches.")
+    ),
     "few-decimals": Slip(
         N_("Too few decimals"), N_("This is close, but rounded too far. Keep more decimals.")
     ),
     "lowest-score": Slip(N_("Lowest score picked"), N_("You picked the lowest score. The highest wins.")),
+    "not-highest": Slip(N_("Not the highest score"), N_("Compare the scores again. The highest wins.")),
     "below-average": Slip(
         N_("Gain below the average"), N_("Only a feature with at least the average gain may win.")
     ),
@@ -64,6 +79,9 @@ def of_impurity(hand: Hand) -> Slipped:
         yield code, replace(hand, base=base).impurity()
     yield "lost-minus", -hand.impurity()
     yield "whole-table", _whole(hand).impurity()
+    yield "other-impurity", replace(hand, other_impurity=True).impurity()
+    if hand.node.model.recipe.criterion == "gini":
+        yield "sum-of-squares", Span(1, 1, 1).minus(hand.impurity())
 
 
 def of_score(hand: Hand, feature: int, ways: list[Way]) -> Slipped:
@@ -82,6 +100,12 @@ def of_score(hand: Hand, feature: int, ways: list[Way]) -> Slipped:
         yield "whole-table", hand.score(way, whole.impurity().minus(after))
         yield "gain-for-ratio", hand.fall(way)
         yield "unscaled", before.minus(after)
+        yield "gap-branch", replace(hand, gap_branch=False).score(way)
+        yield "other-impurity", replace(hand, other_impurity=True).score(way)
+    if needs_subset(hand.node, feature):
+        apart = hand.node.grouped(feature, [[code] for code in hand.node.values(feature)])
+        assert apart
+        yield "branch-per-value", hand.score(apart)
     if at_root := whole.node.usual(feature):
         yield "whole-table", whole.score(at_root)
 

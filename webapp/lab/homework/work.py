@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from webapp.engine.dataset import Dataset
 from webapp.errors import NotFound, Refusal
 from webapp.i18n import _
-from webapp.lab.homework.answers import Answer, chosen_way
+from webapp.lab.homework.answers import Answer, chosen_way, legible
 from webapp.lab.homework.marking import BLANK, Step, first_wrong, mark
 from webapp.lab.homework.nodes import Node, solution
 from webapp.lab.homework.setting import Setup
@@ -22,8 +22,9 @@ class Entry(BaseModel):
 
     typed: Answer = Answer()  # perhaps not handed in yet
     kept: Answer | None = None  # what the tree follows: in practice a right answer, in a test the latest
-    marks: list[Step] = []  # of the latest that was handed in
+    marks: list[Step] = []  # of the latest that was handed in, or until then of a draft in a test
     first: dict[str, Step] = {}  # what counts for the score, by step; `feature` is also a leaf's
+    slips: list[str] = []  # in practice, those of every try
     shown: bool = False  # the worked answer was asked for
 
 
@@ -36,6 +37,7 @@ class Tally(BaseModel):
     out_of: int = 0
     shown: int = 0
     steps: list[tuple[bool, Step]] = []  # the first tries, each with whether it is at the root
+    slips: list[str] = []  # in practice, those of every try
 
     @property
     def share(self) -> float:
@@ -78,14 +80,21 @@ class Work:
             node = list(taken.values())[at]
         return node
 
-    def save(self, node: Node, answer: Answer) -> Entry:
+    def save(self, node: Node, answer: Answer) -> None:
+        """In a test, a draft counts until the node is handed in, so running out of time loses nothing."""
         entry = self.entries.setdefault(node.key, Entry())
         entry.typed = answer
-        return entry
+        if self.setup.mode == "test" and entry.kept is None:
+            entry.marks = mark(node, legible(node, answer), self.setup.decimals)
+            entry.first = _tried(entry.marks)
 
     def hand_in(self, node: Node, answer: Answer, whole: bool) -> None:
         """Unless it must be `whole`, an answer in practice may leave its cut or its subsets to the grower."""
         test = self.setup.mode == "test"
+        if not test and (kept := self.entry(node).kept):
+            if answer == kept:
+                return
+            raise Refusal(_("This node is already right, so it takes no other answer."))
         way = chosen_way(node, answer, may_omit=not (whole or test))
         steps = mark(node, answer, self.setup.decimals)
         if test and answer.leaf is None and (way is None or node.at_depth_limit):
@@ -93,9 +102,10 @@ class Work:
             raise Refusal(message, "feature")
         if way and len(self.entries) >= MOST_NODES:
             raise Refusal(_("Your tree is too large to split further. Make this node a leaf."), "feature")
-        entry = self.save(node, answer)
-        tried = {"feature" if s.name == "leaf" else s.name: s for s in steps if s.mistake != BLANK}
-        entry.marks = steps
+        entry, tried = self.entries.setdefault(node.key, Entry()), _tried(steps)
+        entry.typed, entry.marks = answer, steps
+        if not test:
+            entry.slips = sorted({*entry.slips, *(s.mistake for s in tried.values() if s.mistake)})
         if test or not entry.shown:
             entry.first = tried if test else tried | entry.first
         if test or not first_wrong(steps):
@@ -120,12 +130,17 @@ class Work:
         tally.done += entry.kept is not None
         tally.nodes += 1 + len(rest) * (not stopped)
         tally.shown += entry.shown
+        tally.slips += entry.slips
         if scored:
             tally.points += sum(step.right for name, step in entry.first.items() if name in due)
             tally.out_of += len(due) + sum(len(_due(below, way is not None)) for below, way in rest)
             tally.steps += [(not node.path, step) for step in entry.first.values()]
         for child in children:
             self._count(child, tally, scored and not node.stop)
+
+
+def _tried(steps: list[Step]) -> dict[str, Step]:
+    return {"feature" if s.name == "leaf" else s.name: s for s in steps if s.mistake != BLANK}
 
 
 def _due(node: Node, splits: bool) -> list[str]:

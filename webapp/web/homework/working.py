@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import exercises_attempts as attempts
@@ -100,6 +100,8 @@ def send(attempt_id: str) -> ResponseReturnValue:
         for step in steps:
             sitting = attempts.change(site(), attempt_id, step)
     except Refusal as refusal:
+        if act == "autosave":
+            return Response(refusal.message, 400, mimetype="text/plain")
         return show(sitting, node.key, typed=typed, refusal=refusal), 400
     if act == "autosave":
         return "", 204

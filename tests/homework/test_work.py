@@ -1,0 +1,62 @@
+"""What is kept of a student's work, and what it scores."""
+
+import pytest
+
+from tests.homework.student import dealer
+from tests.homework.test_marking import BOOK
+from tests.support import made_from
+from webapp.errors import Refusal
+from webapp.lab.homework.answers import Answer
+from webapp.lab.homework.results import slips_of, stumbles
+from webapp.lab.homework.setting import Setup, as_exercise
+from webapp.lab.homework.work import Work
+
+ROOT = Answer(entropy="0.94", gains=BOOK, feature="Outlook")
+
+
+def cut_at(threshold):
+    return Answer(entropy="1", gains={"x": "1"}, feature="x", threshold=threshold)
+
+
+def with_wrong_leaf(mode):
+    dataset = as_exercise(made_from("x|y / 1|a / 2|a / 3|a / 7|b / 8|b / 9|b").dataset, None)
+    work = Work(dataset, Setup(mode=mode), {})
+    work.hand_in(work.by_path([]), cut_at("5"), whole=True)
+    work.hand_in(work.by_path(["<="]), Answer(leaf="b"), whole=True)
+    return work
+
+
+def test_another_spelling_of_a_cut_keeps_the_answers_below_it():
+    work, done = with_wrong_leaf("test"), []
+    for threshold in ("4", "2.5"):
+        work.hand_in(work.by_path([]), cut_at(threshold), whole=True)
+        done.append(work.tally().done)
+    assert done == [2, 1]
+
+
+def test_a_solved_node_takes_no_other_answer():
+    work = with_wrong_leaf("practice")
+    before = work.tally()
+    work.hand_in(work.by_path([]), cut_at("5"), whole=True)
+    with pytest.raises(Refusal, match="already right"):
+        work.hand_in(work.by_path([]), cut_at("4"), whole=True)
+    assert work.tally() == before
+
+
+@pytest.mark.parametrize(
+    ("mode", "change", "points"),
+    [("test", {}, 6), ("test", {"entropy": "47/", "feature": None}, 4), ("practice", {}, 0)],
+)
+def test_a_draft_counts_in_a_test(mode, change, points):
+    work = Work(dealer("tennis").original, Setup(mode=mode), {})
+    work.save(work.by_path([]), ROOT.model_copy(update=change))
+    assert (work.tally().points, work.tally().out_of, work.tally().done) == (points, 21, 0)
+
+
+def test_every_slip_is_listed_and_one_slip_fails_one_step():
+    work = Work(dealer("tennis").original, Setup(), {})
+    natural = Answer(entropy="0.652", gains={"Outlook": "0.171", "Humidity": "0.105"})
+    for answer in (natural, Answer(entropy="-0.94")):
+        work.hand_in(work.by_path([]), answer, whole=True)
+    assert slips_of([work.tally()]) == [("Lost minus sign", 1), ("Natural logarithm", 1)]
+    assert [each.step for each in stumbles(work.dataset.model, [work.tally()])] == ["Entropy of the node"]
