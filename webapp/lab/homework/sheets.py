@@ -78,9 +78,8 @@ def worked(node: Node, decimals: int) -> Worked:
 
 
 def _accepted(span: Span) -> str:
-    return _("accept {least} to {most}").format(
-        least=figures.rounded(span.least), most=figures.rounded(span.most)
-    )
+    least, most = figures.rounded(span.least), figures.rounded(span.most)
+    return "" if least == most else _("accept {least} to {most}").format(least=least, most=most)
 
 
 def _blocks(hand: Hand) -> list[Lines]:
