@@ -14,7 +14,7 @@ import pytest
 from webapp.actions.growing import gains_at, grow_tree, material
 from webapp.engine.recipe import Recipe
 from webapp.folders import DATA
-from webapp.render import document
+from webapp.render import to_nested
 from webapp.tables.options import Limits, Reading
 from webapp.tables.reader import read_table
 
@@ -58,7 +58,7 @@ def gains(source, node=0, **recipe):
 
 
 def nested(source, **recipe):
-    return json.loads(document.nested(grown(source, **recipe).tree))
+    return json.loads(to_nested.nested(grown(source, **recipe).tree))
 
 
 def walk(node):

@@ -67,3 +67,14 @@ def test_the_snippet_works_in_another_sites_page(page, course, tmp_path):
     classify_a_fish(frame)
     frame.locator("#answer").get_by_role("link", name="yes").click()
     expect(frame.get_by_role("link", name="Open in gaintree")).to_have_attribute("href", re.compile("node=4"))
+
+
+@pytest.mark.parametrize("width", [380, 700])
+def test_a_frame_shows_the_tree_and_the_answer_together(page, width):
+    page.goto("/examples/tennis")
+    page.set_viewport_size({"width": width, "height": 560})
+    page.goto(f"{page.url}/embed")
+    press(page, "Classify")
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=0.99)
+    page.locator("#answer .steps").first.scroll_into_view_if_needed()
+    expect(page.locator(".stage")).to_be_in_viewport(ratio=0.99)

@@ -43,6 +43,15 @@ def test_the_outputs_ending_chooses_the_format(run, tmp_path, name, start):
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
+@pytest.mark.parametrize("saved", ["t.json", "t.nested"])
+def test_grow_draws_and_exports_a_saved_tree(run, tmp_path, saved):
+    run("grow", "loans.tsv", "-o", saved)
+    assert run("grow", saved, "--format", "nested")[1] == run("grow", "loans.tsv", "--format", "nested")[1]
+    assert run("grow", saved, "-o", "z.png")[0] == 0
+    assert (tmp_path / "z.png").read_bytes().startswith(b"\x89PNG")
+    assert "needs a table. (--max-depth)" in run("grow", saved, "--max-depth", 1)[2]
+
+
 def test_gains_lines_up_chinese_names(run):
     lines = run("gains", "loans.tsv")[1].splitlines()
     assert lines[5].startswith("年龄                     0.083")

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from webapp.errors import Refusal
-from webapp.render.nested import LONGEST, Question, read_nested
+from webapp.render.nested import LONGEST, Question, read_as_written, read_nested
 from webapp.render.qr import qr_svg
 
 WORDS = st.text(st.characters(max_codepoint=0x2FFFF, exclude_categories=["Cs"]), max_size=5)
@@ -22,7 +22,11 @@ def plain(tree):
 @given(TREES)
 def test_json_and_python_both_read_back(tree):
     for write in (json.dumps, repr, ascii):
-        assert read_nested(write(plain(tree))) == tree
+        assert read_as_written(write(plain(tree))) == tree
+
+
+def test_a_key_is_read_as_its_label():
+    assert [*read_nested("{'x': {'in {a, b}': 1, '= <=3': 2}}").branches] == ["a, b", "<=3"]
 
 
 def test_what_numpy_and_python_print_becomes_text():

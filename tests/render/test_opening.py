@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 from tests.render.export_cases import CASES, case
-from tests.support import walk
+from tests.support import grown, walk
 from webapp.actions.classifying import answer_row
 from webapp.errors import Refusal
 from webapp.render import opening
-from webapp.render.document import document, nested
+from webapp.render.document import document
 from webapp.render.opening import open_tree
 from webapp.render.text import outline
+from webapp.render.to_nested import nested
 
 FISH = {"no surfacing": {0: "no", 1: {"flippers": {0: "no", 1: "yes"}}}}
 FORMAT_1 = (Path(__file__).parent / "files/format-1.json").read_text("utf-8")  # never write this file anew
@@ -78,14 +79,92 @@ def test_keys_that_only_look_like_bins_are_categories(key):
     assert tree.inputs[0].values == (key, "<= 5", "> 5")
 
 
-@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
-def test_a_pickle_is_refused_with_a_line_that_prints_it(protocol, tmp_path):
-    (tmp_path / "tree.pkl").write_bytes(pickled := pickle.dumps(FISH, protocol))
+def printed_as_advised(pickled, folder):
+    (folder / "tree.pkl").write_bytes(pickled)
     with pytest.raises(Refusal, match="pickle") as refused:
         open_tree(pickled)
-    _python, *options = shlex.split(refused.value.message.splitlines()[-1])
-    printed = subprocess.check_output([sys.executable, *options], cwd=tmp_path)
-    assert len(open_tree(printed)) == 5
+    _python, *options = shlex.split(refused.value.message.partition("prints: ")[2])
+    assert "\n" not in refused.value.message
+    return open_tree(subprocess.check_output([sys.executable, *options], cwd=folder))
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_pickle_is_refused_with_a_line_that_prints_it(protocol, tmp_path):
+    assert len(printed_as_advised(pickle.dumps(FISH, protocol), tmp_path)) == 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_chinese_opens_from_a_file_and_from_python_2(encoding, tmp_path):
+    words = ("纹理", "清晰", "好瓜", "模糊", "坏瓜")
+    printed = [repr(word.encode(encoding))[1:] for word in words]
+    pickled = "(dp0\nS{}\n(dS{}\nS{}\nsS{}\nS{}\nss.".format(*printed).encode()
+    form = "{{{}: {{{}: {}, {}: {}}}}}"
+    for tree in (
+        open_tree(form.format(*map(repr, words)).encode(encoding)),
+        open_tree(form.format(*printed).encode()),
+        printed_as_advised(pickled, tmp_path),
+    ):
+        assert outline(tree) == "纹理 = 清晰: 好瓜\n纹理 = 模糊: 坏瓜\n"
+
+
+def test_escapes_that_are_letters_stay_letters():
+    assert open_tree(rb"{'caf\xe9': {0: 1}}").inputs[0].name == "café"
+    assert open_tree(rb"{u'Gr\xf6\xdfe': {0: 1}}").inputs[0].name == "Größe"
+
+
+@pytest.mark.parametrize(
+    "form", ["Out[3]: {}", ">>> myTree\n{}\n>>> ", "In [3]: t\nOut[3]:\n{}", ">>> t = {}"]
+)
+def test_a_consoles_prompts_are_passed_over(form):
+    assert len(open_tree(form.format(FISH).encode())) == 5
+
+
+@pytest.mark.parametrize("preset", ["id3", "cart"])
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["Oslo", "Paris, TX"],
+        ["Paris, TX", "Paris", "TX", 'a "b", c\\'],
+        ["<=30", ">30"],
+        ["< 30", ">= 30"],
+        ["<= 2", "(2, 5]", "> 5"],
+        ["a", "!= a"],
+        ["= a", "a", "in {a, b}", "any other value"],
+    ],
+    ids=str,
+)
+def test_categories_come_back_from_a_nested_dict_as_they_were(values, preset):
+    classes = {value: "mn"[at % 2] for at, value in enumerate(values)}
+    rows = ['"{}"|{}'.format(value.replace('"', '""'), label) for value, label in classes.items()]
+    tree = grown(" / ".join(["x|y", *rows * 3]), preset=preset, nominal=["x"]).tree
+    again = open_tree(nested(tree).encode())
+    assert sorted(again.inputs[0].values) == sorted(values)
+    assert {value: predict(again, x=value) for value in values} == classes
+
+
+def test_a_key_with_a_comma_is_one_category():
+    assert open_tree(b"{'x': {'Oslo': 1, 'Paris, TX': 2}}").inputs[0].values == ("Oslo", "Paris, TX")
+
+
+def test_amounts_and_classes_come_back_as_they_were():
+    amounts = grown("x|y / 1|100 / 2|100 / 3|200 / 4|200", numeric=["y"]).tree
+    assert predict(open_tree(nested(amounts).encode())) == 150
+    classes = grown("x|y / p|1.5 / q|2.5", nominal=["y"]).tree
+    assert predict(open_tree(nested(classes).encode()), x="q") == "2.5"
+
+
+@pytest.mark.parametrize(
+    ("keys", "below", "above"),
+    [
+        (("<0.38", ">=0.38"), 0.3799999, 0.38),
+        (("＜ 0", "≥ 0"), -1e-9, 0),
+        (("<= 5", "> 5.0"), 5, 5.01),
+        (("<2024-03-01", ">=2024-03-01"), "2024-02-29", "2024-03-01"),
+    ],
+)
+def test_a_cut_keeps_the_side_of_its_bound(keys, below, above):
+    tree = open_tree(json.dumps({"d": {keys[1]: "good", keys[0]: "bad"}}).encode())
+    assert [predict(tree, d=value) for value in (below, above)] == ["bad", "good"]
 
 
 REFUSED = {
@@ -99,6 +178,9 @@ REFUSED = {
     "too deep": ("{'x': {0: " * 301 + "1" + "}}" * 301, "deeper"),
     "the rest": ('{"x": {"a": 1, "!= a": 2}}', "which values"),
     "folded": ('{"x": {"a": 1, "any other value": 2}}', "which values"),
+    "no side for 5": ("{'x': {'<5': 1, '>5': 2}}", "unclear"),
+    "a cut and a category": ("{'x': {'<=5': 1, '>5': {'x': {'a': 1, 'b': 2}}}}", "unclear"),
+    "curly quotes": ("{‘x’: {0: ‘no’}}", "straight quotes"),
     "twins": ('{"x": {"a b": 1, "a  b": 2}}', "twice"),
     "no class": ("{'x': {0: None}}", "every leaf a class"),
     "nothing": (" \n", "first"),
@@ -115,7 +197,7 @@ def test_a_bad_file_gets_a_clear_refusal(name):
 
 def test_a_huge_or_binary_file_is_refused(monkeypatch):
     with pytest.raises(Refusal, match="UTF-8"):
-        open_tree(b"\x89PNG\r\n")
+        open_tree(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1\0")
     monkeypatch.setattr(opening, "LARGEST_MEGABYTES", 1)
     with pytest.raises(Refusal, match="too large"):
         open_tree(FORMAT_1.encode() + b" " * 10**6)

@@ -86,6 +86,66 @@ def test_a_number_may_come_as_text_and_what_is_unreadable_gets_no_answer():
         predictor(tree)(rows[-1])
 
 
+SPELT = "city|y / New York|a / Élan|b / école|c / 家居|d / 1|e / Straße|f / St.|g / =x|h / Rome|z / Rome|z"
+SURE = [
+    "New\nYork",
+    "new \r\n York\n",
+    "\tNew\xa0York",
+    "家居\u3000",
+    "STRASSE",
+    "st",
+    "Oslo",
+    "居家",
+    "7",
+    "1.0",
+]
+UNSURE = ["New York.", "Ｎew York", "New\u200b York", f"New{' ' * 40}York", "New\u2003York", "élan", "ÉCOLE"]
+UNSURE += ["E\u0301lan", "家居。", "1.00", "+1", "'=x", "St ."]
+
+
+def test_sql_reads_a_spelling_as_the_product_does_or_gives_no_answer(postgres_url):
+    tree, rows = grown(SPELT, keep=["city"]).tree, [{"city": text} for text in SURE + UNSURE]
+    right = [answer_row(tree, row)[0].prediction for row in rows]
+    assert "".join(right[: len(SURE)]) == "aaadfgzzze"
+    for found in (in_sqlite(tree, rows), in_postgres(postgres_url, tree, rows, {"city": "text"})):
+        assert found[: len(SURE)] == right[: len(SURE)]
+        assert [row for row, a, b in zip(rows, found, right, strict=True) if a not in (b, None)] == []
+
+
+def test_python_reads_a_spelling_as_the_product_does_or_raises():
+    tree = grown(SPELT, keep=["city"]).tree
+    for row in ({"city": text} for text in SURE + UNSURE if "\u0301" not in text):
+        assert predictor(tree)(row) == answer_row(tree, row)[0].prediction, row
+    with pytest.raises(ValueError, match="cannot be sure"):
+        predictor(tree)({"city": "E\u0301lan"})
+
+
+def test_sql_does_not_take_thousands_for_a_fraction():
+    tree = grown("m|y / 1,5|low / 2,5|low / 1.234,5|high / 2.345,5|high", numeric=["m"]).tree
+    assert in_sqlite(tree, [{"m": "1.234"}, {"m": "1234"}], "TEXT") == [None, "high"]
+
+
+def test_a_cut_below_its_bound_holds_in_every_export(postgres_url):
+    tree = open_tree(b"{'d': {'<0.38': {'d': {'<0': 'a', '>=0': 'b'}}, '>=0.38': 'c'}}")
+    rows = [{"d": value} for value in (-0.1, 0, 0.379, 0.38)]
+    assert list(map(predictor(tree), rows)) == in_sqlite(tree, rows) == list("abbc")
+    assert in_postgres(postgres_url, tree, rows, {"d": "float8"}) == list("abbc")
+
+
+def test_sql_opens_with_its_columns_and_their_units():
+    query = sql(grown("pct|y / 10%|a / 20%|a / 60%|b / 70%|b").tree)
+    assert re.search(r'^--   "pct": a plain number.* 12% must be given as 12$', query, re.M)
+
+
+def test_python_refuses_a_column_that_the_table_lacks():
+    predict = predictor(grown(example("tennis")).tree)
+    assert predict({"outlook": "Sunny", "Humidity": "High", "Day": "D1", "PlayTennis": "Yes"}) == "No"
+    with pytest.raises(ValueError, match="no column 'Outlok'"):
+        predict({"Outlok": "Sunny"})
+    with pytest.raises(ValueError, match="twice"):
+        predict({"Outlook": "Sunny", "outlook": "Rain"})
+
+
 def test_python_takes_dates_as_objects():
     tree = grown("day|y / 2024-01-01|a / 2024-01-03|b / 2024-01-01|a").tree
     assert [predictor(tree)({"day": datetime.date(2024, 1, day)}) for day in (1, 3)] == ["a", "b"]

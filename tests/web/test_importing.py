@@ -1,6 +1,7 @@
 """A tree without its table."""
 
 import io
+import re
 
 import pytest
 
@@ -39,6 +40,20 @@ def test_trees_that_differ_are_compared_without_gains(client):
     tree, grown = imported(client, FISH).json["id"], client.grow(example("tennis"))[1]
     page = client.get(f"/t/{tree}/compare/{grown}").text
     assert "The first splits on no surfacing, and the second on Outlook." in page
+
+
+@pytest.mark.parametrize("text", [FISH, FISH.replace("'no'", "1.5").replace("'yes'", "2.5")])
+def test_the_pages_of_a_dict_speak_of_no_rows(client, text):
+    tree = imported(client, text).json["id"]
+    for view in ("?row.flippers=1", "/embed?row.no surfacing=0", "/ask", "/ask?row.no surfacing=1"):
+        reply = client.get(f"/t/{tree}{view}")
+        assert reply.status_code == 200
+        assert re.findall("training row|bits? left|give or take|The mean of", reply.text) == [], view
+
+
+def test_it_says_which_keys_were_read_as_numbers(client):
+    tree = imported(client, "{'age': {'<=30': 'a', '>30': 'b'}}").json["id"]
+    assert "are read as ranges of numbers" in client.get(f"/t/{tree}").text
 
 
 def test_it_classifies_a_file(client):

@@ -48,5 +48,6 @@ def test_a_name_stays_text_in_the_snippet(client):
 def test_a_teacher_at_localhost_is_told_that_the_room_cannot_follow_the_links(client, site):
     _, tree = client.grow(example("tennis"))
     site.settings = site.settings.model_copy(update={"host": "0.0.0.0"})
-    assert "only on this computer" in client.get(f"/t/{tree}/share").text
-    assert "only on this computer" not in client.get(f"/t/{tree}/share", base_url="http://room.test").text
+    for page in (f"/t/{tree}/share", f"/t/{tree}/projector"):
+        assert "only on this computer" in client.get(page).text
+        assert "only on this computer" not in client.get(page, base_url="http://room.test").text

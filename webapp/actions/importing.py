@@ -9,10 +9,10 @@ from webapp.engine.pace import Pace
 from webapp.engine.summary import Summary
 from webapp.engine.tree import Tree
 from webapp.errors import Forbidden
-from webapp.i18n import _
+from webapp.i18n import _, listed
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.notes import note
+from webapp.notes import Note, note
 from webapp.render import labels
 from webapp.render.opening import open_tree
 from webapp.storage import trees as stored
@@ -25,6 +25,12 @@ QUICK_BYTES = 300_000
 @note
 def no_counts() -> str:
     return _("A nested dict has no counts. For a gap or a value with no branch, each leaf counts as one row.")
+
+
+@note
+def read_as_numbers(features: list[str]) -> str:
+    message = _("The keys of {names} are read as ranges of numbers. For a category, write a key as “= <=30”.")
+    return message.format(names=listed(features))
 
 
 def start(site: Site, name: str | None, content: bytes, browser: str | None) -> Job:
@@ -60,8 +66,13 @@ def _summary(tree: Tree) -> Summary:
         leaves=tree.leaves,
         depth=tree.height,
         rows=round(tree.weight[0]),
-        notes=[] if labels.counted(tree) else [no_counts()],
+        notes=[] if labels.counted(tree) else _notes_on_a_dict(tree),
     )
+
+
+def _notes_on_a_dict(tree: Tree) -> list[Note]:
+    numeric = [feature.name for feature in tree.inputs if feature.numeric]
+    return [no_counts(), read_as_numbers(numeric)] if numeric else [no_counts()]
 
 
 def delete(site: Site, record: TreeRecord, browser: str | None = None, key: str | None = None) -> None:

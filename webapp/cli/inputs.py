@@ -1,5 +1,6 @@
 """From a command's files and options to tables and trees."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -16,6 +17,7 @@ from webapp.tables.options import Limits, Reading
 
 if TYPE_CHECKING:
     from webapp.actions.growing import Grown, Material
+    from webapp.engine.tree import Tree
     from webapp.tables.table import Table
 
 FILE = click.File("rb")
@@ -56,6 +58,23 @@ def read(file: BinaryIO, options: dict[str, Any]) -> "Table":
 
 def in_file(file: BinaryIO, refusal: Refusal) -> Refusal:
     return Refusal(f"{file.name}: {refusal.message}", refusal.field)
+
+
+def saved_tree(options: dict[str, Any]) -> "Tree | None":
+    """The tree that TABLE is, if it is one. A table is left in `options` to be read again."""
+    from webapp.render.opening import is_tree, open_tree
+
+    file = options["table"]
+    if not is_tree(content := content_of(file)):
+        options["table"] = io.BytesIO(content)
+        options["table"].name = file.name
+        return None
+    try:
+        if needless := given(Recipe, options) | given(Reading, options):
+            raise Refusal(_("This file is a tree already, and this option needs a table."), min(needless))
+        return open_tree(content + file.read())
+    except Refusal as refusal:
+        raise in_file(file, refusal) from refusal
 
 
 def materials(options: dict[str, Any]) -> list["Material"]:

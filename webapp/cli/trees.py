@@ -30,6 +30,8 @@ from webapp.tables.options import Reading
 def grow(form: str | None, output: Path | None, node: int, depth: int | None, **options: Any) -> None:
     """Grow the tree of TABLE, which is a file or - for standard input.
 
+    TABLE may also be a saved tree or a nested dict, to draw or export it.
+
     With several targets, each tree goes to a file of its own, named after the output and the target.
     """
     from webapp.actions.growing import check_node
@@ -40,13 +42,18 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     )
     if not output and ((chosen.picture and several) or (chosen.binary and sys.stdout.isatty())):
         raise Refusal(_("This format needs a file to go to."), "output")
+    view = View(node, depth, budget=PICTURE_BUDGET)
+    if (saved := inputs.saved_tree(options)) is not None:
+        check_node(saved, node)
+        emit(chosen.write(saved, view), output)
+        return
     printed = {}
     for made_from in inputs.materials(options):
         fitted, summary = inputs.grown_from(made_from)
         check_node(fitted.tree, node)
         suffix = "-" + re.sub(r"\W", "_", summary.target) if several else ""
         file = output and output.with_stem(output.stem + suffix)
-        content = chosen.write(fitted.tree, View(node, depth, budget=PICTURE_BUDGET))
+        content = chosen.write(fitted.tree, view)
         if file or not several:
             emit(content, file)
         else:

@@ -25,6 +25,12 @@ def blended(features: list[str]) -> str:
 
 
 @note
+def blended_by_leaves(features: list[str]) -> str:
+    message = _("No value for {names}, so the answer blends the leaves below, each counting the same.")
+    return message.format(names=listed(features))
+
+
+@note
 def unseen_value(features: list[str]) -> str:
     message = _("The tree has no branch for this value of {names}, so the node that asks for it answers.")
     return message.format(names=listed(features))
@@ -99,7 +105,8 @@ def _answer(batch: Batch, index: int, row: Floats, stops: dict[int, float]) -> A
     inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
     gaps = [node for node in inner if math.isnan(row[tree.feature[node]])]
     notes = []
-    for word, nodes in ((blended, gaps), (unseen_value, [node for node in inner if node in stops])):
+    blend = blended if labels.counted(tree) else blended_by_leaves
+    for word, nodes in ((blend, gaps), (unseen_value, [node for node in inner if node in stops])):
         if nodes:
             notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
     if not tree.weight[ends].all():

@@ -49,18 +49,6 @@ def pieces(tree: Tree) -> Iterator[str]:
     return bracketed(tree, head, ",\n", "]}")
 
 
-def nested(tree: Tree) -> str:
-    """The dict of dicts of Harrington's "Machine Learning in Action"."""
-
-    def head(node: int) -> str:
-        key = f"{to_json(labels.branch(tree, node))}: " if node else ""
-        return key + (
-            to_json(tree.answer(node)) if tree.is_leaf(node) else f"{{{to_json(tree.asks(node).name)}: {{"
-        )
-
-    return "".join(bracketed(tree, head, ", ", "}}"))
-
-
 def bracketed(tree: Tree, head: Callable[[int], str], between: str, closing: str) -> Iterator[str]:
     """Write nested text without recursion: an inner node's `head` opens what `closing` closes."""
     depths = [*tree.depth.tolist(), 0]

@@ -28,6 +28,12 @@ def _drawn(kind: Literal["png", "svg", "pdf"], tree: Tree, view: View) -> bytes:
     return picture(scene(tree, view), kind)
 
 
+def _nested(tree: Tree) -> str:
+    from webapp.render.to_nested import nested
+
+    return nested(tree)
+
+
 def _written(write: Callable[[Tree], str]) -> Callable[[Tree, View], bytes]:
     return lambda tree, _view: write(tree).encode()
 
@@ -38,7 +44,7 @@ FORMATS = {
     "pdf": Format(N_("Picture (PDF)"), "application/pdf", partial(_drawn, "pdf"), picture=True, binary=True),
     "json": Format(N_("JSON, for D3 and for saving"), "application/json", _written(document.document)),
     "txt": Format(N_("Plain text"), "text/plain", _written(text.outline)),
-    "nested": Format(N_("Nested dict, as in the book"), "application/json", _written(document.nested)),
+    "nested": Format(N_("Nested dict, as in the book"), "application/json", _written(_nested)),
     "rules": Format(N_("If-then rules"), "text/plain", _written(rules.rules)),
     "py": Format(N_("Python function"), "text/plain", _written(python.python)),
     "sql": Format(N_("SQL query"), "text/plain", _written(sql.sql)),

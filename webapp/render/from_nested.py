@@ -9,7 +9,7 @@ from webapp.engine.recipe import Recipe
 from webapp.engine.tree import Reason, Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.render.nested import Nested, Question
+from webapp.render.nested import Nested, Numeral, Question
 from webapp.render.nested_keys import Keys, read_keys
 from webapp.render.saved import LARGEST_ANSWER, assemble
 from webapp.tables.spelling import tidy
@@ -23,7 +23,7 @@ def tree_of(root: Nested) -> Tree:
     keys: dict[str, list[Keys]] = {}
     for name, asked in questions.items():
         features[name], keys[name] = read_keys(name, [[*map(tidy, question.branches)] for question in asked])
-    classes = () if _are_amounts(answers) else tuple(answers)
+    classes = () if _are_amounts(answers) else tuple(dict.fromkeys(map(str, answers)))
     if "" in answers or "" in features:
         raise Refusal(_("Every question of the tree needs a name, and every leaf a class."))
     if len(classes) > MOST_CLASSES:
@@ -38,7 +38,11 @@ def tree_of(root: Nested) -> Tree:
     def fields(node: Nested) -> dict[str, Any]:
         """As a saved tree has them."""
         if isinstance(node, str):
-            answer = {"prediction": node, "counts": {node: 1}} if classes else {"prediction": float(node)}
+            answer = (
+                {"prediction": str(node), "counts": {str(node): 1}}
+                if classes
+                else {"prediction": float(node)}
+            )
             return answer | {"rows": 1, "reason": Reason.PURE.code}
         name = tidy(node.feature)
         read = next(in_turn[name])
@@ -61,16 +65,13 @@ def _parts(root: Nested) -> tuple[dict[str, list[Question]], list[str]]:
         else:
             questions.setdefault(tidy(node.feature), []).append(node)
             todo += reversed(node.branches.values())
-    return questions, list(dict.fromkeys(answers))
+    return questions, answers
 
 
 def _are_amounts(answers: list[str]) -> bool:
-    """Whole numbers are classes, as 0 and 1 are."""
-    try:
-        numbers = [float(answer) for answer in answers]
-    except ValueError:
-        return False
-    return all(abs(number) < LARGEST_ANSWER for number in numbers) and any(number % 1 for number in numbers)
+    """As they are written: 100.0 is an amount, and 1 and "1.5" are classes."""
+    numbers = all(isinstance(answer, Numeral) and abs(float(answer)) < LARGEST_ANSWER for answer in answers)
+    return numbers and not all(answer.lstrip("+-").isdecimal() for answer in answers)
 
 
 def _most_common(children: list[dict[str, Any]], order: dict[str, int]) -> dict[str, Any]:

@@ -34,6 +34,11 @@ def values(tree: Tree, node: int) -> list[str]:
     return [known[code] for code in tree.codes(node)]
 
 
+def is_negated(tree: Tree, node: int) -> bool:
+    """Whether the branch into a node is named by the one value that does not take it."""
+    return tree.is_rest(node) and len(tree.asks(int(tree.parent[node])).values or ()) > 2
+
+
 def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:
     """The label of the branch into a node: `Sunny`, `Sunny, Rain`, `!= Sunny` or `<= 77.5`."""
     sign, text = _test(tree, node, signs)
@@ -66,7 +71,7 @@ def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
         )
     if tree.reason[node] == Reason.OTHER.value:
         return "=", _("any other value")
-    if tree.is_rest(node) and len(feature.values or ()) > 2:
+    if is_negated(tree, node):
         return signs["!="], values(tree, parent + 1)[0]
     return _among(feature, tree.codes(node), signs)
 

@@ -8,15 +8,19 @@ from typing import NamedTuple
 from webapp.engine.recipe import DEEPEST
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.render.nested_keys import values_of
 from webapp.tables.spelling import excerpt
 
 LONGEST = 2_000_000  # characters
-_ATOM = r"""u?"(?:[^"\\\n]|\\.)*+"|u?'(?:[^'\\\n]|\\.)*+'|[-+]?[\w.]++(?:(?<=[eE])[-+]\d+)?"""
+QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_ATOM = rf"u?(?:{QUOTED})|[-+]?[\w.]++(?:(?<=[eE])[-+]\d+)?"
 _TOKEN = re.compile(rf"\s*+(?:(?P<mark>[{{}}:,])|(?:np|numpy)\.\w+\((?P<inner>{_ATOM})\)|(?P<atom>{_ATOM}))")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _WORDS = {"True": "True", "False": "False", "true": "true", "false": "false", "nan": "nan"}
 _WORDS |= {"np.True_": "True", "np.False_": "False", "None": "", "null": ""}
-_ASSIGNMENT = re.compile(r"\s*\w+\s*=\s*(?=\{)")
+# What is copied along from a console: `>>> myTree`, `In [3]: myTree`, `Out[3]:` and `myTree =`.
+LEAD = re.compile(r"(?:\s*+(?:>>>|In ?\[\d*\]:)[^\n{]*+)*+(?:\s*+Out ?\[\d*\]:)?(?:\s*+\w++\s*+=)?\s*+(?=\{)")
+_TYPESET = re.compile("[‘’“”＇＂：，｛｝]")
 _ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\x[0-9a-fA-F]{2}|\\U000[0-9a-fA-F]{5}|\\.")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
@@ -24,6 +28,10 @@ _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 class Question(NamedTuple):
     feature: str
     branches: dict[str, "Nested"]
+
+
+class Numeral(str):
+    """A number that was written without quotes."""
 
 
 Nested = Question | str  # a leaf is its class, or "" for None
@@ -40,10 +48,23 @@ def too_deep() -> Refusal:
 
 
 def read_nested(text: str) -> Nested:
+    """With each key as the label of its branch: `in {Sunny, Rain}` as "Sunny, Rain"."""
+    return _labelled(read_as_written(text))
+
+
+def _labelled(node: Nested) -> Nested:
+    if isinstance(node, str):
+        return node
+    labels = [", ".join(values_of(key)) for key in node.branches]
+    keys = labels if len(set(labels)) == len(labels) else node.branches
+    return Question(node.feature, dict(zip(keys, map(_labelled, node.branches.values()), strict=True)))
+
+
+def read_as_written(text: str) -> Nested:
     """Features, values and classes all come as text: the key `0` as "0"."""
     if len(text) > LONGEST:
         raise Refusal(_("This tree is too long. The limit is {limit:,} characters.").format(limit=LONGEST))
-    reader = _Reader(text.removeprefix("\ufeff").rstrip())
+    reader = _Reader(text.removeprefix("\ufeff").rstrip().removesuffix(">>>").rstrip())
     tree = reader.node(0)
     reader.take("end")
     return tree
@@ -56,7 +77,7 @@ class _Reader:
         self.next = next(self.tokens)
 
     def _scan(self) -> Iterator[_Token]:
-        at = named.end() if (named := _ASSIGNMENT.match(self.text)) else 0
+        at = named.end() if (named := LEAD.match(self.text)) else 0
         while at < len(self.text):
             found = _TOKEN.match(self.text, at)
             if found and found["mark"]:
@@ -72,8 +93,14 @@ class _Reader:
     def _unreadable(self, at: int) -> Refusal:
         if at == len(self.text):
             return Refusal(_("The tree ends too soon. Paste all of it, up to its last closing brace."))
-        message = _("This is no nested dict: it cannot be read from “{text}” on.")
-        return Refusal(message.format(text=excerpt(self.text[at:], 30)))
+        rest = excerpt(self.text[at:], 30)
+        if "{" in self.text and (mark := _TYPESET.search(rest)):
+            message = _(
+                "The dict cannot be read from “{text}” on: it has {mark}. "
+                "Use straight quotes, and plain colons, commas and braces."
+            )
+            return Refusal(message.format(text=rest, mark=mark[0]))
+        return Refusal(_("This is no nested dict: it cannot be read from “{text}” on.").format(text=rest))
 
     def take(self, kind: str) -> str:
         if self.next.kind != kind:
@@ -118,8 +145,12 @@ class _Reader:
 
 def _atom(written: str) -> str | None:
     if written[-1] not in "'\"":
-        return written if _NUMBER.fullmatch(written) else _WORDS.get(written)
-    text = _ESCAPE.sub(_unescaped, written.removeprefix("u")[1:-1])
+        return Numeral(written) if _NUMBER.fullmatch(written) else _WORDS.get(written)
+    return unquoted(written.removeprefix("u"))
+
+
+def unquoted(written: str) -> str:
+    text = _ESCAPE.sub(_unescaped, written[1:-1])
     return text.encode(errors="replace").decode()  # half a surrogate pair could not be shown
 
 

@@ -1,5 +1,7 @@
 """What the keys of a nested dict mean: categories, the two sides of a cut, or bins."""
 
+import json
+import math
 import re
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,10 +13,15 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.dates import is_date, read_dates
 from webapp.tables.numerals import read_numbers
-from webapp.tables.spelling import excerpt
+from webapp.tables.spelling import excerpt, narrow
 
 _SIDE = re.compile(r"(<=|≤|>) ?(.+)")
 _BIN = re.compile(r"\((.+), (.+)\]")
+_SIGNS = {"≤": "<=", "≦": "<=", "⩽": "<=", "≥": ">=", "≧": ">=", "⩾": ">="}
+_COMPARISON = re.compile(rf"([<>]=?|[{''.join(_SIGNS)}]) ?(.+)")
+_MEMBER = re.compile(r'"(?:[^"\\]|\\["\\])*+"|[^",]++')
+_MEMBERS = re.compile(rf"(?:{_MEMBER.pattern})(?:, (?:{_MEMBER.pattern}))*+")
+_LITERAL = "= "
 FOLDED = ("any other value", "其他取值")  # the key of folded empty leaves, in each language
 
 
@@ -24,6 +31,33 @@ class Keys(NamedTuple):
     values: list[list[str]]  # for each branch; none under a cut
     cut: float | None = None
     swapped: bool = False  # `>` is written first
+
+
+def write_keys(branches: list[list[str]]) -> list[str]:
+    """For the categories of each branch of a question, a key that reads back as just those."""
+    numeric = all(
+        len(values) == 1 and (_comparison(values[0]) or _BIN.fullmatch(values[0])) for values in branches
+    )
+
+    def key(values: list[str]) -> str:
+        if len(values) > 1:
+            return "in {" + ", ".join(map(_member, values)) + "}"
+        unclear = numeric or values[0] in FOLDED or values[0].startswith((_LITERAL, "!= ", "in {"))
+        return _LITERAL + values[0] if unclear else values[0]
+
+    return [*map(key, branches)]
+
+
+def _member(value: str) -> str:
+    return value if re.fullmatch(r'[^",]+', value) else json.dumps(value, ensure_ascii=False)
+
+
+def values_of(key: str) -> list[str]:
+    """The categories that a key names."""
+    if not (key.startswith("in {") and key.endswith("}") and _MEMBERS.fullmatch(key[4:-1])):
+        return [key.removeprefix(_LITERAL)]
+    members = re.findall(rf"({_MEMBER.pattern})(?:, |$)", key[4:-1])
+    return [json.loads(member) if member[0] == '"' else member for member in members]
 
 
 def read_keys(name: str, questions: list[list[str]]) -> tuple[Feature, list[Keys]]:
@@ -37,19 +71,32 @@ def read_keys(name: str, questions: list[list[str]]) -> tuple[Feature, list[Keys
     return _cuts(name, questions) or _bins(name, questions) or _categories(name, questions)
 
 
+def _comparison(key: str) -> tuple[str, str] | None:
+    found = _COMPARISON.fullmatch(narrow(key))
+    return (_SIGNS.get(found[1], found[1]), found[2]) if found else None
+
+
+def _sides(keys: list[str]) -> tuple[str, str, str] | None:
+    """The two signs and the bound, if these keys are two comparisons with one bound."""
+    if len(keys) != 2 or not (first := _comparison(keys[0])) or not (second := _comparison(keys[1])):
+        return None
+    if first[1] != second[1] and not ((read := _numbers([first[1], second[1]])) and len(set(read[0])) == 1):
+        return None
+    return first[0], second[0], first[1]
+
+
 def _cuts(name: str, questions: list[list[str]]) -> tuple[Feature, list[Keys]] | None:
-    cuts = []
-    for keys in questions:
-        sides = [found for key in keys if (found := _SIDE.fullmatch(key))]
-        if not (len(sides) == len(keys) == 2 and sides[0][2] == sides[1][2]):
-            return None
-        if (sides[0][1] == ">") == (sides[1][1] == ">"):
-            return None
-        cuts.append(sides[0][2])
-    if not (read := _numbers(cuts)):
+    sides = [found for keys in questions if (found := _sides(keys))]
+    if len(sides) < len(questions) or not (read := _numbers([bound for *_signs, bound in sides])):
         return None
     numbers, notation = read
-    sided = [Keys([], cut, keys[0][0] == ">") for cut, keys in zip(numbers, questions, strict=True)]
+    sided = []
+    for cut, (first, second, _bound) in zip(numbers, sides, strict=True):
+        if {first, second} == {"<", ">="}:  # the same as at most the last number or date before it
+            cut = math.nextafter(cut, -math.inf) if notation.kind == "number" else cut - 1
+        elif {first, second} != {"<=", ">"}:
+            return None
+        sided.append(Keys([], cut, first[0] == ">"))
     return Feature(name, None, notation), sided
 
 
@@ -83,10 +130,14 @@ def _bin(low: str | None, high: str | None) -> str:
 
 
 def _categories(name: str, questions: list[list[str]]) -> tuple[Feature, list[Keys]]:
-    """Where every question has two branches, `a, b` is a subset, as CART writes it."""
-    branches = [[key.split(", ") for key in keys] for keys in questions]
-    if not all(len(keys) == 2 and not set(keys[0]) & set(keys[1]) for keys in branches):
-        branches = [[[key] for key in keys] for keys in questions]
+    for keys in questions:
+        if (sides := _sides(keys)) and _numbers([sides[2]]):
+            message = _(
+                "The branches “{first}” and “{second}” of “{name}” are unclear. For a number, give each of "
+                "its questions <= and >, or < and >=. For a category, write “= {first}”."
+            )
+            raise Refusal(message.format(first=excerpt(keys[0]), second=excerpt(keys[1]), name=excerpt(name)))
+    branches = [[*map(values_of, keys)] for keys in questions]
     values = tuple(dict.fromkeys(value for keys in branches for parts in keys for value in parts))
     return Feature(name, values), [_checked(name, keys) for keys in branches]
 

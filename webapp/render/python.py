@@ -26,8 +26,9 @@ def python(tree: Tree) -> str:
     columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)
     return (
         f"{HEAD}NODES = {{\n{nodes}}}\nCOLUMNS = {{\n{columns}}}\n"
+        f"NAMES = {list(tree.model.columns)!r}  # all that a row may have\n"
         f"CLASSES = {list(tree.model.classes)!r}  # of tied classes, the first wins\n"
-        f"GAPS = {routing.gap_marks(Feature(''))!r}\n\n\n{WALKER.read_text('utf-8')}"
+        f"GAPS = {routing.gap_marks(Feature(''))!r}\n{WALKER.read_text('utf-8')}"
     )
 
 
@@ -53,7 +54,7 @@ def _column(feature: Feature) -> dict[str, Any]:
         "dated": notation.kind != "number" and notation.kind,
         "prefix": notation.prefix.strip(),
         "suffix": notation.suffix.strip(),
-        "points_mark_thousands": notation.grouped and notation.decimal == ",",
+        "points_mark_thousands": routing.points_mark_thousands(feature),
         "gaps": [tidy(mark).lower() for mark in notation.missing],
         "values": list(values),
     }

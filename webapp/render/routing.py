@@ -37,6 +37,11 @@ def notation(feature: Feature) -> Notation:
     return feature.notation or Notation()
 
 
+def points_mark_thousands(feature: Feature) -> bool:
+    """Whether the text 1.234 is more than a thousand."""
+    return notation(feature).grouped and notation(feature).decimal == ","
+
+
 def comparable(number: float, feature: Feature) -> float | str:
     """A number as it is, and a date in ISO form, which sorts as the dates do."""
     return float(number) if notation(feature).kind == "number" else show_number(number, feature.notation)

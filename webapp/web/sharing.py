@@ -27,11 +27,16 @@ def page(tree_id: str) -> str:
         "share.html",
         seen=found,
         address=Address.of_request(tree_id, found.tree),
-        one_machine=serves_one_machine(),
-        at_localhost=is_loopback(urlsplit(url_for("front.page", _external=True)).hostname or ""),
         small=sharing.small_leaves(found.tree),
         small_leaf=FEW_ROWS,
+        **_reach(),
     )
+
+
+def _reach() -> dict[str, bool]:
+    """Why others may be unable to follow a link."""
+    host = urlsplit(url_for("front.page", _external=True)).hostname or ""
+    return {"one_machine": serves_one_machine(), "at_localhost": is_loopback(host)}
 
 
 def _link_to_scan(tree_id: str) -> str:
@@ -49,7 +54,9 @@ def qr(tree_id: str) -> Response:
 def projector(tree_id: str) -> str:
     found = seen(tree_id)
     address = Address.of_request(tree_id, found.tree)
-    return render_template("projector.html", seen=found, address=address, link=_link_to_scan(tree_id))
+    return render_template(
+        "projector.html", seen=found, address=address, link=_link_to_scan(tree_id), **_reach()
+    )
 
 
 @blueprint.get("/t/<tree_id>/preview.png")
