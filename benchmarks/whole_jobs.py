@@ -37,6 +37,7 @@ def uploading(client: Client, kind: str, folder: Path) -> None:
         file.write_bytes(b"x%d" % next(turns) + content)  # a new name for a column, so that nothing is cached
         return timed(to_picture)()
 
+    ours()  # the server starts its workers at the first long job
     drawer = "plot_tree" if kind == "24 rows" else "dot"
     peers: Runs = {}
     if find_spec("pandas") and (drawer != "dot" or shutil.which("dot")):

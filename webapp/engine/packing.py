@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine import cores
-from webapp.engine.arrays import Floats, Ints
+from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
 from webapp.engine.kernels import state
 from webapp.engine.kernels.state import Data, Rules
@@ -16,6 +16,7 @@ from webapp.engine.recipe import DEEPEST
 TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
 J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3
 SORTED_AT_ONCE = 30_000  # cells; short columns share their calls of NumPy
+BLOCK_ROWS = 8192
 BRANCHINGS = {
     None: state.VALUES,
     "values": state.VALUES,
@@ -61,9 +62,6 @@ def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
     numeric = np.array([feature.numeric for feature in model.features])
     nominal = np.flatnonzero(~numeric).tolist()
     first_slot = np.cumsum([0, *(len(model.features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
-    slots = np.empty((len(nominal), size), np.int32)
-    for column, feature in enumerate(nominal):
-        np.add(dataset.take(feature, sample.rows), int(first_slot[column]) + 1, out=slots[column])
     numbers = [
         dataset.take(feature, sample.rows) for feature in np.flatnonzero(numeric & with_numbers).tolist()
     ]
@@ -71,7 +69,7 @@ def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
     return Data(
         numeric=numeric,
         place=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric) - 1).astype(np.int64),
-        slots=np.array(slots.T, order="C").view(np.uint32),
+        slots=_slots([dataset.take(feature, sample.rows) for feature in nominal], first_slot, size),
         first_slot=first_slot,
         numbers=np.array(numbers, float).reshape(len(numbers), size),
         target=np.zeros(size, np.int64) if model.regression else target.astype(np.int64),
@@ -80,6 +78,16 @@ def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
         impurity=impurity,
         table=counts * (np.log2(np.maximum(counts, 1)) if impurity == state.ENTROPY else counts),
     )
+
+
+def _slots(columns: list[Ints], first_slot: Ints, size: int) -> Amounts:
+    """A block of rows at a time, so that the table is never held in a third form."""
+    slots, offsets = np.empty((size, len(columns)), np.int32), first_slot[:-1, None].astype(np.int32) + 1
+    for first in range(0, size if columns else 0, BLOCK_ROWS):
+        block = np.array([codes[first : first + BLOCK_ROWS] for codes in columns], np.int32)
+        block += offsets
+        slots[first : first + BLOCK_ROWS] = block.T
+    return slots.view(np.uint32)
 
 
 def _sort_keys(numbers: Floats, unranked: Ints, keys: Ints) -> None:
