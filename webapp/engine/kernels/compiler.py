@@ -40,7 +40,8 @@ def patience(kernel: Callable[..., Any]) -> int:
     """The most steps for which plain Python is the quicker way to run this kernel now."""
     if loaded(kernel):
         return 0
-    return STEPS_TO_LOAD if any(_cache_folder().glob("*/*.nbc")) else STEPS_TO_COMPILE
+    stored = any(_cache_folder().glob(f"*/*.{kernel.__name__}-*.nbc"))
+    return STEPS_TO_LOAD if stored or any(map(loaded, list(_compiled))) else STEPS_TO_COMPILE
 
 
 def compiled(kernel: F) -> F:
