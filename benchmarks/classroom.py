@@ -68,7 +68,8 @@ class Student:
         )
         self.visit("/", body, f"multipart/form-data; boundary={edge}")
         form = {"csrf_token": token, "target": "4"} | {f"use{column}": "on" for column in range(4)}
-        self.visit(self.path, urlencode(form).encode())
+        edge, body = encode_multipart(form)
+        self.visit(self.path, body, f"multipart/form-data; boundary={edge}")
         tree = self.path
         for node in range(1, 6):
             self.visit(f"{tree}?node={node}")

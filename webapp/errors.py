@@ -6,6 +6,8 @@ from webapp.i18n import _
 class Refusal(Exception):
     """The input cannot be used. `field` is the option that would settle it, if one would."""
 
+    status = 400
+
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message, field)
         self.message = message
@@ -14,25 +16,40 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return self.message
 
+    @property
+    def form_status(self) -> int:
+        """For a form that comes back with this message: the input is at fault, unless the server is."""
+        return self.status if self.status >= 500 else 400
+
 
 class NotFound(Refusal):
     """A link or a node's number leads nowhere."""
+
+    status = 404
 
 
 class Forbidden(Refusal):
     """The visitor may not do this."""
 
+    status = 403
+
 
 class TooFast(Refusal):
     """The visitor has sent too much in a short time."""
+
+    status = 429
 
 
 class Busy(Refusal):
     """The queue of long work is full."""
 
+    status = 503
+
 
 class Full(Refusal):
     """Nothing more can be stored."""
+
+    status = 507
 
 
 def disk_full() -> Full:

@@ -29,7 +29,7 @@ def test_a_flooding_browser_is_stopped_and_its_classmates_are_not(start):
 
 def test_a_flooding_script_is_stopped_and_browsers_are_not(start):
     client = start(requests_per_minute=8)
-    replies = [client.upload(example("fish")) for _ in range(3)]
+    replies = [client.upload(b"a,y\n" + b"1,x\n2,z\n" * 20_000) for _ in range(3)]
     assert ([reply.status_code for reply in replies], replies[2].headers["Retry-After"]) == (
         [201, 201, 429],
         "60",
@@ -123,3 +123,28 @@ def test_a_large_view_is_made_once_by_a_job_and_is_the_same(start, monkeypatch):
     made = client.site.database.rows(schema.jobs.select())
     assert [job.attempts for job in made] == [1] * 4
     assert {client.get(f"/api/jobs/{job.id}").status_code for job in made} == {404}
+
+
+def test_a_small_form_with_a_file_field_counts_once(start):
+    client = start(requests_per_minute=8)
+    assert [client.upload(example("fish")).status_code for _ in range(9)] == [201] * 8 + [429]
+
+
+def test_a_form_says_that_the_server_is_busy_and_keeps_what_was_typed(start, monkeypatch):
+    client = start(max_jobs=1)
+    monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
+    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    client.upload(example("fish"))
+    reply = client.send("/open", tree=str({"wings": {f"kind {n}": "x" for n in range(40_000)}}))
+    assert (reply.status_code, "kind 39999" in reply.text) == (503, True)
+
+
+def test_only_the_browser_that_started_a_job_may_cancel_it(start, monkeypatch):
+    client = start()
+    classmate = client.application.test_client()
+    monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
+    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    job = client.send("/", text="a,y\n1,x\n2,z").request.path
+    assert ["/cancel" in visitor.get(job).text for visitor in (client, classmate)] == [True, False]
+    assert classmate.send(f"{job}/cancel").status_code == 403
+    assert "cancelled" in client.send(f"{job}/cancel").text

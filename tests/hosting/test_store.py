@@ -176,3 +176,55 @@ def test_a_file_that_is_no_backup_is_refused(start, tmp_path, content):
     (file := tmp_path / "other").write_bytes(content)
     with pytest.raises(Refusal, match="could not be restored"):
         backup.restore(start().site.database, file)
+
+
+def set_homework(client, table_id):
+    exercise = client.post("/api/exercises", json={"table": table_id}).json
+    attempt = client.post(f"/api/exercises/{exercise['id']}/attempts", json={"student": "s1"}).json
+    return exercise["id"], f"/api/attempts/{attempt['id']}"
+
+
+def test_homework_is_removed_only_when_the_host_says_so(start, store, command):
+    client = start(**store)
+    tree = client.get("/examples/tennis", follow_redirects=True).request.path
+    (of_example,) = client.site.database.rows(schema.tables.select())
+    _, kept = set_homework(client, of_example.id)
+    exercise, attempt = set_homework(client, client.grow(example("tennis"))[0]["id"])
+    assert command(store, "usage").count("Exercises: 1.") == 2
+    command(store, "remove", "--examples")
+    with pytest.raises(SystemExit):
+        command(store, "remove", f"/h/{exercise}")
+    assert [client.get(view).status_code for view in (tree, kept, attempt)] == [404, 200, 200]
+    command(store, "remove", f"/h/{exercise}", "--homework")
+    assert [client.get(view).status_code for view in (kept, attempt)] == [200, 404]
+
+
+def test_uploads_cannot_shut_a_class_out_of_its_homework(start, store):
+    client = start(**store, quota_megabytes=1)
+    table, _ = client.grow(example("tennis"))
+    with client.site.database.engine.connect() as connection:
+        room = 10**6 - client.site.database.space.used(connection)
+    add_upload(client.site.database, Upload("filler", "filler"), bytes(room - 100))
+    assert client.upload(example("tennis")).status_code == 507
+    assert client.get(set_homework(client, table["id"])[1]).status_code == 200
+
+
+def test_an_old_upload_that_waits_to_be_read_is_kept(start, store, monkeypatch):
+    client = start(**store)
+    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(client.site.jobs, "_take_more", lambda: None)
+        reply = client.upload(example("fish"))
+        client.site.database.change(update(schema.uploads).values(created=time.time() - 3 * 24 * 3600))
+        hosting.tidy(client.site)
+    assert client.settle(reply).status_code == 201
+
+
+def test_a_second_start_leaves_the_leases_until_it_has_its_port(start):
+    second = start().site
+    jobs.add_job(second.database, jobs.Job("j", "task", {"language": "en"}, state="refused"), None)
+    leased = update(schema.jobs).values(state="running", owner="first", lease=time.time() + 600)
+    second.database.change(leased)
+    assert jobs.leased_by(start().site.database, "first") == {"j"}
+    jobs.release(second.database, keeper="second")
+    assert jobs.leased_by(second.database, "first") == set()

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from webapp import ids
 from webapp.actions.site import Site
-from webapp.actions.tables import no_table
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.storage import jobs, tables, usage
@@ -19,13 +18,15 @@ log = logging.getLogger(__name__)
 
 
 def upload_at(site: Site, link: str) -> str:
-    """From an id, or from the link of a table or a tree."""
+    """From an id, or from the link of a table, a tree or an exercise."""
     named = ids.PATTERN.search(link)
     upload = named and tables.find_upload(site.database, usage.upload_behind(site.database, named[0]) or "")
     if not upload:
-        raise no_table()
+        raise Refusal(_("Nothing was removed, since nothing is stored at {link}.").format(link=link))
     if upload.example:
-        raise Refusal(_("This is an example. --examples removes all that was made from the examples."))
+        raise Refusal(
+            _("This is an example. --examples removes the trees that were grown from the examples.")
+        )
     return upload.id
 
 

@@ -24,6 +24,7 @@ class Site:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.visitor: Callable[[], str | None] = lambda: None  # names the browser that is asking
         self.database = Database(settings.home, settings.database, settings.quota_megabytes * 10**6)
         self._lock = threading.Condition()
         self._memory: LRUCache[Any, Any] = LRUCache(settings.cache_megabytes << 20, _size)

@@ -62,6 +62,8 @@ def read_now(site: Site, name: str, content: bytes, browser: str | None, field: 
     try:
         job = read(site, receive(site, name, content, browser), Reading())
     except Refusal as refusal:
+        if refusal.status >= 500:
+            raise
         message = _("{name}: {cause} To read it another way, upload it on the front page.")
         raise Refusal(message.format(name=name, cause=refusal.message), field) from refusal
     if job.state != "done":

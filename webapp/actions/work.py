@@ -7,7 +7,7 @@ from typing import Any
 
 from webapp.actions.site import Site
 from webapp.engine.pace import NotQuick, Pace
-from webapp.errors import Busy, Full, NotFound, Refusal
+from webapp.errors import Busy, Forbidden, Full, NotFound
 from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -56,8 +56,7 @@ def perform(
         try:
             outcome = work(site, args, content, Pace.hurried())
         except NotQuick:
-            site.jobs.submit(job, content)
-            return job, b""
+            return _submit(site, job, content), b""
     except (Busy, Full):
         tables.delete_if_unread(site.database, upload_id)  # or a flood that is refused would fill the store
         raise
@@ -72,15 +71,32 @@ def large_view(site: Site, work: Task, args: dict[str, Any], upload_id: str) -> 
     if earlier and earlier.state == "done":
         return jobs.load_content(site.database, job.id)
     if earlier and jobs.refused_since(site.database, job.id, time.time() - REFUSED_SECONDS):
-        raise Refusal(**earlier.result)
-    site.jobs.submit(job)
-    raise Underway(earlier if earlier and earlier.state == "running" else job)
+        raise earlier.refusal
+    raise Underway(earlier if earlier and earlier.state == "running" else _submit(site, job))
+
+
+def _submit(site: Site, job: Job, content: bytes | None = None) -> Job:
+    job = replace(job, args=job.args | {"started_by": site.visitor()})
+    site.jobs.submit(job, content)
+    return job
+
+
+def may_cancel(site: Site, job: Job) -> bool:
+    """A whole class may wait for one job, so one that a browser started is that browser's to stop."""
+    return job.args.get("started_by") in (None, site.visitor())
+
+
+def cancel(site: Site, job_id: str) -> None:
+    job = jobs.find_job(site.database, job_id)
+    if job and not may_cancel(site, job):
+        raise Forbidden(_("Someone else started this work, and may be waiting for it."))
+    site.jobs.cancel(job_id)
 
 
 def look_in(site: Site, job_id: str) -> tuple[Job, bytes]:
     job = jobs.find_job(site.database, job_id)
     if job and job.args.get("view") and job.state == "refused":
-        raise Refusal(**job.result)
+        raise job.refusal
     if job is None or job.args.get("view"):  # a view is given only at its own address, by that one's guard
         raise NotFound(_("There is no such job. Its result is kept for a day, unless its table is deleted."))
     return job, jobs.load_content(site.database, job_id) if job.state == "done" else b""

@@ -11,7 +11,7 @@ import click
 from webapp.cli.console import emit, tell
 from webapp.cli.options import C, build
 from webapp.errors import Refusal
-from webapp.i18n import _, ngettext
+from webapp.i18n import _
 from webapp.settings import Settings
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def store(options: dict[str, Any], may_be_new: bool = False) -> Iterator["Site"]
 def usage(top: int, **options: Any) -> None:
     """Print how much is stored, and the files that take the most."""
     from webapp.storage import jobs
-    from webapp.storage.usage import by_upload, counts
+    from webapp.storage.usage import by_upload, counts, exercises_by_upload
 
     with store(options) as site, site.database.engine.connect() as connection:
         database = site.database
@@ -53,18 +53,23 @@ def usage(top: int, **options: Any) -> None:
         )
         used = database.space.used(connection) / 1e6
         emit(heading.format(used=used, jobs=jobs.count_running(database), **counts(database)) + "\n")
-        for use in by_upload(database)[:top]:
+        uses, set_from = by_upload(database), exercises_by_upload(database)
+        for use in uses[:top]:
             name = _("Example: {name}").format(name=use.example) if use.example else use.name
-            day = datetime.fromtimestamp(use.created).date()
-            emit(f"{use.id}  {use.size / 1e6:10,.2f} MB  {day}  {name or _('Pasted table')}\n")
+            day = f"{datetime.fromtimestamp(use.created):%Y-%m-%d %H:%M}"
+            homework = _("Exercises: {count:,}.").format(count=set_from[use.id]) if set_from[use.id] else ""
+            emit(f"{use.id}  {use.size / 1e6:10,.2f} MB  {day}  {name or _('Pasted table')}  {homework}\n")
+        if len(uses) > top:
+            tell(_("These are the largest files. --top lists more."))
 
 
 @click.command()
 @click.argument("links", metavar="[LINK]...", nargs=-1)
 @click.option("--examples", is_flag=True, help="Remove the trees and evaluations of the examples.")
+@click.option("--homework", is_flag=True, help="Also if exercises, with students' work, go with a file.")
 @store_options
-def remove(links: tuple[str, ...], examples: bool, **options: Any) -> None:
-    """Delete a file with its tables and trees. LINK is a table's or a tree's link, or an id from `usage`."""
+def remove(links: tuple[str, ...], examples: bool, homework: bool, **options: Any) -> None:
+    """Delete a file with its tables and trees. LINK is a link to one of them, or an id from `usage`."""
     from webapp.actions import hosting
     from webapp.storage import usage
 
@@ -72,13 +77,11 @@ def remove(links: tuple[str, ...], examples: bool, **options: Any) -> None:
         raise Refusal(_("Give the link of a table or a tree, or --examples."))
     with store(options) as site:
         chosen = {hosting.upload_at(site, link) for link in links}
-        chosen.update(usage.examples(site.database) if examples else ())
+        if not homework and chosen & usage.exercises_by_upload(site.database).keys():
+            raise Refusal(_("Exercises and students' work would go too. Add --homework if they should."))
+        trees = usage.delete_example_trees(site.database) if examples else 0
         hosting.remove(site, chosen)
-    tell(
-        ngettext("{count:,} file was removed.", "{count:,} files were removed.", len(chosen)).format(
-            count=len(chosen)
-        )
-    )
+    tell(_("Removed files: {files:,}. Trees of examples: {trees:,}.").format(files=len(chosen), trees=trees))
 
 
 @click.command()
@@ -90,6 +93,7 @@ def backup(file: Path, **options: Any) -> None:
 
     with store(options) as site:
         back_up(site.database, file)
+    tell(_("The backup is in {name}.").format(name=file))
 
 
 @click.command()
@@ -101,3 +105,4 @@ def restore(file: Path, **options: Any) -> None:
 
     with store(options, may_be_new=True) as site:
         backup.restore(site.database, file)
+    tell(_("{name} is restored.").format(name=file))

@@ -42,10 +42,14 @@ class Jobs:
         self._leased: dict[str, Leased] = {}
         self._wake, self._closing = threading.Event(), False
         self._admitting = threading.Lock()
-        if not database.shared:  # whoever holds a lease was this server, before it was stopped
-            rows.release(database)
         self._thread = threading.Thread(target=self._keep, daemon=True)
         self._thread.start()
+
+    def take_over(self) -> None:
+        """For a server that has its port: a lease in SQLite is then its own, from before it was stopped."""
+        if not self._database.shared:
+            rows.release(self._database, keeper=self._name)
+            self._wake.set()
 
     def submit(self, job: Job, content: bytes | None = None) -> None:
         """Queue a job, unless the same one is under way or done."""

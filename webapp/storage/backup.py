@@ -18,6 +18,8 @@ def back_up(database: Database, file: Path) -> None:
     """The file appears only when it is whole."""
     if file.exists():
         raise Refusal(_("{name} exists already. Choose another name.").format(name=file))
+    if not file.parent.is_dir():
+        raise Refusal(_("There is no folder {name}.").format(name=file.parent))
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         with closing(Database(Path(folder))) as copy:
             copy.migrate()

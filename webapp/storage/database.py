@@ -80,7 +80,7 @@ class Database:
         """Commit one statement, and say how many rows it touched."""
         with self.engine.begin() as connection:
             if isinstance(statement, Insert):
-                self.space.claim(connection, len(repr(statement.compile().params)))
+                self.space.claim(connection, len(repr(statement.compile().params)), homework=True)
             return connection.execute(statement).rowcount
 
     def add(self, table: Table, **values: Any) -> bool:

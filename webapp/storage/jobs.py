@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import delete, func, select, update
 
-from webapp.errors import Refusal
+from webapp.errors import Full, Refusal
 from webapp.storage.database import Database
 from webapp.storage.schema import jobs
 
@@ -22,7 +22,12 @@ class Job:
     state: State = "running"
     progress: float = 0.0
     attempts: int = 0
-    result: dict[str, Any] = field(default_factory=dict)  # for a refusal, its message and field
+    result: dict[str, Any] = field(default_factory=dict)  # for a refusal, its message, field and status
+
+    @property
+    def refusal(self) -> Refusal:
+        kind = Full if self.result.get("status") == Full.status else Refusal
+        return kind(self.result["message"], self.result["field"])
 
 
 _JOBS = select(*(jobs.c[name] for name in Job.__dataclass_fields__))
@@ -68,7 +73,8 @@ def finish(database: Database, job_id: str, result: dict[str, Any], content: byt
 
 def refuse(database: Database, job_id: str, refusal: Refusal) -> None:
     if find_job(database, job_id):
-        advance(database, job_id, state="refused", result=vars(refusal), content=None, lease=time.time())
+        result = vars(refusal) | {"status": refusal.status}
+        advance(database, job_id, state="refused", result=result, content=None, lease=time.time())
 
 
 def refused_since(database: Database, job_id: str, moment: float) -> bool:
@@ -97,9 +103,10 @@ def renew(database: Database, owner: str, job_ids: list[str], seconds: float) ->
     database.change(held.values(lease=time.time() + seconds))
 
 
-def release(database: Database, **which: str) -> None:
-    """Put jobs back in the queue."""
-    database.change(update(jobs).filter_by(state="running", **which).values(owner=None, lease=0))
+def release(database: Database, keeper: str = "", **which: str) -> None:
+    """Put jobs back in the queue, but for those that `keeper` has leased."""
+    leased = update(jobs).filter_by(state="running", **which).where(jobs.c.owner != keeper)
+    database.change(leased.values(owner=None, lease=0))
 
 
 def delete_ended(database: Database, before: float) -> None:

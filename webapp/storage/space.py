@@ -15,6 +15,7 @@ from webapp.storage.schema import metadata
 
 RESERVE = 64 << 20  # bytes of disk that are left free, so that reading and deleting go on
 ROW_BYTES = 100  # for the keys and numbers of a row
+HOMEWORK_ALLOWANCE = 1.05  # of the quota, so that uploads cannot shut a class out of a test
 MEASURED_SECONDS = 2  # for how long PostgreSQL's sum is trusted
 PAGES_IN_USE = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
@@ -33,7 +34,7 @@ class Space:
         sums = (select(func.sum(row_size(table))).select_from(table) for table in metadata.tables.values())
         return sum(int(connection.scalar(query) or 0) for query in sums)
 
-    def claim(self, connection: Connection, size: int) -> None:
+    def claim(self, connection: Connection, size: int, homework: bool = False) -> None:
         # SQLite writes all twice: to its log, and then to the database.
         if self._folder and shutil.disk_usage(self._folder).free < 2 * size + RESERVE:
             raise disk_full()
@@ -41,7 +42,7 @@ class Space:
             return
         if self._folder or time.monotonic() > self._good_until or self._used + size > self._quota:
             self._used, self._good_until = self.used(connection), time.monotonic() + MEASURED_SECONDS
-        if self._used + size > self._quota:
+        if self._used + size > self._quota * (HOMEWORK_ALLOWANCE if homework else 1):
             message = _(
                 "This server's {limit:,} MB of storage are used up. Delete a table that you no longer need, or tell the host."  # noqa: E501
             )

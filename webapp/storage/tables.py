@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
-from webapp.storage.schema import columns, table_holders, tables, trees, uploads
+from webapp.storage.schema import columns, jobs, table_holders, tables, trees, uploads
 from webapp.tables.options import Reading
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -74,8 +74,10 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     return gone
 
 
-_UNREAD = ~exists().where(tables.c.upload_id == uploads.c.id) & ~exists().where(
-    trees.c.upload_id == uploads.c.id
+_UNREAD = (
+    ~exists().where(tables.c.upload_id == uploads.c.id)
+    & ~exists().where(trees.c.upload_id == uploads.c.id)
+    & ~exists().where(jobs.c.upload_id == uploads.c.id, jobs.c.state == "running")
 )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 
 from webapp.storage.database import Database
 from webapp.storage.exercises import attempts, exercises
@@ -54,11 +54,14 @@ def counts(database: Database) -> dict[str, int]:
 
 
 def upload_behind(database: Database, some_id: str) -> str | None:
-    """From the id of an upload, a table or a tree."""
+    """From the id of an upload, a table, a tree or an exercise."""
     queries = (
         select(uploads.c.id).filter_by(id=some_id),
         select(tables.c.upload_id).filter_by(id=some_id),
         select(_OF_TREE).select_from(trees.outerjoin(tables)).where(trees.c.id == some_id),
+        select(tables.c.upload_id)
+        .select_from(exercises.join(tables))
+        .where((exercises.c.id == some_id) | (exercises.c.teacher_key == some_id)),
     )
     return next((row[0] for query in queries for row in database.rows(query)), None)
 
@@ -68,8 +71,17 @@ def uploaded_before(database: Database, moment: float) -> list[str]:
     return [row.id for row in database.rows(query)]
 
 
-def examples(database: Database) -> list[str]:
-    return [row.id for row in database.rows(select(uploads.c.id).where(uploads.c.example.is_not(None)))]
+def delete_example_trees(database: Database) -> int:
+    """With their evaluations and jobs. The tables stay, since homework may be set from them."""
+    examples = select(uploads.c.id).where(uploads.c.example.is_not(None))
+    database.change(delete(jobs).where(jobs.c.upload_id.in_(examples)))
+    of_examples = select(tables.c.id).where(tables.c.upload_id.in_(examples))
+    return database.change(delete(trees).where(trees.c.table_id.in_(of_examples)))
+
+
+def exercises_by_upload(database: Database) -> Counter[str]:
+    query = select(tables.c.upload_id).select_from(exercises.join(tables))
+    return Counter(row[0] for row in database.rows(query))
 
 
 def gone(database: Database, ids: Collection[str]) -> set[str]:

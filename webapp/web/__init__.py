@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from apiflask import APIFlask
+from flask import has_request_context
 from flask_wtf import CSRFProtect
 
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import errors, floods, preferences, safety, templating
+from webapp.web import context, errors, floods, preferences, safety, templating
 from webapp.web.reach import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
@@ -45,6 +46,7 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
+    site.visitor = lambda: context.known_browser() if has_request_context() else None
     for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
     for concern in (preferences, errors, safety, floods, templating):

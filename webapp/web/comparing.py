@@ -91,5 +91,5 @@ def _cross_validated(member: Seen) -> Evaluation | Refusal | None:
     except Refusal as refusal:
         return refusal
     if job.state != "done":
-        return Refusal(**job.result) if job.state == "refused" else None
+        return job.refusal if job.state == "refused" else None
     return evaluating.find(site(), member.record, job.result["evaluation"]).figures

@@ -36,7 +36,7 @@ def follow(job: Job, content: bytes = b"") -> ResponseReturnValue:
     if job.state == "running":
         return redirect(url_for("jobs.page", job_id=job.id), 303)
     ending = ENDINGS[job.task]
-    return ending.done(job, content) if job.state == "done" else ending.refused(job, Refusal(**job.result))
+    return ending.done(job, content) if job.state == "done" else ending.refused(job, job.refusal)
 
 
 def go_on(table: TableRecord, form: Mapping[str, str]) -> ResponseReturnValue:
@@ -104,7 +104,7 @@ def _imported(job: Job, _content: bytes) -> ResponseReturnValue:
 def _not_imported(job: Job, refusal: Refusal) -> ResponseReturnValue:
     upload = tables.find_upload(site(), job.args["upload"])
     pasted = "" if upload.name else tables.original(site(), upload.id).decode(errors="replace")
-    return render_template("open.html", error=refusal.message, typed=pasted), 400
+    return render_template("open.html", error=refusal.message, typed=pasted), refusal.form_status
 
 
 def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:

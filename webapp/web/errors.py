@@ -12,12 +12,10 @@ from werkzeug.exceptions import HTTPException
 from webapp.actions import fields
 from webapp.actions.tables import no_table
 from webapp.actions.work import Underway
-from webapp.errors import Busy, Forbidden, Full, NotFound, Refusal, TooFast, disk_full, out_of_memory
+from webapp.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
 from webapp.i18n import N_, _
 from webapp.storage.trees import find_tree
 from webapp.web.context import site
-
-STATUSES = {Forbidden: 403, NotFound: 404, TooFast: 429, Busy: 503, Full: 507}
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
@@ -30,8 +28,7 @@ def refuse(message: str, status: int, field: str | None = None) -> Response:
 
 
 def refused(refusal: Refusal) -> Response:
-    status = next((code for kind, code in STATUSES.items() if isinstance(refusal, kind)), 400)
-    response = refuse(refusal.message, status, refusal.field)
+    response = refuse(refusal.message, refusal.status, refusal.field)
     if isinstance(refusal, TooFast | Busy):
         response.headers["Retry-After"] = "60"
     return response

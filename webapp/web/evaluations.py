@@ -49,7 +49,7 @@ def start(tree_id: str) -> ResponseReturnValue:
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)
         return endings.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
     except Refusal as refusal:
-        return _page(found, form, refusal=refusal), 400
+        return _page(found, form, refusal=refusal), refusal.form_status
 
 
 @blueprint.get("/<name>")

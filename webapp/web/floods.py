@@ -9,7 +9,7 @@ from webapp.errors import TooFast
 from webapp.i18n import _
 from webapp.web.context import known_browser, site
 
-FILE_COST = 4  # a request that brings a file counts as this many
+LARGE_BYTES, LARGE_COST = 100_000, 4  # a request of more bytes counts as this many
 BROWSERS_SHARE = 20  # one browser may use this part of its address's allowance
 
 
@@ -23,8 +23,8 @@ def install(app: Flask) -> None:
         if request.method != "POST" or request.path.endswith(("/cancel", "/delete")):
             return
         allowed, visitor = site().settings.requests_per_minute, known_browser()
-        cost = FILE_COST if request.mimetype == "multipart/form-data" else 1
-        counts = [(max(allowed // BROWSERS_SHARE, FILE_COST), visitor)] if visitor else []
+        cost = LARGE_COST if (request.content_length or 0) > LARGE_BYTES else 1
+        counts = [(max(allowed // BROWSERS_SHARE, LARGE_COST), visitor)] if visitor else []
         counts.append((allowed, f"{request.remote_addr} {'browsers' if visitor else 'scripts'}"))
         if not all(limiter.hit(RateLimitItemPerMinute(most), who, cost=cost) for most, who in counts):
             raise TooFast(_("Too much was sent from here in a short time. Wait a minute, and send it again."))

@@ -27,7 +27,7 @@ def send() -> ResponseReturnValue:
     try:
         return endings.follow(importing.start(site(), name, content, browser()))
     except Refusal as refusal:
-        return page(refusal.message), 400
+        return page(refusal.message), refusal.form_status
 
 
 @blueprint.route("/t/<tree_id>/delete", methods=["GET", "POST"])

@@ -4,11 +4,16 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import work
-from webapp.storage.jobs import find_job
+from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
 from webapp.web.endings import ENDINGS, follow
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs/<job_id>")
+
+
+@blueprint.app_template_global()
+def may_cancel(job: Job) -> bool:
+    return work.may_cancel(site(), job)
 
 
 @blueprint.get("")
@@ -27,7 +32,7 @@ def file(job_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/cancel")
 def cancel(job_id: str) -> ResponseReturnValue:
-    site().jobs.cancel(job_id)
+    work.cancel(site(), job_id)
     return redirect(url_for(".page", job_id=job_id), 303)
 
 

@@ -61,6 +61,7 @@ def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
             raise Refusal(message.format(host=settings.host, port=settings.port, cause=error)) from error
         if isinstance(server, BaseWSGIServer):
             server.channel_class = CalmChannel
+        site.jobs.take_over()
         warm(site)
         port = getattr(server, "effective_port", settings.port)
         here = f"http://{with_port(EVERY_ADDRESS.get(settings.host, settings.host), port)}/"

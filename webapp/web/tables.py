@@ -87,7 +87,7 @@ def table_page(
         owner=tables.owns(record.upload, browser()),
         editable=editable(record),
         trees=[held for held in held_trees(site().database, browser() or "") if held[0].grown_from == record],
-    ), 400 if refusal else 200
+    ), refusal.form_status if refusal else 200
 
 
 def unread_page(
@@ -102,4 +102,4 @@ def unread_page(
         typed=typed if len(typed or "") <= MOST_BYTES_TO_EDIT else "",
         reading=reading,
         reading_options=reading_form.OPTIONS,
-    ), 400
+    ), refusal.form_status

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from flask import Response, url_for
 
 from webapp.actions import evaluating, pruning, trees, work
-from webapp.errors import Refusal
 from webapp.render.pruning import curve_points
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json
@@ -20,7 +19,7 @@ def outcome(job: Job, content: bytes = b"") -> Response:
         response.location = url_for("api.job", job_id=job.id)
         return response
     if job.state == "refused":
-        raise Refusal(**job.result)
+        raise job.refusal
     return BODIES[job.task](job) if job.task in BODIES else reply(content)
 
 
@@ -76,5 +75,5 @@ def job(job_id: str) -> Response:
 @blueprint.doc(responses=REFUSALS | {204: {"description": "The work is stopped."}})
 def cancel(job_id: str) -> Response:
     """Cancel long work."""
-    site().jobs.cancel(work.look_in(site(), job_id)[0].id)
+    work.cancel(site(), work.look_in(site(), job_id)[0].id)
     return Response(status=204)

@@ -25,7 +25,7 @@ def start(exercise_id: str) -> ResponseReturnValue:
     try:
         sitting = attempts.start(site(), exercise, request.form.get("student", ""), browser())
     except Refusal as refusal:
-        return page(exercise_id, refusal), 400
+        return page(exercise_id, refusal), refusal.form_status
     return redirect(url_for("homework.working.page", attempt_id=sitting.attempt.id), 303)
 
 

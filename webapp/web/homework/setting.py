@@ -36,7 +36,7 @@ def send(tree_id: str) -> ResponseReturnValue:
         setup = parse(Setup, from_form(fields(Setup).values(), request.form), titled=True)
         made = exercises.create(site(), found.record.table, found.record.recipe, setup, browser())
     except Refusal as refusal:
-        return _form(found, request.form, refusal), 400
+        return _form(found, request.form, refusal), refusal.form_status
     return redirect(url_for("homework.teaching.page", key=made.record.teacher_key), 303)
 
 

@@ -70,7 +70,7 @@ def print_sheets(key: str) -> ResponseReturnValue:
     try:
         return endings.follow(*printing.start(site(), exercise, names, "keys" in request.form))
     except Refusal as refusal:
-        return page(key, refusal), 400
+        return page(key, refusal), refusal.form_status
 
 
 def _printed(job: Job, content: bytes) -> str:

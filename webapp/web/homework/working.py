@@ -102,7 +102,7 @@ def send(attempt_id: str) -> ResponseReturnValue:
     except Refusal as refusal:
         if act == "autosave":
             return Response(refusal.message, 400, mimetype="text/plain")
-        return show(sitting, node.key, typed=typed, refusal=refusal), 400
+        return show(sitting, node.key, typed=typed, refusal=refusal), refusal.form_status
     if act == "autosave":
         return "", 204
     stays, anchor = practice or act != "hand-in", "worked" if act == "show" else "node"
