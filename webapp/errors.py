@@ -19,7 +19,7 @@ class Refusal(Exception):
     @property
     def form_status(self) -> int:
         """For a form that comes back with this message: the input is at fault, unless the server is."""
-        return self.status if self.status >= 500 else 400
+        return self.status if isinstance(self, NoRoom) else 400
 
 
 class NotFound(Refusal):
@@ -40,13 +40,17 @@ class TooFast(Refusal):
     status = 429
 
 
-class Busy(Refusal):
+class NoRoom(Refusal):
+    """The input is not at fault: the server cannot take it now."""
+
+
+class Busy(NoRoom):
     """The queue of long work is full."""
 
     status = 503
 
 
-class Full(Refusal):
+class Full(NoRoom):
     """Nothing more can be stored."""
 
     status = 507

@@ -2,6 +2,7 @@
 
 import math
 from contextvars import ContextVar
+from datetime import datetime
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal, NamedTuple
 
@@ -61,3 +62,7 @@ def shortest(number: float) -> str:
     if number and not 1e-9 <= abs(number) < 1e21:
         return repr(number)
     return f"{Decimal(repr(number)).normalize():f}"
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")

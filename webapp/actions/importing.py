@@ -59,15 +59,7 @@ def import_tree(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
 
 
 def _summary(tree: Tree) -> Summary:
-    return Summary(
-        preset=tree.model.recipe.preset or "",
-        target=tree.model.target,
-        nodes=len(tree),
-        leaves=tree.leaves,
-        depth=tree.height,
-        rows=round(tree.weight[0]),
-        notes=[] if labels.counted(tree) else _notes_on_a_dict(tree),
-    )
+    return Summary.of(tree, round(tree.weight[0]), [] if labels.counted(tree) else _notes_on_a_dict(tree))
 
 
 def _notes_on_a_dict(tree: Tree) -> list[Note]:

@@ -10,6 +10,8 @@ from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
 from webapp.engine.pace import Pace
+from webapp.figures import style
+from webapp.i18n import language
 from webapp.jobs import Jobs
 from webapp.settings import Settings
 from webapp.storage.database import Database
@@ -37,6 +39,10 @@ class Site:
         A key starts with the id of the table or the tree that the thing tells of.
         """
         return cast(T, self._remembered(key, make))
+
+    def remember_worded(self, key: tuple[Hashable, ...], make: Callable[[], T]) -> T:
+        """For a thing that holds words or figures: once for each language, and each style of writing them."""
+        return self.remember((*key, language.get(), style.get()), make)
 
     def remembered_ids(self) -> set[str]:
         with self._lock:

@@ -8,7 +8,7 @@ from typing import Any
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
 from webapp.engine.pace import Pace
-from webapp.errors import Forbidden, Full, NotFound, Refusal
+from webapp.errors import Forbidden, Full, NoRoom, NotFound, Refusal
 from webapp.i18n import _
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -61,9 +61,9 @@ def read_now(site: Site, name: str, content: bytes, browser: str | None, field: 
     """The id of a second table that comes with a form."""
     try:
         job = read(site, receive(site, name, content, browser), Reading())
+    except NoRoom:
+        raise
     except Refusal as refusal:
-        if refusal.status >= 500:
-            raise
         message = _("{name}: {cause} To read it another way, upload it on the front page.")
         raise Refusal(message.format(name=name, cause=refusal.message), field) from refusal
     if job.state != "done":

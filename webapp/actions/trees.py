@@ -17,7 +17,7 @@ from webapp.engine.recipe import Recipe
 from webapp.engine.tree import Tree
 from webapp.errors import NotFound, Refusal
 from webapp.figures import style
-from webapp.i18n import _, language
+from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.render.formats import find_format
@@ -149,7 +149,7 @@ def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) ->
         args = {"tree": record.id, "node": node, "sees_rows": sees_rows, "style": style.get()}
         return NodeGains.model_validate_json(large_view(site, score_node, args, record.table.upload.id))
 
-    return site.remember((record.id, "gains", node, sees_rows, language.get(), style.get()), work_out)
+    return site.remember_worded((record.id, "gains", node, sees_rows), work_out)
 
 
 @task
@@ -177,7 +177,7 @@ def export(site: Site, record: TreeRecord, format_name: str, view: View) -> byte
         args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
         return large_view(site, write_tree, args, record.upload.id)
 
-    return site.remember((record.id, format_name, view, language.get(), style.get()), write)
+    return site.remember_worded((record.id, format_name, view), write)
 
 
 @task
@@ -188,4 +188,4 @@ def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -
 
 def preview_picture(site: Site, record: TreeRecord) -> bytes:
     tree = load(site, record)
-    return site.remember((record.id, "preview", language.get(), style.get()), lambda: preview(tree))
+    return site.remember_worded((record.id, "preview"), lambda: preview(tree))

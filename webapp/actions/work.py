@@ -7,7 +7,7 @@ from typing import Any
 
 from webapp.actions.site import Site
 from webapp.engine.pace import NotQuick, Pace
-from webapp.errors import Busy, Forbidden, Full, NotFound
+from webapp.errors import Forbidden, NoRoom, NotFound
 from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
@@ -57,7 +57,7 @@ def perform(
             outcome = work(site, args, content, Pace.hurried())
         except NotQuick:
             return _submit(site, job, content), b""
-    except (Busy, Full):
+    except NoRoom:
         tables.delete_if_unread(site.database, upload_id)  # or a flood that is refused would fill the store
         raise
     return replace(job, state="done", result=outcome.result), outcome.content or b""

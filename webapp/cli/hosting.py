@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ import click
 from webapp.cli.console import emit, tell
 from webapp.cli.options import C, build
 from webapp.errors import Refusal
+from webapp.figures import moment
 from webapp.i18n import _
 from webapp.settings import Settings
 
@@ -56,7 +56,7 @@ def usage(top: int, **options: Any) -> None:
         uses, set_from = by_upload(database), exercises_by_upload(database)
         for use in uses[:top]:
             name = _("Example: {name}").format(name=use.example) if use.example else use.name
-            day = f"{datetime.fromtimestamp(use.created):%Y-%m-%d %H:%M}"
+            day = moment(use.created)
             homework = _("Exercises: {count:,}.").format(count=set_from[use.id]) if set_from[use.id] else ""
             emit(f"{use.id}  {use.size / 1e6:10,.2f} MB  {day}  {name or _('Pasted table')}  {homework}\n")
         if len(uses) > top:

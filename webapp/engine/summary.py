@@ -25,6 +25,22 @@ class Summary(BaseModel):
     rmse: float | None = None  # in regression, its error on them
     notes: list[Note]
 
+    @classmethod
+    def of(
+        cls, tree: Tree, rows: int, notes: list[Note], right: int | None = None, rmse: float | None = None
+    ) -> "Summary":
+        return cls(
+            preset=tree.model.recipe.preset or "",
+            target=tree.model.target,
+            nodes=len(tree),
+            leaves=tree.leaves,
+            depth=tree.height,
+            rows=rows,
+            right=right,
+            rmse=rmse,
+            notes=notes,
+        )
+
     @property
     def training_accuracy(self) -> float | None:
         return None if self.right is None else self.right / self.rows
@@ -33,12 +49,8 @@ class Summary(BaseModel):
 def summarise(tree: Tree, dataset: Dataset) -> Summary:
     stopped = [stopped_at_depth(tree.height)] if (tree.reason == Reason.DEPTH_LIMIT).any() else []
     loss = losses(tree, predictions(tree, dataset.matrix(tree.asked)), dataset.target)
-    return Summary(
-        preset=tree.model.recipe.preset or "",
-        target=tree.model.target,
-        nodes=len(tree),
-        leaves=tree.leaves,
-        depth=tree.height,
+    return Summary.of(
+        tree,
         rows=len(dataset),
         right=None if tree.model.regression else len(loss) - int(loss.sum()),
         rmse=float(loss.mean()) ** 0.5 if tree.model.regression else None,

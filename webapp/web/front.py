@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import text
 
 from webapp.actions import examples, tables
-from webapp.errors import Busy, Full, Refusal
+from webapp.errors import NoRoom, Refusal
 from webapp.i18n import _
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
@@ -52,7 +52,7 @@ def _read(found: Upload) -> ResponseReturnValue:
         job = tables.read(
             site(), found, reading_form.read(request.form), like=request.form.get("like") or None
         )
-    except (Busy, Full):
+    except NoRoom:
         raise
     except Refusal as refusal:
         return unread_page(found, request.form, refusal, request.form.get("text"))

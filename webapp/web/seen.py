@@ -9,8 +9,7 @@ from webapp.actions import tables, trees
 from webapp.actions.examples import Example, examples
 from webapp.engine.tree import Tree
 from webapp.errors import Forbidden
-from webapp.figures import style
-from webapp.i18n import _, language
+from webapp.i18n import _
 from webapp.render.gains import NodeGains
 from webapp.render.outline import View
 from webapp.render.scene import scene
@@ -77,5 +76,5 @@ def drawn(found: Seen, view: View) -> dict[str, Any]:
             spots,
         )
 
-    parts = site().remember((found.record.id, view, language.get(), style.get()), draw)
+    parts = site().remember_worded((found.record.id, view), draw)
     return dict(zip(("json", "width", "height", "hidden", "spots"), parts, strict=True))

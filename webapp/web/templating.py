@@ -1,7 +1,5 @@
 """What templates may call."""
 
-from datetime import datetime
-
 from flask import Flask
 
 from webapp import figures, i18n
@@ -30,10 +28,6 @@ def table_name(upload: Upload) -> str:
     return upload.name or i18n._("Pasted table")
 
 
-def moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
-
-
 def install(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
@@ -51,7 +45,8 @@ def install(app: Flask) -> None:
         figures.percent,
         figures.shortest,
         figures.in_unit,
+        figures.moment,
     )
     jinja.filters.update(
-        {f.__name__: f for f in (*filters, show_amount, show_number, table_name, moment)}, count="{:,}".format
+        {f.__name__: f for f in (*filters, show_amount, show_number, table_name)}, count="{:,}".format
     )
