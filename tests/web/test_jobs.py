@@ -72,6 +72,16 @@ def test_work_that_was_cut_off_starts_again_a_few_times(client, monkeypatch, sit
         assert client.settle(started).status_code == status
 
 
+@pytest.mark.parametrize("owner", ["living", "gone", "this process", "an older gaintree"])
+def test_a_server_that_starts_leaves_a_living_servers_jobs_alone(client, monkeypatch, site, owner):
+    process = {"living": f"{os.getppid()}-", "gone": "99999999-", "this process": f"{os.getpid()}-"}
+    monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
+    client.upload(example("fish"))
+    assert jobs.lease_next(site.database, process.get(owner, "") + "other", 600, [])
+    site.jobs.take_over()
+    assert bool(jobs.owners(site.database)) == (owner == "living")
+
+
 def stay_busy(settings, job_id):
     """A worker that says who it is, and then never ends."""
     (settings.home / f"{os.getpid()}.pid").touch()

@@ -4,11 +4,14 @@ The lease of a server that dies runs out, and another takes the job.
 """
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
+
+import psutil
 
 from webapp.errors import Busy, Refusal, out_of_memory
 from webapp.i18n import _, language
@@ -31,6 +34,12 @@ class Leased(NamedTuple):
     since: float
 
 
+def _is_alive(owner: str) -> bool:
+    """A server's name starts with the id of its process, which a restart in a container gives again."""
+    process, dash, _rest = owner.partition("-")
+    return bool(dash) and int(process) != os.getpid() and psutil.pid_exists(int(process))
+
+
 class Jobs:
     def __init__(
         self, settings: Settings, database: Database, worker: Callable[[Settings, str], None]
@@ -38,7 +47,7 @@ class Jobs:
         """`worker` is called in another process, with the id of a job to `carry_out`."""
         self._settings, self._database, self._worker = settings, database, worker
         self.workers = Cluster(settings.scheduler) if settings.scheduler else Pool(settings)
-        self._name, self._renewed = random_id(), 0.0
+        self._name, self._renewed = f"{os.getpid()}-{random_id()[:16]}", 0.0
         self._leased: dict[str, Leased] = {}
         self._wake, self._closing = threading.Event(), False
         self._admitting = threading.Lock()
@@ -46,9 +55,11 @@ class Jobs:
         self._thread.start()
 
     def take_over(self) -> None:
-        """For a server that has its port: a lease in SQLite is then its own, from before it was stopped."""
+        """SQLite's servers are all on this machine, so the lease of one that is gone need not run out."""
         if not self._database.shared:
-            rows.release(self._database, keeper=self._name)
+            for owner in rows.owners(self._database) - {self._name}:
+                if not _is_alive(owner):
+                    rows.release(self._database, owner=owner)
             self._wake.set()
 
     def submit(self, job: Job, content: bytes | None = None) -> None:

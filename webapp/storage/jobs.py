@@ -103,10 +103,14 @@ def renew(database: Database, owner: str, job_ids: list[str], seconds: float) ->
     database.change(held.values(lease=time.time() + seconds))
 
 
-def release(database: Database, keeper: str = "", **which: str) -> None:
-    """Put jobs back in the queue, but for those that `keeper` has leased."""
-    leased = update(jobs).filter_by(state="running", **which).where(jobs.c.owner != keeper)
-    database.change(leased.values(owner=None, lease=0))
+def owners(database: Database) -> set[str]:
+    """The servers that have leased a job that is not over."""
+    return {row.owner for row in database.rows(select(jobs.c.owner).filter_by(state="running")) if row.owner}
+
+
+def release(database: Database, **which: str) -> None:
+    """Put jobs back in the queue."""
+    database.change(update(jobs).filter_by(state="running", **which).values(owner=None, lease=0))
 
 
 def delete_ended(database: Database, before: float) -> None:
