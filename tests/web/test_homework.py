@@ -139,6 +139,16 @@ def test_only_a_holder_of_the_table_sets_homework_or_checks_a_program(client, st
     )
 
 
+@pytest.mark.parametrize("prefix", ["", "b"])
+def test_a_program_may_print_its_names_as_bytes(client, prefix):
+    table, tree = client.grow("天气|打球 / 晴天|可以 / 下雨|不行")
+    client.get(table["url"])
+    printed = repr({"天气".encode(): {"晴天".encode(): "可以".encode(), "下雨".encode(): "不行".encode()}})
+    assert (
+        "Your tree is right" in client.send(f"/t/{tree}/check", text=printed.replace("b'", f"{prefix}'")).text
+    )
+
+
 @pytest.mark.parametrize("deleted", ["exercise", "table"])
 def test_a_long_class_list_is_a_job_and_deleting_leaves_nothing(site, client, deleted):
     table, made = set_up(client, variants=True, depth=1)
