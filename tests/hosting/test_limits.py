@@ -137,6 +137,20 @@ def test_a_form_says_that_the_server_is_busy_and_keeps_what_was_typed(start, mon
     client.upload(example("fish"))
     reply = client.send("/open", tree=str({"wings": {f"kind {n}": "x" for n in range(40_000)}}))
     assert (reply.status_code, "kind 39999" in reply.text) == (503, True)
+    assert reply.headers["Retry-After"] == "60"
+
+
+def test_the_forms_of_a_trees_page_say_that_the_server_has_no_room(start, monkeypatch):
+    client = start(max_jobs=1)
+    table, tree = client.grow(example("fish"))
+    client.get(table["url"])
+    monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
+    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    client.upload(example("fish"))
+    busy = client.send(f"/t/{tree}", file=(io.BytesIO(example("fish")), "fish.tsv"))
+    monkeypatch.setattr("shutil.disk_usage", lambda _folder: SimpleNamespace(free=1000))
+    full = client.send(f"/t/{tree}/nodes/0", leaf="")
+    assert (busy.status_code, busy.headers["Retry-After"], full.status_code) == (503, "60", 507)
 
 
 def test_only_the_browser_that_started_a_job_may_cancel_it(start, monkeypatch):

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions.classifying import answer_row, encode
 from webapp.errors import Refusal
 from webapp.lab.asking import ask
+from webapp.web.errors import status_of
 from webapp.web.seen import seen
 from webapp.web.tree_address import Address
 
@@ -38,4 +39,4 @@ def page(tree_id: str) -> ResponseReturnValue:
         answer=answer_row(tree, row)[0] if standing.node is None else None,
         refusal=refusal,
         typed=typed,
-    ), 400 if refusal else 200
+    ), status_of(refusal)

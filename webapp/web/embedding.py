@@ -6,6 +6,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from webapp.render.outline import PAGE_BUDGET
+from webapp.web.errors import status_of
 from webapp.web.safety import FRAMED
 from webapp.web.seen import drawn, seen
 from webapp.web.tree_address import Address
@@ -28,4 +29,4 @@ def page(tree_id: str) -> ResponseReturnValue:
         scene=drawn(found, view),
         answer=answer,
         refusal=refusal,
-    ), 400 if refusal else 200
+    ), status_of(refusal)

@@ -28,8 +28,16 @@ def refuse(message: str, status: int, field: str | None = None) -> Response:
 
 
 def refused(refusal: Refusal) -> Response:
-    response = refuse(refusal.message, refusal.status, refusal.field)
-    if isinstance(refusal, TooFast | Busy):
+    return refuse(refusal.message, refusal.status, refusal.field)
+
+
+def status_of(refusal: Refusal | None) -> int:
+    """Of a page whose form may have been refused."""
+    return refusal.form_status if refusal else 200
+
+
+def _say_when_to_retry(response: Response) -> Response:
+    if response.status_code in (TooFast.status, Busy.status):
         response.headers["Retry-After"] = "60"
     return response
 
@@ -80,6 +88,7 @@ def _http_error(error: HTTPException) -> Response:
 
 
 def install(app: Flask) -> None:
+    app.after_request(_say_when_to_retry)
     app.register_error_handler(Refusal, refused)
     app.register_error_handler(Underway, _underway)
     app.register_error_handler(OSError, _system_error)

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions.classifying import answer_row
 from webapp.actions.growing import MOST_TARGETS
 from webapp.errors import Refusal
+from webapp.web.errors import status_of
 from webapp.web.seen import seen
 from webapp.web.tree_address import Address
 
@@ -32,4 +33,4 @@ def page(ids: str) -> ResponseReturnValue:
         ],
         row=row,
         refusal=refusal,
-    ), 400 if refusal else 200
+    ), status_of(refusal)

@@ -20,6 +20,7 @@ from webapp.tables.roles import Role, roles
 from webapp.tables.summary import summary
 from webapp.web import reading_form, recipe_form
 from webapp.web.context import browser, site, whole_number
+from webapp.web.errors import status_of
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
@@ -87,7 +88,7 @@ def table_page(
         owner=tables.owns(record.upload, browser()),
         editable=editable(record),
         trees=[held for held in held_trees(site().database, browser() or "") if held[0].grown_from == record],
-    ), refusal.form_status if refusal else 200
+    ), status_of(refusal)
 
 
 def unread_page(

@@ -17,6 +17,7 @@ from webapp.render.outline import PAGE_BUDGET
 from webapp.storage.trees import find_tree
 from webapp.web import endings, reading_form
 from webapp.web.context import site, whole_number
+from webapp.web.errors import status_of
 from webapp.web.seen import drawn, seen
 from webapp.web.tables import editable
 from webapp.web.tree_address import Address
@@ -60,7 +61,7 @@ def page(
         file_refusal=file_refusal,
         choice_refusal=choice_refusal,
         by_hand=is_by_hand(found.record.recipe) and found.sees_rows,
-    ), 400 if row_refusal or file_refusal or choice_refusal else 200
+    ), status_of(file_refusal or choice_refusal or row_refusal)
 
 
 @blueprint.post("")

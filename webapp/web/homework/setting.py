@@ -11,6 +11,7 @@ from webapp.errors import Refusal
 from webapp.lab.homework.setting import Setup, check_recipe, check_size
 from webapp.lab.homework.variants import FEWEST_ROWS
 from webapp.web.context import browser, site
+from webapp.web.errors import status_of
 from webapp.web.forms import from_form
 from webapp.web.seen import Seen, seen_with_rows
 
@@ -49,4 +50,4 @@ def check(tree_id: str) -> ResponseReturnValue:
     except Refusal as refused:
         refusal = refused
     page = render_template("homework/check.html", seen=found, typed=typed, fault=fault, refusal=refusal)
-    return page, 400 if refusal else 200
+    return page, status_of(refusal)

@@ -101,7 +101,7 @@ def send(attempt_id: str) -> ResponseReturnValue:
             sitting = attempts.change(site(), attempt_id, step)
     except Refusal as refusal:
         if act == "autosave":
-            return Response(refusal.message, 400, mimetype="text/plain")
+            return Response(refusal.message, refusal.form_status, mimetype="text/plain")
         return show(sitting, node.key, typed=typed, refusal=refusal), refusal.form_status
     if act == "autosave":
         return "", 204
