@@ -1,7 +1,8 @@
 """Times pictures of the same trees by gaintree, Graphviz's `dot` and scikit-learn's `plot_tree`.
 
 Each goes from a grown tree to the bytes of a file, showing each node's question or answer and its rows.
-gaintree's time includes the layout; it keeps the glyphs of its fonts between pictures, and nothing else.
+gaintree's time includes the layout; between pictures it keeps the glyphs of its fonts, as outlines and as
+pixels, and the SVG paths of its boxes' borders.
 """
 
 import shutil

@@ -44,6 +44,8 @@ def amount(number: float, decimals: int | None = None) -> str:
 
 def weight(number: float) -> str:
     """A count of rows, which has decimals only where rows with gaps were shared among branches."""
+    if number % 1 == 0 and number < 1e15:
+        return f"{int(number):,}"
     figure = Decimal(rounded(number, 3))
     return "<0.001" if figure == 0 < number else f"{figure.normalize():,f}"
 
@@ -59,9 +61,10 @@ def percent(share: float) -> str:
 def shortest(number: float) -> str:
     """The shortest decimal that reads back as the same number: 2, 0.3815, 0.00001."""
     number = float(number) + 0.0
-    if number and not 1e-9 <= abs(number) < 1e21:
-        return repr(number)
-    return f"{Decimal(repr(number)).normalize():f}"
+    text = repr(number)
+    if "e" in text and 1e-9 <= abs(number) < 1e21:
+        return f"{Decimal(text).normalize():f}"
+    return text.removesuffix(".0")
 
 
 def moment(seconds: float) -> str:

@@ -23,7 +23,13 @@ def test_a_large_tree_opens_on_its_top_levels():
     assert [entry.level for entry in entries].count(3) == 8
     assert {entry.hidden for entry in entries} == {0, 2**11 - 2}
     assert len(entries) <= PAGE_BUDGET
-    assert PICTURE_BUDGET - 2 <= len(shown(LARGE, budget=PICTURE_BUDGET)) <= PICTURE_BUDGET
+
+
+def test_a_picture_is_the_whole_tree_or_else_its_top():
+    assert len(shown(full(2, 8), budget=PICTURE_BUDGET)) == 511
+    assert shown(LARGE, budget=PICTURE_BUDGET) == shown(LARGE, depth=5)
+    assert len(shown(LARGE, budget=PICTURE_BUDGET, depth=8)) == 511
+    assert len(shown(LARGE, budget=134)) == 133
 
 
 def test_nodes_that_are_not_shown_are_not_visited(monkeypatch):

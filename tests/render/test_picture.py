@@ -6,12 +6,16 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 from PIL import Image, ImageColor
 
 from tests.render.shaped_trees import WORDS, chain, full, random_tree
-from webapp.render import fonts, png
+from webapp.render import fonts, lettering, png
 from webapp.render.outline import View
-from webapp.render.palette import colour, tint
+from webapp.render.painter import BOLD, Painter
+from webapp.render.palette import INK, channels, colour, tint
 from webapp.render.picture import picture
 from webapp.render.scene import scene
 
@@ -26,6 +30,7 @@ AWKWARD = [
     " ",
     "\u200b",
     "e\u0301",
+    "e" + "\u0301\u0323" * 100,
 ]
 
 
@@ -61,6 +66,21 @@ def test_chinese_characters_are_drawn_as_themselves():
 
 def test_arabic_letters_are_joined():
     assert fonts.width("ببب") < 0.7 * 3 * fonts.width("ب")
+
+
+@pytest.mark.parametrize("bold", [False, True])
+@pytest.mark.parametrize("text", ["fjord ≤ 0.5", "WAVY_1", "含糖率", "مرحبا", "Ǻy"])
+def test_stamped_glyphs_look_like_the_outline_of_their_line(text, bold):
+    renderers = RendererAgg(300, 60, 72), (traced := RendererAgg(300, 60, 72))
+    pixels = [np.asarray(renderer.buffer_rgba()) for renderer in renderers]
+    for picture_of in pixels:
+        picture_of.fill(255)
+    lettering.write(pixels[0].view(np.uint32)[..., 0], 2, (18, INK, bold), [(text, 10.3, 20, 0)])
+    _, vertices, codes = fonts.trace(text)
+    pen = Painter(traced, 1).pen(INK, BOLD * 36 * bold)
+    traced.draw_path(pen, Path(vertices * 36 + (20.6, 20), codes), IdentityTransform(), channels(INK))
+    ours, theirs = (255 - one.astype(int) for one in pixels)
+    assert np.abs(ours - theirs).sum() < 0.1 * theirs.sum()
 
 
 def test_svg_keeps_labels_as_text():

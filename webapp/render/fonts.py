@@ -5,7 +5,9 @@ rest, Last Resort has a sign that names the script. Sizes here are in ems.
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
@@ -43,26 +45,18 @@ def width(text: str) -> float:
     return sum(map(_advance, text))
 
 
-def words(text: str) -> list[tuple[str, float]]:
+def pieces(text: str) -> Iterable[tuple[str, float]]:
     """The parts of a line that can be drawn apart, and where each starts."""
     if _NEEDS_SHAPING.search(text):
         return [(text, 0)]
-    found, start = [], 0.0
-    for word in text.split(" "):
-        found.append((word, start))
-        start += sum(map(_advance, word + " "))
-    return found
+    return zip(text, accumulate(map(_advance, text), initial=0.0), strict=False)
 
 
 def trace(text: str) -> Glyph:
     """A line of text as one outline."""
     if _NEEDS_SHAPING.search(text):
         return _shaped(text)
-    placed, x = [], 0.0
-    for character in text:
-        placed.append((_character(character), x, 0.0))
-        x += _advance(character)
-    return _joined(placed)
+    return _joined([(_character(character), x, 0.0) for character, x in pieces(text)])
 
 
 @lru_cache(maxsize=20_000)

@@ -9,6 +9,7 @@ from webapp.engine.tree import Tree
 
 PAGE_BUDGET = 16
 PICTURE_BUDGET = 500
+OVERVIEW = 64  # the picture of a larger tree: hundreds of boxes from its top make a strip too wide to read
 MOST_BOXES = 2000  # whatever a view asks for
 SLACK = 16  # a tree this little over its budget is shown whole
 WIDEST_BATCH = 250
@@ -66,8 +67,10 @@ class _Chooser:
         self.children = cache(tree.children)
         self.nodes = range(view.root, int(tree.end[view.root]))
         self.budget = min(max(view.budget, 1), MOST_BOXES)
-        self.batch = min(max(self.budget // 2, 2), WIDEST_BATCH)
         self.whole = len(self.nodes) <= self.budget + SLACK
+        if self.budget >= PICTURE_BUDGET and not self.whole and view.depth is None:
+            self.budget = OVERVIEW
+        self.batch = min(max(self.budget // 2, 2), WIDEST_BATCH)
         self.to_chosen = self._paths_to([] if view.chosen is None else [view.chosen])
         self.to_opened = self._paths_to(view.opened)
 

@@ -4,9 +4,7 @@ There is no figure and no artist for each part, which would cost far more than t
 shape is a marker, made once and stamped wherever it stands; edges, arrows and bars are one path a colour.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -14,16 +12,14 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from webapp.engine.arrays import Floats
 from webapp.render import fonts
-from webapp.render.marks import Edge, Form, Placed, Point, corners
+from webapp.render.batches import Batches
+from webapp.render.marks import DASHES, Form, Point, corners
 from webapp.render.palette import channels
-from webapp.render.scene import Scene
 
-_EDGE = np.array([Path.MOVETO, Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4, Path.LINETO])
-_BAR = np.array([Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY])
+_EDGE = [Path.MOVETO, Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4, Path.LINETO]
+_SQUARE = Path.unit_rectangle()
 BOLD = 0.028  # the stroke, in ems, that makes the font's one weight bold
-_DASHES = [4.0, 3.0]
 
 
 class Painter:
@@ -35,60 +31,24 @@ class Painter:
         self.upright = Affine2D.from_values(scale, 0, 0, -scale, 0, 0)
         self.to_canvas = Affine2D.from_values(scale, 0, 0, -scale, 0, height)
 
-    def everything(self, scene: Scene) -> None:
-        faces = list(scene.faces())
-        self.edges(box.edge for box in scene.boxes if box.edge)
-        self.shapes(faces)
-        self.words(faces)
+    def shapes(self, marks: Batches) -> None:
+        """All but the text."""
+        for (line, colour), edges in marks.edges.items():
+            self._paths([edge.points() for edge in edges], _EDGE, self.pen(colour, line))
+        for form, places in marks.forms.items():
+            self._form(form, places)
+        for colour, bars in marks.bars.items():
+            bounds = np.array(bars)[:, None]
+            self._paths(
+                bounds[..., :2] + bounds[..., 2:] * _SQUARE.vertices, _SQUARE.codes, self.pen(), colour
+            )
 
-    def edges(self, edges: Iterable[Edge]) -> None:
-        strokes: dict[tuple[float, str], list[Point]] = defaultdict(list)
-        for edge in edges:
-            strokes[edge.line, edge.colour] += edge.points()
-        for (line, colour), points in sorted(strokes.items()):
-            self.renderer.draw_path(self.pen(colour, line), _repeated(points, _EDGE), self.to_canvas)
-
-    def shapes(self, faces: Iterable[Placed]) -> None:
-        places: dict[Form, list[Point]] = defaultdict(list)
-        bars: dict[str, list[Point]] = defaultdict(list)
-        for face, left, top in faces:
-            for form, x, y in face.shapes:
-                x, y = x + left, y + top
-                if form.kind == "bar":
-                    right, bottom = x + form.width, y + form.height
-                    bars[form.fill] += (x, y), (right, y), (right, bottom), (x, bottom), (x, y)
-                else:
-                    places[form].append((x, y))
-        for form in sorted(places, key=lambda form: form.layer):
-            points = corners(form)
-            outline = Path([*points, points[0]], closed=True)
-            pen = self.pen(form.stroke, form.line, form.dashed)
-            if form.kind == "arrow":  # stamps fall on whole pixels, and an arrow must line up with its edge
-                arrows = np.add(np.array(places[form])[:, None], outline.vertices).reshape(-1, 2)
-                self.renderer.draw_path(
-                    pen, _repeated(arrows, outline.codes), self.to_canvas, channels(form.fill)
-                )
-            else:
-                self.stamp(outline, places[form], form.fill, pen)
-        for fill, points in bars.items():
-            self.renderer.draw_path(self.pen(), _repeated(points, _BAR), self.to_canvas, channels(fill))
-
-    def words(self, faces: Iterable[Placed]) -> None:
-        """Trace each distinct word once, and stamp it wherever it stands."""
-        places: dict[tuple[str, float, str, bool], list[Point]] = defaultdict(list)
-        words, pen = cache(fonts.words), cache(self.pen)
-        for face, left, top in faces:
-            for text, x, y, width, size, colour, bold in face.texts:
-                for word, start in words(text):
-                    places[word, size, colour, bold].append((left + x - width / 2 + start * size, top + y))
-        for (word, size, colour, bold), points in places.items():
-            _, vertices, codes = fonts.trace(word)
-            if len(codes):
-                outline = Path(vertices * (size, -size), codes)
-                self.stamp(outline, points, colour, pen(colour, BOLD * size * bold))
-
-    def stamp(self, outline: Path, places: Sequence[Point], fill: str, pen: GraphicsContextBase) -> None:
-        self.renderer.draw_markers(pen, outline, self.upright, Path(places), self.to_canvas, channels(fill))
+    def letters(self, text: str, size: float, colour: str, bold: bool, places: Sequence[Point]) -> None:
+        """Some text as an outline. Its baseline starts at each of the places."""
+        _, vertices, codes = fonts.trace(text)
+        if len(codes):
+            outline = Path(vertices * (size, -size), codes)
+            self._stamp(outline, places, self.pen(colour, BOLD * size * bold), colour)
 
     def pen(self, colour: str | None = None, line: float = 0, dashed: bool = False) -> GraphicsContextBase:
         pen = self.renderer.new_gc()
@@ -98,10 +58,25 @@ class Painter:
         if colour:
             pen.set_foreground((*channels(colour), 1), isRGBA=True)
         if dashed:
-            pen.set_dashes(0, [length * self.scale for length in _DASHES])
+            pen.set_dashes(0, [length * self.scale for length in DASHES])
         return pen
 
+    def _form(self, form: Form, places: list[Point]) -> None:
+        points = corners(form)
+        outline = Path([*points, points[0]], closed=True)
+        pen = self.pen(form.stroke, form.line, form.dashed)
+        if form.kind == "arrow":  # stamps fall on whole pixels, and an arrow must line up with its edge
+            self._paths(np.add(np.array(places)[:, None], outline.vertices), outline.codes, pen, form.fill)
+        else:
+            self._stamp(outline, places, pen, form.fill)
 
-def _repeated(points: list[Point] | Floats, codes: ArrayLike | None) -> Path:
-    """One path of many parts that have the same codes."""
-    return Path(points, np.resize(np.asarray(codes), len(points)))
+    def _stamp(self, outline: Path, places: Sequence[Point], pen: GraphicsContextBase, fill: str) -> None:
+        self.renderer.draw_markers(pen, outline, self.upright, Path(places), self.to_canvas, channels(fill))
+
+    def _paths(
+        self, parts: ArrayLike, codes: ArrayLike | None, pen: GraphicsContextBase, fill: str | None = None
+    ) -> None:
+        """One path of many parts that have the same codes."""
+        points = np.asarray(parts, float)
+        path = Path(points.reshape(-1, 2), np.tile(np.asarray(codes), len(points)))
+        self.renderer.draw_path(pen, path, self.to_canvas, channels(fill) if fill else None)

@@ -1,9 +1,13 @@
 """A scene as a PDF of one page. Its letters are outlines, so it needs no font."""
 
+from collections import defaultdict
 from io import BytesIO
 
 from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
 
+from webapp.render import fonts
+from webapp.render.batches import Line, Type, batches
+from webapp.render.marks import Point
 from webapp.render.painter import Painter
 from webapp.render.scene import Scene
 
@@ -18,8 +22,21 @@ def pdf(scene: Scene) -> bytes:
     file = PdfFile(content, metadata={"Creator": "gaintree", "CreationDate": None})
     file.newPage(width, height)
     renderer = RendererPdf(file, 72, height, width)
-    Painter(renderer, scale).everything(scene)
+    painter, marks = Painter(renderer, scale), batches(scene)
+    painter.shapes(marks)
+    for style, lines in marks.lines.items():
+        _write(painter, style, lines)
     renderer.finalize()
     file.finalize()
     file.close()
     return content.getvalue()
+
+
+def _write(painter: Painter, style: Type, lines: list[Line]) -> None:
+    """Trace each distinct glyph once, and stamp it wherever it stands."""
+    places: dict[str, list[Point]] = defaultdict(list)
+    for text, x, y, width in lines:
+        for piece, start in fonts.pieces(text):
+            places[piece].append((x - width / 2 + start * style[0], y))
+    for piece, points in places.items():
+        painter.letters(piece, *style, points)

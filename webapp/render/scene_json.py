@@ -4,10 +4,10 @@ from typing import Any
 
 from webapp.engine.tree import Tree
 from webapp.i18n import _, ngettext
-from webapp.render import captions
+from webapp.render import captions, path_data
 from webapp.render.boxes import Box
 from webapp.render.fonts import FAMILIES
-from webapp.render.marks import Edge, Form, Placed, Point, corners
+from webapp.render.marks import Edge, Form, Placed
 from webapp.render.outline import View
 
 
@@ -91,7 +91,7 @@ def _words(tree: Tree) -> dict[str, str]:
 
 def _form(form: Form) -> dict[str, Any]:
     return {
-        "path": f"M{_written(*corners(form))}Z",
+        "path": path_data.of_form(form),
         "fill": form.fill,
         "stroke": form.stroke,
         "line": form.line,
@@ -100,10 +100,4 @@ def _form(form: Form) -> dict[str, Any]:
 
 
 def _edge(edge: Edge) -> dict[str, Any]:
-    start, leave, *curve, end = edge.points()
-    path = f"M{_written(start, leave)}C{_written(*curve)}L{_written(end)}"
-    return {"path": path, "colour": edge.colour, "line": edge.line}
-
-
-def _written(*points: Point) -> str:
-    return " ".join([f"{round(x, 1):g},{round(y, 1):g}" for x, y in points])
+    return {"path": path_data.of_edges([edge]), "colour": edge.colour, "line": edge.line}

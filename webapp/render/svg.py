@@ -1,60 +1,58 @@
-"""A scene as SVG, drawn by matplotlib's SVG renderer, with its labels kept as text."""
+"""A scene as SVG, with its labels kept as text. It has the same paths as the browser draws."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from html import escape
-from io import StringIO
+from itertools import chain
 
-from matplotlib.backends.backend_svg import RendererSVG
-from matplotlib.path import Path
-
+from webapp.render import path_data
+from webapp.render.batches import Batches, Line, batches
 from webapp.render.fonts import FAMILIES
-from webapp.render.marks import Form, Placed, corners
-from webapp.render.painter import Painter
-from webapp.render.palette import PAPER, channels
+from webapp.render.marks import DASHES, Form
+from webapp.render.palette import PAPER
 from webapp.render.scene import Scene
 
-_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _SHORT = 50  # a line up to this long fits its box in any font; a longer one is held to its measured width
 _BOLDER = 4
 
 
-class _Renderer(RendererSVG):
-    """Numbers its markers. matplotlib's ids are random, unless a process-wide setting is changed."""
-
-    def __init__(self, file: StringIO, scene: Scene) -> None:
-        super().__init__(scene.width, scene.height, file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
-        self.markers = 0
-
-    def _make_id(self, type: str, content: object) -> str:
-        self.markers += 1
-        return f"{type}{self.markers}"
-
-
 def svg(scene: Scene) -> bytes:
-    file = StringIO()
-    renderer: RendererSVG = _Renderer(file, scene)
-    painter, faces = Painter(renderer, 1), list(scene.faces())
-    paper = Path(corners(Form("bar", scene.width, scene.height, PAPER)))
-    renderer.draw_path(painter.pen(), paper, painter.to_canvas, channels(PAPER))
-    painter.edges(box.edge for box in scene.boxes if box.edge)
-    painter.shapes(faces)
-    file.write(_texts(faces))
-    renderer.finalize()
-    return file.getvalue().encode()
+    marks, width, height = batches(scene), scene.width, scene.height
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="bevel">\n'
+        f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n{"".join(_shapes(marks))}'
+        f'<g font-family="{FAMILIES}" text-anchor="middle">\n{"".join(_texts(marks))}</g>\n</svg>\n'
+    ).encode()
 
 
-def _texts(faces: list[Placed]) -> str:
-    """The lines, grouped by style. `draw_text` is ten times slower, and cannot hold a line to a width."""
-    styles: dict[tuple[float, str, bool], list[str]] = defaultdict(list)
-    for face, left, top in faces:
-        for text, x, y, width, size, colour, bold in face.texts:
-            length = width + _BOLDER * bold
-            held = f' textLength="{length:.0f}" lengthAdjust="spacingAndGlyphs"' if width > _SHORT else ""
-            styles[size, colour, bold].append(
-                f'<text x="{left + x:.0f}" y="{top + y:.0f}"{held}>{escape(text, False)}</text>\n'
-            )
-    groups = [
-        f'<g font-size="{size}" fill="{colour}" font-weight="{600 if bold else 400}">\n{"".join(lines)}</g>\n'
-        for (size, colour, bold), lines in styles.items()
-    ]
-    return f'<g font-family="{FAMILIES}" text-anchor="middle">\n{"".join(groups)}</g>\n'
+def _shapes(marks: Batches) -> Iterator[str]:
+    for (line, colour), edges in marks.edges.items():
+        yield f'<path d="{path_data.of_edges(edges)}" fill="none" stroke="{colour}" stroke-width="{line}"/>\n'
+    for number, (form, places) in enumerate(marks.forms.items()):
+        yield f'<defs><path id="form{number}" d="{path_data.of_form(form)}" {_paint(form)}/></defs>\n'
+        use = f'<use xlink:href="#form{number}" x="%.7g" y="%.7g"/>\n'
+        yield from [use % place for place in places]
+    for colour, bars in marks.bars.items():
+        numbers = chain(*[(x, y, width, height, x) for x, y, width, height in bars])
+        yield f'<path d="{path_data.written("M#,#h#v#H#Z" * len(bars), *numbers)}" fill="{colour}"/>\n'
+
+
+def _paint(form: Form) -> str:
+    stroke = f' stroke="{form.stroke}" stroke-width="{form.line}"' if form.stroke else ""
+    dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if form.dashed else ""
+    return f'fill="{form.fill}"{stroke}{dashes}'
+
+
+def _texts(marks: Batches) -> Iterator[str]:
+    for (size, colour, bold), lines in marks.lines.items():
+        yield f'<g font-size="{size}" fill="{colour}" font-weight="{600 if bold else 400}">\n'
+        yield from [_text(line, bold) for line in lines]
+        yield "</g>\n"
+
+
+def _text(line: Line, bold: bool) -> str:
+    text, x, y, width = line
+    length = round(width + _BOLDER * bold)
+    held = f' textLength="{length}" lengthAdjust="spacingAndGlyphs"' if width > _SHORT else ""
+    return f'<text x="{round(x)}" y="{round(y)}"{held}>{escape(text, False)}</text>\n'
