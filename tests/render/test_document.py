@@ -11,7 +11,8 @@ from webapp.engine.grow import grow
 from webapp.errors import Refusal
 from webapp.render.document import document
 from webapp.render.saved import read_tree
-from webapp.render.text import one_line, outline
+from webapp.render.terminal import one_line
+from webapp.render.text import outline
 
 D3 = """
 import { hierarchy } from "d3-hierarchy";

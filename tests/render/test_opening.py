@@ -15,7 +15,9 @@ from webapp.actions.classifying import answer_row
 from webapp.errors import Refusal
 from webapp.render import opening
 from webapp.render.document import document
+from webapp.render.formats import FORMATS
 from webapp.render.opening import open_tree
+from webapp.render.outline import View
 from webapp.render.text import outline
 from webapp.render.to_nested import nested
 
@@ -214,3 +216,19 @@ def test_a_saved_tree_with_any_field_spoilt_is_refused_or_still_answers():
                 except Refusal:
                     continue
                 assert predict(tree) in ("yes", "no")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *([f"< {bound}", f">= {bound}"] for bound in ("0.38", "0", "-2", "1000000", "$12.5")),
+        *([f"<= {bound}", f"> {bound}"] for bound in ("0.38", "0", "0.30000000000000004")),
+    ],
+    ids=str,
+)
+def test_a_cut_is_shown_as_it_was_written(keys):
+    written = {"x": dict(zip(keys, "ab", strict=True))}
+    tree = open_tree(json.dumps(written).encode())
+    assert json.loads(nested(open_tree(document(tree).encode()))) == written
+    assert outline(tree) == f"x {keys[0]}: a\nx {keys[1]}: b\n"
+    assert FORMATS["tex"].write(tree, View()).isascii()

@@ -5,13 +5,15 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import BaseModel
 
 from webapp.engine.pace import Pace
-from webapp.render.text import one_line
+from webapp.render.terminal import one_line
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 QUIET_SECONDS = 0.4  # work that ends sooner shows no bar
 
@@ -48,7 +50,7 @@ def progress_bar(label: str) -> Iterator[Pace]:
             progress(1)
 
 
-def emit_each(results: Mapping[str, str | BaseModel], as_json: bool) -> None:
+def emit_each(results: Mapping[str, "str | BaseModel"], as_json: bool) -> None:
     """By target. Several texts each get a heading, and several JSON documents make a list."""
     parts = [one if isinstance(one, str) else one.model_dump_json() + "\n" for one in results.values()]
     if len(parts) == 1:

@@ -117,7 +117,7 @@ def _answer(batch: Batch, index: int, row: Floats, stops: dict[int, float]) -> A
     return Answer(
         prediction=classes[prediction] if classes else float(prediction),
         probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
-        path=[labels.condition(tree, node) for node in tree.path((gaps or ends)[0])[1:]],
+        path=labels.conditions(tree, (gaps or ends)[0]),
         stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
         notes=[NoteJson.of(found) for found in notes],
     )

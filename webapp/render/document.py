@@ -1,13 +1,13 @@
 """The tree as JSON: what `d3.hierarchy` reads, and the form in which a tree is saved."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from webapp.engine.model import Feature
-from webapp.engine.tree import NONE, Reason, Tree
-from webapp.render import labels
+from webapp.engine.tree import Reason, Tree
+from webapp.render import alike, labels
 
 FORMAT = 1
 to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
@@ -23,28 +23,13 @@ def document(tree: Tree) -> str:
 
 
 def pieces(tree: Tree) -> Iterator[str]:
-    """The document, a line for each node. In a large tree most branches and most leaves are like others,
-    so their text is made once."""
-    value_start, count_start, feature, parent, reason = (
-        array.data for array in (tree.value_start, tree.count_start, tree.feature, tree.parent, tree.reason)
-    )
-    value, label, weight = tree.value.data, tree.count_class.data, tree.count_weight.data
-    texts: dict[Hashable, str] = {}
-
-    def part(write: Callable[[Tree, int], dict[str, Any]], node: int, like: Hashable) -> str:
-        if like is None or like not in texts:
-            texts[like] = to_json(write(tree, node))[1:-1]
-        return texts[like]
+    """The document, a line for each node."""
+    branch = alike.by_branch(tree, lambda node: to_json(_branch(tree, node))[1:-1])
+    box = alike.by_leaf(tree, lambda node: to_json(_box(tree, node))[1:-1])
 
     def head(node: int) -> str:
-        parts, leaf = [f'{{"id": {node}'], feature[node] == NONE
-        if node:
-            values = value[value_start[node] : value_start[node + 1]].tobytes()
-            parts.append(part(_branch, node, (feature[parent[node]], values) if values else None))
-        span = slice(count_start[node], count_start[node + 1])
-        counted = leaf and label[span].tobytes() + weight[span].tobytes()
-        parts.append(part(_box, node, (counted, reason[node]) if counted else None))
-        return ", ".join(parts) + ("}" if leaf else ', "children": [\n')
+        fields = f"{branch(node)}, {box(node)}" if node else box(node)
+        return f'{{"id": {node}, {fields}' + ("}" if tree.is_leaf(node) else ', "children": [\n')
 
     return bracketed(tree, head, ",\n", "]}")
 

@@ -1,7 +1,9 @@
 """A tree in Graphviz's DOT language."""
 
+from collections.abc import Callable
+
 from webapp.engine.tree import Tree
-from webapp.render import captions, labels, paints
+from webapp.render import alike, captions, labels, paints
 from webapp.render.palette import INK, LINE, MUTED, QUESTION, tint
 from webapp.render.wrapping import wrap
 
@@ -16,19 +18,22 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 def dot(tree: Tree) -> str:
-    lines, paint = [], paints.of_leaves(tree)
-    for node in range(len(tree)):
-        detail = captions.detail(tree, node, paints.mix(tree, node))
-        look = ""
-        if tree.is_leaf(node):
-            style = "rounded,filled" if tree.weight[node] else "rounded,dashed"
-            look = f', style="{style}", color="{paint(node)}", fillcolor="{tint(paint(node))}"'
-        lines.append(f'  {node} [label="{_label(labels.name(tree, node), detail)}"{look}];\n')
-        if node:
-            lines.append(
-                f'  {tree.parent[node]} -> {node} [label=" {_label(captions.branch(tree, node))} "];\n'
-            )
-    return f"{HEAD}{''.join(lines)}}}\n"
+    paint = paints.of_leaves(tree)
+    box = alike.by_leaf(tree, lambda node: _box(tree, node, paint))
+    branch = alike.by_branch(tree, lambda node: _label(captions.branch(tree, node)))
+    lines = (
+        f'  {node} [{box(node)}];\n  {parent} -> {node} [label=" {branch(node)} "];\n'
+        for node, parent in enumerate(tree.parent[1:].tolist(), 1)
+    )
+    return f"{HEAD}  0 [{box(0)}];\n{''.join(lines)}}}\n"
+
+
+def _box(tree: Tree, node: int, paint: Callable[[int], str]) -> str:
+    label = f'label="{_label(labels.name(tree, node), captions.detail(tree, node, paints.mix(tree, node)))}"'
+    if not tree.is_leaf(node):
+        return label
+    style, colour = "rounded,filled" if tree.weight[node] else "rounded,dashed", paint(node)
+    return f'{label}, style="{style}", color="{colour}", fillcolor="{tint(colour)}"'
 
 
 def _label(*texts: str) -> str:

@@ -9,7 +9,7 @@ from webapp.engine.evaluate import Outcomes
 from webapp.engine.model import in_sorted_order
 from webapp.engine.tree import Tree
 from webapp.i18n import _, ngettext
-from webapp.render import text
+from webapp.render import terminal
 from webapp.render.answers import NoteJson
 
 MOST_IN_A_MATRIX = 30  # with more classes, the confusion leaves out its zeros
@@ -170,13 +170,13 @@ def share(number: float | None) -> str:
 
 
 def as_text(found: Evaluation) -> str:
-    parts = [found.method + "\n", text.aligned(headline(found))]
+    parts = [found.method + "\n", terminal.aligned(headline(found))]
     if found.classes and found.confusion:
         names = list(found.classes) if len(found.classes) <= MOST_IN_A_MATRIX else []
         rows = [[_("Actual \\ predicted"), *names, _("Precision"), _("Recall"), ""]]
         for name, row in found.classes.items():
             counts = [f"{found.confusion[name][predicted]:,}" for predicted in names]
             rows.append([name, *counts, share(row.precision), share(row.recall), ""])
-        parts.append(text.aligned(rows))
+        parts.append(terminal.aligned(rows))
     used = [[name, share(part), ""] for name, part in found.importance.items() if part]
-    return "\n".join([*parts, text.aligned([[_("Feature"), _("Importance"), ""], *used])])
+    return "\n".join([*parts, terminal.aligned([[_("Feature"), _("Importance"), ""], *used])])

@@ -1,55 +1,54 @@
-"""The files that a tree can be given as. The pages and the command line follow this table."""
+"""The files that a tree can be given as. The pages and the command line follow this table.
+
+A format's writer is imported when it is first used, since some need matplotlib or Arrow.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-from webapp.engine.tree import Tree
 from webapp.errors import NotFound
 from webapp.i18n import N_, _
-from webapp.render import document, dot, python, rules, sql, tex, text
-from webapp.render.outline import View
+
+if TYPE_CHECKING:
+    from webapp.engine.tree import Tree
+    from webapp.render.outline import View
 
 
 @dataclass(frozen=True)
 class Format:
     title: str
     media_type: str
-    write: Callable[[Tree, View], bytes]
+    source: (
+        str  # `module:function` in this package: from a scene to a picture's bytes, or from a tree to text
+    )
     picture: bool = False  # shows only what the view says, and folds what does not fit
     binary: bool = False
 
+    @property
+    def writer(self) -> Callable[[Any], Any]:
+        found: Callable[[Any], Any] = resolve_name(f"{__package__}.{self.source}")
+        return found
 
-def _drawn(kind: Literal["png", "svg", "pdf"], tree: Tree, view: View) -> bytes:
-    from webapp.render.picture import picture
-    from webapp.render.scene import scene
+    def write(self, tree: "Tree", view: "View") -> bytes:
+        from webapp.render.scene import scene
 
-    return picture(scene(tree, view), kind)
-
-
-def _nested(tree: Tree) -> str:
-    from webapp.render.to_nested import nested
-
-    return nested(tree)
-
-
-def _written(write: Callable[[Tree], str]) -> Callable[[Tree, View], bytes]:
-    return lambda tree, _view: write(tree).encode()
+        return bytes(self.writer(scene(tree, view)) if self.picture else self.writer(tree).encode())
 
 
 FORMATS = {
-    "png": Format(N_("Picture (PNG)"), "image/png", partial(_drawn, "png"), picture=True, binary=True),
-    "svg": Format(N_("Picture (SVG)"), "image/svg+xml", partial(_drawn, "svg"), picture=True),
-    "pdf": Format(N_("Picture (PDF)"), "application/pdf", partial(_drawn, "pdf"), picture=True, binary=True),
-    "json": Format(N_("JSON, for D3 and for saving"), "application/json", _written(document.document)),
-    "txt": Format(N_("Plain text"), "text/plain", _written(text.outline)),
-    "nested": Format(N_("Nested dict, as in the book"), "application/json", _written(_nested)),
-    "rules": Format(N_("If-then rules"), "text/plain", _written(rules.rules)),
-    "py": Format(N_("Python function"), "text/plain", _written(python.python)),
-    "sql": Format(N_("SQL query"), "text/plain", _written(sql.sql)),
-    "dot": Format(N_("Graphviz DOT"), "text/plain", _written(dot.dot)),
-    "tex": Format(N_("LaTeX (forest)"), "text/plain", _written(tex.tex)),
+    "png": Format(N_("Picture (PNG)"), "image/png", "png:png", picture=True, binary=True),
+    "svg": Format(N_("Picture (SVG)"), "image/svg+xml", "svg:svg", picture=True),
+    "pdf": Format(N_("Picture (PDF)"), "application/pdf", "pdf:pdf", picture=True, binary=True),
+    "json": Format(N_("JSON, for D3 and for saving"), "application/json", "document:document"),
+    "txt": Format(N_("Plain text"), "text/plain", "text:outline"),
+    "nested": Format(N_("Nested dict, as in the book"), "application/json", "to_nested:nested"),
+    "rules": Format(N_("If-then rules"), "text/plain", "rules:rules"),
+    "py": Format(N_("Python function"), "text/plain", "python:python"),
+    "sql": Format(N_("SQL query"), "text/plain", "sql:sql"),
+    "dot": Format(N_("Graphviz DOT"), "text/plain", "dot:dot"),
+    "tex": Format(N_("LaTeX (forest)"), "text/plain", "tex:tex"),
 }
 
 

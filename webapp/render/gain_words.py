@@ -5,7 +5,7 @@ from webapp.engine.gains import Standing
 from webapp.engine.model import Model
 from webapp.engine.notation import show_amount
 from webapp.i18n import N_, _, prose
-from webapp.render import measures, text
+from webapp.render import measures, terminal
 from webapp.render.gains import FeatureGains, NodeGains
 
 UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("{figure} hartleys")}
@@ -99,5 +99,7 @@ def as_text(model: Model, gains: NodeGains) -> str:
         rows.append([name, *(figure(model, row, field) for field in columns), flags])
     footing = [prose(gains.explanation), *footnotes(model, gains)]
     return "{}\n\n{}\n{}\n".format(
-        "\n".join(map(text.one_line, heading)), text.aligned(rows), "\n".join(map(text.one_line, footing))
+        "\n".join(map(terminal.one_line, heading)),
+        terminal.aligned(rows),
+        "\n".join(map(terminal.one_line, footing)),
     )

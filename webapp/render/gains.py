@@ -77,7 +77,7 @@ def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> N
             row.test = None
     return NodeGains(
         node=node,
-        path=[labels.condition(tree, step) for step in tree.path(node)[1:]],
+        path=labels.conditions(tree, node),
         rows=plain(tree.weight[node]),
         counts=counts(tree, node),
         prediction=tree.answer(node),

@@ -1,16 +1,19 @@
 """The words on a tree's boxes and branches, the same in every view."""
 
+import math
 from collections.abc import Sequence
 
 from webapp.engine.model import Feature
 from webapp.engine.notation import show_amount, show_number
 from webapp.engine.tree import Reason, Tree
+from webapp.figures import shortest
 from webapp.i18n import _
 
 Signs = dict[str, str]
-TYPED: Signs = {"<=": "<=", "!=": "!=", "in": "in"}
-PRINTED: Signs = {"<=": "≤", "!=": "≠", "in": "∈"}  # for pages and pictures
+TYPED: Signs = {"<=": "<=", ">=": ">=", "!=": "!=", "in": "in"}
+PRINTED: Signs = {"<=": "≤", ">=": "≥", "!=": "≠", "in": "∈"}  # for pages and pictures
 MOST_PRINTED_VALUES = 12
+_NOISE = 3  # neighbouring numbers differ by up to this many digits, unless one of them is round
 
 
 def counted(tree: Tree) -> bool:
@@ -48,8 +51,13 @@ def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:
 def condition(tree: Tree, node: int, signs: Signs = TYPED) -> str:
     """What holds on the branch into a node: `Outlook = Sunny`, or `humidity <= 77.5`."""
     feature, (sign, text) = tree.asks(int(tree.parent[node])), _test(tree, node, signs)
-    several = len(tree.codes(node)) > 1 and sign == signs["in"]
+    several = sign == signs["in"] and len(tree.codes(node)) > 1
     return f"{feature.name} {sign} {_braced(text) if several else text}"
+
+
+def conditions(tree: Tree, node: int, signs: Signs = TYPED) -> list[str]:
+    """Those from the root down to a node."""
+    return [condition(tree, step, signs) for step in tree.path(node)[1:]]
 
 
 def subset(feature: Feature, codes: Sequence[int], signs: Signs) -> str:
@@ -66,14 +74,23 @@ def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
     parent = int(tree.parent[node])
     feature = tree.asks(parent)
     if feature.numeric:
-        return signs["<="] if node == parent + 1 else ">", show_number(
-            tree.threshold[parent], feature.notation
-        )
+        *sides, bound = _cut(tree, parent, signs)
+        return sides[node > parent + 1], show_number(bound, feature.notation)
     if tree.reason[node] == Reason.OTHER.value:
         return "=", _("any other value")
     if is_negated(tree, node):
         return signs["!="], values(tree, parent + 1)[0]
     return _among(feature, tree.codes(node), signs)
+
+
+def _cut(tree: Tree, node: int, signs: Signs) -> tuple[str, str, float]:
+    """Its signs and its bound. A nested dict's `< 0.38` is held as a cut at the last number before 0.38."""
+    cut = float(tree.threshold[node])
+    if not counted(tree):
+        above = math.nextafter(cut, math.inf)
+        if len(shortest(above)) + _NOISE < len(shortest(cut)):
+            return "<", signs[">="], above
+    return signs["<="], ">", cut
 
 
 def _among(feature: Feature, codes: Sequence[int], signs: Signs) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from webapp.engine.recipe import DEEPEST
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.render.nested_keys import values_of
+from webapp.render.nested_keys import twice, values_of
 from webapp.tables.spelling import excerpt
 
 LONGEST = 2_000_000  # characters
@@ -135,8 +135,7 @@ class _Reader:
         self.take("{")
         while not question.branches or self._goes_on():
             if (value := self._key()) in question.branches:
-                message = _("“{name}” has the branch “{value}” twice.")
-                raise Refusal(message.format(name=excerpt(question.feature), value=excerpt(value)))
+                raise twice(question.feature, value)
             question.branches[value] = self.node(depth + 1)
         if self._goes_on():
             raise Refusal(misshapen.format(name=excerpt(question.feature)))

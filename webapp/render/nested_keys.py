@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -33,13 +34,13 @@ class Keys(NamedTuple):
     swapped: bool = False  # `>` is written first
 
 
-def write_keys(branches: list[list[str]]) -> list[str]:
+def write_keys(branches: Sequence[Sequence[str]]) -> list[str]:
     """For the categories of each branch of a question, a key that reads back as just those."""
     numeric = all(
         len(values) == 1 and (_comparison(values[0]) or _BIN.fullmatch(values[0])) for values in branches
     )
 
-    def key(values: list[str]) -> str:
+    def key(values: Sequence[str]) -> str:
         if len(values) > 1:
             return "in {" + ", ".join(map(_member, values)) + "}"
         unclear = numeric or values[0] in FOLDED or values[0].startswith((_LITERAL, "!= ", "in {"))
@@ -142,12 +143,16 @@ def _categories(name: str, questions: list[list[str]]) -> tuple[Feature, list[Ke
     return Feature(name, values), [_checked(name, keys) for keys in branches]
 
 
+def twice(name: str, value: str) -> Refusal:
+    message = _("“{name}” has the branch “{value}” twice.")
+    return Refusal(message.format(name=excerpt(name), value=excerpt(value)))
+
+
 def _checked(name: str, branches: list[list[str]]) -> Keys:
     seen: set[str] = set()
     for value in (value for values in branches for value in values):
         if value in seen:
-            message = _("“{name}” has the branch “{value}” twice.")
-            raise Refusal(message.format(name=excerpt(name), value=excerpt(value)))
+            raise twice(name, value)
         seen.add(value)
     return Keys(branches)
 

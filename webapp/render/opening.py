@@ -7,9 +7,7 @@ from webapp.engine.tree import Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import byte_strings
-from webapp.render.from_nested import tree_of
 from webapp.render.nested import LEAD, LONGEST, QUOTED, read_as_written
-from webapp.render.saved import read_tree
 from webapp.tables.text import to_utf8
 
 LARGEST_MEGABYTES = 100
@@ -30,6 +28,9 @@ def is_tree(content: bytes) -> bool:
 
 def open_tree(content: bytes) -> Tree:
     """A tree that gaintree saved, or the book's nested dict."""
+    from webapp.render.from_nested import tree_of
+    from webapp.render.saved import read_tree
+
     if len(content) > LARGEST_MEGABYTES * 10**6:
         raise Refusal(
             _("That is too large. The limit for a file is {limit:,} MB.").format(limit=LARGEST_MEGABYTES)

@@ -1,21 +1,8 @@
-"""A scene as a picture. matplotlib is imported only when one is asked for, and only the backend needed."""
+"""A scene as a picture."""
 
-from typing import Literal
-
+from webapp.render.formats import FORMATS
 from webapp.render.scene import Scene
 
-Kind = Literal["png", "svg", "pdf"]
 
-
-def picture(scene: Scene, format: Kind) -> bytes:
-    if format == "pdf":
-        from webapp.render.pdf import pdf
-
-        return pdf(scene)
-    if format == "png":
-        from webapp.render.png import png
-
-        return png(scene)
-    from webapp.render.svg import svg
-
-    return svg(scene)
+def picture(scene: Scene, format: str) -> bytes:
+    return bytes(FORMATS[format].writer(scene))

@@ -9,7 +9,7 @@ from webapp.engine.pruning.decisions import Decisions, Measure
 from webapp.engine.pruning.weakest import Curve
 from webapp.engine.tree import Tree
 from webapp.i18n import N_, _
-from webapp.render import labels, text
+from webapp.render import labels, terminal
 
 Action = Literal["keep", "prune", "raise"]
 ACTIONS: dict[Action, str] = {"keep": N_("keep"), "prune": N_("make a leaf"), "raise": N_("raise a branch")}
@@ -37,7 +37,7 @@ def report(unpruned: Tree, decisions: Decisions | None, start: int, count: int) 
     steps = [
         Step(
             node=(node := int(decisions.node[number])),
-            path=[labels.condition(unpruned, step, labels.PRINTED) for step in unpruned.path(node)[1:]],
+            path=labels.conditions(unpruned, node, labels.PRINTED),
             feature=unpruned.asks(node).name,
             kept=decisions.kept[number],
             as_leaf=decisions.as_leaf[number],
@@ -121,7 +121,7 @@ def as_text(unpruned: Tree, found: Pruning) -> str:
     for step in found.steps:
         compared = [figure(found.measure, getattr(step, field)) for field in titles]
         rows.append([f"{step.node} {step.feature}", *compared, actions(unpruned)[step.action]])
-    return f"{rule(unpruned)}\n\n{text.aligned(rows)}"
+    return f"{rule(unpruned)}\n\n{terminal.aligned(rows)}"
 
 
 class CurvePoint(BaseModel):
@@ -152,4 +152,4 @@ def curve_as_text(found: CurvePoints) -> str:
     for point in found.points:
         errors = map(figures.amount, (point.training_error, point.held_out_error, point.standard_error))
         rows.append([figures.shortest(point.cp), f"{point.leaves:,}", *errors, _("chosen") * point.chosen])
-    return text.aligned(rows)
+    return terminal.aligned(rows)

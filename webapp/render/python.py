@@ -5,7 +5,7 @@ from typing import Any
 
 from webapp.engine.model import Feature
 from webapp.engine.tree import Tree
-from webapp.render import document, routing
+from webapp.render import alike, document, routing
 from webapp.tables.spelling import Lookup, tidy
 
 WALKER = Path(__file__).with_name("python_walker.txt")
@@ -18,9 +18,10 @@ HEAD = '''"""A decision tree from gaintree. Call predict({"column": value, ...})
 
 
 def python(tree: Tree) -> str:
+    like = alike.by_leaf(tree, lambda node: repr(_node(tree, node)))
     nodes = "".join(
-        f"    {'  ' * min(tree.depth[node], DEEPEST_INDENT)}{node}: {_node(tree, node)!r},\n"
-        for node in range(len(tree))
+        f"    {'  ' * min(depth, DEEPEST_INDENT)}{node}: {like(node) if rows else _node(tree, node)},\n"
+        for node, (depth, rows) in enumerate(zip(tree.depth.tolist(), tree.weight.tolist(), strict=True))
     )
     asked = (tree.model.features[position] for position in tree.asked)
     columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)

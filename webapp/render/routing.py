@@ -1,7 +1,8 @@
 """Which values go where, for the exports that classify by themselves."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from webapp.engine.model import Feature, Notation
 from webapp.engine.notation import show_number
@@ -13,6 +14,12 @@ from webapp.tables.features import shown_numbers
 from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, tidy
 
 LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole path
+
+
+class _Step(NamedTuple):
+    side: tuple[int, int]  # the feature, and 1 below its cut or -1 above
+    bound: float  # the less, the tighter
+    test: str
 
 
 def taken(tree: Tree, node: int) -> dict[int, list[int]]:
@@ -52,20 +59,18 @@ def gap_marks(feature: Feature) -> list[str]:
     return sorted(GAPS | DASHES | NOT_AVAILABLE | {tidy(mark).lower() for mark in notation(feature).missing})
 
 
-def steps(tree: Tree, node: int) -> list[int]:
-    """The branches from the root to a node, without the cuts that a later one makes needless."""
-    kept: list[int] = []
-    tightest: dict[tuple[int, int], float] = {}
-    for step in reversed(tree.path(node)[1:]):
-        parent = int(tree.parent[step])
-        if tree.asks(parent).numeric:
-            sign = 1 if step == parent + 1 else -1
-            side, bound = (int(tree.feature[parent]), sign), sign * tree.threshold[parent]
-            if bound >= tightest.get(side, math.inf):
-                continue
-            tightest[side] = bound
-        kept.append(step)
-    return kept[::-1]
+def paths(tree: Tree, test: Callable[[int], str]) -> Iterator[tuple[int, list[str]]]:
+    """Each node with the tests on the way to it, without the cuts that a later one makes needless."""
+    parents, features, cuts = tree.parent.tolist(), tree.feature.tolist(), tree.threshold.tolist()
+    above: list[list[_Step]] = [[]]  # the steps to each node on the way to this one
+    yield 0, []
+    for node, depth in enumerate(tree.depth[1:].tolist(), 1):
+        parent = parents[node]
+        sign = 1 if node == parent + 1 else -1
+        side, bound = (features[parent], sign), sign * cuts[parent]  # NaN, without a cut, bounds nothing
+        kept = [step for step in above[depth - 1] if not (step.bound >= bound and step.side == side)]
+        above[depth:] = [[*kept, _Step(side, bound, test(node))]]
+        yield node, [step.test for step in above[depth]]
 
 
 def bounded(parts: Iterator[str]) -> str:

@@ -1,29 +1,29 @@
 """A tree as if-then rules, one for each leaf."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from webapp.engine.tree import Tree
 from webapp.figures import amount, percent, weight
 from webapp.i18n import _
-from webapp.render import captions, labels, routing
-from webapp.render.text import one_line
+from webapp.render import alike, captions, labels, routing
+from webapp.render.terminal import one_line
 
 
 def rules(tree: Tree) -> str:
-    return routing.bounded(f"{one_line(line)}\n" for line in _lines(tree))
+    return routing.bounded(_rules(tree))
 
 
-def _lines(tree: Tree) -> Iterator[str]:
-    condition = cache(lambda node: labels.condition(tree, node))
-    for number, leaf in enumerate(filter(tree.is_leaf, range(len(tree))), 1):
-        yield _("Rule {number}").format(number=number) + _merit(tree, leaf)
-        for place, step in enumerate(routing.steps(tree, leaf)):
-            yield f"  {'AND' if place else 'IF':4} {condition(step)}"
-        yield f"  {'THEN' if leaf else 'ALWAYS'} {tree.model.target} = {labels.answer(tree, leaf)}"
-        yield ""
+def _rules(tree: Tree) -> Iterator[str]:
+    condition = alike.by_branch(tree, lambda node: one_line(labels.condition(tree, node)))
+    merit = alike.by_leaf(tree, lambda node: _merit(tree, node))
+    leaves = (path for path in routing.paths(tree, condition) if tree.is_leaf(path[0]))
+    for number, (leaf, tests) in enumerate(leaves, 1):
+        start = "IF   " + "\n  AND  ".join(tests) + "\n  THEN" if tests else "ALWAYS"
+        answer = one_line(f"{tree.model.target} = {labels.answer(tree, leaf)}")
+        yield _("Rule {number}").format(number=number) + f"{merit(leaf)}\n  {start} {answer}\n\n"
     if len(tree) > 1:
         yield _("The rules do not cover a gap, a value with no branch, or one that the table did not have.")
+        yield "\n"
 
 
 def _merit(tree: Tree, leaf: int) -> str:

@@ -8,7 +8,7 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import routing
 from webapp.render.sql_columns import Column, literal
-from webapp.render.text import one_line
+from webapp.render.terminal import one_line
 
 HEAD = """\
 -- A decision tree from gaintree, for SQLite and PostgreSQL. The prediction is NULL for a row that lacks a
@@ -65,16 +65,15 @@ def _cases(tree: Tree, columns: dict[int, Column]) -> Iterator[str]:
     """One for each leaf, and one for each question at which a value may find no branch."""
     taken = cache(lambda node: _branches(tree, node))
 
-    @cache
     def test(node: int) -> str:
         parent = int(tree.parent[node])
         column, cut = columns[int(tree.feature[parent])], float(tree.threshold[parent])
         if column.feature.numeric:
             return column.between(None, cut) if node == parent + 1 else column.between(cut, None)
-        return column.among(taken(parent)[node])
+        codes = taken(parent).get(node)
+        return column.among(codes) if codes else ""
 
-    for node in range(len(tree)):
-        tests = []
+    for node, tests in routing.paths(tree, test):
         if not tree.is_leaf(node):
             column = columns[int(tree.feature[node])]
             if column.feature.numeric or not (rest := column.outside(taken(node).values())):
@@ -82,7 +81,7 @@ def _cases(tree: Tree, columns: dict[int, Column]) -> Iterator[str]:
             tests.append(rest)
         elif not tree.asks(parent := int(tree.parent[node])).numeric and not taken(parent).get(node):
             continue
-        conditions = "\n     AND ".join([*map(test, routing.steps(tree, node)), *tests])
+        conditions = "\n     AND ".join(tests)
         yield f"    WHEN {conditions}\n    THEN {_answer(tree, node)}\n"
 
 

@@ -3,6 +3,7 @@
 import string
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 
 from webapp.engine.model import Feature
@@ -41,6 +42,7 @@ class Column:
         if self.notation.kind == "number":
             for number, code in self.numbered.items():
                 self.spellings[code] += [shortest(number), repr(number)]
+        self._listed = cache(self._list)
         truths = {"true": "1", "false": "0"}  # as SQLite holds them
         if set(map(str.lower, self.values)) <= truths.keys():
             for spellings, value in zip(self.spellings, self.values, strict=True):
@@ -58,7 +60,7 @@ class Column:
         if self.dated:
             return text
         compared = text if self.cased else f"LOWER({text})"
-        known = self._listed(range(len(self.values)))
+        known = self._listed(tuple(range(len(self.values))))
         unknown = "\n        AND ".join(self._surely_unknown(text))
         return f"CASE WHEN {compared} IN ({known})\n        OR {unknown}\n        THEN {compared} END"
 
@@ -102,7 +104,7 @@ class Column:
 
     def among(self, codes: list[int]) -> str:
         if self.feature.edges is None:
-            return f"cell.{self.name} IN ({self._listed(codes)})"
+            return f"cell.{self.name} IN ({self._listed(tuple(codes))})"
         edges = [None, *self.feature.edges, None]
         runs = [
             [code for _at, code in run] for _key, run in groupby(enumerate(codes), lambda at: at[1] - at[0])
@@ -113,11 +115,11 @@ class Column:
         """The test for a value that takes none of these branches, if there can be one."""
         codes = {code for branch in branches for code in branch}
         if self.feature.edges is None:
-            return f"cell.{self.name} NOT IN ({self._listed(sorted(codes))})"
+            return f"cell.{self.name} NOT IN ({self._listed(tuple(sorted(codes)))})"
         rest = [code for code in range(len(self.feature.edges) + 1) if code not in codes]
         return self.among(rest) if rest else None
 
-    def _listed(self, codes: Iterable[int]) -> str:
+    def _list(self, codes: tuple[int, ...]) -> str:
         texts = [text for code in codes for text in self.spellings[code]]
         return ", ".join(map(literal, dict.fromkeys(texts))) if self.cased else _lowered(texts)
 

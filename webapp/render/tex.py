@@ -39,6 +39,7 @@ _ESCAPES = str.maketrans(
         "-": "-{}",
         ",": ",{}",
         "≤": r"$\leq$",
+        "≥": r"$\geq$",
         "≠": r"$\neq$",
         "∈": r"$\in$",
         "…": r"\dots{}",

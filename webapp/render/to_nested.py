@@ -2,32 +2,30 @@
 
 from functools import cache
 
-from webapp.engine.tree import Reason, Tree
-from webapp.render import labels
+from webapp.engine.tree import Tree
+from webapp.render import alike, labels
 from webapp.render.document import bracketed, to_json
 from webapp.render.nested_keys import write_keys
 
 
 def nested(tree: Tree) -> str:
-    keys = cache(lambda node: _keys(tree, node))
+    categories = alike.by_branch(tree, lambda node: _categories(tree, node))
+    written = cache(lambda branches: [*map(to_json, write_keys(branches))])
+    keys: dict[int, str] = {}
 
     def head(node: int) -> str:
-        key = f"{to_json(keys(int(tree.parent[node]))[node])}: " if node else ""
-        return key + (
-            to_json(tree.answer(node)) if tree.is_leaf(node) else f"{{{to_json(tree.asks(node).name)}: {{"
-        )
+        key = f"{keys.pop(node, None) or to_json(labels.branch(tree, node))}: " if node else ""
+        if tree.is_leaf(node):
+            return key + to_json(tree.answer(node))
+        feature = tree.asks(node)
+        if feature.values and feature.edges is None:
+            named = {child: values for child in tree.children(node) if (values := categories(child))}
+            keys.update(zip(named, written(tuple(named.values())), strict=True))
+        return f"{key}{{{to_json(feature.name)}: {{"
 
     return "".join(bracketed(tree, head, ", ", "}}"))
 
 
-def _keys(tree: Tree, node: int) -> dict[int, str]:
-    feature, children = tree.asks(node), tree.children(node)
-    keys = {child: labels.branch(tree, child) for child in children}
-    if feature.values and feature.edges is None:
-        named = [
-            child
-            for child in children
-            if tree.reason[child] != Reason.OTHER and not labels.is_negated(tree, child)
-        ]
-        keys |= zip(named, write_keys([labels.values(tree, child) for child in named]), strict=True)
-    return keys
+def _categories(tree: Tree, node: int) -> tuple[str, ...]:
+    """Those by which a branch is named."""
+    return () if labels.is_negated(tree, node) else tuple(labels.values(tree, node))
