@@ -4,20 +4,18 @@ import sys
 
 import click
 
-from webapp.cli import hosting, judging, serving, trees
+from webapp.cli import startup
 from webapp.cli.console import tell
 from webapp.errors import Refusal, out_of_memory
-
-for command in (serving.serve, trees.grow, trees.gains, trees.classify, judging.evaluate, judging.pruning):
-    serving.gaintree.add_command(command)
-for command in (hosting.usage, hosting.remove, hosting.backup, hosting.restore):
-    serving.gaintree.add_command(command)
 
 
 def main() -> None:
     """Bad input gives one line on standard error."""
+    startup.hurry()
     try:
-        serving.gaintree(standalone_mode=False)
+        from webapp.cli.serving import gaintree
+
+        gaintree(standalone_mode=False)
     except click.Abort:
         sys.exit(130)
     except click.ClickException as error:
@@ -30,6 +28,8 @@ def main() -> None:
         _fail(out_of_memory().message, 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    finally:
+        startup.settle()
 
 
 def _fail(message: str, status: int) -> None:

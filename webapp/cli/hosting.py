@@ -106,3 +106,6 @@ def restore(file: Path, **options: Any) -> None:
     with store(options, may_be_new=True) as site:
         backup.restore(site.database, file)
     tell(_("{name} is restored.").format(name=file))
+
+
+COMMANDS = usage, remove, backup, restore

@@ -58,3 +58,6 @@ def pruning(curve: bool, form: str, **options: Any) -> None:
             found = report(fitted.unpruned, fitted.decisions, 0, 2**62)
             results[target] = found if form == "json" else as_text(fitted.unpruned, found)
     emit_each(results, form == "json")
+
+
+COMMANDS = evaluate, pruning

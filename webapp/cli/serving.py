@@ -1,12 +1,12 @@
-"""The command that serves the pages, which is also the default one."""
+"""`gaintree` itself with its commands, and the default one, which serves the pages."""
 
 import io
-import webbrowser
 from contextlib import suppress
 from typing import Any
 
 import click
 
+from webapp.cli import hosting, judging, startup, trees
 from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
 from webapp.i18n import _, listed
@@ -16,7 +16,11 @@ room = click.option("--room", is_flag=True, help="Serve the room, and print its 
 no_browser = click.option("--no-browser", is_flag=True, help="Do not open the front page.")
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[*trees.COMMANDS, *judging.COMMANDS, *hosting.COMMANDS],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="gaintree")
 @room
 @no_browser
@@ -30,12 +34,14 @@ def gaintree(context: click.Context, /, **options: Any) -> None:
         raise click.UsageError(_("Options go after the command."))
 
 
-@click.command()
+@gaintree.command()
 @room
 @no_browser
 @options_of(Settings)
 def serve(no_browser: bool, room: bool, **options: Any) -> None:
     """Serve the pages and the API."""
+    import webbrowser
+
     from webapp.web import server
 
     settings = build(Settings, options | {"host": options["host"] or ("0.0.0.0" if room else None)})
@@ -49,6 +55,7 @@ def serve(no_browser: bool, room: bool, **options: Any) -> None:
         if not no_browser:
             webbrowser.open(settings.public_url or address)
 
+    startup.settle()
     server.serve(settings, ready)
 
 

@@ -15,7 +15,6 @@ from webapp.cli.options import build
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render.formats import FORMATS, find_format
-from webapp.render.outline import PICTURE_BUDGET, View
 from webapp.tables.options import Reading
 
 
@@ -35,6 +34,7 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     With several targets, each tree goes to a file of its own, named after the output and the target.
     """
     from webapp.actions.growing import check_node
+    from webapp.render.outline import PICTURE_BUDGET, View
 
     chosen, several = (
         find_format(form or (output and output.suffix.lower()[1:]) or "txt"),
@@ -112,3 +112,6 @@ def classify(saved: BinaryIO, rows: BinaryIO, form: str, output: Path | None, **
         else:
             result = to_tsv(found.table, prediction_columns(tree, found.matrix, pace)).encode()
     emit(result, output)
+
+
+COMMANDS = grow, gains, classify
