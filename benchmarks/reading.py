@@ -1,84 +1,219 @@
-"""Time and peak memory of reading tables of 20 features: `uv run python benchmarks/reading.py [ROWS ...]`.
+"""Time reading, matching and writing tables: `uv run --with pandas python -m benchmarks.reading`.
 
-Each file is read in a process of its own, beside Arrow's CSV reader on the same bytes, which only cuts and
-converts: it finds no header, merges no spellings and checks nothing.
+Arguments choose the sizes, by number, and the lines, by name: `... 24 10000 CSV xlsx`.
 """
 
 import io
-import resource
+import shutil
+import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
+from benchmarks.report import Runs, fastest, show, timed
+from webapp.engine.recipe import Recipe
+from webapp.tables.matching import read_rows
 from webapp.tables.options import Limits, Reading
+from webapp.tables.prepare import prepare
 from webapp.tables.reader import read_table
+from webapp.tables.strings import Texts
+from webapp.tables.table import Table
+from webapp.tables.writer import to_csv, to_xlsx
 
-FEATURES = 20
-KINDS = ("nominal", "numeric", "numeric with ?", "decimal commas")
+SIZES = (24, 10_000, 1_000_000)
+COLUMNS = 10
+WORDS = ("low", "medium", "high", "none")
+LIMITS = Limits()
 
-
-def write(kind: str, rows: int, path: Path) -> None:
-    dice = np.random.default_rng(0)
-    columns = {}
-    for feature in range(FEATURES):
-        if kind == "nominal":
-            cells = pa.array(["low", "medium", "high", "none"]).take(dice.integers(4, size=rows))
-        else:
-            cells = pc.cast(pa.array(dice.normal(size=rows).round(4)), pa.string())
-        if kind == "numeric with ?":
-            cells = pc.if_else(dice.random(rows) < 0.05, "?", cells)
-        if kind == "decimal commas":
-            cells = pc.replace_substring(cells, ".", ",")
-        columns[f"x{feature}"] = cells
-    columns["y"] = pa.array(["red", "green", "blue"]).take(dice.integers(3, size=rows))
-    pyarrow.csv.write_csv(
-        pa.table(columns), path, pyarrow.csv.WriteOptions(delimiter="\t", quoting_style="none")
-    )
+Dice = np.random.Generator
+Cells = Callable[[Dice, int], Texts]  # a column of so many rows
+Work = Callable[[], object]
 
 
-def fastest(work: Callable[[], object], times: int) -> float:
-    seconds = []
-    for _ in range(times):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
+def words(dice: Dice, rows: int, choices: tuple[str, ...] = WORDS) -> Texts:
+    return pa.array(choices).take(dice.integers(len(choices), size=rows))
 
 
-def measure(path: Path, times: int) -> tuple[float, float, float]:
-    """Our seconds, our peak in MB, and Arrow's seconds."""
-    content = path.read_bytes()
-    ours = fastest(lambda: read_table(content, Reading(), Limits()), times)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    tabs = pyarrow.csv.ParseOptions(delimiter="\t")
-    return ours, peak, fastest(lambda: pyarrow.csv.read_csv(io.BytesIO(content), parse_options=tabs), times)
+def numbers(dice: Dice, rows: int) -> Texts:
+    return pa.array((dice.normal(size=rows) * 30).round(4)).cast(pa.string())
+
+
+def counts(dice: Dice, rows: int) -> Texts:
+    return pa.array(dice.integers(1, 3, rows)).cast(pa.string())
+
+
+def names(dice: Dice, rows: int) -> Texts:
+    return around("item ", pa.array(dice.integers(rows // 4, size=rows)).cast(pa.string()), "")
+
+
+def moments(dice: Dice, rows: int, form: str) -> Texts:
+    return pc.strftime(pa.array(dice.integers(10**9, size=rows), pa.timestamp("s")), form)
+
+
+def around(before: str, cells: Texts, after: str) -> Texts:
+    return pc.binary_join_element_wise(before, cells, after, "")
+
+
+def changed(cells: Cells, change: Callable[[Texts], Texts]) -> Cells:
+    return lambda dice, rows: change(cells(dice, rows))
+
+
+def with_gaps(cells: Cells) -> Cells:
+    return lambda dice, rows: pc.if_else(dice.random(rows) < 0.2, "?", cells(dice, rows))
+
+
+def text(
+    rows: int,
+    kinds: tuple[Cells, ...] = (numbers, words),
+    sign: str = ",",
+    line: str = "{}\n",
+    width: int = COLUMNS,
+    encoding: str = "utf-8",
+) -> bytes:
+    """Columns of each kind in turn. `line` is what surrounds a row."""
+    dice, (before, after) = np.random.default_rng(0), line.split("{}")
+    columns = [kinds[at % len(kinds)](dice, rows) for at in range(width)]
+    lines = around(before, pc.binary_join_element_wise(*columns, sign), after).to_pylist()
+    return "".join([line.format(sign.join(f"x{at}" for at in range(width))), *lines]).encode(encoding)
+
+
+def markdown(rows: int) -> bytes:
+    return text(rows, sign=" | ", line="| {} |\n").replace(b"\n", b"\n|" + b"---|" * COLUMNS + b"\n", 1)
+
+
+def arff(rows: int, quote: str = "") -> bytes:
+    values = tuple(f"{quote}{word}{quote}" for word in WORDS)
+    kinds = ["numeric", "{" + ",".join(values) + "}"]
+    head = "".join(f"@attribute x{at} {kinds[at % 2]}\n" for at in range(COLUMNS))
+    body = text(rows, (numbers, partial(words, choices=values))).partition(b"\n")[2]
+    return f"@relation drawn\n{head}@data\n".encode() + body
+
+
+def table_of(content: bytes) -> Table:
+    return read_table(content, Reading(), LIMITS)
+
+
+def workbook(rows: int, kind: str = "xlsx") -> bytes:
+    content = to_xlsx(table_of(text(rows)))
+    if kind == "xlsx":
+        return content
+    with TemporaryDirectory() as folder:
+        Path(folder, "table.xlsx").write_bytes(content)
+        profile = f"-env:UserInstallation={Path(folder).as_uri()}"
+        command = ["soffice", profile, "--convert-to", kind, "table.xlsx"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return Path(folder, f"table.{kind}").read_bytes()
+
+
+class Line(NamedTuple):
+    """For so many rows, our work, and that of pandas given the module."""
+
+    works: Callable[[int], tuple[Work, Callable[[Any], object] | None]]
+    most_rows: int = SIZES[-1]
+
+
+def reading(
+    write: Callable[[int], bytes], most_rows: int = SIZES[-1], by: str | None = "read_csv", **told: object
+) -> Line:
+    """pandas is `told` the file's form, which gaintree has to find."""
+
+    def works(rows: int) -> tuple[Work, Callable[[Any], object] | None]:
+        content = write(rows)
+        theirs = (lambda pandas: getattr(pandas, by)(io.BytesIO(content), **told)) if by else None
+        return partial(table_of, content), theirs
+
+    return Line(works, most_rows)
+
+
+def counting(rows: int) -> tuple[Work, None]:
+    content = text(rows, (words,) * (COLUMNS - 1) + (counts,))
+    return lambda: prepare(table_of(content), Recipe(weight=f"x{COLUMNS - 1}")), None
+
+
+def matching(kinds: tuple[Cells, ...], rows: int) -> tuple[Work, Callable[[Any], object]]:
+    content = text(rows, kinds)
+    model = prepare(table_of(content), Recipe(keep=[f"x{at}" for at in range(COLUMNS)])).model
+    ours = partial(read_rows, content, model, range(len(model.features)), Reading(), LIMITS)
+    return ours, lambda pandas: pandas.read_csv(io.BytesIO(content))
+
+
+def writing(write: Callable[[Table], bytes], by: str, rows: int) -> tuple[Work, Callable[[Any], object]]:
+    content = text(rows)
+    frame = import_module("pandas").read_csv(io.BytesIO(content)) if find_spec("pandas") else None
+    return partial(write, table_of(content)), lambda pandas: getattr(frame, by)(io.BytesIO(), index=False)
+
+
+def of(*kinds: Cells, **form: Any) -> Callable[[int], bytes]:
+    return partial(text, kinds=kinds, **form)
+
+
+chinese = partial(words, choices=("青绿", "乌黑", "浅白", "稍蜷"))
+dates, times = partial(moments, form="%d.%m.%Y"), partial(moments, form="%Y-%m-%d %H:%M:%S")
+commas = changed(numbers, lambda cells: pc.replace_substring(cells, ".", ","))
+percentages = changed(numbers, lambda cells: around("", cells, "%"))
+padded = [changed(cells, lambda cells: pc.utf8_rpad(cells, 9)) for cells in (numbers, words)]
+SHEET = 100_000  # rows
+LINES = {
+    "CSV": reading(text),
+    "CSV of words": reading(of(words)),
+    "CSV of numbers": reading(of(numbers)),
+    "CSV with gaps": reading(of(with_gaps(numbers), with_gaps(words)), na_values="?"),
+    "CSV of many values": reading(of(numbers, names)),
+    "CSV of 1,000 columns": reading(partial(text, width=1000), 10_000),
+    "quoted CSV": reading(partial(text, sign='","', line='"{}"\r\n')),
+    "decimal commas": reading(of(commas, words, sign=";"), sep=";", decimal=","),
+    "percentages": reading(of(percentages, words)),
+    "dates": reading(of(dates, words), parse_dates=[*range(0, COLUMNS, 2)], dayfirst=True),
+    "dates with times": reading(of(times, words), parse_dates=[*range(0, COLUMNS, 2)]),
+    "GBK": reading(of(numbers, chinese, encoding="gbk"), encoding="gbk"),
+    "UTF-16": reading(of(numbers, chinese, sign="\t", encoding="utf-16"), sep="\t", encoding="utf-16"),
+    "full-width commas": reading(of(numbers, chinese, sign="，"), sep="，", engine="python"),
+    "aligned text": reading(of(*padded, sign="  "), sep=r"\s+"),
+    "Markdown": reading(markdown, sep="|", skiprows=[1], skipinitialspace=True),
+    "Python lists": reading(partial(text, sign="', '", line="['{}'],\n"), by=None),
+    "ARFF": reading(arff, skiprows=COLUMNS + 2, header=None),
+    "quoted ARFF": reading(partial(arff, quote="'"), skiprows=COLUMNS + 2, header=None, quotechar="'"),
+    "xlsx": reading(workbook, SHEET, "read_excel", engine="calamine"),
+    **{
+        kind: reading(partial(workbook, kind=kind), 10_000, "read_excel", engine="calamine")
+        for kind in ("xls", "ods")
+        if shutil.which("soffice")
+    },
+    "counts, written out": Line(counting),
+    "rows to classify": Line(partial(matching, (numbers, words))),
+    "rows of many values": Line(partial(matching, (names, words))),
+    "writing CSV": Line(partial(writing, to_csv, "to_csv")),
+    "writing xlsx": Line(partial(writing, to_xlsx, "to_excel"), SHEET),
+}
+
+
+def figures(line: Line, rows: int) -> str:
+    """Our time, with that of pandas in brackets."""
+    ours, theirs = line.works(min(rows, line.most_rows))
+    runs: Runs = {"ours": timed(ours)}
+    if theirs and find_spec("pandas"):
+        runs["theirs"] = timed(partial(theirs, import_module("pandas")))
+    best = fastest(runs, 20 if rows < 1000 else 5 if rows < SHEET else 2)
+    remark = f", {line.most_rows:,} rows" if rows > line.most_rows else ""
+    return f"{best['ours']}" + (f" ({best['theirs']})" if "theirs" in best else "") + remark
 
 
 def main() -> None:
-    print("| Cells | Rows | File, MB | gaintree, s | Arrow alone, s | Peak, MB |\n|---|--:|--:|--:|--:|--:|")
-    sizes = [int(rows) for rows in sys.argv[1:]] or [24, 10_000, 100_000, 1_000_000]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool,
-    ):
-        path = Path(folder, "table.tsv")
-        for kind in KINDS:
-            for rows in sizes:
-                pool.submit(write, kind, rows, path).result()
-                ours, peak, arrow = pool.submit(measure, path, 5 if rows < 1_000_000 else 1).result()
-                size = path.stat().st_size / 1e6
-                print(
-                    f"| {kind} | {rows:,} | {size:.1f} | {ours:.3f} | {arrow:.3f} | {peak:.0f} |", flush=True
-                )
+    sizes = [int(word) for word in sys.argv[1:] if word.isdigit()] or SIZES
+    show("Work", *(f"{rows:,} rows" for rows in sizes))
+    print("|---|" + "--:|" * len(sizes))
+    for name in [word for word in sys.argv[1:] if not word.isdigit()] or LINES:
+        line = LINES[name]
+        show(name, *("" if rows > line.most_rows in sizes else figures(line, rows) for rows in sizes))
 
 
 if __name__ == "__main__":

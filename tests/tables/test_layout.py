@@ -19,6 +19,7 @@ PLAIN = f"sky,cm,y / {ROWS}"
         f"sky,cm,y, / {ROWS}",
         ",sky,,cm,y / ,sun,,1,go / ,rain,,2,stay / ,sun,,3,go",
         '"sky", "cm", "y" / "sun", "1", "go" / "rain", 2, stay / sun,3,"go" ',
+        "'sky',cm,y / 'sun',1,go / 'rain', 2, 'stay' / sun,3,go",
         "sky\t\tcm\ty / sun\t\t1\tgo / rain\t2\tstay / sun\t\t3\tgo",
         "sep=; / " + PLAIN.replace(",", ";"),
         "Here: /  / ```md / | sky | cm | y | / |:--|--:|---| / |sun|1|go| / |rain|2|stay| / |sun|3|go| / ```",
@@ -186,3 +187,24 @@ def test_a_ragged_row_is_refused_by_line(row, fault, copies, end):
 )
 def test_what_is_no_table(content, cause):
     assert cause in str(refusal(content))
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("'a, b'", "a, b"),
+        (r"'it\'s'", "it's"),
+        (r"'5\" disk'", '5" disk'),
+        (r"'5\%'", "5%"),
+        ("'tis", "'tis"),
+    ],
+)
+def test_single_quotes_as_weka_writes_them(written, value, copies):
+    table = read("x,y\n" + f"{written},go\nfog,stay\nsun,go\n" * copies)
+    assert contents(table)["x"] == [value, "fog", "sun"] * copies
+
+
+def test_single_quotes_are_text_if_told_or_beside_an_apostrophe():
+    assert contents(read("x,y / 'a',go / b,go", quotes=False))["x"] == ["'a'", "b"]
+    assert contents(read("x,y / 'a',go / it's,go"))["x"] == ["'a'", "it's"]

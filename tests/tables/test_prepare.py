@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import table_of
+from tests.tables.reading import read
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
 from webapp.tables.options import Limits
@@ -87,3 +88,8 @@ def test_a_recipe_that_does_not_fit_is_refused(recipe, words):
     table = table_of("colour|price|y / red|1.5|a / blue|2.5|b / green|3.25|a")
     with pytest.raises(Refusal, match=words):
         prepare(table, Recipe(**recipe), Limits(max_classes=2))
+
+
+def test_a_class_that_comes_late_is_kept_in_its_order():
+    table = read("x,y\n" + "a,3\nb,1\n" * 300 + "a,2\n")
+    assert prepare(table, Recipe()).model.classes == ("3", "1", "2")

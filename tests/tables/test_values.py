@@ -1,5 +1,7 @@
 """What cells mean: numbers, dates, gaps and categories."""
 
+from datetime import datetime, timedelta
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from webapp.engine.notation import show_number, show_numbers
 from webapp.errors import Refusal
 from webapp.tables.cells import cells
 from webapp.tables.kinds import as_nominal, as_numeric
+from webapp.tables.table import NumericColumn
 
 
 def column(written: str, sign: str = "\t") -> str:
@@ -27,6 +30,9 @@ def column(written: str, sign: str = "\t") -> str:
         ("1.234|2.345", [1.234, 2.345]),
         ("−3|(4.5)|–6|１２．５", [-3, -4.5, -6, 12.5]),
         ("$12|-$5.50|$1,000", [12, -5.5, 1000]),
+        ("$-3.50|$(4.50)|$ (1,000.00)|- $2|$+6|$–7", [-3.5, -4.5, -1000, -2, 6, -7]),
+        ("$(3|$4)|($(5)|+(6)", ["$(3", "$4)", "($(5)", "+(6)"]),
+        ("€.5|€12.|€1.5e3|€12.-", [0.5, 12, 1500, 12]),
         ("12%|5.5 %|0", [12, 5.5, 0]),
         ("125K|70k", [125, 70]),
         ("3万|4.5万", [3, 4.5]),
@@ -147,3 +153,28 @@ def test_categories_as_numbers():
     np.testing.assert_equal(numeric.numbers, [7, np.nan, np.nan, 12])
     with pytest.raises(Refusal, match="“few”, “many”"):
         as_numeric(read(column("1|few|many")).columns[0])
+
+
+@pytest.mark.parametrize("decimals", [None, 2, 8])
+def test_cells_are_shown_as_single_numbers_are(decimals):
+    dice, notation = np.random.default_rng(0), Notation(prefix="$", suffix="K")
+    numbers = dice.integers(-999, 999, 500) * 10.0 ** dice.integers(-12, 23, 500)
+
+    def one(number):
+        fixed = f"{number:.{decimals or 0}f}"
+        return f"${fixed}K" if decimals and float(fixed) == number else show_number(number, notation)
+
+    column = NumericColumn("x", np.append(numbers, np.nan), notation, decimals=decimals)
+    assert cells(column, np.arange(501)) == [*map(one, numbers), ""]
+
+
+def test_many_moments_are_read_as_few_are():
+    moments = [str(datetime(1960, 1, 1) + timedelta(seconds=1_234_567 * step)) for step in range(500)]
+    assert contents(read(column("|".join([*moments, "?"]))))["x"] == [*moments, None]
+    assert "line 502" in str(refusal(column("|".join([*moments, "2023-02-30 10:00:00"]))))
+
+
+def test_spellings_are_merged_among_many_values():
+    values = [f"item {number}" for number in range(500)]
+    table = read(column("|".join([*values, "Item  7.", "ｉtem 8", "?", "-", "item 7"])))
+    assert contents(table)["x"] == [*values, "item 7", "item 8", None, None, "item 7"]

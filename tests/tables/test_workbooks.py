@@ -205,3 +205,11 @@ def test_a_sparse_file_that_unpacks_too_far():
         "@relation r\n" + "".join(f"@attribute a{at} real\n" for at in range(100)) + "@data\n" + "{}\n" * 1000
     )
     assert "1 MB" in str(refusal(text, Limits(max_unpacked_megabytes=1)))
+
+
+@pytest.mark.parametrize("last", ["'fog',2,?,b,1", "{0 fog, 1 2, 2 ?, 3 b}"])  # cut by different code
+def test_arff_rows_with_quotes_and_comments(last):
+    rows = f"% first\n'light sun', 1.5 ,?,'a, 5% b',0\n\n%\n{last}\n% end"
+    read_back = contents(read(ARFF + rows))
+    assert (read_back["sky"], read_back["note"]) == (["light sun", "fog"], ["a, 5% b", "b"])
+    assert "ine 15" in str(refusal(f"{ARFF}{rows}\nsnow,1,?,a,0"))

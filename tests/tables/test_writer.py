@@ -21,7 +21,8 @@ AWKWARD = (
 
 @pytest.mark.parametrize("write", [to_tsv, to_csv, to_xlsx])
 @pytest.mark.parametrize(
-    "text", [AWKWARD, "sun,1,go / rain,2,go / sun,3,stay", ",a,y / 0,1.234,p / ?,?,? / 1,2,q"]
+    "text",
+    [AWKWARD, "x;y / 'a';go / b;go", "sun,1,go / rain,2,go / sun,3,stay", ",a,y / 0,1.234,p / ?,?,? / 1,2,q"],
 )
 def test_a_download_uploaded_again_is_the_same_table(text, write):
     table = read(text)

@@ -15,7 +15,7 @@ from webapp.tables.features import encode
 from webapp.tables.kinds import as_nominal, as_numeric
 from webapp.tables.notes import listed
 from webapp.tables.options import Limits, Reading
-from webapp.tables.prepare import check_amounts, with_targets
+from webapp.tables.prepare import check_amounts, check_filled, with_targets
 from webapp.tables.spelling import Lookup
 from webapp.tables.suggestions import near_misses
 from webapp.tables.table import Column, NumericColumn, Table
@@ -68,8 +68,8 @@ def cases_of(
         raise Refusal(
             _("The two tables have over {limit:,} classes.").format(limit=limits.max_classes), field
         )
-    if not (known := ~gaps(labels)).any():
-        raise Refusal(_("The target “{name}” is empty in every row.").format(name=model.target), field)
+    check_filled(model.target, labels, field)
+    known = ~gaps(labels)
     return Cases(matrix[known], labels[known].astype(int if classes else float), origin[known], classes)
 
 

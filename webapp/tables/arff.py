@@ -8,7 +8,6 @@ from itertools import pairwise
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.arff_dates import as_iso
-from webapp.tables.delimited import cut_quickly
 from webapp.tables.grid import (
     LONGEST_LINE,
     Declared,
@@ -16,17 +15,20 @@ from webapp.tables.grid import (
     Record,
     check_columns,
     collect,
+    cut_quickly,
     line_too_long,
     ragged,
     unpacks_too_far,
 )
 from webapp.tables.options import Limits
 from webapp.tables.spelling import excerpt, tidy, tidy_cell
+from webapp.tables.strings import Texts, fits
 
 _START = re.compile(rb"(?:\s*+%[^\n]*+\n)*+\s*+@relation\b", re.I)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)(.*)", re.I)
 _TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}%]+|[,{{}}]|%.*""")
+_PLAIN_CELL = r"""(?:'[^\s,'\\][^'\\\n]*'| *[^\s,'"{}%]+ *)"""
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _KINDS = dict.fromkeys(("numeric", "real", "integer"), Declared("numbers")) | {
     "date": Declared("dates"),
@@ -67,17 +69,22 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
         rest.seek(start)
         return (_record(line, number, zeros) for number, line in _lines(rest, first_line))
 
-    columns = None
-    if not any(
-        text.find(sign, start) >= 0 for sign in (b"'", b'"', b"{", b"%", b" ", b"\t", b",,", b",\n", b"\n,")
-    ) and not text.startswith(b",", start):
-        columns = cut_quickly(memoryview(text)[start:], len(titles), ",", quotes=False)
+    columns = _cut_plain_rows(text[start - 1 :], len(titles))
     if columns is None:
         columns = collect((record.cells for record in records()), len(titles), limits)
     grid = Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared)
     for position, pattern in patterns.items():
         columns[position] = as_iso(grid, position, pattern)
     return grid
+
+
+def _cut_plain_rows(rows: bytes, width: int) -> list[Texts] | None:
+    """None unless the rows, each after a line end, are dense and have no escapes."""
+    if b"%" in rows:
+        rows = re.sub(rb"\n%.*", b"", rows)
+    if not fits(rows, rf"(?:\n(?:{_PLAIN_CELL}(?:,{_PLAIN_CELL})*)?)*"):
+        return None
+    return cut_quickly(memoryview(rows), width, ",", "'" if b"'" in rows else None)
 
 
 def _lines(stream: io.BytesIO, number: int) -> Iterator[tuple[int, str]]:

@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.grid import Grid, Texts
+from webapp.tables.grid import Grid
 from webapp.tables.spelling import GAPS, excerpt
+from webapp.tables.strings import Texts
 
 _FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"} | {
     letter: f"%{code}" for letter, code in zip("yMdHhmsSaEZX", "YmdHIMSfpazz", strict=True)

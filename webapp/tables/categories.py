@@ -1,7 +1,9 @@
 """Cells as categories: gaps found, and the spellings of one value merged."""
 
 from collections import Counter
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -28,50 +30,73 @@ class Remarks:
 def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tuple[str, ...], Remarks]:
     """The code of each row, and the values."""
     texts: list[str] = cells.texts.to_pylist()
-    uses: Counter[str] = Counter()
-    for text, count, gap in zip(texts, cells.counts.tolist(), cells.gaps(reading).tolist(), strict=True):
-        if not gap:
-            uses[text] += count
-    dashes = (DASHES & uses.keys()) - values_named(reading)
-    if dashes and len({key(text) for text in uses.keys() - dashes}) > 1 and not uses.keys() & {"+", "＋"}:
-        for dash in dashes:
-            del uses[dash]
-
+    spellings = dict.fromkeys(compress(texts, (~cells.gaps(reading)).tolist()))
+    for dash in _dashes_for_gaps(spellings.keys(), reading):
+        del spellings[dash]
     remarks = Remarks(
-        missing=sorted(set(texts) - uses.keys() - GAPS),
-        kept=[text for text in uses if len(text) < 5 and text.lower() in NOT_AVAILABLE],
+        missing=sorted({text for text in texts if text not in spellings} - GAPS),
+        kept=[text for text in spellings if len(text) < 5 and text.lower() in NOT_AVAILABLE],
     )
-    groups = _spellings(name, list(uses), reading, remarks)
+    values = tuple(spellings)
+    keys = _keys(name, values, reading, remarks)
+    if len(set(keys)) < len(values):
+        values, code = _merged(name, _groups(values, keys), cells, reading, remarks)
+    elif len(values) < len(texts):
+        code = {text: position for position, text in enumerate(values)}
+    else:
+        return cells.index, values, remarks
+    return np.array([code.get(text, MISSING) for text in texts], np.int32).take(cells.index), values, remarks
+
+
+def _dashes_for_gaps(spellings: Set[str], reading: Reading) -> Set[str]:
+    """A dash is a gap beside two or more other values, none of them a plus."""
+    dashes = {dash for dash in DASHES if dash in spellings} - values_named(reading)
+    if not dashes or "+" in spellings or "＋" in spellings:
+        return set()
+    return dashes if len(set(map(key, spellings - dashes))) > 1 else set()
+
+
+def _keys(name: str, spellings: Sequence[str], reading: Reading, remarks: Remarks) -> Sequence[str]:
+    """For each spelling, what it shares with the others of its value."""
+    if reading.merge == "none":
+        return spellings
+    if reading.merge == "all" or not are_codes(spellings):
+        return list(map(key, spellings))
+    keys = list(map(cased_key, spellings))
+    codes = {code: key(code) for code in keys}
+    cases = Counter(codes.values())
+    if twins := [code for code, folded in codes.items() if cases[folded] > 1]:
+        remarks.notes.append(notes.codes_kept_apart(name, twins[: notes.MOST_LISTED + 1]))
+    return keys
+
+
+def _groups(spellings: Sequence[str], keys: Sequence[str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for text, shared in zip(spellings, keys, strict=True):
+        groups.setdefault(shared, []).append(text)
+    return list(groups.values())
+
+
+def _merged(
+    name: str, groups: list[list[str]], cells: Distinct, reading: Reading, remarks: Remarks
+) -> tuple[tuple[str, ...], dict[str, int]]:
+    """The commonest spelling of each group, and the code of every spelling."""
     if reading.merge is None and len(groups) == 1 and sum(map(_oddly_cased, groups[0])) > 1:
         message = _(
             "All the values of “{column}” differ only by case: {values}. Say whether to merge spellings."
         )
         raise Refusal(message.format(column=name, values=notes.listed(groups[0])), "merge")
+    uses: Counter[str] = Counter()
+    for text, count in zip(cells.texts.to_pylist(), cells.counts.tolist(), strict=True):
+        uses[text] += count
     values = tuple(group[0] if len(group) == 1 else max(group, key=uses.__getitem__) for group in groups)
-    if merged := [(value, group) for value, group in zip(values, groups, strict=True) if len(group) > 1]:
-        value, group = merged[0]
-        others = [excerpt(text) for text in group if text != value][: notes.MOST_LISTED + 1]
-        remarks.notes.append(notes.values_merged(name, excerpt(value), others, len(merged) - 1))
-    code = {text: position for position, group in enumerate(groups) for text in group}
-    return np.array([code.get(text, MISSING) for text in texts], np.int32)[cells.index], values, remarks
+    merged = [(value, group) for value, group in zip(values, groups, strict=True) if len(group) > 1]
+    value, group = merged[0]
+    others = [excerpt(text) for text in group if text != value][: notes.MOST_LISTED + 1]
+    remarks.notes.append(notes.values_merged(name, excerpt(value), others, len(merged) - 1))
+    return values, {text: position for position, group in enumerate(groups) for text in group}
 
 
 def _oddly_cased(text: str) -> bool:
     """As a genotype is: AaBb."""
     return text not in (text.lower(), text.upper(), text.title(), text.capitalize())
-
-
-def _spellings(name: str, texts: list[str], reading: Reading, remarks: Remarks) -> list[list[str]]:
-    """The spellings of each value."""
-    if reading.merge == "none":
-        return [[text] for text in texts]
-    codes = reading.merge != "all" and are_codes(texts)
-    same = cased_key if codes else key
-    groups: dict[str, list[str]] = {}
-    for text in texts:
-        groups.setdefault(same(text), []).append(text)
-    if codes:
-        cases = Counter(map(key, groups))
-        if twins := [text for text in groups if cases[key(text)] > 1]:
-            remarks.notes.append(notes.codes_kept_apart(name, twins[: notes.MOST_LISTED + 1]))
-    return list(groups.values())

@@ -117,13 +117,13 @@ def _finish(
 def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:
     code = {value: position for position, value in enumerate(values)}
     codes = np.array([code.get(text, MISSING) for text in cells.texts.to_pylist()], np.int32)
-    gaps = cells.gaps(reading, GAPS - code.keys())
+    gaps = cells.gaps(reading, GAPS.difference(code))
     if (odd := (codes == MISSING) & ~gaps).any():
         message = _("Line {line} has “{cell}”, which is not among the values declared for “{column}”.")
         line = grid.record(cells.first_row(odd)).line
         raise Refusal(message.format(line=line, cell=excerpt(cells.shown(odd, 1)[0]), column=name))
     codes[gaps] = MISSING
-    return NominalColumn(name, codes[cells.index], values)
+    return NominalColumn(name, codes.take(cells.index), values)
 
 
 def _on_marks(

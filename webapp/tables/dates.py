@@ -3,17 +3,18 @@
 import re
 from dataclasses import replace
 from datetime import date
-from math import nan
+from math import isnan, nan
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from webapp.engine.arrays import Floats
 from webapp.engine.model import Notation
 from webapp.engine.notation import EPOCH
 from webapp.tables.figures import Figures, best_reading
-from webapp.tables.grid import Texts
 from webapp.tables.spelling import narrow
+from webapp.tables.strings import FEW, Texts, different
 
 DAY = 86_400
 _MONTH_NAMES = (
@@ -49,12 +50,14 @@ _TIME = (
     r" ?(?P<half>[ap]m)? ?(?:z|utc|(?P<zone>[+-][0-9]{2}):?(?P<zone_minute>[0-9]{2}))?)?$"
 )
 _ONE_TIME = re.compile(_TIME)
+_ISO = r"^(?:[12]\d{3}-\d\d-\d\d(?:[ T](?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?)?)?$"
+_DIGIT = re.compile(r"\d")
 
 
 def is_date(text: str) -> bool:
     """Whether one tidy cell is a date."""
-    found = _ONE_TIME.match(narrow(text).lower()) if 5 < len(text) < 60 else None
-    return found is not None and not np.isnan(_days(found["date"])).all()
+    found = _ONE_TIME.match(narrow(text).lower()) if 5 < len(text) < 60 and _DIGIT.search(text) else None
+    return found is not None and not all(map(isnan, _days(found["date"])))
 
 
 def _days(text: str) -> tuple[float, float, float]:
@@ -95,25 +98,53 @@ def _count(year: int, month: int, day: int) -> float:
 
 def read_dates(texts: Texts, known: Notation | None = None) -> Figures:
     """Read tidy, narrow cells: as seconds if any has a time or the `known` notation says so, else as days."""
-    parts = pc.extract_regex(pc.utf8_lower(texts), _TIME)
+    days, seconds = _as_databases_write(texts) or _in_any_spelling(texts)
+    timed = known.kind == "datetime" if known else bool((seconds[~np.isnan(days).all(axis=1)] > 0).any())
+    numbers = days * DAY + seconds[:, None] if timed else days + 0 * seconds[:, None]
+    return _best_order(numbers, Notation("datetime" if timed else "date"))
+
+
+def _as_databases_write(texts: Texts) -> tuple[Floats, Floats] | None:
+    """The same as `_in_any_spelling` by Arrow's own reader, if all of many cells are 2024-01-31 14:30:00."""
+    if len(texts) <= FEW or pc.match_substring_regex(texts, _ISO).false_count:
+        return None
+    try:
+        moments = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.timestamp("s"))
+    except pa.ArrowInvalid:
+        return None
+    days, seconds = np.divmod(np.asarray(moments.cast(pa.int64()), float), DAY)
+    return np.repeat(days[:, None], 3, axis=1), seconds
+
+
+def _in_any_spelling(texts: Texts) -> tuple[Floats, Floats]:
+    """For each cell, its day in the three orders of `_days`, and the seconds since then."""
+    texts = pc.utf8_lower(texts)
+    if not pc.match_substring(texts, ":").true_count:
+        return _days_of(texts), np.zeros(len(texts))
+    parts = pc.extract_regex(texts, _TIME)
     part = dict(zip((field.name for field in parts.type), parts.flatten(), strict=True))
 
-    def number(name: str) -> np.ndarray:
+    def number(name: str) -> Floats:
+        if not pc.max(pc.binary_length(part[name])).as_py():
+            return np.zeros(len(texts))
         return np.asarray(pc.cast(pc.if_else(pc.equal(part[name], ""), "0", part[name]), pa.float64()))
 
     halves = pc.binary_join_element_wise(part["noon"], part["half"], "")
     hour, half = number("hour"), np.asarray(pc.binary_length(halves)) > 0
     hour = np.where(hour > np.where(half, 12, 23), nan, hour)
     hour = np.where(half, hour % 12 + 12 * np.asarray(pc.is_in(halves, pa.array(["pm", "下午"]))), hour)
-    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+    zone = number("zone")
+    zone = zone * 60 + np.copysign(number("zone_minute"), zone)
     seconds = (hour * 60 + number("minute") - zone) * 60 + number("second")
+    return _days_of(part["date"]), seconds
 
-    written = part["date"].dictionary_encode()
-    days = np.array([_days(text) for text in written.dictionary.to_pylist()]).reshape(-1, 3)
-    days = days[np.asarray(written.indices)]
-    timed = known.kind == "datetime" if known else bool((seconds[~np.isnan(days).all(axis=1)] > 0).any())
-    numbers = days * DAY + seconds[:, None] if timed else days + 0 * seconds[:, None]
-    notation = Notation("datetime" if timed else "date")
+
+def _days_of(texts: Texts) -> Floats:
+    written, index = different(texts)
+    return np.array([_days(text) for text in written.to_pylist()]).reshape(-1, 3)[index]
+
+
+def _best_order(numbers: Floats, notation: Notation) -> Figures:
     day, month, year = (
         Figures(numbers[:, at].copy(), replace(notation, day_first=first))
         for at, first in enumerate((True, False, None))

@@ -4,28 +4,25 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.footer import MOST_FOUND, ends_in_data, rows_below
 from webapp.tables.grid import (
-    LONGEST_LINE,
     Grid,
     Record,
-    Texts,
     check_columns,
     collect,
+    cut_quickly,
     ragged,
 )
 from webapp.tables.header import HeaderTest
 from webapp.tables.layout import Layout, find_layout
-from webapp.tables.lines import last_rows, offset_after, offset_from_end, rows_from
+from webapp.tables.lines import count_line_ends, last_rows, offset_after, offset_from_end, rows_from
 from webapp.tables.options import Limits, Reading, Separator
+from webapp.tables.quotes import double_single_quotes, has_single_quotes
 from webapp.tables.separators import SAMPLE_BYTES, SIGNS, choose_separator, regular
 from webapp.tables.wrappings import unwrap
 
@@ -35,11 +32,15 @@ SPARE_COLUMNS = 3  # empty in those rows, and kept in case they are filled furth
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     text, told = unwrap(text)
-    separator = reading.separator or told or choose_separator(text[offset_after(text, reading.skip or 0) :])
     quotes = reading.quotes is not False
+    if quotes and (reading.separator or told) in (None, "comma") and has_single_quotes(text):
+        text = double_single_quotes(text)
+    separator = reading.separator or told or choose_separator(text[offset_after(text, reading.skip or 0) :])
     grid = cut(regular(text, separator, quotes), separator, reading, limits, is_header)
     if reading.quotes is None and b'"' in text:
-        _check_for_swallowed_rows(grid, SIGNS[separator])
+        lines = count_line_ends(text) + (not text.endswith(b"\n"))
+        if lines > grid.rows + (grid.decided["header_rows"] or 0):
+            _check_for_swallowed_rows(grid, SIGNS[separator])
     grid.decided |= {"separator": separator, "quotes": quotes}
     return grid
 
@@ -58,18 +59,9 @@ def cut(
         check_columns(len(record.cells) - 2, limits)  # a bar may stand at either end
         head.append(record)
     short = len(head) < HEAD_ROWS
-    below: list[Record] = []
-    widest = max((len(record.cells) for record in head), default=0)
-    if head and reading.footer != 0 and (reading.footer or not ends_in_data(text, sign, widest)):
-        lines = text.count(b"\n")
-        most = (reading.footer or MOST_FOUND) + 2
-        tail = head if short else last_rows(text, lines, most, sign, quotes, limits)
-        if count := reading.footer or rows_below(head, tail):
-            below = tail[-count:]
-            if below[0].line <= head[0].line:
-                raise Refusal(_("Without the lines below it the table has no rows."), "footer")
-            text = text[: offset_from_end(text, lines + 2 - below[0].line)]
-            head = [record for record in head if record.line < below[0].line]
+    text, below = _without_footer(text, head, sign, reading, limits)
+    if below:
+        head = [record for record in head if record.line < below[0].line]
     # R quotes its row names unless it is told not to, and then puts no commas between cells.
     like_r = b'\n"' in text[:SAMPLE_BYTES] or (sign == "\t" and not is_header)
     layout = find_layout(head, reading, is_header, like_r)
@@ -78,8 +70,9 @@ def cut(
     width = len(layout.titles)
     columns = None
     if not short:
+        quote = '"' if quotes and b'"' in text else None
         columns = cut_quickly(
-            memoryview(text)[offset_after(text, layout.first_line - 1) :], width, sign, quotes
+            memoryview(text)[offset_after(text, layout.first_line - 1) :], width, sign, quote
         )
     if columns is None:
         width = min(width, layout.least + SPARE_COLUMNS)  # or each row would be padded to the widest
@@ -94,6 +87,28 @@ def cut(
     return Grid(layout.titles, columns, lambda: records(layout.first_line), decided, layout.notes)
 
 
+def _without_footer(
+    text: bytes, head: list[Record], sign: str, reading: Reading, limits: Limits
+) -> tuple[bytes, list[Record]]:
+    """The text down to the table's last row, and the rows below that."""
+    if not head or reading.footer == 0:
+        return text, []
+    if not reading.footer and ends_in_data(text, sign, max(len(record.cells) for record in head)):
+        return text, []
+    lines, most, quotes = (
+        count_line_ends(text),
+        (reading.footer or MOST_FOUND) + 2,
+        reading.quotes is not False,
+    )
+    tail = head if len(head) < HEAD_ROWS else last_rows(text, lines, most, sign, quotes, limits)
+    if not (count := reading.footer or rows_below(head, tail)):
+        return text, []
+    below = tail[-count:]
+    if below[0].line <= head[0].line:
+        raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+    return text[: offset_from_end(text, lines + 2 - below[0].line)], below
+
+
 def _fitted(record: Record, layout: Layout) -> list[str]:
     """A row may differ from the others by separators after its last cell, and in no other way."""
     cells, width = record.cells, len(layout.titles)
@@ -105,34 +120,6 @@ def _fitted(record: Record, layout: Layout) -> list[str]:
         return cells + [""] * (width - len(cells))
     short = len(cells) < width and not cells[-1].strip()
     raise ragged(Record(record.line, cells[:-1]) if short else record, layout.least)
-
-
-def cut_quickly(body: memoryview, width: int, sign: str, quotes: bool) -> list[Texts] | None:
-    """Cut with Arrow, which needs every row to have the same length. None if they do not."""
-    names = [str(position) for position in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=LONGEST_LINE),
-            pyarrow.csv.ParseOptions(
-                delimiter=sign,
-                quote_char='"' if quotes else False,
-                newlines_in_values=quotes and b'"' in body.obj,  # type: ignore[operator]
-                invalid_row_handler=lambda row: "error" if row.text.replace(sign, "").strip() else "skip",
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    blank = np.arange(table.num_rows)
-    for position, column in enumerate(table.columns):
-        cells = column.take(blank) if position else column
-        blank = blank[pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)).to_numpy()]
-        if not len(blank):
-            return list(table.columns)
-    kept = np.ones(table.num_rows, bool)
-    kept[blank] = False
-    return list(table.filter(kept).columns)
 
 
 def _check_for_swallowed_rows(grid: Grid, sign: str) -> None:

@@ -1,8 +1,7 @@
 """A column as its different cells, so that each is looked at once however many rows have it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -13,16 +12,17 @@ from webapp.engine.arrays import Ints
 from webapp.engine.model import Notation
 from webapp.tables.dates import is_date, read_dates
 from webapp.tables.figures import Figures
-from webapp.tables.grid import Texts
-from webapp.tables.numerals import is_number, plain_numbers, read_numbers
+from webapp.tables.numerals import is_number, read_numbers
 from webapp.tables.options import Reading
+from webapp.tables.plain import plain_numbers
 from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
+from webapp.tables.strings import Texts, changed, different
 
 Mask = NDArray[np.bool_]
 _UNTIDY = r"[^ -~€£¥°一-鿿]|^'|  "
 _WIDE = r"[\x{ff01}-\x{ffee}]"
 _USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
-FEW = 64
+SAMPLED = 64  # different cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +32,8 @@ class Distinct:
 
     @classmethod
     def of(cls, cells: Texts) -> "Distinct":
-        encoded = pc.dictionary_encode(cells)
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
-        texts = pc.ascii_trim_whitespace(encoded.dictionary)
-        return cls(_changed(texts, _UNTIDY, tidy_cell), np.asarray(encoded.indices))
+        texts, index = different(cells)
+        return cls(changed(pc.ascii_trim_whitespace(texts), _UNTIDY, tidy_cell), index)
 
     @cached_property
     def counts(self) -> Ints:
@@ -44,11 +41,13 @@ class Distinct:
 
     @cached_property
     def narrow(self) -> Texts:
-        return _changed(self.texts, _WIDE, narrow)
+        return (
+            changed(self.texts, _WIDE, narrow) if pc.string_is_ascii(self.texts).false_count else self.texts
+        )
 
     def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
         texts = pc.utf8_lower(self.texts) if any_case else self.texts
-        return np.asarray(pc.is_in(texts, pa.array(marks, pa.string())))
+        return np.asarray(pc.is_in(texts, options=_one_of(marks)))
 
     def shown(self, mask: Mask, most: int | None = None) -> list[str]:
         return list(dict.fromkeys(self.texts.filter(mask)[:most].to_pylist()))
@@ -73,22 +72,18 @@ class Distinct:
             dated = known.kind != "number"
         else:
             filled = np.flatnonzero(~gaps)
-            sample = self.texts.take(filled[:: len(filled) // FEW + 1]).to_pylist()
+            sample = self.texts.take(filled[:: len(filled) // SAMPLED + 1]).to_pylist()
             numbers, dates = sum(map(is_number, sample)), sum(map(is_date, sample))
             if 4 * max(numbers, dates) < max(len(sample), 1):
                 return None
             dated = dates >= numbers  # 01.03.2024 has the shape of both
-        texts = pc.if_else(gaps, "", self.narrow)
+        texts = pc.if_else(gaps, "", self.narrow) if gaps.any() else self.narrow
         return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
 
 
-def _changed(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:
-    """Apply `change` to the texts. Among many, Python sees only those that match `suspect`."""
-    if len(texts) <= FEW:
-        return pa.array([change(text) for text in texts.to_pylist()], pa.string())
-    mask = pc.match_substring_regex(texts, suspect)
-    changed = pa.array([change(text) for text in texts.filter(mask).to_pylist()], pa.string())
-    return pc.replace_with_mask(texts, mask, changed)
+@lru_cache(64)
+def _one_of(marks: frozenset[str]) -> object:
+    return pc.SetLookupOptions(pa.array(marks, pa.string()))
 
 
 def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:

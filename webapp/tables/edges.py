@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from webapp.tables import notes
-from webapp.tables.grid import Grid, Record, Texts, ragged
+from webapp.tables.grid import Grid, Record, ragged
 from webapp.tables.spelling import excerpt
+from webapp.tables.strings import Texts
 
 
 def drop_repeated_headers(grid: Grid) -> None:

@@ -15,10 +15,10 @@ from webapp.tables.dates import read_dates
 from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.doubts import option_for
 from webapp.tables.figures import Figures
-from webapp.tables.grid import Texts
 from webapp.tables.numerals import read_numbers
 from webapp.tables.options import Reading
 from webapp.tables.spelling import Lookup, excerpt
+from webapp.tables.strings import Texts
 
 Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if there is just one
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
@@ -13,57 +14,72 @@ from webapp.tables.delimited import read_delimited
 from webapp.tables.edges import drop_repeated_headers
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from webapp.tables.header import HeaderTest
+from webapp.tables.lines import count_line_ends
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
 from webapp.tables.text import encoding_name, to_utf8
 from webapp.tables.totals import drop_totals
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]
 _OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
+
+
+class Form(NamedTuple):
+    """A kind of file. What it knows of its columns goes into `Grid.declared`."""
+
+    recognises: Callable[[bytes], object]
+    read: Reader
+
+
+def _read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    from webapp.tables.workbook import read_workbook
+
+    return read_workbook(content, reading, limits, is_header)
+
+
+def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    text, encoding = to_utf8(content, reading.encoding)
+    # Some lines may be blank, or inside quotes: the exact count comes later.
+    check_rows((count_line_ends(text) - MOST_SKIPPED) // 3, limits)
+    grid = _reader(TEXT_FORMS, text)(text, reading, limits, is_header)
+    grid.decided["encoding"] = encoding
+    if not reading.encoding and not encoding.startswith("utf"):
+        grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
+    return grid
 
 
 def _refuse(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
 
 
-# The first form that recognises a text reads it. What a form knows of its columns goes into `Grid.declared`.
-TEXT_FORMS: list[
-    tuple[Callable[[bytes], object], Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]]
-] = [
-    (is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
-    (lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
-    (lambda text: True, read_delimited),
+# The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
+FILE_FORMS = [
+    Form(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
+    Form(lambda content: True, _read_text),
 ]
+TEXT_FORMS = [
+    Form(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
+    Form(lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
+    Form(lambda text: True, read_delimited),
+]
+
+
+def _reader(forms: list[Form], content: bytes) -> Reader:
+    return next(form.read for form in forms if form.recognises(content))
 
 
 def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
     if len(content) > limits.max_megabytes * 1_000_000:
         message = _("The file is larger than {limit:,} MB, which is the limit.")
         raise Refusal(message.format(limit=limits.max_megabytes))
-    grid = _by_form(content, reading, limits, is_header)
+    if not content:
+        raise no_rows()
+    grid = _reader(FILE_FORMS, content)(content, reading, limits, is_header)
     if not grid.rows:
         raise no_rows()
     check_rows(grid.rows, limits)
     _check_cells(grid, limits)
     drop_repeated_headers(grid)
     drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
-    return grid
-
-
-def _by_form(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    if not content:
-        raise no_rows()
-    if content.startswith(_WORKBOOKS):
-        from webapp.tables.workbook import read_workbook
-
-        return read_workbook(content, reading, limits, is_header)
-    text, encoding = to_utf8(content, reading.encoding)
-    # Some lines may be blank, or inside quotes: the exact count comes later.
-    check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
-    read = next(read for recognises, read in TEXT_FORMS if recognises(text))
-    grid = read(text, reading, limits, is_header)
-    grid.decided["encoding"] = encoding
-    if not reading.encoding and not encoding.startswith("utf"):
-        grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
     return grid
 
 

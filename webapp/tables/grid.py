@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables.options import Limits
 from webapp.tables.spelling import excerpt
+from webapp.tables.strings import Texts
 
-Texts: TypeAlias = Any  # an Arrow array of strings, chunked or not; Arrow ships no types
 CELLS_AT_ONCE = 200_000
 LONGEST_LINE = 2_000_000  # bytes
 
@@ -25,12 +28,8 @@ class Record(NamedTuple):
     cells: list[str]
 
     @property
-    def blank(self) -> bool:
-        return not "".join(self.cells).strip()
-
-    @property
     def filled(self) -> int:
-        return sum(1 for cell in self.cells if cell.strip())
+        return count_filled(self.cells)
 
     @property
     def text(self) -> str:
@@ -69,6 +68,10 @@ class Grid:
         return [record.line for row, record in enumerate(islice(self.records(), rows[-1] + 1)) if row in rows]
 
 
+def count_filled(cells: list[str]) -> int:
+    return len([*filter(str.strip, cells)])
+
+
 def collect(rows: Iterable[list[str]], width: int, limits: Limits) -> list[Texts]:
     """Turn rows of one width into columns."""
     chunks: list[list[Texts]] = [[] for _column in range(width)]
@@ -82,6 +85,34 @@ def collect(rows: Iterable[list[str]], width: int, limits: Limits) -> list[Texts
         if size > limits.max_unpacked_megabytes * 1_000_000:
             raise unpacks_too_far(limits)
     return [pa.chunked_array(column, pa.string()) for column in chunks]
+
+
+def cut_quickly(body: memoryview, width: int, sign: str, quote: str | None) -> list[Texts] | None:
+    """Cut with Arrow, which needs every row to have the same length. None if they do not."""
+    names = [str(position) for position in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=LONGEST_LINE),
+            pyarrow.csv.ParseOptions(
+                delimiter=sign,
+                quote_char=quote or False,
+                newlines_in_values=bool(quote),
+                invalid_row_handler=lambda row: "error" if row.text.replace(sign, "").strip() else "skip",
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    blank = np.arange(table.num_rows)
+    for position, column in enumerate(table.columns):
+        cells = column.take(blank) if position else column
+        blank = blank[pc.or_(pc.equal(cells, ""), pc.utf8_is_space(cells)).to_numpy()]
+        if not len(blank):
+            return list(table.columns)
+    kept = np.ones(table.num_rows, bool)
+    kept[blank] = False
+    return list(table.filter(kept).columns)
 
 
 def check_rows(count: int, limits: Limits) -> None:

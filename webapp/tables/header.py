@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from webapp.errors import Refusal
 from webapp.i18n import _
@@ -54,19 +55,24 @@ def vote(row: Cells, below: list[Cells]) -> Votes:
         if marks_a_gap(cell):
             continue
         column = [cells[position] for cells in below if position < len(cells)]
-        known = [text for text in map(tidy, dict.fromkeys(column)) if not marks_a_gap(text)]
-        figures = 2 * sum(map(is_figure, known[:9])) > len(known[:9])
-        same = cased_key if are_codes([cell]) else key
-        again = same(cell) in map(same, known)
+        different = dict.fromkeys(column)
+        known = (text for text in map(tidy, different) if not marks_a_gap(text))
+        first = list(islice(known, 10))
+        figures = 2 * sum(map(is_figure, first[:9])) > len(first[:9])
         if figures and is_figure(cell):
-            votes.number_over_numbers += again or cell not in labels
-        elif figures and not (again and len(known) < 10):
+            votes.number_over_numbers += cell not in labels or _is_among(cell, chain(first, known))
+        elif figures and not (len(first) < 10 and _is_among(cell, first)):
             votes.text_over_numbers += 1
-        elif again:
+        elif _is_among(cell, chain(first, known)):
             votes.again += 1
         else:
-            votes.new += len(set(column)) < len(column)
+            votes.new += len(different) < len(column)
     return votes
+
+
+def _is_among(cell: str, others: Iterable[str]) -> bool:
+    same = cased_key if are_codes([cell]) else key
+    return same(cell) in map(same, others)
 
 
 def _numbered_labels(row: Cells) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import numpy as np
 
@@ -21,11 +22,10 @@ _COUNTED = re.compile(r"(\D+)(\d{1,9})(\D*)")
 def is_identifier(column: Column, first: bool) -> bool:
     if isinstance(column, NumericColumn):
         return _numbers_rows(column, first)
-    known = int(np.count_nonzero(column.codes != MISSING))
     values, rows = len(column.values), len(column.codes)
     if values == rows and (rows >= ENOUGH_ROWS or (first and _counts_rows(column))):
         return True
-    return values > MANY_VALUES and 2 * values > known
+    return values > MANY_VALUES and 2 * values > int(np.count_nonzero(column.codes != MISSING))
 
 
 def _numbers_rows(column: NumericColumn, first: bool) -> bool:
@@ -34,11 +34,16 @@ def _numbers_rows(column: NumericColumn, first: bool) -> bool:
         return False
     counts = first and len(numbers) >= ENOUGH_ROWS and numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
     # A file without a header names no column, which says nothing about any but the first.
-    suspect = _NAME.fullmatch(unicodedata.normalize("NFKC", column.name)) if column.named else first
+    suspect = _names_rows(column.name) if column.named else first
     if counts or not suspect:
         return bool(counts)
     known = numbers[~np.isnan(numbers)]
     return len(known) > 1 and bool((known % 1 == 0).all()) and len(np.unique(known)) == len(known)
+
+
+@lru_cache(4096)
+def _names_rows(name: str) -> bool:
+    return bool(_NAME.fullmatch(unicodedata.normalize("NFKC", name)))
 
 
 def _counts_rows(column: NominalColumn) -> bool:

@@ -10,7 +10,7 @@ from webapp.tables import notes
 from webapp.tables.grid import Record, no_rows, ragged
 from webapp.tables.header import Cells, HeaderTest, continues_header, is_unlike, join_header, vote
 from webapp.tables.options import Reading
-from webapp.tables.spelling import key, tidy_cell
+from webapp.tables.spelling import all_tidy, key, tidy_cell
 from webapp.tables.titles import MOST_ABOVE, reach_of, rows_above, usual_width
 
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
@@ -65,7 +65,9 @@ def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | No
 
 
 def _tidied(record: Record) -> Record:
-    return Record(record.line, [tidy_cell(cell) for cell in record.cells])
+    return (
+        record if all_tidy(record.cells) else Record(record.line, [tidy_cell(cell) for cell in record.cells])
+    )
 
 
 def _has_row_names(rows: list[Cells], width: int, like_r: bool) -> bool:

@@ -5,8 +5,18 @@ import io
 from collections import deque
 from collections.abc import Iterator
 
+import numpy as np
+
 from webapp.tables.grid import LONGEST_LINE, Record, cell_too_long, check_columns, line_too_long
 from webapp.tables.options import Limits
+
+
+def count_line_ends(text: bytes) -> int:
+    """Several times quicker than `bytes.count`."""
+    letters, step = np.frombuffer(text, np.uint8), 1 << 18
+    return sum(
+        int(np.count_nonzero(letters[at : at + step] == ord("\n"))) for at in range(0, len(text), step)
+    )
 
 
 def last_rows(text: bytes, lines: int, count: int, sign: str, quotes: bool, limits: Limits) -> list[Record]:
@@ -58,8 +68,8 @@ def rows_from(
     reader = csv.reader(lines(), delimiter=sign, quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE)
     try:
         for cells in reader:
-            if not (record := Record(line, cells)).blank:
-                yield record
+            if any(map(str.strip, cells)):
+                yield Record(line, cells)
             line = first_line + reader.line_num
     except csv.Error as error:
         raise cell_too_long(line, limits) from error

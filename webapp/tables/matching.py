@@ -6,6 +6,8 @@ feature, and a value's code or UNSEEN for a nominal one. Gaps, and the features 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -20,12 +22,13 @@ from webapp.tables.distinct import Distinct
 from webapp.tables.edges import drop_empty_columns, is_empty
 from webapp.tables.features import encode
 from webapp.tables.forms import read_grid
-from webapp.tables.grid import Grid, Texts
+from webapp.tables.grid import Grid
 from webapp.tables.header import Cells, HeaderTest, is_figure, name_columns
-from webapp.tables.numerals import plain_numbers
 from webapp.tables.options import Limits, Reading
+from webapp.tables.plain import plain_numbers
 from webapp.tables.records import Value, encode_records
 from webapp.tables.spelling import DASHES, GAPS, Lookup, key, marks_a_gap
+from webapp.tables.strings import Texts
 from webapp.tables.suggestions import closest, near_misses
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -101,19 +104,24 @@ def _check_percentages(cells: Texts, feature: Feature) -> None:
 def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
     columns = Lookup(model.columns)
     wanted = {model.columns.index(model.features[position].name) for position in needed}
-    values = {key(value) for feature in model.features for value in feature.values or ()}
-    values |= set(map(key, model.classes))
+
+    @cache
+    def values() -> set[str]:
+        return set(map(key, chain(model.classes, *(feature.values or () for feature in model.features))))
+
+    def is_word(cell: str) -> bool:
+        """Whether a cell is neither a value that the table had nor a number."""
+        return key(cell) not in values() and not is_figure(cell)
 
     def is_header(cells: Cells) -> bool:
         filled = [cell for cell in cells if not marks_a_gap(cell)]
         names = [cell for cell in filled if columns.find(cell) is not None]
         if wanted and wanted <= set(map(columns.find, names)) and len(names) > 1:
             return True
-        if any(key(name) not in values and not is_figure(name) for name in names):
+        if any(map(is_word, names)):
             return True
         # Every name may be misspelt.
-        words = [cell for cell in filled[:5] if key(cell) not in values and not is_figure(cell)]
-        meant = {closest(word, model.columns) for word in words} - {None}
+        meant = {closest(word, model.columns) for word in filter(is_word, filled[:5])} - {None}
         return len(meant) == len(filled[:5]) > 1
 
     return is_header

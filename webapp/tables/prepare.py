@@ -72,8 +72,7 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
     column, role = next((column, role) for column, role in cast if role.use == "target")
     recipe = resolve(recipe, column.name, role.numeric)
     target, classes, notation = _amounts(column) if role.numeric else _classes(column, recipe, limits)
-    if gaps(target).all():
-        raise Refusal(_("The target “{name}” is empty in every row.").format(name=column.name), "target")
+    check_filled(column.name, target, "target")
     used = [_feature(column, role.numeric) for column, role in cast if role.use == "feature"]
     if not used:
         raise Refusal(_("A tree needs at least one column beside the target."), "ignore")
@@ -113,6 +112,11 @@ def _amounts(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]
     numbers = as_numeric(column)
     check_amounts(column.name, numbers.numbers, "target")
     return numbers.numbers, (), numbers.notation
+
+
+def check_filled(name: str, target: Amounts, field: str) -> None:
+    if gaps(target).all():
+        raise Refusal(_("The target “{name}” is empty in every row.").format(name=name), field)
 
 
 def check_amounts(name: str, numbers: Amounts, field: str) -> None:

@@ -1,7 +1,6 @@
 """What a recipe makes of each column: the target, a feature or nothing, as numbers or as categories."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,12 +12,12 @@ from webapp.tables.identifiers import is_identifier
 from webapp.tables.suggestions import no_such_column
 from webapp.tables.table import Column, NumericColumn, Table
 
+DIGITS = frozenset(range(10))
 MOST_DIGIT_VALUES = 4
 MOST_NUMBERED_CLASSES = 20
 
 
-@dataclass(frozen=True)
-class Role:
+class Role(NamedTuple):
     use: Literal["target", "feature", "identifier", "ignored"]
     numeric: bool
     identifier: bool  # whether it looks like one, whatever its use
@@ -27,50 +26,55 @@ class Role:
 def roles(table: Table, recipe: Recipe) -> list[Role]:
     """One for each column of the table."""
     target = table.columns[-1].name if recipe.target is None else recipe.target
+    told = dict.fromkeys(recipe.nominal, False) | dict.fromkeys(recipe.numeric, True)
     chosen = next(column for column in table.columns if column.name == target)
-    id3 = recipe.preset == "id3" or (recipe.preset is None and not _is_numeric(chosen, recipe, True))
+    regression = told[target] if target in told else _holds_amounts(chosen)
+    id3 = recipe.preset == "id3" or (recipe.preset is None and not regression)
     ignore, keep = set(recipe.ignore), set(recipe.keep)
-    offered = [column for column in table.columns if column.name != target and column.name not in ignore]
-    suspects = {column.name for column in table.columns if is_identifier(column, column is table.columns[0])}
-    suspects_left = suspects - keep
-    identifiers = [column.name for column in offered if column.name in suspects_left]
-    if len(identifiers) == len(offered):
-        identifiers = identifiers[:-1]  # the last remaining feature is never left out
 
     def role(column: Column) -> Role:
-        facts = _is_numeric(column, recipe, column.name == target, id3), column.name in suspects
-        if column.name == target:
-            return Role("target", *facts)
-        if column.name in ignore:
-            return Role("ignored", *facts)
-        return Role("identifier" if column.name in identifiers else "feature", *facts)
+        name, suspect = column.name, is_identifier(column, column is table.columns[0])
+        if name == target:
+            return Role("target", regression, suspect)
+        numeric = told[name] if name in told else _is_cut(column, id3)
+        if name in ignore:
+            return Role("ignored", numeric, suspect)
+        return Role("identifier" if suspect and name not in keep else "feature", numeric, suspect)
 
-    return [role(column) for column in table.columns]
+    cast = [role(column) for column in table.columns]
+    if not any(each.use == "feature" for each in cast):  # the last remaining feature is never left out
+        for at in [at for at, each in enumerate(cast) if each.use == "identifier"][-1:]:
+            cast[at] = cast[at]._replace(use="feature")
+    return cast
 
 
-def _is_numeric(column: Column, recipe: Recipe, is_target: bool, id3: bool = False) -> bool:
-    if column.name in recipe.numeric or column.name in recipe.nominal:
-        return column.name in recipe.numeric
+def _holds_amounts(target: Column) -> bool:
+    if not isinstance(target, NumericColumn):
+        return False
+    if (values := _few_whole_numbers(target, MOST_NUMBERED_CLASSES)) is None:
+        return True
+    return not values <= DIGITS and 2 * len(values) > int(np.count_nonzero(~np.isnan(target.numbers)))
+
+
+def _is_cut(column: Column, id3: bool) -> bool:
     if not isinstance(column, NumericColumn):
         return False
-    if column.declared or not (is_target or id3):
-        return True
-    most = MOST_NUMBERED_CLASSES if is_target else MOST_DIGIT_VALUES
-    values = _few_whole_numbers(column.numbers, most)
-    if values is None or column.notation.kind != "number":
-        return True
-    digits = bool(((values >= 0) & (values <= 9)).all())
-    if is_target:
-        return not (digits or 2 * len(values) <= np.count_nonzero(~np.isnan(column.numbers)))
-    return not digits or bool(column.decimals)
+    values = _few_whole_numbers(column, MOST_DIGIT_VALUES) if id3 and not column.decimals else None
+    return values is None or not values <= DIGITS
 
 
-def _few_whole_numbers(numbers: Floats, most: int) -> Floats | None:
-    for part in (numbers[:200], numbers):  # the first rows usually settle it
-        values = np.unique(part[~np.isnan(part)])
-        if len(values) > most or (values % 1).any():
-            return None
-    return values
+def _few_whole_numbers(column: NumericColumn, most: int) -> set[float] | None:
+    """The different numbers of a column, if they could stand for categories."""
+    if column.declared or column.notation.kind != "number":
+        return None
+
+    def few(numbers: Floats) -> set[float] | None:
+        values = {number for number in numbers.tolist() if number == number}
+        return values if len(values) <= most and not any(value % 1 for value in values) else None
+
+    if few(column.numbers[: 2 * most + 10]) is None:  # the first rows usually settle it
+        return None
+    return few(np.unique(column.numbers)[: most + 1])
 
 
 def check_names(table: Table, recipe: Recipe) -> None:

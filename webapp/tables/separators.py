@@ -92,17 +92,23 @@ def regular(text: bytes, separator: Separator, quotes: bool) -> bytes:
     if has_quotes:
         text = double_escaped_quotes(text)
     if separator == "wide-comma":
-        # Typists mix the two commas, but below a header of wide ones the comma in 1,234 is the number's.
-        mixed = b"," in text[:SAMPLE_BYTES].lstrip().partition(b"\n")[0]
-        commas = "，|,".encode() if mixed else r"，|(?<!\d),|,(?!\d{3}(?!\d))".encode()
-        pattern = re.compile(b"(" + QUOTED_ON_A_LINE + b")|" + commas if quotes else b"()(?:" + commas + b")")
-        text = b"".join(pattern.sub(lambda found: found[1] or b"\t", block) for block in _blocks(text))
-    elif separator == "bar" and quotes and b"\\|" in text:
+        text = _tabs_for_commas(text, has_quotes)
+    elif separator == "bar" and quotes and b"\\" in text:
         escaped = rb"(?<![^|\n])(?:[^|\n\\]*+\\\|)++[^|\n]*+"
         text = re.sub(escaped, lambda found: quoted(found[0].replace(b"\\|", b"|")), text)
     elif separator in _RUNS:
         text = b"".join(_tabs_for_runs(block, _RUNS[separator]) for block in _blocks(text))
     return mend_quotes(text, SIGNS[separator]) if has_quotes else text
+
+
+def _tabs_for_commas(text: bytes, quotes: bool) -> bytes:
+    if not quotes and b"," not in text:
+        return text.replace("，".encode(), b"\t")
+    # Typists mix the two commas, but below a header of wide ones the comma in 1,234 is the number's.
+    mixed = b"," in text[:SAMPLE_BYTES].lstrip().partition(b"\n")[0]
+    commas = "，|,".encode() if mixed else r"，|(?<!\d),|,(?!\d{3}(?!\d))".encode()
+    pattern = re.compile(b"(" + QUOTED_ON_A_LINE + b")|" + commas if quotes else b"()(?:" + commas + b")")
+    return b"".join(pattern.sub(lambda found: found[1] or b"\t", block) for block in _blocks(text))
 
 
 def _blocks(text: bytes) -> Iterator[bytes]:
@@ -115,7 +121,10 @@ def _blocks(text: bytes) -> Iterator[bytes]:
 def _tabs_for_runs(block: bytes, run: bytes) -> bytes:
     if len(block) > SAMPLE_BYTES + LONGEST_LINE:
         return block  # it will be refused
-    block = b"\n".join(line.strip() for line in block.replace("\u3000".encode(), b"  ").split(b"\n"))
+    lines = block.replace("\u3000".encode(), b"  ").split(b"\n")
+    if b'"' not in block and run == _RUNS["spaces"]:
+        return b"\n".join([b"\t".join(line.split()) for line in lines])
+    block = b"\n".join(map(bytes.strip, lines))
     if b'"' not in block:
         return re.sub(run, b"\t", block)
     cell = rb"((?<![^ \t\n])" + QUOTED_ON_A_LINE + rb"(?![^ \t\n]))|"

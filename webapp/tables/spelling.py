@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cached_property
 
 GAPS = frozenset({"", "?", "？"})
 DASHES = frozenset("-–—−－") | {"--", "——"}
@@ -28,6 +29,12 @@ def tidy_cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _GUARDED.match(text) else text
 
 
+def all_tidy(texts: Iterable[str]) -> bool:
+    """Whether neither `tidy` nor `tidy_cell` is needed, from one look at all of them."""
+    joined = " ".join(filter(None, texts))
+    return "'" not in joined and tidy(joined) == joined
+
+
 def narrow(text: str) -> str:
     """Full-width and half-width forms in their usual width. Unlike NFKC, this leaves 10² and ① alone."""
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_NARROW))
@@ -35,7 +42,7 @@ def narrow(text: str) -> str:
 
 def cased_key(text: str) -> str:
     """What is left of tidy text without its width and its closing full stop."""
-    text = narrow(text)
+    text = text if text.isascii() else narrow(text)
     return text[:-1].rstrip() if len(text) > 1 and text[-1] in ".。" and text[-2] not in ".。" else text
 
 
@@ -63,16 +70,26 @@ class Lookup:
     """Finds a name or a value however it is spelled, as long as only one can be meant."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        tidied = [tidy(text) for text in texts]
-        self._exact = {text: position for position, text in enumerate(tidied)}
-        self._loose: dict[str, int | None] = {}
-        twins = len({key(text) for text in tidied}) < len(tidied)
-        self.cased = twins and are_codes(tidied)
-        self._key = cased_key if self.cased else key
-        for position, text in enumerate(tidied):
-            loose = self._key(text)
-            self._loose[loose] = None if loose in self._loose else position
+        texts = list(texts)
+        self._texts = texts if all_tidy(texts) else [tidy(text) for text in texts]
+        self._exact = {text: position for position, text in enumerate(self._texts)}
+
+    @cached_property
+    def cased(self) -> bool:
+        """Whether case tells some of the texts apart."""
+        return are_codes(self._texts) and len(set(map(key, self._texts))) < len(self._texts)
+
+    @cached_property
+    def _loose(self) -> dict[str, int | None]:
+        found: dict[str, int | None] = {}
+        for position, loose in enumerate(map(self._key, self._texts)):
+            found[loose] = None if loose in found else position
+        return found
+
+    def _key(self, text: str) -> str:
+        return cased_key(text) if self.cased else key(text)
 
     def find(self, text: str) -> int | None:
-        text = tidy(text)
-        return self._exact[text] if text in self._exact else self._loose.get(self._key(text))
+        if text in self._exact or (text := tidy(text)) in self._exact:
+            return self._exact[text]
+        return self._loose.get(self._key(text))

@@ -3,8 +3,6 @@
 import codecs
 from math import inf
 
-from charset_normalizer import from_bytes
-
 from webapp.errors import Refusal
 from webapp.i18n import _
 
@@ -52,6 +50,8 @@ def encoding_name(encoding: str) -> str:
 
 
 def _guess(content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
     # A table is no prose, so no encoding is ruled out for looking odd; and what fits UTF-8 is UTF-8.
     matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)

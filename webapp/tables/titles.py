@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from webapp.tables.grid import Record
+from webapp.tables.grid import Record, count_filled
 from webapp.tables.header import Cells, HeaderTest, is_figure, vote
 
 MOST_ABOVE = 50
@@ -16,11 +16,10 @@ def usual_width(records: list[Record]) -> int:
 
 def reach_of(cells: Cells) -> int:
     """How many cells a row has, up to the last that is filled."""
-    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
-
-
-def _filled(cells: Cells) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    count = len(cells)
+    while count and not cells[count - 1].strip():
+        count -= 1
+    return count
 
 
 def rows_above(head: list[Record], is_header: HeaderTest | None) -> int:
@@ -29,14 +28,14 @@ def rows_above(head: list[Record], is_header: HeaderTest | None) -> int:
     last = min(MOST_ABOVE, len(head) - 1)
     if is_header:
         named = next((at for at in range(last + 1) if is_header(rows[at])), 0)
-        if named < last and is_header(rows[named + 1]) and _filled(rows[named]) == 1:
+        if named < last and is_header(rows[named + 1]) and count_filled(rows[named]) == 1:
             named += 1
         return named
     lower = head[len(head) // 2 :]
-    width, full = usual_width(lower), max(_filled(record.cells) for record in lower)
+    width, full = usual_width(lower), max(record.filled for record in lower)
     above = 0
     for at in range(last):
-        cells, filled = rows[at], _filled(rows[at])
+        cells, filled = rows[at], count_filled(rows[at])
         apart = head[at + 1].line > head[at].line + 1
         if cells[0].startswith(("#", "%", "//")) and (len(cells) != width or filled == 1):
             above = at + 1
@@ -60,14 +59,14 @@ def _is_title(cells: Cells, below: list[Cells], width: int, full: int) -> bool:
     at = reach_of(cells) - 1
     if is_figure(cells[at]) or vote(cells, below).again:
         return False
-    following = next((row for row in below if _filled(row) > 1), below[0])
+    following = next((row for row in below if count_filled(row) > 1), below[0])
     if full == 2 and at == reach_of(following) - 1:
         return False  # the name of one column beside row names
     return vote(following[:VOTING_COLUMNS], below[below.index(following) + 1 :]).header or full > 2
 
 
 def _is_clear_header(row: Cells, below: list[Cells], full: int, after_narrow: bool) -> bool:
-    if not below or len(row) < full or _filled(row) < max(full - 1, 2):
+    if not below or len(row) < full or count_filled(row) < max(full - 1, 2):
         return False
     votes = vote(row[:VOTING_COLUMNS], below)
     return not votes.data and (votes.text_over_numbers > 0 or (after_narrow and 2 * votes.new > full))

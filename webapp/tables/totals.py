@@ -9,9 +9,11 @@ from webapp.engine.arrays import Floats
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
-from webapp.tables.grid import Grid, Record, Texts
-from webapp.tables.numerals import is_number, plain_numbers
+from webapp.tables.grid import Grid, Record
+from webapp.tables.numerals import is_number
+from webapp.tables.plain import plain_numbers
 from webapp.tables.spelling import key, marks_a_gap, tidy
+from webapp.tables.strings import Texts
 
 MOST_ROWS = 4
 _END = r"(?: ?\(.*\))? ?:?"

@@ -1,11 +1,12 @@
 """Blank out what surrounds a table that was pasted. Every line keeps its number."""
 
 import re
+from operator import itemgetter
 
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.options import SEPARATOR_SIGNS, Separator
-from webapp.tables.quotes import quoted
+from webapp.tables.quotes import double_single_quotes
 
 _FENCE = re.compile(rb"^ *(?:```|~~~)[\w ]*$", re.M)
 _RULE = re.compile(rb"^(?=[^\n]*\|)(?=[^\n]*-)(?=[^\n]*(?:--|:-|-:|\|-\|))[ \t|:+-]++$", re.M)
@@ -31,8 +32,8 @@ def unwrap(text: bytes) -> tuple[bytes, Separator | None]:
             if b"---" in rule[0] or sum(b"|" in line for line in above.split(b"\n")) <= 1:
                 return _markdown(above, text[rule.end() :]), "bar"
     if b"]," in text[:4096] and _LIST.match(text.lstrip(b"\n")) and not _LIST.sub(b"", text).strip():
-        rows = _LIST.sub(rb"\1", text)  # Python's lists, as books print them
-        return re.sub(rb"'([^'\n]*+)'", lambda found: quoted(found[1]), rows), "comma"
+        rows = _LIST.sub(itemgetter(1), text)  # Python's lists, as books print them
+        return double_single_quotes(rows), "comma"
     return text, None
 
 
@@ -42,4 +43,4 @@ def _markdown(above: bytes, below: bytes) -> bytes:
         raise Refusal(_("A second table starts on line {line}. Give one table at a time.").format(line=line))
     end = below.find(b"\n\n", max(below.rfind(b"|"), 0))  # prose may follow the table
     below = below if end < 0 else below[:end]
-    return above.replace(b"**", b"") + (_BOLD.sub(rb"\1", below) if b"**" in below else below)
+    return above.replace(b"**", b"") + (_BOLD.sub(rb"\1", below) if b"*" in below else below)

@@ -1,24 +1,28 @@
 """A table written out again, with any extra columns, such as predictions, at its right."""
 
-import csv
+import codecs
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.tables.cells import cells
+from webapp.tables.cells import cells, shown
 from webapp.tables.dates import DAY
-from webapp.tables.grid import CELLS_AT_ONCE
 from webapp.tables.header import name_columns
+from webapp.tables.quotes import quoted
 from webapp.tables.spelling import FORMULA
+from webapp.tables.strings import Texts, changed
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 GAP = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
+ROWS_AT_ONCE = 4096
 SHEET_ROWS = 1_048_576
 SHEET_EPOCH = 25_569  # 1970-01-01
 FIRST_SHEET_DAY = 61  # 1900-03-01, before which spreadsheets disagree
@@ -28,12 +32,12 @@ _SIGNED_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?%?")
 
 def to_tsv(table: Table, extra: Sequence[Column] = ()) -> str:
     """Text for the paste box and for standard output."""
-    return "".join(_lines(table, extra, "\t", "\n", _keep_apostrophe))
+    return b"".join(_lines(table, extra, "\t", "\n", _keep_apostrophe)).decode()
 
 
 def to_csv(table: Table, extra: Sequence[Column] = ()) -> bytes:
     """A download that Excel opens as UTF-8, and in which it runs nothing as a formula."""
-    return "".join(["\ufeff", *_lines(table, extra, ",", "\r\n", _guard)]).encode()
+    return b"".join([codecs.BOM_UTF8, *_lines(table, extra, ",", "\r\n", _guard)])
 
 
 def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
@@ -59,8 +63,9 @@ def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
                 numbers, code = form
                 style = book.add_format({"num_format": code})
                 sheet.set_column(at, at, max(12, len(code) + 1))
-                for row in np.flatnonzero(~np.isnan(numbers)).tolist():
-                    sheet.write_number(row + top, at, numbers[row], style)
+                for row, number in enumerate(numbers.tolist(), top):
+                    if number == number:
+                        sheet.write_number(row, at, number, style)
             else:
                 for row, text in enumerate(cells(column, np.arange(table.rows))):
                     if text:
@@ -107,28 +112,29 @@ def _keep_apostrophe(text: str) -> str:
 
 def _lines(
     table: Table, extra: Sequence[Column], sign: str, end: str, guard: Callable[[str], str]
-) -> Iterator[str]:
-    columns = [
-        replace(column, values=tuple(map(guard, column.values)))
-        if isinstance(column, NominalColumn)
-        else column
-        for column in (*table.columns, *extra)
-    ]
+) -> Iterator[bytes]:
+    special = re.compile(f"[\"{sign}\r\n]|'$")  # a closing apostrophe might be read as a quote
 
-    def written(rows: Sequence[Sequence[str]]) -> str:
-        text = io.StringIO()
-        csv.writer(text, delimiter=sign, lineterminator=end).writerows(rows)
-        return text.getvalue()
+    def escape(text: str) -> str:
+        text = guard(text)
+        return quoted(text.encode()).decode() if special.search(text) else text
+
+    def escaped(texts: Texts) -> Texts:
+        return changed(texts, f"^{FORMULA}|{special.pattern}", escape)
+
+    def writer(column: Column) -> Callable[[slice], Texts]:
+        if isinstance(column, NominalColumn):
+            values = escaped(pa.array(["", *column.values], pa.string()))
+            return lambda rows: values.take(column.codes[rows] + 1)
+        if column.notation.prefix or column.notation.suffix:
+            return lambda rows: escaped(shown(column, rows))
+        return partial(shown, column)
 
     if names := header(table, extra):
-        yield written([[guard(name) for name in names]])
-    step = CELLS_AT_ONCE // len(columns) + 1
-    for start in range(0, table.rows, step):
-        rows = np.arange(start, min(start + step, table.rows))
-        texts = [
-            [*map(guard, cells(column, rows))]
-            if isinstance(column, NumericColumn) and column.notation.suffix
-            else cells(column, rows)
-            for column in columns
-        ]
-        yield written([row if any(row) else [GAP] * len(row) for row in zip(*texts, strict=True)])
+        yield (sign.join(map(escape, names)) + end).encode()
+    writers = [writer(column) for column in (*table.columns, *extra)]
+    blank, gaps = sign * (len(writers) - 1), sign.join([GAP] * len(writers))
+    for start in range(0, table.rows, ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        lines = pc.binary_join_element_wise(*(write(rows) for write in writers), sign).to_pylist()
+        yield (end.join([gaps if line == blank else line for line in lines]) + end).encode()
