@@ -63,6 +63,19 @@ def test_what_one_server_stores_or_deletes_holds_for_another(start, store):
     assert other.site.remembered_ids() == set()
 
 
+def test_a_kept_page_goes_at_once_with_anything_that_another_server_deletes(start, store):
+    one, other = start(**store), start(**store)
+    (table, tree), (kept_table, kept_tree) = one.grow(example("fish")), one.grow(example("fish"))
+    other.get(table["url"]), other.get(kept_table["url"])
+    tested = other.send(f"/t/{kept_tree}/evaluation", way="table", table=table["id"]).request.path
+    views = [table["url"], f"/t/{tree}", f"/t/{tree}.png", f"/t/{kept_tree}/compare/{tree}", tested]
+    assert {other.get(view).status_code for view in views * 3} == {200}
+    assert all(table["id"] in other.get(kept_table["url"]).text for _ in range(2))
+    assert delete(one, table) == 204
+    assert {other.get(view).status_code for view in views} == {404}
+    assert table["id"] not in other.get(kept_table["url"]).text
+
+
 def test_an_id_that_no_database_can_hold_is_not_found(start, store):
     client = start(**store)
     replies = [
@@ -226,5 +239,5 @@ def test_a_second_start_leaves_the_leases_until_it_has_its_port(start):
     leased = update(schema.jobs).values(state="running", owner="first", lease=time.time() + 600)
     second.database.change(leased)
     assert jobs.leased_by(start().site.database, "first") == {"j"}
-    jobs.release(second.database, keeper="second")
+    second.jobs.take_over()
     assert jobs.leased_by(second.database, "first") == set()

@@ -117,7 +117,7 @@ def test_a_real_server_logs_a_failure_without_the_link(tmp_path):
         with fetch(f"{address}/examples/fish") as page:
             link = page.url
         with closing(sqlite3.connect(tmp_path / "gaintree.sqlite")) as database:
-            database.execute("UPDATE trees SET summary = '{}'").connection.commit()
+            database.execute("ALTER TABLE trees RENAME TO lost").connection.commit()
         with pytest.raises(HTTPError) as failure:
             fetch(link)
         failure.value.close()

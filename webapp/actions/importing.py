@@ -16,6 +16,7 @@ from webapp.notes import Note, note
 from webapp.render import labels
 from webapp.render.opening import open_tree
 from webapp.storage import trees as stored
+from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
@@ -54,7 +55,7 @@ def import_tree(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
     tree = site.remember((tree_id,), lambda: open_tree(content))
     stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
     if upload.browser:
-        stored.add_holder(site.database, upload.browser, tree_id)
+        OF_TREES.add(site.database, upload.browser, tree_id)
     return Outcome({"tree": tree_id})
 
 

@@ -1,22 +1,20 @@
 """One server's settings, database and memory."""
 
-import threading
-from collections.abc import Callable, Hashable
-from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, cast
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-import numpy as np
-from cachetools import LRUCache, cached
-from pydantic import BaseModel
-
+from webapp.actions.memory import Key, Memory
 from webapp.engine.pace import Pace
+from webapp.errors import NotFound
 from webapp.figures import style
 from webapp.i18n import language
 from webapp.jobs import Jobs
 from webapp.settings import Settings
 from webapp.storage.database import Database
+from webapp.storage.facts import settled
 
 T = TypeVar("T")
+ANSWERS_SHARE = 1 / 8  # of the memory for tables and trees
 
 
 class Site:
@@ -28,41 +26,35 @@ class Site:
         self.settings = settings
         self.visitor: Callable[[], str | None] = lambda: None  # names the browser that is asking
         self.database = Database(settings.home, settings.database, settings.quota_megabytes * 10**6)
-        self._lock = threading.Condition()
-        self._memory: LRUCache[Any, Any] = LRUCache(settings.cache_megabytes << 20, _size)
-        remembering = cached(self._memory, key=lambda key, _make: key, condition=self._lock)
-        self._remembered = remembering(lambda _key, make: make())
+        self._memory = Memory(settings.cache_megabytes << 20)
+        # Apart, so that no run of addresses pushes a large table out.
+        self.answers = Memory(int((settings.cache_megabytes << 20) * ANSWERS_SHARE))
 
-    def remember(self, key: tuple[Hashable, ...], make: Callable[[], T]) -> T:
-        """Make a thing once, however many ask for it at the same time. Tables and trees never change.
+    def remember(self, key: Key, make: Callable[[], T]) -> T:
+        """For a thing that follows from a table or a tree, whoever asks and whenever."""
+        with settled():
+            return self._memory.once(key, make)
 
-        A key starts with the id of the table or the tree that the thing tells of.
-        """
-        return cast(T, self._remembered(key, make))
-
-    def remember_worded(self, key: tuple[Hashable, ...], make: Callable[[], T]) -> T:
+    def remember_worded(self, key: Key, make: Callable[[], T]) -> T:
         """For a thing that holds words or figures: once for each language, and each style of writing them."""
         return self.remember((*key, language.get(), style.get()), make)
 
+    def load(self, key: Key, read: Callable[[Database, str], T | None], missing: Callable[[], NotFound]) -> T:
+        """Remember what is stored under the key's id."""
+
+        def from_storage() -> T:
+            found = read(self.database, str(key[0]))
+            if found is None:
+                raise missing()
+            return found
+
+        return self.remember(key, from_storage)
+
     def remembered_ids(self) -> set[str]:
-        with self._lock:
-            return {key[0] for key in self._memory}
+        return self._memory.ids() | self.answers.ids()
 
     def forget(self, ids: set[str]) -> None:
-        with self._lock:
-            for key in [key for key in self._memory if key[0] in ids]:
-                del self._memory[key]
-
-
-def _size(value: object) -> int:
-    """Roughly, in bytes."""
-    if isinstance(value, np.ndarray):
-        return value.nbytes + 100
-    if isinstance(value, bytes | str):
-        return len(value) + 60
-    if isinstance(value, tuple | list):
-        sampled = value[:: len(value) // 100 + 1]
-        return sum(map(_size, sampled)) * len(value) // max(len(sampled), 1)
-    if is_dataclass(value):
-        return sum(_size(getattr(value, field.name)) for field in fields(value))
-    return sum(map(_size, vars(value).values())) if isinstance(value, BaseModel) else 60
+        """All answers go, since one may tell of other tables and trees than its own."""
+        if ids:
+            self._memory.forget(ids)
+            self.answers.forget(self.answers.ids())

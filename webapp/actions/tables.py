@@ -13,6 +13,7 @@ from webapp.i18n import _
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import tables as stored
+from webapp.storage.holders import OF_TABLES
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord, Upload
 from webapp.tables.options import Reading
@@ -76,7 +77,7 @@ def read_now(site: Site, name: str, content: bytes, browser: str | None, field: 
 @task
 def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
     table_id, reading = derived_id("table", args["upload"], args["reading"]), Reading(**args["reading"])
-    if stored.find_table(site.database, table_id) is None:
+    if not stored.has_table(site.database, table_id):
         content = original(site, args["upload"])
         pace.expect(is_quick(content))
         try:
@@ -90,7 +91,7 @@ def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
                 stored.blank_upload(site.database, args["upload"])
             raise
     if args["browser"]:
-        stored.add_holder(site.database, args["browser"], table_id)
+        OF_TABLES.add(site.database, args["browser"], table_id)
     return Outcome({"table": table_id})
 
 
@@ -121,29 +122,29 @@ def original(site: Site, upload_id: str) -> bytes:
     return content
 
 
+def look_up(site: Site, table_id: str) -> TableRecord | None:
+    if not stored.has_table(site.database, table_id):
+        return None
+    return site.load((table_id, "record"), stored.find_table, no_table)
+
+
 def find(site: Site, table_id: str, browser: str | None = None) -> TableRecord:
     """Follow a table's link. The browser that does so sees the rows on that table's trees from then on."""
-    record = stored.find_table(site.database, table_id)
+    record = look_up(site, table_id)
     if record is None:
         raise no_table()
     if browser and not record.upload.example:
         with suppress(Full):  # the table can still be read
-            stored.add_holder(site.database, browser, table_id)
+            OF_TABLES.add(site.database, browser, table_id)
     return record
 
 
 def load(site: Site, record: TableRecord) -> Table:
-    def from_storage() -> Table:
-        table = stored.load_table(site.database, record.id)
-        if table is None:
-            raise no_table()
-        return table
-
-    return site.remember((record.id,), from_storage)
+    return site.load((record.id,), stored.load_table, no_table)
 
 
 def may_see_rows(site: Site, record: TableRecord, browser: str | None) -> bool:
-    return bool(record.upload.example or (browser and stored.holds(site.database, browser, record.id)))
+    return bool(record.upload.example or (browser and OF_TABLES.holds(site.database, browser, record.id)))
 
 
 def owns(upload: Upload, browser: str | None = None, key: str | None = None) -> bool:

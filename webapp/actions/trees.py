@@ -26,7 +26,7 @@ from webapp.render.outline import PAGE_BUDGET, View, outline
 from webapp.render.preview import preview
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
-from webapp.storage.tables import TableRecord, find_table
+from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.tables.aligned import dataset_of
 from webapp.tables.table import Table
@@ -66,7 +66,7 @@ def grow_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
 def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pace) -> str:
     recipe = parse(Recipe, given)
     tree_id = derived_id("tree", table.id, recipe.given())
-    if stored.find_tree(site.database, tree_id) is None:
+    if not stored.has_tree(site.database, tree_id):
         expect_small(table, pace)
         validation = _validation(site, recipe.validation, pace)
         made_from = growing.material(tables.load(site, table), recipe, site.settings, validation)
@@ -84,33 +84,33 @@ def expect_small(table: TableRecord, pace: Pace) -> None:
 def _validation(site: Site, table_id: str | None, pace: Pace) -> Table | None:
     if not table_id:
         return None
-    record = find_table(site.database, table_id)
+    record = tables.look_up(site, table_id)
     if record is None:
         raise Refusal(_("The validation table does not exist, or was deleted."), "validation")
     expect_small(record, pace)
     return tables.load(site, record)
 
 
+def look_up(site: Site, tree_id: str) -> TreeRecord | None:
+    if not stored.has_tree(site.database, tree_id):
+        return None
+    return site.load((tree_id, "record"), stored.find_tree, no_tree)
+
+
 def find(site: Site, tree_id: str) -> TreeRecord:
-    record = stored.find_tree(site.database, tree_id)
+    record = look_up(site, tree_id)
     if record is None:
         raise no_tree()
     return record
 
 
 def load(site: Site, record: TreeRecord) -> Tree:
-    def from_storage() -> Tree:
-        tree = stored.load_tree(site.database, record.id)
-        if tree is None:
-            raise no_tree()
-        return tree
-
-    return site.remember((record.id,), from_storage)
+    return site.load((record.id,), stored.load_tree, no_tree)
 
 
 def recipe_for(site: Site, record: TreeRecord, browser: str | None) -> dict[str, Any]:
     """The recipe as given, to start another from. Its validation table is for those who have that link."""
-    table = find_table(site.database, record.recipe.get("validation", ""))
+    table = tables.look_up(site, record.recipe.get("validation", ""))
     hidden = table is None or not tables.may_see_rows(site, table, browser)
     return {name: value for name, value in record.recipe.items() if not (hidden and name == "validation")}
 
@@ -120,7 +120,7 @@ def material(site: Site, record: TreeRecord, pace: Pace, needs_validation: bool 
     expect_small(record.table, pace)
     model, held = load(site, record).model.unbinned, record.recipe.get("validation")
     validation = (
-        _validation(site, held, pace) if needs_validation or find_table(site.database, held or "") else None
+        _validation(site, held, pace) if needs_validation or tables.look_up(site, held or "") else None
     )
     dataset = dataset_of(tables.load(site, record.table), model)
     return growing.Material(dataset, growing.validation_cases(validation, model, site.settings))

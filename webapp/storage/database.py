@@ -23,7 +23,7 @@ from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
 from webapp.errors import Refusal, missing_extra
 from webapp.i18n import _
-from webapp.storage import schema
+from webapp.storage import facts, schema
 from webapp.storage.space import Space, explain_full_disk
 
 FILE = "gaintree.sqlite"
@@ -41,6 +41,7 @@ class Database:
         self.space = Space(None if url else home, quota)
         self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
         event.listen(self.engine, "handle_error", explain_full_disk)
+        event.listen(self.engine, "checkout", facts.note_other_use)
 
     def migrate(self) -> None:
         from alembic import command

@@ -4,10 +4,11 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 
 from webapp.errors import Full, Refusal
 from webapp.storage.database import Database
+from webapp.storage.facts import fact
 from webapp.storage.schema import jobs
 
 State = Literal["running", "done", "refused"]
@@ -31,6 +32,7 @@ class Job:
 
 
 _JOBS = select(*(jobs.c[name] for name in Job.__dataclass_fields__))
+_FIND = _JOBS.filter_by(id=bindparam("id"))
 
 
 def add_job(database: Database, job: Job, content: bytes | None) -> bool:
@@ -39,8 +41,9 @@ def add_job(database: Database, job: Job, content: bytes | None) -> bool:
     return database.add(jobs, **vars(job), created=time.time(), lease=0, content=content or b"")
 
 
+@fact
 def find_job(database: Database, job_id: str) -> Job | None:
-    row = database.row(_JOBS.filter_by(id=job_id))
+    row = database.row(_FIND, id=job_id)
     return Job(*row) if row else None
 
 

@@ -2,13 +2,16 @@
 
 from typing import TypeVar
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
+from webapp.storage.facts import fact, settled
 from webapp.storage.schema import results
 
 T = TypeVar("T")
+_NAMED = {"tree_id": bindparam("tree"), "name": bindparam("name")}
+_HAS, _LOAD = (select(what).filter_by(**_NAMED) for what in (results.c.name, results))
 
 
 def add_result(
@@ -19,11 +22,15 @@ def add_result(
     add_once(connection, results, tree_id=tree_id, name=name, table_id=table_id, facts=facts, arrays=arrays)
 
 
+@fact
 def has_result(database: Database, tree_id: str, name: str) -> bool:
-    return database.row(select(results.c.name).filter_by(tree_id=tree_id, name=name)) is not None
+    return database.row(_HAS, tree=tree_id, name=name) is not None
 
 
 def load_result(database: Database, tree_id: str, name: str, kind: type[T]) -> tuple[T, str | None] | None:
     """With the other table that it tells of."""
-    row = database.row(select(results).filter_by(tree_id=tree_id, name=name))
+    if not has_result(database, tree_id, name):
+        return None
+    with settled():
+        row = database.row(_LOAD, tree=tree_id, name=name)
     return (codec.decode(kind, row.facts, row.arrays), row.table_id) if row else None

@@ -8,7 +8,9 @@ from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
-from webapp.storage.schema import columns, jobs, table_holders, tables, trees, uploads
+from webapp.storage.facts import fact
+from webapp.storage.holders import OF_TABLES
+from webapp.storage.schema import columns, jobs, tables, trees, uploads
 from webapp.tables.options import Reading
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -35,8 +37,10 @@ class TableRecord:
 
 UPLOAD = (uploads.c.id, uploads.c.name, uploads.c.example, uploads.c.owner_key, uploads.c.browser)
 RECORD = (tables.c.id, tables.c.rows, tables.c.width, tables.c.reading, *UPLOAD)
-_FIND = select(*RECORD).join_from(tables, uploads).where(tables.c.id == bindparam("id"))
-_HOLDS = select(table_holders.c.since).filter_by(browser=bindparam("browser"), table_id=bindparam("id"))
+_RECORDS = select(*RECORD).join_from(tables, uploads)
+_FIND = _RECORDS.where(tables.c.id == bindparam("id"))
+_HAS = select(tables.c.id).filter_by(id=bindparam("id"))
+_CONTENT = select(uploads.c.content).filter_by(id=bindparam("id"))
 
 
 def table_record(*row: Any) -> TableRecord:
@@ -54,7 +58,7 @@ def find_upload(database: Database, upload_id: str) -> Upload | None:
 
 
 def load_content(database: Database, upload_id: str) -> bytes | None:
-    row = database.row(select(uploads.c.content).filter_by(id=upload_id))
+    row = database.row(_CONTENT, id=upload_id)
     return row.content if row else None
 
 
@@ -112,6 +116,11 @@ def add_table(database: Database, table_id: str, upload_id: str, reading: Readin
                 add_once(connection, columns, **row)
 
 
+@fact
+def has_table(database: Database, table_id: str) -> bool:
+    return database.row(_HAS, id=table_id) is not None
+
+
 def find_table(database: Database, table_id: str) -> TableRecord | None:
     row = database.row(_FIND, id=table_id)
     return table_record(*row) if row else None
@@ -127,17 +136,5 @@ def load_table(database: Database, table_id: str) -> Table | None:
     return codec.decode(Table, row.facts, columns=parts) if row else None
 
 
-def holds(database: Database, browser: str, table_id: str) -> bool:
-    return database.row(_HOLDS, browser=browser, id=table_id) is not None
-
-
-def add_holder(database: Database, browser: str, table_id: str) -> None:
-    if not holds(database, browser, table_id):
-        database.add(table_holders, browser=browser, table_id=table_id, since=time.time())
-
-
 def held_tables(database: Database, browser: str) -> list[tuple[TableRecord, float]]:
-    """The newest first, each with the time since which it is held."""
-    query = select(*RECORD, table_holders.c.since).join_from(tables, uploads).join(table_holders)
-    query = query.where(table_holders.c.browser == browser).order_by(table_holders.c.since.desc())
-    return [(table_record(*row[:-1]), row.since) for row in database.rows(query)]
+    return OF_TABLES.held(database, browser, _RECORDS, table_record)

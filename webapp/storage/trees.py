@@ -1,6 +1,5 @@
 """Trees: those that were grown from a table, and those that were opened from a file."""
 
-import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,8 +13,10 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
+from webapp.storage.facts import fact
+from webapp.storage.holders import OF_TREES
 from webapp.storage.results import add_result
-from webapp.storage.schema import tables, tree_holders, trees, uploads
+from webapp.storage.schema import tables, trees, uploads
 from webapp.storage.tables import RECORD, UPLOAD, TableRecord, Upload, table_record
 
 
@@ -45,6 +46,7 @@ _RECORDS = (
     .join(uploads, uploads.c.id == func.coalesce(tables.c.upload_id, trees.c.upload_id))
 )
 _FIND = _RECORDS.where(trees.c.id == bindparam("id"))
+_HAS = select(trees.c.id).filter_by(id=bindparam("id"))
 
 
 def _record(tree_id: str, recipe: dict[str, Any], summary: dict[str, Any], *table: Any) -> TreeRecord:
@@ -76,6 +78,11 @@ def add_imported(database: Database, tree_id: str, upload_id: str, tree: Tree, s
     )
 
 
+@fact
+def has_tree(database: Database, tree_id: str) -> bool:
+    return database.row(_HAS, id=tree_id) is not None
+
+
 def find_tree(database: Database, tree_id: str) -> TreeRecord | None:
     row = database.row(_FIND, id=tree_id)
     return _record(*row) if row else None
@@ -86,14 +93,5 @@ def load_tree(database: Database, tree_id: str) -> Tree | None:
     return codec.decode(Tree, row.facts, row.arrays) if row else None
 
 
-def add_holder(database: Database, browser: str, tree_id: str) -> None:
-    database.add(tree_holders, browser=browser, tree_id=tree_id, since=time.time())
-
-
 def held_trees(database: Database, browser: str) -> list[tuple[TreeRecord, float]]:
-    """The newest first, each with the time since which it is held."""
-    query = _RECORDS.add_columns(tree_holders.c.since).join(
-        tree_holders, tree_holders.c.tree_id == trees.c.id
-    )
-    query = query.where(tree_holders.c.browser == browser).order_by(tree_holders.c.since.desc())
-    return [(_record(*row[:-1]), row.since) for row in database.rows(query)]
+    return OF_TREES.held(database, browser, _RECORDS, _record)

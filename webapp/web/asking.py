@@ -10,6 +10,7 @@ from webapp.actions.classifying import answer_row, encode
 from webapp.errors import Refusal
 from webapp.lab.asking import ask
 from webapp.web.errors import status_of
+from webapp.web.kept import kept
 from webapp.web.seen import seen
 from webapp.web.tree_address import Address
 
@@ -17,6 +18,7 @@ blueprint = Blueprint("asking", __name__)
 
 
 @blueprint.get("/t/<tree_id>/ask")
+@kept
 def page(tree_id: str) -> ResponseReturnValue:
     """The answers so far are in the address, in order. An empty one is "don't know"."""
     found = seen(tree_id)

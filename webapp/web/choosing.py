@@ -13,6 +13,7 @@ from webapp.lab import choosing
 from webapp.tables.matching import encode_records
 from webapp.web import endings
 from webapp.web.context import site
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen_with_rows
 from webapp.web.trees import page
 
@@ -48,12 +49,14 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 
 
 @blueprint.get("/by-hand")
+@kept
 def by_hand(tree_id: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     return endings.follow(trees.grow(site(), record.table, choosing.bare_root(record.recipe)))
 
 
 @blueprint.get("/finish")
+@kept
 def finish(tree_id: str) -> ResponseReturnValue:
     """The result is set against the algorithm's own tree."""
     found = seen_with_rows(tree_id)

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.render.outline import PAGE_BUDGET
 from webapp.web.errors import status_of
+from webapp.web.kept import kept
 from webapp.web.safety import FRAMED
 from webapp.web.seen import drawn, seen
 from webapp.web.tree_address import Address
@@ -15,6 +16,7 @@ blueprint = Blueprint("embedding", __name__)
 
 
 @blueprint.get("/t/<tree_id>/embed")
+@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
     address = replace(Address.of_request(tree_id, found.tree), page=FRAMED)

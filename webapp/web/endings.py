@@ -11,9 +11,9 @@ from webapp.actions import tables, trees
 from webapp.errors import Refusal
 from webapp.i18n import N_
 from webapp.lab.choosing import is_by_hand, next_open
+from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
-from webapp.storage.trees import add_holder
 from webapp.web import reading_form, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.downloads import download
@@ -81,7 +81,7 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
     ids = job.result["trees"]
     if not job.args.get("example") and (visitor := browser()):
         for tree_id in ids:
-            add_holder(site().database, visitor, tree_id)
+            OF_TREES.add(site().database, visitor, tree_id)
     if job.args.get("compare") or "goal" in job.args:
         others = ".".join(ids[1:])
         return redirect(

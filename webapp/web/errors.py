@@ -9,12 +9,11 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import HTTPException
 
-from webapp.actions import fields
+from webapp.actions import fields, trees
 from webapp.actions.tables import no_table
 from webapp.actions.work import Underway
 from webapp.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
 from webapp.i18n import N_, _
-from webapp.storage.trees import find_tree
 from webapp.web.context import site
 
 
@@ -22,7 +21,7 @@ def refuse(message: str, status: int, field: str | None = None) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(message=message, field=field), status)
     typed = request.form.get("text") if status in (400, 429, 503, 507) else None
-    tree = find_tree(site().database, (request.view_args or {}).get("tree_id", "")) if status < 500 else None
+    tree = trees.look_up(site(), (request.view_args or {}).get("tree_id", "")) if status < 500 else None
     page = render_template("error.html", message=message, status=status, typed=typed, tree=tree)
     return make_response(page, status)
 

@@ -13,9 +13,10 @@ from webapp.figures import shortest
 from webapp.i18n import _
 from webapp.render import plots
 from webapp.web import endings
-from webapp.web.context import browser, known_browser, site, whole_number
+from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form
-from webapp.web.seen import Seen, seen
+from webapp.web.kept import kept
+from webapp.web.seen import Seen, seen, sees_rows
 from webapp.web.tables import other_tables
 
 blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
@@ -24,6 +25,7 @@ WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout"
 
 
 @blueprint.get("")
+@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
     try:
@@ -53,6 +55,7 @@ def start(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<name>")
+@kept
 def result(tree_id: str, name: str) -> str:
     """`actual` and `predicted` choose the rows of one cell of the confusion."""
     found = seen(tree_id)
@@ -67,7 +70,7 @@ def result(tree_id: str, name: str) -> str:
     }
     form |= {"folds": str(outcomes.folds)} if outcomes.way == "folds" else {}
     parts: dict[str, object] = {"figures": figures, "chart": figures.roc and plots.roc(figures.roc)}
-    if tables.may_see_rows(site(), table, known_browser()):
+    if sees_rows(table):
         cell = (
             (request.args["actual"], request.args.get("predicted", "")) if "actual" in request.args else None
         )

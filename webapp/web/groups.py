@@ -7,6 +7,7 @@ from webapp.actions.classifying import answer_row
 from webapp.actions.growing import MOST_TARGETS
 from webapp.errors import Refusal
 from webapp.web.errors import status_of
+from webapp.web.kept import kept
 from webapp.web.seen import seen
 from webapp.web.tree_address import Address
 
@@ -14,6 +15,7 @@ blueprint = Blueprint("groups", __name__)
 
 
 @blueprint.get("/g/<ids>")
+@kept
 def page(ids: str) -> ResponseReturnValue:
     """The address is the trees' ids with dots between, so it shows what their own links show."""
     members = [seen(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]

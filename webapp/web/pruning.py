@@ -14,6 +14,7 @@ from webapp.render.picture import picture
 from webapp.render.scene import Scene, scene
 from webapp.web import endings
 from webapp.web.context import site, whole_number
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen_with_rows
 from webapp.web.tree_address import Address
 
@@ -34,6 +35,7 @@ def _scene(found: Seen) -> Scene:
 
 
 @blueprint.get("")
+@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     record = found.record
@@ -68,6 +70,7 @@ def page(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/tree.png")
+@kept
 def greyed(tree_id: str) -> Response:
     found = seen_with_rows(tree_id)
     key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"), language.get())
@@ -80,6 +83,7 @@ def curve(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/cp/<cp>")
+@kept
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     return endings.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))

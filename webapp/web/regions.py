@@ -9,6 +9,7 @@ from webapp.i18n import _
 from webapp.lab import regions
 from webapp.web import endings
 from webapp.web.context import site
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen_with_rows
 
 blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
@@ -27,6 +28,7 @@ def _axes(found: Seen) -> tuple[list[int], list[int]]:
 
 
 @blueprint.get("")
+@kept
 def page(tree_id: str) -> str:
     found = seen_with_rows(tree_id)
     (offered, axes), chart, refusal = _axes(found), None, None
@@ -54,6 +56,7 @@ def page(tree_id: str) -> str:
 
 
 @blueprint.get("/alone")
+@kept
 def alone(tree_id: str) -> ResponseReturnValue:
     """Grow the tree of the plotted features alone."""
     found = seen_with_rows(tree_id)

@@ -13,6 +13,8 @@ from webapp.i18n import _
 from webapp.render.gains import NodeGains
 from webapp.render.outline import View
 from webapp.render.scene import scene
+from webapp.storage.facts import fact
+from webapp.storage.tables import TableRecord, Upload
 from webapp.storage.trees import TreeRecord
 from webapp.web.context import known_browser, site
 
@@ -46,18 +48,28 @@ class Seen:
 
     @property
     def deletable(self) -> bool:
-        return self.record.imported and tables.owns(self.record.upload, known_browser())
+        return self.record.imported and _owns(self.record.upload)
+
+
+@fact
+def sees_rows(table: TableRecord) -> bool:
+    """A fact of its own, so that all browsers with the same answer share their kept pages."""
+    return tables.may_see_rows(site(), table, known_browser())
+
+
+@fact
+def _owns(upload: Upload) -> bool:
+    return tables.owns(upload, known_browser())
 
 
 def seen(tree_id: str) -> Seen:
     record = trees.find(site(), tree_id)
-    sees_rows = not record.imported and tables.may_see_rows(site(), record.table, known_browser())
-    return Seen(record, trees.load(site(), record), sees_rows)
+    return Seen(record, trees.load(site(), record), not record.imported and sees_rows(record.table))
 
 
 def seen_with_rows(tree_id: str) -> Seen:
     found = seen(tree_id)
-    if not tables.may_see_rows(site(), found.record.table, known_browser()):
+    if not sees_rows(found.record.table):
         raise Forbidden(_("This needs the link of the table. Ask for the link “Tree with its table”."))
     return found
 

@@ -20,6 +20,7 @@ from webapp.web.reach import EVERY_ADDRESS, with_port
 from webapp.web.safety import PrivateFormatter
 
 THREADS = 8
+READ_BYTES = 1 << 20  # at once; each read costs a turn of the loop over all connections
 CONNECTIONS = 4000  # a browser holds up to six open
 FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large answer
 
@@ -52,6 +53,7 @@ def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
                 connection_limit=_connections(),
                 **_behind_proxy(settings),
                 asyncore_use_poll=True,
+                recv_bytes=READ_BYTES,
                 # Above Flask's limit, so that users get its page in place of a reset connection.
                 max_request_body_size=10 * app.config["MAX_CONTENT_LENGTH"] + (1 << 30),
                 ident="gaintree",

@@ -10,6 +10,7 @@ from webapp.render.discretion import FEW_ROWS
 from webapp.render.qr import qr_svg
 from webapp.web import endings
 from webapp.web.context import browser, site
+from webapp.web.kept import kept
 from webapp.web.reach import is_loopback
 from webapp.web.safety import serves_one_machine
 from webapp.web.seen import seen, seen_with_rows
@@ -20,6 +21,7 @@ LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from
 
 
 @blueprint.get("/t/<tree_id>/share")
+@kept
 def page(tree_id: str) -> str:
     """The links keep the node and the row that the tree's page showed."""
     found = seen(tree_id)
@@ -46,11 +48,13 @@ def _link_to_scan(tree_id: str) -> str:
 
 
 @blueprint.get("/t/<tree_id>/qr.svg")
+@kept
 def qr(tree_id: str) -> Response:
     return Response(qr_svg(_link_to_scan(tree_id)), mimetype="image/svg+xml")
 
 
 @blueprint.get("/t/<tree_id>/projector")
+@kept
 def projector(tree_id: str) -> str:
     found = seen(tree_id)
     address = Address.of_request(tree_id, found.tree)
@@ -60,11 +64,13 @@ def projector(tree_id: str) -> str:
 
 
 @blueprint.get("/t/<tree_id>/preview.png")
+@kept
 def preview(tree_id: str) -> Response:
     return Response(trees.preview_picture(site(), trees.find(site(), tree_id)), mimetype="image/png")
 
 
 @blueprint.get("/d/<table_id>/t/<tree_id>")
+@kept
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
     return redirect(Address.of_request(tree_id, seen(tree_id).tree).to())

@@ -10,6 +10,7 @@ from webapp.errors import NotFound
 from webapp.i18n import _
 from webapp.render.outline import View, outline
 from webapp.web.context import site
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, drawn, seen
 
 blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
@@ -24,6 +25,7 @@ def _step(found: Seen, step: int) -> tuple[list[int], View]:
 
 
 @blueprint.get("/<int:step>")
+@kept
 def page(tree_id: str, step: int) -> str:
     found = seen(tree_id)
     nodes, view = _step(found, step)
@@ -40,6 +42,7 @@ def page(tree_id: str, step: int) -> str:
 
 
 @blueprint.get("/<int:step>.png")
+@kept
 def picture(tree_id: str, step: int) -> Response:
     found = seen(tree_id)
     return Response(trees.export(site(), found.record, "png", _step(found, step)[1]), mimetype="image/png")

@@ -10,6 +10,7 @@ from webapp.tables.options import Reading
 from webapp.tables.writer import to_tsv
 from webapp.web import endings, reading_form
 from webapp.web.context import browser, site
+from webapp.web.kept import kept
 from webapp.web.tables import editable, table_page
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
@@ -32,6 +33,7 @@ def send(table_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/edit")
+@kept
 def edit(table_id: str) -> str:
     record = tables.find(site(), table_id)
     if not editable(record):

@@ -13,14 +13,15 @@ from webapp.actions.growing import MOST_TARGETS
 from webapp.actions.rows import table_rows
 from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
-from webapp.storage.tables import TableRecord, Upload, find_table, held_tables
-from webapp.storage.trees import find_tree, held_trees
+from webapp.storage.tables import TableRecord, Upload, held_tables
+from webapp.storage.trees import held_trees
 from webapp.tables.counts import looks_counted
 from webapp.tables.roles import Role, roles
 from webapp.tables.summary import summary
 from webapp.web import reading_form, recipe_form
 from webapp.web.context import browser, site, whole_number
 from webapp.web.errors import status_of
+from webapp.web.kept import kept
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
@@ -39,18 +40,19 @@ def editable(record: TableRecord) -> bool:
 def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
     """By id, the names of this browser's other tables and of one whose link it has sent."""
     held = [pair[0] for pair in held_tables(site().database, browser() or "")]
-    offered = [t for t in (find_table(site().database, also or ""), *held) if t and t.id != record.id]
+    offered = [t for t in (tables.look_up(site(), also or ""), *held) if t and t.id != record.id]
     return {table.id: f"{table_name(table.upload)} ({table.rows:,})" for table in offered}
 
 
 @blueprint.get("/<table_id>")
+@kept
 def page(table_id: str) -> ResponseReturnValue:
     """The form starts from the recipe of the tree that it is `like`, or from its fields in the address."""
     record = tables.find(site(), table_id, browser())
     if "target" in request.args:
         return table_page(record, recipe=request.args)
     ids = request.args.get("like", "").split(".")[:MOST_TARGETS]
-    like = [tree for name in ids if (tree := find_tree(site().database, name))]
+    like = [tree for name in ids if (tree := trees.look_up(site(), name))]
     given = trees.recipe_for(site(), like[0], browser()) if like else {}
     if len(like) > 1:
         given["target"] = [tree.summary.target for tree in like]

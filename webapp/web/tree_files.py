@@ -8,12 +8,14 @@ from webapp.render.formats import find_format
 from webapp.render.outline import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.web.context import site
 from webapp.web.downloads import download
+from webapp.web.kept import kept
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("tree_files", __name__, url_prefix="/t")
 
 
 @blueprint.get("/<tree_id>.<format_name>")
+@kept
 def file(tree_id: str, format_name: str) -> Response:
     """A picture starts at `node`. With `fit`, it shows only as much as is readable on a page."""
     record = trees.find(site(), tree_id)

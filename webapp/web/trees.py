@@ -14,10 +14,10 @@ from webapp.lab.choosing import is_by_hand
 from webapp.render import document
 from webapp.render.formats import FORMATS
 from webapp.render.outline import PAGE_BUDGET
-from webapp.storage.trees import find_tree
 from webapp.web import endings, reading_form
 from webapp.web.context import site, whole_number
 from webapp.web.errors import status_of
+from webapp.web.kept import kept
 from webapp.web.seen import drawn, seen
 from webapp.web.tables import editable
 from webapp.web.tree_address import Address
@@ -29,6 +29,7 @@ PRINTED_CELLS = 20_000_000
 
 
 @blueprint.get("")
+@kept
 def page(
     tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
 ) -> ResponseReturnValue:
@@ -38,7 +39,7 @@ def page(
     node = address.node("node", node or address.node("start"))
     answer, lit, row_refusal = address.answer()
     show, view = address.query.get("show"), address.view(address.node("start"), PAGE_BUDGET, lit, node)
-    was = find_tree(site().database, request.args["was"]) if "was" in request.args else None
+    was = trees.look_up(site(), request.args["was"]) if "was" in request.args else None
     imported = found.record.imported
     was = None if imported or (was and was.imported) else was
     return render_template(
@@ -78,6 +79,7 @@ def classify_file(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/gains")
+@kept
 def printable(tree_id: str) -> str:
     """Every node's gain table. A large tree continues on further pages."""
     found = seen(tree_id)

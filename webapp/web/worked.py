@@ -11,6 +11,7 @@ from webapp.figures import shortest
 from webapp.lab.candidates import Candidates
 from webapp.render import plots
 from webapp.web.context import site, whole_number
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen
 
 blueprint = Blueprint("worked", __name__)
@@ -19,6 +20,7 @@ PLOTTED = 400
 
 
 @blueprint.get("/t/<tree_id>/nodes/<int:node>/features/<int:position>")
+@kept
 def page(tree_id: str, node: int, position: int) -> str:
     """`cut` works out another cut, for one who may see the rows."""
     found, cut = seen(tree_id), request.args.get("cut", type=float)

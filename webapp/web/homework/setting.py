@@ -13,6 +13,7 @@ from webapp.lab.homework.variants import FEWEST_ROWS
 from webapp.web.context import browser, site
 from webapp.web.errors import status_of
 from webapp.web.forms import from_form
+from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen_with_rows
 
 blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
@@ -23,6 +24,7 @@ def _form(found: Seen, form: Mapping[str, str], refusal: Refusal | None = None) 
 
 
 @blueprint.get("/homework")
+@kept
 def page(tree_id: str) -> str:
     found = seen_with_rows(tree_id)
     check_recipe(found.tree.model)
@@ -42,6 +44,7 @@ def send(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.route("/check", methods=["GET", "POST"])
+@kept
 def check(tree_id: str) -> ResponseReturnValue:
     found, typed, fault, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None
     check_recipe(found.tree.model)

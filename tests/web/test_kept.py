@@ -1,0 +1,145 @@
+"""An answer that is kept is given again only to whom it is true for."""
+
+import io
+import re
+from contextlib import contextmanager
+
+import pytest
+from flask import template_rendered
+from sqlalchemy import func, select
+
+from tests.support import example, tsv
+from tests.web.test_access import PATIENTS, VIEWS
+from webapp.actions.memory import Memory
+from webapp.storage import schema
+from webapp.web.kept import kept
+
+TOKEN = re.compile(r'name="csrf_token" value="([^"]+)"')
+WITH_ROWS = ["/pruning", "/regions", "/check", "/pruning/tree.png"]
+
+
+@contextmanager
+def rendered(app):
+    names = []
+    with template_rendered.connected_to(lambda _app, template, **_: names.append(template.name), app):
+        yield names
+
+
+def visit(visitor, path, **options):
+    """Often enough for the answer to be kept, although the first visit may store something."""
+    return [visitor.get(path, follow_redirects=True, **options) for _ in range(3)][-1]
+
+
+@pytest.fixture
+def ward(client):
+    """The paths of a table that the client has uploaded, and of its tree."""
+    table = client.send("/", file=(io.BytesIO(tsv(PATIENTS)), "ward-7.tsv")).request.path
+    return table, client.send(table, target="2", use1="on").request.path
+
+
+def test_every_click_is_kept_and_is_what_would_be_made_anew(app, site, client, ward):
+    table, tree = ward
+    other = client.send(table, target="2", use1="on", preset="cart").request.path
+    views = [view for view in (*VIEWS, *WITH_ROWS, "/embed", f"/compare/{other[3:]}") if view != "/d3.html"]
+    for path in [table, f"{table}?like={tree[3:]}", *(tree + view for view in views)]:
+        visit(client, path)
+        with rendered(app) as templates:
+            again = client.get(path, follow_redirects=True)
+        site.forget({"anything"})
+        anew = client.get(path, follow_redirects=True)
+        assert (again.status_code, templates) == (200, []), path
+        assert sorted(again.headers) == sorted(anew.headers), path
+        assert TOKEN.sub("", again.data.decode("latin-1")) == TOKEN.sub("", anew.data.decode("latin-1")), path
+
+
+@pytest.mark.parametrize("has_cookie", [False, True])
+def test_what_was_kept_for_the_holder_never_reaches_a_stranger(app, client, ward, has_cookie):
+    table, tree = ward
+    for view in (*VIEWS, *WITH_ROWS):
+        stranger = app.test_client(use_cookies=has_cookie)
+        stranger.get("/")
+        visit(client, tree + view)
+        reply = visit(stranger, tree + view)
+        assert reply.status_code == (403 if view in WITH_ROWS else 200), view
+        assert not any(secret.encode() in reply.data for secret in (table[3:], "Secret", "ward-7")), view
+    assert "Secret5x" in client.get(tree).text
+
+
+def test_the_rows_appear_as_soon_as_the_tables_link_is_opened(app, client, stranger, ward):
+    table, tree = ward
+    assert ["Secret5x" in visit(visitor, tree).text for visitor in (client, stranger)] == [True, False]
+    visit(client, table)
+    assert "/delete" not in stranger.get(table).text
+    with rendered(app) as templates:
+        assert ("Secret5x" in stranger.get(tree).text, templates) == (True, [])
+
+
+def test_each_browser_gets_its_own_token_in_a_shared_page(app, client, stranger):
+    tree = visit(client, "/examples/fish").request.path
+    ours = TOKEN.search(client.get(tree).text)[1]
+    with rendered(app) as templates:
+        page = stranger.get(tree)
+    (theirs,) = set(TOKEN.findall(page.text))
+    assert (templates, ours in page.text, "Cookie" in page.vary) == ([], False, True)
+    replies = [stranger.post(f"{tree}/nodes/0", data={"csrf_token": t, "leaf": ""}) for t in (theirs, ours)]
+    assert [reply.status_code for reply in replies] == [303, 400]
+    assert "Set-Cookie" not in client.get(tree).headers
+
+
+def test_a_token_in_the_address_does_not_draw_out_another_browsers(client, stranger):
+    tree = client.get("/examples/fish").location
+    ours = TOKEN.search(client.get(tree).text)[1]
+    visit(client, f"{tree}?note={ours}")
+    page = stranger.get(f"{tree}?note={ours}").text
+    assert f"note={TOKEN.search(page)[1]}" not in page
+
+
+def test_language_style_and_host_are_each_visitors_own(client, stranger):
+    tree = client.get("/examples/tennis").location
+    assert "0.247<" in visit(client, tree).text
+    assert "0.24675<" in visit(client, f"{tree}?decimals=5").text
+    assert 'lang="zh-Hans"' in visit(stranger, tree, headers={"Accept-Language": "zh-CN"}).text
+    assert '<html lang="en"' in client.get(tree).text
+    assert 'lang="zh-Hans"' in visit(client, f"{tree}?language=zh").text
+    assert "//127.0.0.1:9/" in visit(stranger, f"{tree}/share", base_url="http://127.0.0.1:9").text
+    assert "127.0.0.1" not in stranger.get(f"{tree}/share").text
+    assert stranger.get(tree, base_url="http://elsewhere.example").status_code == 400
+
+
+def test_a_form_sent_with_a_get_changes_nobody_elses_page(client, stranger):
+    tree = client.get("/examples/iris").location
+    assert "planted" in visit(stranger, tree, data={"cut": "planted"}).text
+    assert "planted" not in client.get(tree).text
+
+
+def test_a_page_follows_the_other_tables_and_trees_that_it_names(client, ward):
+    table, tree = ward
+    visit(client, table), visit(client, f"{tree}/evaluation")
+    second = client.send("/", file=(io.BytesIO(example("fish")), "fishes.tsv")).request.path
+    other = client.send(table, target="2", use1="on", preset="cart").request.path
+    assert ("fishes.tsv" in client.get(table).text, other in client.get(table).text) == (True, True)
+    assert "fishes.tsv" in visit(client, f"{tree}/evaluation").text
+    client.send(f"{second}/delete")
+    assert "fishes.tsv" not in client.get(table).text
+
+
+def test_only_its_owner_is_offered_to_delete_an_imported_tree(client, stranger):
+    tree = client.send("/open", tree='{"wings": {"yes": "bird", "no": "fish"}}').request.path
+    assert ["/delete" in visit(visitor, tree).text for visitor in (client, stranger)] == [True, False]
+
+
+def test_a_view_that_reads_the_database_in_another_way_is_not_kept(app, site, client):
+    count = select(func.count()).select_from(schema.uploads)
+    app.add_url_rule("/count", "count", kept(lambda: str(site.database.rows(count)[0][0])))
+    assert visit(client, "/count").text == "0"
+    client.upload(example("fish"))
+    assert client.get("/count").text == "1"
+
+
+def test_the_memory_for_answers_is_bounded(app, site, client):
+    site.answers = Memory(100_000)
+    tree = client.get("/examples/tennis").location
+    pages = [client.get(f"{tree}?turn={turn}") for turn in range(30)]
+    with rendered(app) as templates:
+        assert [client.get(f"{tree}?turn={turn}").status_code for turn in (29, 0)] == [200, 200]
+    assert (sum(len(page.data) for page in pages) > 100_000, templates) == (True, ["tree.html"])
