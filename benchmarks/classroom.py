@@ -9,74 +9,56 @@ the large tree makes the 95th percentile more than three times as long.
 
 import json
 import random
-import re
 import sys
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
-from io import BytesIO
+from http.client import HTTPResponse
 from pathlib import Path
 from time import perf_counter, sleep
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
-from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
 
-from benchmarks.serving import Client, server
+from benchmarks.serving import Browser, Client, server
 from benchmarks.tables import as_table, draw
 from webapp.folders import DATA
 from webapp.tables.writer import to_tsv
 
 ARRIVING_SECONDS, ALLOWED_SECONDS, ALLOWED_SLOWDOWN = 30, 60, 3
 MOST_LARGE_TREES = 100
-TABLE = (DATA / "lenses.tsv").read_bytes()
+TABLE = DATA / "lenses.tsv"
 
 
-class Student:
+class Student(Browser):
+    pause = 0.3
+
     def __init__(self, port: int) -> None:
-        self.connection = HTTPConnection("127.0.0.1", port, timeout=ALLOWED_SECONDS)
+        super().__init__(port)
+        self.connection.timeout = ALLOWED_SECONDS
         self.connection.connect()
         self.connection.auto_open = 0  # a connection that was dropped is an error
-        self.cookie, self.path = "", ""
         self.times: list[float] = []
 
-    def visit(
-        self, path: str, body: bytes | None = None, kind: str = "application/x-www-form-urlencoded"
-    ) -> str:
-        """Follows redirects and jobs, as a browser does."""
-        start, headers = perf_counter(), {"Cookie": self.cookie, "Content-Type": kind}
-        self.connection.request("GET" if body is None else "POST", path, body, headers)
-        reply = self.connection.getresponse()
-        page, self.path = reply.read().decode(errors="replace"), path
+    def request(self, path: str, body: bytes | None, kind: str) -> tuple[HTTPResponse, bytes]:
+        start = perf_counter()
+        answer = super().request(path, body, kind)
         self.times.append(perf_counter() - start)
-        self.cookie = reply.headers.get("Set-Cookie", self.cookie).partition(";")[0]
-        if reply.status >= 400:
-            raise RuntimeError(f"{reply.status} at {path}")
-        if "data-job" in page:
-            sleep(0.3)
-            return self.visit(path)
-        return self.visit(reply.headers["Location"]) if reply.status in (302, 303) else page
+        return answer
 
     def do_the_lab(self, delay: float) -> None:
         sleep(delay)
-        (token,) = set(re.findall(r'name="csrf_token" value="([^"]+)"', self.visit("/")))
-        edge, body = encode_multipart(
-            {"csrf_token": token, "file": FileStorage(BytesIO(TABLE), "lenses.tsv")}
-        )
-        self.visit("/", body, f"multipart/form-data; boundary={edge}")
-        form = {"csrf_token": token, "target": "4"} | {f"use{column}": "on" for column in range(4)}
-        edge, body = encode_multipart(form)
-        self.visit(self.path, body, f"multipart/form-data; boundary={edge}")
+        self.arrive()
+        self.send("/", TABLE)
+        self.send(self.path, None, target="4", **{f"use{column}": "on" for column in range(4)})
         tree = self.path
         for node in range(1, 6):
-            self.visit(f"{tree}?node={node}")
-        self.visit(f"{tree}.png")
-        names, *rows = (line.split("\t")[:4] for line in TABLE.decode().splitlines())
+            self.call(f"{tree}?node={node}")
+        self.call(f"{tree}.png")
+        names, *rows = (line.split("\t")[:4] for line in TABLE.read_text().splitlines())
         for row in rows[:3]:
-            self.visit(
+            self.call(
                 f"{tree}?{urlencode({f'row.{name}': cell for name, cell in zip(names, row, strict=True)})}"
             )
 

@@ -1,120 +1,125 @@
-"""Times the main job through HTTP and the command line, on a small and two large tables.
-
-uv run python -m benchmarks.serving [ROWS]
-"""
+"""Real servers on loopback, and those who visit them."""
 
 import json
 import os
 import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
+from io import BytesIO
 from pathlib import Path
-from time import perf_counter, sleep
+from time import sleep
 from typing import Any
 
 from werkzeug.datastructures import FileStorage
-from werkzeug.test import encode_multipart
+from werkzeug.test import stream_encode_multipart
 
-from benchmarks.tables import as_table, draw, race
 from webapp.engine.warmup import warm_up
-from webapp.folders import DATA
-from webapp.tables.writer import to_tsv
 
 COMMAND = str(Path(sys.executable).with_name("gaintree"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+WARMING_SECONDS = 6
+
+
+class Refused(RuntimeError):
+    """gaintree will not do this with such an input."""
 
 
 class Client:
+    """A script, which keeps no cookie."""
+
+    pause = 0.02  # seconds between two looks at long work
+
     def __init__(self, port: int) -> None:
         self.connection = HTTPConnection("127.0.0.1", port)
+        self.headers: dict[str, str] = {}
+        self.path = ""  # of the last request
+
+    def request(self, path: str, body: bytes | None, kind: str) -> tuple[HTTPResponse, bytes]:
+        headers = self.headers if body is None else self.headers | {"Content-Type": kind}
+        self.connection.request("GET" if body is None else "POST", path, body, headers)
+        reply, self.path = self.connection.getresponse(), path
+        return reply, reply.read()
 
     def call(self, path: str, body: bytes | None = None, kind: str = "application/json") -> bytes:
         """Waits for long work, and follows redirects."""
-        self.connection.request("GET" if body is None else "POST", path, body, {"Content-Type": kind})
-        reply = self.connection.getresponse()
-        content = reply.read()
-        if reply.status >= 400:
-            raise RuntimeError(f"{reply.status}: {content[:200]!r}")
-        while reply.status == 202:
-            sleep(0.02)
-            self.connection.request("GET", reply.headers["Location"])
-            content = (reply := self.connection.getresponse()).read()
-        return self.call(reply.headers["Location"]) if reply.status in (302, 303) else content
+        while True:
+            (reply, content), body = self.request(path, body, kind), None
+            if reply.status >= 400:
+                raise (Refused if reply.status == 400 else RuntimeError)(
+                    f"{reply.status} at {path}: {content[:200]!r}"
+                )
+            if reply.status == 202 or (path.startswith("/jobs/") and b"data-job" in content):
+                sleep(self.pause)
+            elif reply.status not in (302, 303):
+                return content
+            path = reply.headers.get("Location", path).partition("#")[0]
 
     def post(self, path: str, **fields: Any) -> Any:
         return json.loads(self.call(path, json.dumps(fields).encode()))
 
+    def send(self, path: str, file: Path | None = None, **fields: str) -> bytes:
+        files = {"file": FileStorage(BytesIO(file.read_bytes()), file.name)} if file else {}
+        body, _length, edge = stream_encode_multipart(fields | files, use_tempfile=False)
+        return self.call(path, body.read(), f"multipart/form-data; boundary={edge}")
+
     def upload(self, file: Path) -> str:
-        with file.open("rb") as stream:
-            edge, body = encode_multipart({"file": FileStorage(stream, file.name)})
-        return str(json.loads(self.call("/api/tables", body, f"multipart/form-data; boundary={edge}"))["id"])
+        return str(json.loads(self.send("/api/tables", file))["id"])
+
+
+class Browser(Client):
+    token = ""
+
+    def request(self, path: str, body: bytes | None, kind: str) -> tuple[HTTPResponse, bytes]:
+        reply, content = super().request(path, body, kind)
+        if cookie := reply.headers.get("Set-Cookie"):
+            self.headers["Cookie"] = cookie.partition(";")[0]
+        return reply, content
+
+    def arrive(self) -> None:
+        (self.token,) = set(re.findall(r'name="csrf_token" value="([^"]+)"', self.call("/").decode()))
+
+    def send(self, path: str, file: Path | None = None, **fields: str) -> bytes:
+        return super().send(path, file, csrf_token=self.token, **fields)
+
+
+def run_command(*words: object) -> None:
+    ended = subprocess.run([COMMAND, *map(str, words)], capture_output=True, check=False, env=ENVIRONMENT)
+    if ended.returncode:
+        said = ended.stderr.decode(errors="replace")
+        raise (RuntimeError if ended.returncode < 0 or "Traceback" in said else Refused)(said)
+
+
+@contextmanager
+def just_started(home: Path, **variables: str) -> Iterator[int]:
+    """Gives its port as soon as it has one."""
+    words = [COMMAND, "--port", "0", "--home", str(home), "--no-browser"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT | variables) as process:
+        try:
+            found = (re.search(r"http://[\d.]+:(\d+)", line) for line in process.stderr or ())
+            yield int(next(filter(None, found))[1])
+        finally:
+            process.terminate()
 
 
 @contextmanager
 def server(home: Path) -> Iterator[int]:
     """Gives its port, once it has loaded the engine."""
     warm_up()
-    words = [COMMAND, "--port", "0", "--home", str(home), "--no-browser"]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
+    with just_started(home) as port:
+        sleep(WARMING_SECONDS)
+        yield port
+
+
+@contextmanager
+def bare_server() -> Iterator[int]:
+    """Its page at / does nothing."""
+    command = [sys.executable, "-m", "benchmarks.drivers.bare_page"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         try:
-            found = next(
-                filter(None, (re.search(r"http://[\d.]+:(\d+)", line) for line in process.stderr or ()))
-            )
-            sleep(6)
-            yield int(found[1])
+            assert process.stdout
+            yield int(process.stdout.readline())
         finally:
             process.terminate()
-
-
-def first_times(client: Client, file: Path) -> dict[str, float]:
-    """Each step for the first time, so that nothing comes from a cache."""
-    times: dict[str, float] = {}
-
-    def timed(name: str, work: Callable[[], Any]) -> Any:
-        start = perf_counter()
-        result = work()
-        times[name] = perf_counter() - start
-        return result
-
-    table = timed("upload", lambda: client.upload(file))
-    timed("table page", lambda: client.call(f"/d/{table}"))
-    tree = timed("grow", lambda: client.post("/api/trees", table=table))["id"]
-    for name, view in {
-        "picture": ".png",
-        "tree page": "",
-        "another node": "?node=2",
-        "arithmetic": "/nodes/0/features/1",
-        "a step": "/steps/2",
-        "a question": "/ask",
-        "JSON": ".json",
-    }.items():
-        timed(name, partial(client.call, f"/t/{tree}{view}"))
-    timed("10 folds", lambda: client.post(f"/api/trees/{tree}/evaluations"))
-    times["tree page again"] = race({"page": lambda: client.call(f"/t/{tree}")}, 20)["page"]
-    words = [COMMAND, "grow", str(file), "--format", "png"]
-    run = partial(subprocess.run, words, capture_output=True, check=True, env=ENVIRONMENT)
-    times["grow to PNG, whole command"] = race({"command": run}, 2)["command"]
-    return times
-
-
-def main(rows: int) -> None:
-    with tempfile.TemporaryDirectory() as scratch, server(Path(scratch, "home")) as port:
-        files = {"24 rows": DATA / "lenses.tsv"}
-        for kind in ("nominal", "numeric"):
-            files[f"{rows:,} {kind}"] = file = Path(scratch, f"{kind}.tsv")
-            file.write_text(to_tsv(as_table(*draw(rows, kind == "nominal", seed=5))))
-        client = Client(port)
-        client.call("/examples/fish")
-        results = {name: first_times(client, file) for name, file in files.items()}
-    print(f"{'milliseconds':28}", *(f"{name:>18}" for name in results))
-    for step in results["24 rows"]:
-        print(f"{step:28}", *(f"{1000 * times[step]:18,.1f}" for times in results.values()))
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)

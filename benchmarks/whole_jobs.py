@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.report import Result, Runs, compare, timed
-from benchmarks.serving import COMMAND, ENVIRONMENT, Client, server
+from benchmarks.serving import COMMAND, ENVIRONMENT, Client, bare_server, server
 from benchmarks.tables import as_table, draw
 from webapp.folders import DATA
 from webapp.tables.writer import to_tsv
@@ -53,14 +53,9 @@ def opening(client: Client) -> None:
     def each(visitor: Client, path: str) -> Result:
         return Result(timed(lambda: [visitor.call(path) for _ in range(REQUESTS)])().seconds / REQUESTS)
 
-    command = [sys.executable, "-m", "benchmarks.drivers.bare_page"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as bare:
-        try:
-            assert bare.stdout
-            peers: Runs = {"bare Flask": partial(each, Client(int(bare.stdout.readline())), "/")}
-            compare({"a shared tree page": partial(each, client, page)}, peers, lambda _: PAGE_GOAL, 10)
-        finally:
-            bare.terminate()
+    with bare_server() as port:
+        peers: Runs = {"bare Flask": partial(each, Client(port), "/")}
+        compare({"a shared tree page": partial(each, client, page)}, peers, lambda _: PAGE_GOAL, 10)
 
 
 def over_http() -> None:
