@@ -4,6 +4,7 @@ Arguments choose the sizes, by number, and the lines, by name: `... 24 10000 CSV
 """
 
 import io
+import resource
 import shutil
 import subprocess
 import sys
@@ -13,13 +14,14 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from benchmarks.report import Runs, fastest, show, timed
+from benchmarks.report import Result, Runs, fastest, show
 from webapp.engine.recipe import Recipe
 from webapp.tables.matching import read_rows
 from webapp.tables.options import Limits, Reading
@@ -196,12 +198,24 @@ LINES = {
 }
 
 
+def processor_time(work: Work) -> Result:
+    """Of all threads, and of the process that unpacks a workbook."""
+
+    def clock() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return process_time() + children.ru_utime + children.ru_stime
+
+    start = clock()
+    work()
+    return Result(clock() - start)
+
+
 def figures(line: Line, rows: int) -> str:
     """Our time, with that of pandas in brackets."""
     ours, theirs = line.works(min(rows, line.most_rows))
-    runs: Runs = {"ours": timed(ours)}
+    runs: Runs = {"ours": partial(processor_time, ours)}
     if theirs and find_spec("pandas"):
-        runs["theirs"] = timed(partial(theirs, import_module("pandas")))
+        runs["theirs"] = partial(processor_time, partial(theirs, import_module("pandas")))
     best = fastest(runs, 20 if rows < 1000 else 5 if rows < SHEET else 2)
     remark = f", {line.most_rows:,} rows" if rows > line.most_rows else ""
     return f"{best['ours']}" + (f" ({best['theirs']})" if "theirs" in best else "") + remark

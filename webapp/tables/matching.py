@@ -33,16 +33,13 @@ from webapp.tables.suggestions import closest, near_misses
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 __all__ = ["Rows", "Value", "encode_records", "read_rows"]
+_VERBATIM = Reading(merge="none", not_missing=[*GAPS, *DASHES])
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     matrix: Floats
     table: Table  # the file's own columns, to write out again beside the predictions
-
-    @property
-    def columns(self) -> tuple[Column, ...]:
-        return self.table.columns
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -63,19 +60,7 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
 
     matrix = np.full((grid.rows, len(model.features)), np.nan)
     for position, place in places.items():
-        if grid.sheets:
-            _check_percentages(grid.columns[place], model.features[position])
-        points = grid.decided.get("separator") == "comma" and not reading.decimal  # as in a table
-        notation = model.features[position].notation or Notation()
-        matrix[:, position] = encode(
-            grid.columns[place],
-            model.features[position],
-            reading.model_copy(update={"decimal": "point"})
-            if points and notation.decimal == "."
-            else reading,
-            lambda row: _("on line {line}").format(line=grid.record(row).line),
-            grid.said_of(place).kind in ("stored", "numbers"),
-        )
+        matrix[:, position] = _encoded(grid, place, model.features[position], reading)
     columns = [_as_given(cells, *name) for cells, name in zip(grid.columns, names, strict=True)]
     for position, place in places.items():
         if (feature := model.features[position]).numeric and isinstance(columns[place], NominalColumn):
@@ -83,6 +68,19 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
             columns[place] = NumericColumn(names[place][0], numbers, feature.notation or Notation())
     decided = reading.model_copy(update=grid.decided)
     return Rows(matrix, Table(grid.rows, tuple(columns), decided, tuple(grid.notes), grid.sheets))
+
+
+def _encoded(grid: Grid, place: int, feature: Feature, reading: Reading) -> Floats:
+    def on_line(row: int) -> str:
+        return _("on line {line}").format(line=grid.record(row).line)
+
+    if grid.sheets:
+        _check_percentages(grid.columns[place], feature)
+    points = grid.decided.get("separator") == "comma" and (feature.notation or Notation()).decimal == "."
+    if points and not reading.decimal:  # as in a table
+        reading = reading.model_copy(update={"decimal": "point"})
+    stored = grid.said_of(place).kind in ("stored", "numbers")
+    return encode(grid.columns[place], feature, reading, on_line, stored)
 
 
 def _is_one_column(content: bytes, model: Model, position: int) -> bool:
@@ -177,6 +175,5 @@ def _as_given(cells: Texts, name: str, named: bool) -> Column:
     """A column that is only passed through, so nothing in it is merged or refused."""
     if figures := plain_numbers(cells):
         return NumericColumn(name, figures.numbers, figures.notation, named, figures.decimals)
-    verbatim = Reading(merge="none", not_missing=[*GAPS, *DASHES])
-    codes, values, _remarks = categories(name, Distinct.of(cells), verbatim)
+    codes, values, _remarks = categories(name, Distinct.of(cells), _VERBATIM)
     return NominalColumn(name, codes, values, named)

@@ -28,6 +28,8 @@ def encode_records(records: Sequence[Mapping[str, Value]], model: Model, needed:
         return _("in row {row}").format(row=row + 1) if len(records) > 1 else ""
 
     def pick(record: Mapping[str, Value], names: list[str], row: int) -> Value:
+        if len(names) == 1:
+            return record.get(names[0])
         given = [name for name in names if name in record]
         if len(given) > 1:
             raise Refusal(in_row(row, _("One column is named twice: {names}.").format(names=listed(given))))
