@@ -56,6 +56,17 @@ def test_each_leaf_is_where_the_scene_says_in_exactly_its_colour(classes):
             assert pixel == ImageColor.getrgb(tint(colour(tree.model.hues[int(tree.prediction[box.node])])))
 
 
+def test_the_border_of_an_empty_leaf_is_dashed():
+    tree = full(30, 1)
+    drawn = scene(tree, View())
+    image = opened(drawn).convert("L")
+    scale = image.width / drawn.width
+    for box in drawn.boxes[1:]:
+        top = (box.x + 16, box.y - 2, box.x + box.width - 16, box.y + 2)
+        darkest = np.asarray(image.crop([round(scale * side) for side in top])).min(axis=0)
+        assert (darkest.max() > 240) == (tree.weight[box.node] == 0)
+
+
 def test_chinese_characters_are_drawn_as_themselves():
     def ink(character):
         drawn = scene(full(2, 0, classes=[character]), View())

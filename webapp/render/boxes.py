@@ -75,32 +75,33 @@ def boxes(tree: Tree, view: View, entries: list[Entry], cut: Mask | None) -> lis
             look = faces.bundle(*captions.more_branches(len(entry.bundle)))
             found.append(Box(entry, look, branch(captions.span(tree, entry.bundle), lit), None, lit))
             continue
-        lit, name, mix = node in view.lit, labels.name(tree, node), paints.mix(tree, node)
-        detail = (f"#{node} · " if view.numbered else "") + captions.detail(tree, node, mix)
-        if tree.reason[node] == Reason.BY_HAND:
-            mark = _("by search · {detail}") if tree.model.recipe.searched else _("by hand · {detail}")
-            detail = mark.format(detail=detail)
-        elif tree.reason[node] == Reason.MAX_DEPTH and tree.model.recipe.max_depth == 0 < node:
-            name = _("{answer}?").format(answer=name)  # it waits to be split by hand
-        look = (
-            answer(name, detail, mix, paint(node), lit)
-            if tree.is_leaf(node)
-            else question(name, detail, mix, lit)
-        )
-        if (
-            cut is not None
-            and not tree.is_leaf(node)
-            and not cut[node]
-            and cut[node + 1 : tree.end[node]].all()
-        ):
+        lit, mix = node in view.lit, paints.mix(tree, node)
+        name, detail = _lines(tree, node, mix, view.numbered)
+        if tree.is_leaf(node):
+            look = answer(name, detail, mix, paint(node), lit)
+        elif cut is not None and not cut[node] and cut[node + 1 : tree.end[node]].all():
             was = _("#{node} · was {feature}").format(node=node, feature=shorten(name, 10))
             look = answer(labels.answer(tree, node), was, mix, paint(node), lit)
+        else:
+            look = question(name, detail, mix, lit)
         label = branch(captions.branch(tree, node), lit) if entry.level else None
         box = Box(entry, look, label, tag(captions.more_nodes(entry.hidden)) if entry.hidden else None, lit)
         if cut is not None and cut[node]:
             box.face, box.label, box.cut = faces.faded(look), label and faces.faded(label), True
         found.append(box)
     return found
+
+
+def _lines(tree: Tree, node: int, mix: faces.Mix, numbered: bool) -> tuple[str, str]:
+    """A box's name, and its small line."""
+    name, reason, recipe = labels.name(tree, node), int(tree.reason[node]), tree.model.recipe
+    detail = (f"#{node} · " if numbered else "") + captions.detail(tree, node, mix)
+    if reason == Reason.BY_HAND:
+        mark = _("by search · {detail}") if recipe.searched else _("by hand · {detail}")
+        return name, mark.format(detail=detail)
+    if reason == Reason.MAX_DEPTH and recipe.max_depth == 0 < node:
+        return _("{answer}?").format(answer=name), detail  # it waits to be split by hand
+    return name, detail
 
 
 def so_far(tree: Tree, placed: list[Box], until: int) -> list[Box]:

@@ -65,7 +65,8 @@ class Painter:
         points = corners(form)
         outline = Path([*points, points[0]], closed=True)
         pen = self.pen(form.stroke, form.line, form.dashed)
-        if form.kind == "arrow":  # stamps fall on whole pixels, and an arrow must line up with its edge
+        # Agg's stamps have no dashes, and fall on whole pixels, where an arrow would miss its edge.
+        if form.dashed or form.kind == "arrow":
             self._paths(np.add(np.array(places)[:, None], outline.vertices), outline.codes, pen, form.fill)
         else:
             self._stamp(outline, places, pen, form.fill)
