@@ -2,10 +2,12 @@
 
 import json
 import math
+from dataclasses import field
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
 
 from webapp.engine.model import Feature, Model, Notation
 from webapp.engine.notation import show_amount, show_number
@@ -40,19 +42,23 @@ class SavedModel(BaseModel):
     notation: Notation | None = None
 
 
-class SavedNode(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
+@dataclass(slots=True, kw_only=True, config=ConfigDict(allow_inf_nan=False))
+class SavedNode:
+    """Lighter than a model, since there may be a million."""
 
     rows: Weight
-    counts: dict[str, Weight] = {}
-    variance: float = Field(default=0, ge=0)
+    counts: dict[str, Weight] = field(default_factory=dict)
+    variance: Annotated[float, Field(ge=0)] = 0
     prediction: str | float
     rest: bool = False
     feature: str | None = None
     threshold: float | None = None
-    values: list[str] = []
+    values: tuple[str, ...] = ()
     reason: str = Reason.BEST.code
-    children: list[Any] = []
+    children: tuple[Any, ...] = ()
+
+
+_NODE = TypeAdapter(SavedNode)
 
 
 def read_tree(content: bytes) -> Tree:
@@ -91,11 +97,11 @@ def _model(saved: SavedModel) -> Model:
 
 def _check_writable(tree: Tree) -> None:
     """Fails on half a surrogate pair, and on a number that is no date where it should be one."""
-    for piece in pieces(tree):
-        piece.encode()
-    for feature in tree.model.features:
-        for edge in feature.edges or ():
-            show_number(edge, feature.notation)
+    next(pieces(tree)).encode()  # the root holds the model, and so every name
+    for position, feature in enumerate(tree.model.features):
+        cuts = tree.threshold[tree.feature == position] if feature.numeric else np.array(feature.edges or ())
+        for end in (cuts.min(), cuts.max()) if len(cuts) else ():
+            show_number(float(end), feature.notation)
     for mean in tree.mean_range if tree.model.regression else ():
         show_amount(mean, tree.model.notation)
 
@@ -110,7 +116,7 @@ def assemble(root: Any, model: Model) -> Tree:
     todo = [(root, NONE)]
     while todo:
         fields, above = todo.pop()
-        node = SavedNode.model_validate(fields)
+        node = _NODE.validate_python(fields)
         depth.append(depth[above] + 1 if nodes else 0)
         _check(node, model, depth[-1])
         todo += [(child, len(nodes)) for child in reversed(node.children)]

@@ -90,7 +90,7 @@ def _branches(tree: Tree, node: int) -> dict[int, list[int]]:
     return {
         child: codes
         for child, codes in routing.taken(tree, node).items()
-        if tree.reason[child] != Reason.OTHER or tree.answer(child) != tree.answer(node)
+        if int(tree.reason[child]) != Reason.OTHER or tree.answer(child) != tree.answer(node)
     }
 
 
