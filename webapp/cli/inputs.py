@@ -1,7 +1,8 @@
 """From a command's files and options to tables and trees."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -47,17 +48,19 @@ def content_of(file: BinaryIO) -> bytes:
 def read(file: BinaryIO, options: dict[str, Any]) -> "Table":
     from webapp.tables.reader import read_table
 
-    try:
-        with progress_bar(_("Reading")) as pace:
-            table = read_table(content_of(file), build(Reading, options), limits(), pace.listener)
-    except Refusal as refusal:
-        raise in_file(file, refusal) from refusal
+    with naming(file), progress_bar(_("Reading")) as pace:
+        table = read_table(content_of(file), build(Reading, options), limits(), pace.listener)
     tell(*table.notes)
     return table
 
 
-def in_file(file: BinaryIO, refusal: Refusal) -> Refusal:
-    return Refusal(f"{file.name}: {refusal.message}", refusal.field)
+@contextmanager
+def naming(file: BinaryIO) -> Iterator[None]:
+    """A refusal says which file it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{file.name}: {refusal.message}", refusal.field) from refusal
 
 
 def saved_tree(options: dict[str, Any]) -> "Tree | None":
@@ -69,12 +72,10 @@ def saved_tree(options: dict[str, Any]) -> "Tree | None":
         options["table"] = io.BytesIO(content)
         options["table"].name = file.name
         return None
-    try:
+    with naming(file):
         if needless := given(Recipe, options) | given(Reading, options):
             raise Refusal(_("This file is a tree already, and this option needs a table."), min(needless))
         return open_tree(content + file.read())
-    except Refusal as refusal:
-        raise in_file(file, refusal) from refusal
 
 
 def materials(options: dict[str, Any]) -> list["Material"]:

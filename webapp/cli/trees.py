@@ -3,7 +3,7 @@
 import re
 import sys
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -13,9 +13,12 @@ from webapp.cli.console import emit, emit_each, progress_bar, tell
 from webapp.cli.inputs import FILE, format_option, output_option, reading_options, table_and_recipe
 from webapp.cli.options import build
 from webapp.errors import Refusal
-from webapp.i18n import _
+from webapp.i18n import _, prose
 from webapp.render.formats import FORMATS, find_format
 from webapp.tables.options import Reading
+
+if TYPE_CHECKING:
+    from webapp.engine.summary import Summary
 
 
 @click.command()
@@ -36,10 +39,8 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     from webapp.actions.growing import check_node
     from webapp.render.outline import PICTURE_BUDGET, View
 
-    chosen, several = (
-        find_format(form or (output and output.suffix.lower()[1:]) or "txt"),
-        len(options["target"]) > 1,
-    )
+    chosen = find_format(form or (output and output.suffix.lower()[1:]) or "txt")
+    several = len(options["target"]) > 1
     if not output and ((chosen.picture and several) or (chosen.binary and sys.stdout.isatty())):
         raise Refusal(_("This format needs a file to go to."), "output")
     view = View(node, depth, budget=PICTURE_BUDGET)
@@ -51,23 +52,24 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     for made_from in inputs.materials(options):
         fitted, summary = inputs.grown_from(made_from)
         check_node(fitted.tree, node)
-        suffix = "-" + re.sub(r"\W", "_", summary.target) if several else ""
-        file = output and output.with_stem(output.stem + suffix)
         content = chosen.write(fitted.tree, view)
-        if file or not several:
-            emit(content, file)
+        if not several:
+            emit(content, output)
+        elif output:
+            emit(content, output.with_stem(output.stem + "-" + re.sub(r"\W", "_", summary.target)))
         else:
             printed[summary.target] = content.decode()
-        if summary.training_accuracy is None:
-            fit = _("Training RMSE: {error}.").format(error=figures.amount(summary.rmse or 0))
-        else:
-            fit = _("Training accuracy: {accuracy}.").format(
-                accuracy=figures.percent(summary.training_accuracy)
-            )
-        size = _("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary))
-        tell(f"{size} {fit}")
+        tell(_in_words(summary))
     if printed:
         emit_each(printed, chosen.media_type == "application/json")
+
+
+def _in_words(summary: "Summary") -> str:
+    if summary.training_accuracy is None:
+        fit = _("Training RMSE: {error}.").format(error=figures.amount(summary.rmse or 0))
+    else:
+        fit = _("Training accuracy: {accuracy}.").format(accuracy=figures.percent(summary.training_accuracy))
+    return prose([_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary)), fit])
 
 
 @click.command()
@@ -99,12 +101,10 @@ def classify(saved: BinaryIO, rows: BinaryIO, form: str, output: Path | None, **
     from webapp.render.opening import open_tree
     from webapp.tables.writer import to_tsv
 
-    file = saved
-    try:
-        tree, file = open_tree(saved.read()), rows
+    with inputs.naming(saved):
+        tree = open_tree(saved.read())
+    with inputs.naming(rows):
         found = rows_of(tree, inputs.content_of(rows), build(Reading, options), inputs.limits())
-    except Refusal as refusal:
-        raise inputs.in_file(file, refusal) from refusal
     tell(*found.notes)
     with progress_bar(_("Classifying")) as pace:
         if form == "json":
