@@ -77,14 +77,17 @@ class Working:
         """Those that lead to the score come first."""
         if self.model.regression:
             return self._variance()
+        shown = dict.fromkeys((impurity, state.ENTROPY, state.GINI))
+        return [section for each in shown for section in self.sections_of(each, each == impurity)]
+
+    def sections_of(self, impurity: int, chosen: bool) -> list[Section]:
+        """Those of one impurity, which the recipe may have chosen. The gain ratio goes with entropy."""
+        if impurity != state.ENTROPY:
+            return self._fall(impurity, chosen)
         by_ratio = self.model.recipe.criterion == "gain-ratio"
-        found = self._fall(state.ENTROPY, impurity == state.ENTROPY and not by_ratio) + ratio_sections(
+        return self._fall(impurity, chosen and not by_ratio) + ratio_sections(
             self.table, self.split, by_ratio
         )
-        gini = self._fall(state.GINI, impurity == state.GINI)
-        if impurity == state.ERROR:
-            return self._fall(state.ERROR, True) + found + gini
-        return gini + found if impurity == state.GINI else found + gini
 
     def _fall(self, impurity: int, decides: bool) -> list[Section]:
         symbol, work, measure, node_title, average_title, fall_title, fields = MEASURES[impurity]

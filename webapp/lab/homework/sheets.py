@@ -89,7 +89,7 @@ def _blocks(hand: Hand) -> list[Lines]:
     for way in filter(None, map(node.usual, node.varied)):
         names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
         working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
-        sections = working.sections(impurity_of(node.model))
+        sections = working.sections_of(impurity_of(node.model), chosen=True)
         own, *lines = (line for part in sections if part.fields[0] in wanted for line in part.equations)
         blocks += [] if blocks else [Lines("", [_line(own)], _accepted(hand.impurity()))]
         blocks.append(Lines(_title(node, way), [_line(line) for line in lines], _accepted(hand.score(way))))
