@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from webapp.actions import tables
+from webapp.actions.site import Site
 from webapp.engine.dataset import gaps
 from webapp.engine.notation import show_number
+from webapp.storage.tables import TableRecord
 from webapp.tables.table import Column, NumericColumn
 
 MOST_VALUES = 6
@@ -21,10 +24,14 @@ class ColumnFacts:
     span: tuple[str, str] | None  # the least and the greatest number
 
 
-def describe(column: Column) -> ColumnFacts:
+def describe(site: Site, record: TableRecord) -> list[ColumnFacts]:
+    return site.remember((record.id, "columns"), lambda: [*map(_facts, tables.load(site, record).columns)])
+
+
+def _facts(column: Column) -> ColumnFacts:
     cells = column.numbers if isinstance(column, NumericColumn) else column.codes
-    known = cells[~gaps(cells)]
-    missing = len(cells) - len(known)
+    missing = int(np.count_nonzero(gap := gaps(cells)))
+    known = cells[~gap] if missing else cells
     if not isinstance(column, NumericColumn):
         counts = np.bincount(known, minlength=len(column.values))
         shown = np.sort(

@@ -3,8 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from webapp import ids
 from webapp.actions.site import Site
@@ -13,7 +14,7 @@ from webapp.i18n import _
 from webapp.storage import jobs, tables, usage
 
 KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
-TIDY_SECONDS = 30
+TIDY_SECONDS, CHECKPOINT_SECONDS = 30, 2
 log = logging.getLogger(__name__)
 
 
@@ -49,20 +50,27 @@ def tidy(site: Site) -> None:
 
 @contextmanager
 def kept_tidy(site: Site) -> Iterator[None]:
+    _try(tidying := partial(tidy, site))
+    with _every(TIDY_SECONDS, tidying), _every(CHECKPOINT_SECONDS, site.database.checkpoint):
+        yield
+
+
+def _try(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Exception:  # a full disk or a lost database may be mended by the next time
+        log.exception("The store could not be tidied")
+
+
+@contextmanager
+def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
     closing = threading.Event()
 
-    def try_to_tidy() -> None:
-        try:
-            tidy(site)
-        except Exception:  # a full disk or a lost database may be mended by the next time
-            log.exception("The store could not be tidied")
+    def repeat() -> None:
+        while not closing.wait(seconds):
+            _try(chore)
 
-    def keep() -> None:
-        while not closing.wait(TIDY_SECONDS):
-            try_to_tidy()
-
-    try_to_tidy()
-    (thread := threading.Thread(target=keep, daemon=True)).start()
+    (thread := threading.Thread(target=repeat, daemon=True)).start()
     try:
         yield
     finally:

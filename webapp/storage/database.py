@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from webapp.storage.space import Space, explain_full_disk
 
 FILE = "gaintree.sqlite"
 PATIENCE = 60  # seconds to wait for another writer
+LOG_PAGES = 10_000  # 40 MB; past these, a writer itself copies the write-ahead log into the database
 MIGRATING = 0x6761696E  # names the lock that servers which start together take in turn
 
 
@@ -36,7 +38,7 @@ class Database:
 
     def __init__(self, home: Path, url: str | None = None, quota: int | None = None) -> None:
         """PostgreSQL at `url`, or else SQLite in `home`. `quota` is in bytes."""
-        self.shared = bool(url)
+        self.shared, self._checkpointing = bool(url), threading.Lock()
         self.engine = _postgres(url) if url else _sqlite(home)
         self.space = Space(None if url else home, quota)
         self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
@@ -93,12 +95,18 @@ class Database:
         self.add(schema.secrets, name=name, value=secrets.token_hex(32))
         return str(self.rows(select(schema.secrets.c.value).filter_by(name=name))[0].value)
 
+    def checkpoint(self) -> None:
+        """Copy SQLite's write-ahead log into the database, so that no request has to. It holds up nobody."""
+        if not self.shared:
+            with self._checkpointing, self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
+
     def scrub(self) -> None:
         """Deleted rows linger in SQLite's write-ahead log until it is emptied. That holds up writers while
         it waits for readers, so it waits little, and `unscrubbed` says if it must be tried again."""
         if self.shared:
             return
-        with self.engine.connect() as connection:
+        with self._checkpointing, self.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 250")
             self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
@@ -133,7 +141,12 @@ def _sqlite(home: Path) -> Engine:
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+    for pragma in (
+        "journal_mode = WAL",
+        "foreign_keys = ON",
+        "secure_delete = ON",
+        f"wal_autocheckpoint = {LOG_PAGES}",
+    ):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -1,9 +1,10 @@
 """Uploads, and the tables that were read from them."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
@@ -104,16 +105,23 @@ def add_table(database: Database, table_id: str, upload_id: str, reading: Readin
     with database.engine.begin() as connection:
         if add_once(connection, tables, id=table_id, upload_id=upload_id, facts=facts, **values):
             for position, column in enumerate(table.columns):
-                kind = next(name for name, kind in KINDS.items() if isinstance(column, kind))
-                facts, arrays = codec.encode(column)
-                row = {
-                    "table_id": table_id,
-                    "position": position,
-                    "kind": kind,
-                    "facts": facts,
-                    "arrays": arrays,
-                }
-                add_once(connection, columns, **row)
+                add_once(connection, columns, table_id=table_id, position=position, **_encoded(column))
+
+
+def _encoded(column: Column) -> dict[str, Any]:
+    """Most categories have few values, whose codes then take a byte each."""
+    if isinstance(column, NominalColumn):
+        column = replace(column, codes=column.codes.astype(np.min_scalar_type(-len(column.values) - 1)))
+    facts, arrays = codec.encode(column)
+    kind = next(name for name, kind in KINDS.items() if isinstance(column, kind))
+    return {"kind": kind, "facts": facts, "arrays": arrays}
+
+
+def _decoded(kind: str, facts: str, arrays: bytes) -> Column:
+    column = codec.decode(KINDS[kind], facts, arrays)
+    return (
+        replace(column, codes=column.codes.astype(np.int32)) if isinstance(column, NominalColumn) else column
+    )
 
 
 @fact
@@ -129,9 +137,7 @@ def find_table(database: Database, table_id: str) -> TableRecord | None:
 def load_table(database: Database, table_id: str) -> Table | None:
     query = select(columns).filter_by(table_id=table_id).order_by(columns.c.position)
     with database.engine.connect() as connection:
-        parts = tuple(
-            codec.decode(KINDS[row.kind], row.facts, row.arrays) for row in connection.execute(query)
-        )
+        parts = tuple(_decoded(row.kind, row.facts, row.arrays) for row in connection.execute(query))
     row = database.row(select(tables.c.facts).filter_by(id=table_id))
     return codec.decode(Table, row.facts, columns=parts) if row else None
 

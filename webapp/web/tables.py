@@ -76,7 +76,7 @@ def table_page(
         table=table,
         summary=summary(table.decided, table.notes),
         example=examples().get(record.upload.example or ""),
-        facts=site().remember((record.id, "facts"), lambda: [describe(column) for column in table.columns]),
+        facts=describe(site(), record),
         usual=usual,
         counted=looks_counted(table),
         rows=table_rows(table, whole_number("at")),

@@ -17,13 +17,13 @@ def reply(body: BaseModel | bytes, status: int = 200) -> Response:
 
 
 def table_json(table_id: str) -> TableJson:
-    table = tables.load(site(), tables.find(site(), table_id))
+    table = tables.load(site(), record := tables.find(site(), table_id))
     return TableJson(
         id=table_id,
         url=url_for("tables.page", table_id=table_id, _external=True),
         rows=table.rows,
         columns=[
-            ColumnJson.model_validate(describe(column), from_attributes=True) for column in table.columns
+            ColumnJson.model_validate(facts, from_attributes=True) for facts in describe(site(), record)
         ],
         reading=table.decided,
         notes=[NoteJson.of(note) for note in table.notes],
