@@ -33,6 +33,8 @@ def known_browser() -> str | None:
 @fact
 def browser() -> str | None:
     """As `known_browser`, giving the browser its cookie if it has none."""
+    if known := known_browser():
+        return known
     _own_token()
     return known_browser()
 

@@ -29,11 +29,12 @@ WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout"
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
     try:
-        if evaluating.is_small(found.record):
-            return endings.follow(evaluating.start(site(), found.record, Trial()))
+        job = evaluating.start(site(), found.record, Trial()) if evaluating.is_small(found.record) else None
     except Refusal as refusal:
         return _page(found, {}, refusal=refusal)
-    return _page(found, {})
+    if job is None:
+        return _page(found, {})
+    return result(tree_id, job.result["evaluation"]) if job.state == "done" else endings.follow(job)
 
 
 @blueprint.post("")

@@ -42,7 +42,7 @@ def kept(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnVa
 
     @wraps(view)
     def answering(*args: P.args, **kwargs: P.kwargs) -> ResponseReturnValue:
-        if request.method != "GET" or request.form:
+        if request.method != "GET" or request.form or "token_blank" in g:  # or another kept view is calling
             return view(*args, **kwargs)
         root = _root()
         if (answer := _find(root)) is None:
