@@ -15,7 +15,7 @@ from webapp.notes import Note
 from webapp.tables import notes
 from webapp.tables.distinct import Distinct, values_named
 from webapp.tables.options import Reading
-from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, are_codes, cased_key, excerpt, key
+from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, are_codes, cased_key, excerpt, key, keys
 
 
 @dataclass
@@ -30,17 +30,18 @@ class Remarks:
 def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tuple[str, ...], Remarks]:
     """The code of each row, and the values."""
     texts: list[str] = cells.texts.to_pylist()
-    spellings = dict.fromkeys(compress(texts, (~cells.gaps(reading)).tolist()))
-    for dash in _dashes_for_gaps(spellings.keys(), reading):
+    gaps = cells.gaps(reading)
+    spellings = dict.fromkeys(compress(texts, (~gaps).tolist()))
+    for dash in (dashes := _dashes_for_gaps(spellings.keys(), reading)):
         del spellings[dash]
     remarks = Remarks(
-        missing=sorted({text for text in texts if text not in spellings} - GAPS),
+        missing=sorted({*compress(texts, gaps.tolist()), *dashes} - GAPS),
         kept=[text for text in spellings if len(text) < 5 and text.lower() in NOT_AVAILABLE],
     )
     values = tuple(spellings)
-    keys = _keys(name, values, reading, remarks)
-    if len(set(keys)) < len(values):
-        values, code = _merged(name, _groups(values, keys), cells, reading, remarks)
+    shared = _shared(name, values, reading, remarks)
+    if shared is not values and len(set(shared)) < len(values):
+        values, code = _merged(name, _groups(values, shared), cells, reading, remarks)
     elif len(values) < len(texts):
         code = {text: position for position, text in enumerate(values)}
     else:
@@ -53,27 +54,27 @@ def _dashes_for_gaps(spellings: Set[str], reading: Reading) -> Set[str]:
     dashes = {dash for dash in DASHES if dash in spellings} - values_named(reading)
     if not dashes or "+" in spellings or "＋" in spellings:
         return set()
-    return dashes if len(set(map(key, spellings - dashes))) > 1 else set()
+    return dashes if len(set(keys(spellings - dashes))) > 1 else set()
 
 
-def _keys(name: str, spellings: Sequence[str], reading: Reading, remarks: Remarks) -> Sequence[str]:
+def _shared(name: str, spellings: Sequence[str], reading: Reading, remarks: Remarks) -> Sequence[str]:
     """For each spelling, what it shares with the others of its value."""
     if reading.merge == "none":
         return spellings
     if reading.merge == "all" or not are_codes(spellings):
-        return list(map(key, spellings))
-    keys = list(map(cased_key, spellings))
-    codes = {code: key(code) for code in keys}
+        return keys(spellings)
+    cased = list(map(cased_key, spellings))
+    codes = {code: key(code) for code in cased}
     cases = Counter(codes.values())
     if twins := [code for code, folded in codes.items() if cases[folded] > 1]:
         remarks.notes.append(notes.codes_kept_apart(name, twins[: notes.MOST_LISTED + 1]))
-    return keys
+    return cased
 
 
-def _groups(spellings: Sequence[str], keys: Sequence[str]) -> list[list[str]]:
+def _groups(spellings: Sequence[str], shared: Sequence[str]) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
-    for text, shared in zip(spellings, keys, strict=True):
-        groups.setdefault(shared, []).append(text)
+    for text, same in zip(spellings, shared, strict=True):
+        groups.setdefault(same, []).append(text)
     return list(groups.values())
 
 

@@ -23,15 +23,17 @@ from webapp.tables.strings import Texts
 Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if there is just one
 
 
-def encode(texts: Texts, feature: Feature, reading: Reading, place: Place, stored: bool = False) -> Floats:
+def encode(
+    texts: Texts | Distinct, feature: Feature, reading: Reading, place: Place, stored: bool = False
+) -> Floats:
     """A number for each cell, or a value's code; NaN for a gap. `stored` is as for `read_numbers`."""
     notation = feature.notation or Notation()
     if notation.missing and reading.missing is None:
         reading = reading.model_copy(update={"missing": list(notation.missing)})
-    quick = feature.numeric and notation.kind == "number"
+    quick = feature.numeric and notation.kind == "number" and not isinstance(texts, Distinct)
     if quick and (figures := quick_numbers(texts, reading)):
         return figures.numbers
-    cells = Distinct.of(texts)
+    cells = texts if isinstance(texts, Distinct) else Distinct.of(texts)
     if feature.values is not None:
         return _codes(cells, feature, feature.values, reading, stored)[cells.index]
     gaps = cells.gaps_among_numbers(reading)

@@ -7,7 +7,7 @@ feature, and a value's code or UNSEEN for a nominal one. Gaps, and the features 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
@@ -59,18 +59,21 @@ def read_rows(content: bytes, model: Model, needed: Sequence[int], reading: Read
     places = _places([name for name, _named in names], model, needed)
 
     matrix = np.full((grid.rows, len(model.features)), np.nan)
-    for position, place in places.items():
-        matrix[:, position] = _encoded(grid, place, model.features[position], reading)
-    columns = [_as_given(cells, *name) for cells, name in zip(grid.columns, names, strict=True)]
-    for position, place in places.items():
-        if (feature := model.features[position]).numeric and isinstance(columns[place], NominalColumn):
-            numbers = matrix[:, position].copy()
-            columns[place] = NumericColumn(names[place][0], numbers, feature.notation or Notation())
+    positions = {place: position for position, place in places.items()}
+    columns = []
+    for place, (name, named) in enumerate(names):
+        column, cells = _as_given(grid.columns[place], name, named)
+        if place in positions:
+            feature = model.features[positions[place]]
+            matrix[:, positions[place]] = numbers = _encoded(grid, place, cells, feature, reading)
+            if feature.numeric and isinstance(column, NominalColumn):
+                column = NumericColumn(name, numbers, feature.notation or Notation())
+        columns.append(column)
     decided = reading.model_copy(update=grid.decided)
     return Rows(matrix, Table(grid.rows, tuple(columns), decided, tuple(grid.notes), grid.sheets))
 
 
-def _encoded(grid: Grid, place: int, feature: Feature, reading: Reading) -> Floats:
+def _encoded(grid: Grid, place: int, cells: Texts | Distinct, feature: Feature, reading: Reading) -> Floats:
     def on_line(row: int) -> str:
         return _("on line {line}").format(line=grid.record(row).line)
 
@@ -80,7 +83,7 @@ def _encoded(grid: Grid, place: int, feature: Feature, reading: Reading) -> Floa
     if points and not reading.decimal:  # as in a table
         reading = reading.model_copy(update={"decimal": "point"})
     stored = grid.said_of(place).kind in ("stored", "numbers")
-    return encode(grid.columns[place], feature, reading, on_line, stored)
+    return encode(cells, feature, reading, on_line, stored)
 
 
 def _is_one_column(content: bytes, model: Model, position: int) -> bool:
@@ -119,8 +122,8 @@ def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
         if any(map(is_word, names)):
             return True
         # Every name may be misspelt.
-        meant = {closest(word, model.columns) for word in filter(is_word, filled[:5])} - {None}
-        return len(meant) == len(filled[:5]) > 1
+        meant = set(takewhile(bool, (closest(cell, model.columns) for cell in filled[:5])))
+        return len(meant) == len(filled[:5]) > 1 and all(map(is_word, filled[:5]))
 
     return is_header
 
@@ -171,9 +174,10 @@ def _places(names: list[str], model: Model, needed: Sequence[int]) -> dict[int, 
     return places
 
 
-def _as_given(cells: Texts, name: str, named: bool) -> Column:
-    """A column that is only passed through, so nothing in it is merged or refused."""
+def _as_given(cells: Texts, name: str, named: bool) -> tuple[Column, Texts | Distinct]:
+    """A column to pass through, with nothing merged or refused; and its cells as far as they were read."""
     if figures := plain_numbers(cells):
-        return NumericColumn(name, figures.numbers, figures.notation, named, figures.decimals)
-    codes, values, _remarks = categories(name, Distinct.of(cells), _VERBATIM)
-    return NominalColumn(name, codes, values, named)
+        return NumericColumn(name, figures.numbers, figures.notation, named, figures.decimals), cells
+    distinct = Distinct.of(cells)
+    codes, values, _remarks = categories(name, distinct, _VERBATIM)
+    return NominalColumn(name, codes, values, named), distinct

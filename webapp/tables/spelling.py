@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
 GAPS = frozenset({"", "?", "？"})
@@ -50,6 +50,14 @@ def key(text: str) -> str:
     return cased_key(text).casefold()
 
 
+def keys(texts: Collection[str]) -> list[str]:
+    """The `key` of each. Where only case is left to fold, that is done for all at once."""
+    lines = "\n".join([*texts, ""])
+    if ".\n" in lines or "。\n" in lines or narrow(lines) != lines:
+        return list(map(key, texts))
+    return lines.casefold().split("\n")[:-1]
+
+
 def are_codes(values: Iterable[str]) -> bool:
     """Whether these are all of one or two characters, where case may carry meaning: AA, Aa, aa."""
     return all(len(cased_key(value)) <= 2 for value in values)
@@ -77,7 +85,7 @@ class Lookup:
     @cached_property
     def cased(self) -> bool:
         """Whether case tells some of the texts apart."""
-        return are_codes(self._texts) and len(set(map(key, self._texts))) < len(self._texts)
+        return are_codes(self._texts) and len(set(keys(self._texts))) < len(self._texts)
 
     @cached_property
     def _loose(self) -> dict[str, int | None]:
