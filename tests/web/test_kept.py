@@ -143,3 +143,10 @@ def test_the_memory_for_answers_is_bounded(app, site, client):
     with rendered(app) as templates:
         assert [client.get(f"{tree}?turn={turn}").status_code for turn in (29, 0)] == [200, 200]
     assert (sum(len(page.data) for page in pages) > 100_000, templates) == (True, ["tree.html"])
+
+
+def test_a_browser_keeps_for_good_only_the_files_of_this_version(client):
+    linked = re.search(r'href="(/static/\w+/base.css)"', client.get("/").text)[1]
+    for path in (linked, "/static/base.css", "/static/older/base.css"):
+        with client.get(path) as reply:
+            assert (reply.status_code, reply.cache_control.immutable) == (200, path == linked)

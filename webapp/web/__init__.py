@@ -13,7 +13,7 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import context, errors, floods, preferences, safety, templating
+from webapp.web import assets, context, errors, floods, preferences, safety, templating
 from webapp.web.reach import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
@@ -49,7 +49,7 @@ def create_app(site: Site) -> APIFlask:
     site.visitor = lambda: context.known_browser() if has_request_context() else None
     for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
-    for concern in (preferences, errors, safety, floods, templating):
+    for concern in (preferences, errors, safety, floods, templating, assets):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
     return app

@@ -1,0 +1,32 @@
+"""Styles and scripts are linked under a digest of them all, so a browser need not ask again on each page."""
+
+from hashlib import sha256
+from typing import Any
+
+from flask import Flask, Response, request
+
+from webapp.folders import STATIC
+
+FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+def install(app: Flask) -> None:
+    contents = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
+    folder = f"{sha256(contents).hexdigest()[:12]}/"
+
+    @app.url_defaults
+    def link(endpoint: str, values: dict[str, Any]) -> None:
+        if endpoint == "static":
+            values["filename"] = folder + values["filename"]
+
+    # During an upgrade, a page of one server may ask another for a file under a digest that is not its own.
+    @app.url_value_preprocessor
+    def find(endpoint: str | None, values: dict[str, Any] | None) -> None:
+        if endpoint == "static" and values:
+            values["filename"] = values["filename"].rpartition("/")[2]
+
+    @app.after_request
+    def keep(response: Response) -> Response:
+        if response.status_code == 200 and request.path.startswith(f"{app.static_url_path}/{folder}"):
+            response.headers["Cache-Control"] = FOR_GOOD
+        return response
