@@ -107,8 +107,8 @@ def test_a_large_view_is_made_once_by_a_job_and_is_the_same(start, monkeypatch):
     views = [f"/t/{tree}.svg?fold=2&decimals=5", f"/t/{tree}.json", f"/api/trees/{tree}/nodes/2"]
     quick = [client.get(view).data for view in views]
     client.site.forget({tree})
-    for limit in ("QUICK_BOXES", "QUICK_NODES", "QUICK_NODE_CELLS"):
-        monkeypatch.setattr(f"webapp.actions.trees.{limit}", 0)
+    for limit in ("exporting.QUICK_BOXES", "exporting.QUICK_NODES", "trees.QUICK_NODE_CELLS"):
+        monkeypatch.setattr(f"webapp.actions.{limit}", 0)
     with monkeypatch.context() as patch, ThreadPoolExecutor(6) as pool:
         patch.setattr(client.site.jobs, "_take_more", lambda: None)
         replies = list(pool.map(lambda view: client.application.test_client().get(view), views * 4))

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import numpy as np
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -14,10 +15,14 @@ from tests.hosting.remote import noise
 from tests.support import example
 from webapp.actions import hosting
 from webapp.cli import main
+from webapp.engine.model import MISSING
 from webapp.errors import Refusal
 from webapp.storage import backup, jobs, schema, usage
+from webapp.storage import tables as stored
 from webapp.storage.database import Database
 from webapp.storage.tables import Upload, add_upload
+from webapp.tables.options import Reading
+from webapp.tables.table import NominalColumn, Table
 
 
 @pytest.fixture
@@ -74,6 +79,16 @@ def test_a_kept_page_goes_at_once_with_anything_that_another_server_deletes(star
     assert delete(one, table) == 204
     assert {other.get(view).status_code for view in views} == {404}
     assert table["id"] not in other.get(kept_table["url"]).text
+
+
+@pytest.mark.parametrize("count", [2, 127, 128, 129, 40_000])
+def test_a_categorys_codes_come_back_as_they_were(start, count):
+    site, codes = start().site, np.arange(MISSING, count, dtype=np.int32)
+    table = Table(len(codes), (NominalColumn("x", codes, tuple(map(str, range(count)))),), Reading())
+    stored.add_upload(site.database, stored.Upload("upload", ""), b"")
+    stored.add_table(site.database, "table", "upload", Reading(), table)
+    loaded = stored.load_table(site.database, "table").columns[0].codes
+    assert (loaded.dtype, loaded.tolist()) == (codes.dtype, codes.tolist())
 
 
 def test_an_id_that_no_database_can_hold_is_not_found(start, store):

@@ -7,8 +7,7 @@ from sqlalchemy import func, select
 
 from tests.homework.test_marking import BOOK
 from tests.support import example
-from webapp.storage.exercises import attempts, exercises
-from webapp.storage.schema import jobs
+from webapp.storage.schema import attempts, exercises, jobs
 
 ROOT = {"entropy": "0.940", "gains": BOOK, "feature": "Outlook"}
 

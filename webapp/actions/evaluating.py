@@ -63,8 +63,7 @@ def evaluate_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pac
         else:
             tree = trees.load(site, record)
             outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
-        with site.database.engine.begin() as connection:
-            results.add_result(connection, record.id, name, outcomes, trial.table or None)
+        results.store_result(site.database, record.id, name, outcomes, trial.table or None)
     return Outcome({"evaluation": name})
 
 
@@ -106,11 +105,9 @@ def worst_rows(
             actual, predicted = map(outcomes.classes.index, cell)
             wanted = (outcomes.actual == actual) & (outcomes.predicted == predicted)
         chosen = np.flatnonzero(wanted)[np.argsort(outcomes.origin[wanted], kind="stable")]
+    # A table of counts has each row many times.
     _rows, first, times = np.unique(outcomes.origin[chosen], return_index=True, return_counts=True)
-    chosen, times = (
-        chosen[np.sort(first)],
-        times[np.argsort(first)],
-    )  # a table of counts has each row many times
+    chosen, times = chosen[np.sort(first)], times[np.argsort(first)]
     page = table_rows(tables.load(site, found.table), start, outcomes.origin[chosen])
     shown = slice(page.start, page.start + page.size)
     answers = [

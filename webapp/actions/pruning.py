@@ -37,8 +37,7 @@ def start_curve(site: Site, record: TreeRecord) -> Job:
 def find_curve(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
     if not results.has_result(site.database, args["tree"], "curve"):
         found = overfitting(*trees.material(site, trees.find(site, args["tree"]), pace), pace)
-        with site.database.engine.begin() as connection:
-            results.add_result(connection, args["tree"], "curve", found)
+        results.store_result(site.database, args["tree"], "curve", found)
     return Outcome({})
 
 

@@ -48,8 +48,7 @@ def find_smallest(site: Site, args: dict[str, Any], _content: bytes, pace: Pace)
         given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
         pace,
     )
-    with site.database.engine.begin() as connection:
-        results.add_result(connection, smallest, f"fewest {args['goal']}", Finding(args["goal"], proven))
+    results.store_result(site.database, smallest, f"fewest {args['goal']}", Finding(args["goal"], proven))
     return Outcome({"trees": [greedy, smallest]})
 
 

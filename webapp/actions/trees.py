@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from webapp.actions import growing, tables
 from webapp.actions.fields import parse
 from webapp.actions.site import Site
@@ -20,10 +18,7 @@ from webapp.figures import style
 from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.render.formats import find_format
 from webapp.render.gains import NodeGains, report
-from webapp.render.outline import PAGE_BUDGET, View, outline
-from webapp.render.preview import preview
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
@@ -32,7 +27,7 @@ from webapp.tables.aligned import dataset_of
 from webapp.tables.table import Table
 
 QUICK_CELLS = 4_000_000
-QUICK_NODE_CELLS, QUICK_NODES, QUICK_BOXES = 4_000_000, 50_000, 200  # past these, a view is made by a job
+QUICK_NODE_CELLS = 4_000_000  # past these, a gain table is made by a job
 
 
 def no_tree() -> NotFound:
@@ -157,35 +152,3 @@ def score_node(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -
     record, node = find(site, args["tree"]), args["node"]
     found = report(load(site, record), node, gain_table(site, record, node), args["sees_rows"])
     return Outcome({}, found.model_dump_json().encode())
-
-
-def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:
-    """A picture within a page is drawn in the request, since its `img` cannot wait for a job."""
-    form, tree = find_format(format_name), load(site, record)
-    view = view if form.picture else View()
-
-    def write() -> bytes:
-        if form.picture:
-            quick = view.budget <= PAGE_BUDGET or len(outline(tree, view)) <= QUICK_BOXES
-        else:
-            quick = len(tree) <= QUICK_NODES
-        if quick:
-            return form.write(tree, view)
-        shown = {
-            name: sorted(part) if isinstance(part, frozenset) else part for name, part in vars(view).items()
-        }
-        args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
-        return large_view(site, write_tree, args, record.upload.id)
-
-    return site.remember_worded((record.id, format_name, view), write)
-
-
-@task
-def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
-    view = TypeAdapter(View).validate_python(args["shown"])
-    return Outcome({}, find_format(args["format"]).write(load(site, find(site, args["tree"])), view))
-
-
-def preview_picture(site: Site, record: TreeRecord) -> bytes:
-    tree = load(site, record)
-    return site.remember_worded((record.id, "preview"), lambda: preview(tree))

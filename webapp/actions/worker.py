@@ -11,6 +11,7 @@ from webapp.actions import (  # noqa: F401  they register their tasks
     batches,
     evaluating,
     exercises_printing,
+    exporting,
     importing,
     pruning,
     searching,

@@ -12,9 +12,7 @@ from webapp.engine.tree import NONE, Tree
 
 
 class Standing(NamedTuple):
-    doubts: list[
-        float
-    ]  # before any answer and after each: bits left or, in regression, the standard deviation
+    doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats
 

@@ -99,6 +99,5 @@ def _subsets(dataset: Dataset, tallies: Floats, target: Amounts) -> Mask:
         found = np.concatenate(
             [*([] if ordered else [singles]), *(rank < np.arange(1, count)[:, None] for rank in ranks)]
         )
-    return np.asarray(
-        np.unique(found == found[:, :1], axis=0)[::-1]
-    )  # the first value takes the first branch
+    with_first = found == found[:, :1]  # the first value takes the first branch
+    return np.asarray(np.unique(with_first, axis=0)[::-1])

@@ -4,13 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
-    JSON,
-    Column,
-    Float,
-    Integer,
-    String,
-    Table,
-    Text,
     delete,
     func,
     insert,
@@ -19,38 +12,7 @@ from sqlalchemy import (
 )
 
 from webapp.storage.database import Database
-from webapp.storage.schema import ID, _belongs_to, jobs, metadata
-
-exercises = Table(
-    "exercises",
-    metadata,
-    Column("id", ID, primary_key=True),
-    _belongs_to("table_id", "tables", nullable=False),
-    Column("teacher_key", ID, nullable=False, index=True, unique=True),
-    Column("seed", ID, nullable=False),
-    Column("browser", ID, index=True),
-    Column("state", String(16), nullable=False),  # open, closed or released
-    Column("created", Float, nullable=False),
-    Column("setup", JSON, nullable=False),
-    Column("model", JSON, nullable=False),
-    Column("cells", JSON, nullable=False),
-)
-
-attempts = Table(
-    "attempts",
-    metadata,
-    Column("id", ID, primary_key=True),
-    _belongs_to("exercise_id", "exercises", nullable=False),
-    Column("student", Text, nullable=False),
-    Column("name_key", Text, nullable=False),
-    Column("browser", ID),
-    Column("created", Float, nullable=False),
-    Column("updated", Float, nullable=False),
-    Column("version", Integer, nullable=False),  # counts the changes, so that two at once lose neither
-    Column("cells", JSON, nullable=False),
-    Column("entries", JSON, nullable=False),
-    Column("tally", JSON, nullable=False),
-)
+from webapp.storage.schema import attempts, exercises, jobs
 
 
 @dataclass(frozen=True)

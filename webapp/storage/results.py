@@ -10,8 +10,8 @@ from webapp.storage.facts import fact, settled
 from webapp.storage.schema import results
 
 T = TypeVar("T")
-_NAMED = {"tree_id": bindparam("tree"), "name": bindparam("name")}
-_HAS, _LOAD = (select(what).filter_by(**_NAMED) for what in (results.c.name, results))
+_NAMED = (results.c.tree_id == bindparam("tree")) & (results.c.name == bindparam("name"))
+_HAS, _LOAD = (select(what).where(_NAMED) for what in (results.c.name, results))
 
 
 def add_result(
@@ -20,6 +20,14 @@ def add_result(
     """One that tells of another table's rows names that table, and is deleted with it."""
     facts, arrays = codec.encode(value)
     add_once(connection, results, tree_id=tree_id, name=name, table_id=table_id, facts=facts, arrays=arrays)
+
+
+def store_result(
+    database: Database, tree_id: str, name: str, value: object, table_id: str | None = None
+) -> None:
+    """As `add_result`, in a transaction of its own."""
+    with database.engine.begin() as connection:
+        add_result(connection, tree_id, name, value, table_id)
 
 
 @fact

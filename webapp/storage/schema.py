@@ -106,3 +106,34 @@ jobs = Table(
     Column("result", JSON),
     Column("content", LargeBinary),  # a file to work on, and when the work is done, the file that it made
 )
+
+exercises = Table(
+    "exercises",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("table_id", "tables", nullable=False),
+    Column("teacher_key", ID, nullable=False, index=True, unique=True),
+    Column("seed", ID, nullable=False),
+    Column("browser", ID, index=True),
+    Column("state", String(16), nullable=False),  # open, closed or released
+    Column("created", Float, nullable=False),
+    Column("setup", JSON, nullable=False),
+    Column("model", JSON, nullable=False),
+    Column("cells", JSON, nullable=False),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", ID, primary_key=True),
+    _belongs_to("exercise_id", "exercises", nullable=False),
+    Column("student", Text, nullable=False),
+    Column("name_key", Text, nullable=False),
+    Column("browser", ID),
+    Column("created", Float, nullable=False),
+    Column("updated", Float, nullable=False),
+    Column("version", Integer, nullable=False),  # counts the changes, so that two at once lose neither
+    Column("cells", JSON, nullable=False),
+    Column("entries", JSON, nullable=False),
+    Column("tally", JSON, nullable=False),
+)

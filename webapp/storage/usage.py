@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, delete, func, select
 
 from webapp.storage.database import Database
-from webapp.storage.exercises import attempts, exercises
-from webapp.storage.schema import columns, jobs, results, tables, trees, uploads
+from webapp.storage.schema import attempts, columns, exercises, jobs, results, tables, trees, uploads
 from webapp.storage.space import row_size
 
 IDS_IN_A_QUERY = 500

@@ -39,5 +39,10 @@ def browser() -> str | None:
     return known_browser()
 
 
+def owner_key() -> str | None:
+    """A caller of the API has no cookie, and shows this in its place."""
+    return request.authorization.token if request.authorization else None
+
+
 def whole_number(name: str, default: int = 0) -> int:
     return request.args.get(name, default, type=int)

@@ -14,7 +14,7 @@ from webapp.i18n import _
 from webapp.render import plots
 from webapp.web import endings
 from webapp.web.context import browser, site, whole_number
-from webapp.web.forms import from_form
+from webapp.web.forms import from_form, sent_file
 from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen, sees_rows
 from webapp.web.tables import other_tables
@@ -41,12 +41,9 @@ def page(tree_id: str) -> ResponseReturnValue:
 def start(tree_id: str) -> ResponseReturnValue:
     found, form = seen(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
     try:
-        way, file = WAYS.get(form.get("way", ""), "folds"), request.files.get("file")
-        if file and file.filename:
-            way, form["table"] = (
-                "table",
-                tables.read_now(site(), file.filename, file.read(), browser(), "table"),
-            )
+        way = WAYS.get(form.get("way", ""), "folds")
+        if file := sent_file():
+            way, form["table"] = "table", tables.read_now(site(), *file, browser(), "table")
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)

@@ -1,18 +1,34 @@
-"""Between the text of a form and the values of a model's fields."""
+"""Between what a form sends and the values that an action takes."""
 
 import csv
 import io
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+from flask import request
 from pydantic_core import from_json
 
 from webapp.actions.fields import Field, split_list
 from webapp.errors import Refusal
 from webapp.figures import shortest
 from webapp.i18n import _
+
+
+class SentFile(NamedTuple):
+    name: str
+    content: bytes
+
+
+def sent_file(field: str = "file") -> SentFile | None:
+    """None if no file was chosen, or if the form was sent by the button for what was pasted."""
+    file = request.files.get(field)
+    return (
+        SentFile(file.filename, file.read())
+        if file and file.filename and "paste" not in request.form
+        else None
+    )
 
 
 def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web import endings, reading_form
 from webapp.web.context import browser, known_browser, site
+from webapp.web.forms import sent_file
 from webapp.web.tables import unread_page
 
 blueprint = Blueprint("front", __name__)
@@ -30,10 +31,9 @@ def page(error: str | None = None) -> str:
 
 @blueprint.post("/")
 def upload() -> ResponseReturnValue:
-    file, pasted = request.files.get("file"), request.form.get("text", "")
-    if file and file.filename and "paste" not in request.form:
-        return _read(tables.receive(site(), file.filename, file.read(), browser()))
-    if not pasted.strip():
+    if file := sent_file():
+        return _read(tables.receive(site(), *file, browser()))
+    if not (pasted := request.form.get("text", "")).strip():
         return page(_("Choose a file, or paste some cells, first.")), 400
     return _read(tables.receive(site(), request.form.get("name") or None, pasted.encode(), browser()))
 

@@ -7,6 +7,7 @@ from webapp.actions import importing
 from webapp.errors import Refusal
 from webapp.web import endings
 from webapp.web.context import browser, site
+from webapp.web.forms import sent_file
 from webapp.web.seen import seen
 
 blueprint = Blueprint("importing", __name__)
@@ -19,11 +20,7 @@ def page(error: str | None = None) -> str:
 
 @blueprint.post("/open")
 def send() -> ResponseReturnValue:
-    file = request.files.get("file")
-    if file and file.filename and "paste" not in request.form:
-        name, content = file.filename, file.read()
-    else:
-        name, content = None, request.form.get("tree", "").encode()
+    name, content = sent_file() or (None, request.form.get("tree", "").encode())
     try:
         return endings.follow(importing.start(site(), name, content, browser()))
     except Refusal as refusal:

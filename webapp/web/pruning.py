@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from webapp.actions import evaluating, pruning, trees
 from webapp.errors import Refusal
 from webapp.figures import shortest
-from webapp.i18n import language
 from webapp.render import plots
 from webapp.render import pruning as words
 from webapp.render.outline import View
@@ -73,8 +72,8 @@ def page(tree_id: str) -> ResponseReturnValue:
 @kept
 def greyed(tree_id: str) -> Response:
     found = seen_with_rows(tree_id)
-    key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"), language.get())
-    return Response(site().remember(key, lambda: picture(_scene(found), "png")), mimetype="image/png")
+    key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"))
+    return Response(site().remember_worded(key, lambda: picture(_scene(found), "png")), mimetype="image/png")
 
 
 @blueprint.post("/curve")

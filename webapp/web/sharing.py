@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import sharing, tables, trees
+from webapp.actions import exporting, sharing, tables, trees
 from webapp.render.discretion import FEW_ROWS
 from webapp.render.qr import qr_svg
 from webapp.web import endings
@@ -66,7 +66,7 @@ def projector(tree_id: str) -> str:
 @blueprint.get("/t/<tree_id>/preview.png")
 @kept
 def preview(tree_id: str) -> Response:
-    return Response(trees.preview_picture(site(), trees.find(site(), tree_id)), mimetype="image/png")
+    return Response(exporting.preview_picture(site(), trees.find(site(), tree_id)), mimetype="image/png")
 
 
 @blueprint.get("/d/<table_id>/t/<tree_id>")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, render_template
 
-from webapp.actions import trees
+from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.errors import NotFound
 from webapp.i18n import _
@@ -45,4 +45,6 @@ def page(tree_id: str, step: int) -> str:
 @kept
 def picture(tree_id: str, step: int) -> Response:
     found = seen(tree_id)
-    return Response(trees.export(site(), found.record, "png", _step(found, step)[1]), mimetype="image/png")
+    return Response(
+        exporting.export(site(), found.record, "png", _step(found, step)[1]), mimetype="image/png"
+    )

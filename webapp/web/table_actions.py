@@ -10,6 +10,7 @@ from webapp.tables.options import Reading
 from webapp.tables.writer import to_tsv
 from webapp.web import endings, reading_form
 from webapp.web.context import browser, site
+from webapp.web.forms import sent_file
 from webapp.web.kept import kept
 from webapp.web.tables import editable, table_page
 
@@ -22,8 +23,8 @@ def send(table_id: str) -> ResponseReturnValue:
     record, form = tables.find(site(), table_id, browser()), request.form.to_dict()
     form.pop("csrf_token", None)
     try:
-        if (file := request.files.get("validation_file")) and file.filename:
-            form["validation"] = tables.read_now(site(), file.filename, file.read(), browser(), "validation")
+        if file := sent_file("validation_file"):
+            form["validation"] = tables.read_now(site(), *file, browser(), "validation")
         reading = reading_form.read_again(form, record, tables.load(site(), record))
         if reading != Reading(**record.reading):
             return endings.follow(tables.read_again(site(), record, reading, browser(), form=form))

@@ -29,14 +29,14 @@ class Address:
 
     def node(self, name: str, default: int = 0) -> int:
         text = self.query.get(name) or str(default)
-        if not (text.isdecimal() and len(text) < 12):
+        if not _is_whole(text):
             raise NotFound(_("A node is given by its number, not by “{text}”.").format(text=text[:40]))
         check_node(self.tree, int(text))
         return int(text)
 
     def nodes(self, name: str) -> frozenset[int]:
         parts = self.query.get(name, "").split(".")
-        return frozenset(int(p) for p in parts if p.isdecimal() and len(p) < 12 and int(p) < len(self.tree))
+        return frozenset(int(p) for p in parts if _is_whole(p) and int(p) < len(self.tree))
 
     @property
     def row(self) -> dict[str, str]:
@@ -53,7 +53,7 @@ class Address:
 
     def view(self, root: int, budget: int, lit: frozenset[int], chosen: int | None) -> View:
         depth = self.query.get("depth") or None
-        if depth is not None and not (depth.isdecimal() and len(depth) < 12):
+        if depth is not None and not _is_whole(depth):
             raise Refusal(_("{place} must be a whole number.").format(place="depth"))
         levels = None if depth is None else int(depth)
         return View(
@@ -85,6 +85,10 @@ class Address:
 
     def without_row(self) -> "Address":
         return replace(self, query={k: v for k, v in self.query.items() if not k.startswith(ROW)})
+
+
+def _is_whole(text: str) -> bool:
+    return text.isdecimal() and len(text) < 12
 
 
 def _joined(nodes: frozenset[int]) -> str | None:

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, render_template, request
 
-from webapp.actions import trees
+from webapp.actions import exporting, trees
 from webapp.actions.classifying import answer_row
 from webapp.render.formats import find_format
 from webapp.render.outline import PAGE_BUDGET, PICTURE_BUDGET
@@ -26,7 +26,7 @@ def file(tree_id: str, format_name: str) -> Response:
     view = address.view(
         address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
     )
-    response = Response(trees.export(site(), record, format_name, view), mimetype=form.media_type)
+    response = Response(exporting.export(site(), record, format_name, view), mimetype=form.media_type)
     if "download" in request.args:  # a link's own `download` would hide a refusal
         response.headers.set("Content-Disposition", "attachment", filename=f"tree.{format_name}")
     response.access_control_allow_origin = (

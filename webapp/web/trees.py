@@ -17,6 +17,7 @@ from webapp.render.outline import PAGE_BUDGET
 from webapp.web import endings, reading_form
 from webapp.web.context import site, whole_number
 from webapp.web.errors import status_of
+from webapp.web.forms import sent_file
 from webapp.web.kept import kept
 from webapp.web.seen import drawn, seen
 from webapp.web.tables import editable
@@ -67,12 +68,12 @@ def page(
 
 @blueprint.post("")
 def classify_file(tree_id: str) -> ResponseReturnValue:
-    record, file = trees.find(site(), tree_id), request.files.get("file")
+    record, file = trees.find(site(), tree_id), sent_file()
     try:
-        if file is None or not file.filename:
+        if file is None:
             raise Refusal(_("Choose a file of rows first."))
         return endings.follow(
-            *batches.classify_file(site(), record, file.read(), reading_form.read(request.form))
+            *batches.classify_file(site(), record, file.content, reading_form.read(request.form))
         )
     except Refusal as refusal:
         return page(tree_id, refusal)
@@ -87,7 +88,8 @@ def printable(tree_id: str) -> str:
     first, gain_tables, cells = Address.of_request(tree_id, tree).node("node"), [], 0.0
     for node in range(first, min(first + PRINTED_NODES, len(tree))):
         gain_tables.append(found.gains(node))
-        cells += (tree.weight[node] + 500) * len(tree.model.features)
+        on_the_way = tree.weight[tree.path(node)].sum()  # its rows are found again from the root
+        cells += (tree.weight[node] + 500) * len(tree.model.features) + on_the_way
         if cells > PRINTED_CELLS:
             break
     following = first + len(gain_tables)

@@ -1,6 +1,6 @@
 """Tables in the API."""
 
-from flask import Response, request
+from flask import Response
 
 from webapp.actions import tables
 from webapp.tables.options import Reading
@@ -8,7 +8,7 @@ from webapp.web.api.bodies import reply, table_json
 from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
 from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
-from webapp.web.context import site
+from webapp.web.context import owner_key, site
 from webapp.web.kept import kept
 
 
@@ -39,6 +39,5 @@ def delete_table(table_id: str) -> Response:
 
     Send the header `Authorization: Bearer OWNER_KEY`.
     """
-    key = request.authorization.token if request.authorization else None
-    tables.delete(site(), tables.find(site(), table_id).upload, key=key)
+    tables.delete(site(), tables.find(site(), table_id).upload, key=owner_key())
     return Response(status=204)

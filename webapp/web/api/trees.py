@@ -1,6 +1,6 @@
 """Trees in the API."""
 
-from flask import Response, request
+from flask import Response
 
 from webapp.actions import batches, evaluating, importing, pruning, tables, trees
 from webapp.engine.evaluate import Trial
@@ -21,7 +21,7 @@ from webapp.web.api.schemas import (
     TreeFile,
     TreeJson,
 )
-from webapp.web.context import site
+from webapp.web.context import owner_key, site
 from webapp.web.kept import kept
 
 STEPS = 200
@@ -53,8 +53,7 @@ def delete_tree(tree_id: str) -> Response:
 
     Send the header `Authorization: Bearer OWNER_KEY`.
     """
-    key = request.authorization.token if request.authorization else None
-    importing.delete(site(), trees.find(site(), tree_id), key=key)
+    importing.delete(site(), trees.find(site(), tree_id), key=owner_key())
     return Response(status=204)
 
 

@@ -1,0 +1,52 @@
+"""A stored tree as a file."""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from webapp.actions import trees
+from webapp.actions.site import Site
+from webapp.actions.work import large_view, task
+from webapp.engine.pace import Pace
+from webapp.figures import style
+from webapp.jobs import Outcome
+from webapp.render.formats import find_format
+from webapp.render.outline import PAGE_BUDGET, View, outline
+from webapp.render.preview import preview
+from webapp.storage.trees import TreeRecord
+
+QUICK_NODES, QUICK_BOXES = 50_000, 200  # past these, a file is made by a job
+
+
+def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:
+    """A picture within a page is drawn in the request, since its `img` cannot wait for a job."""
+    form, tree = find_format(format_name), trees.load(site, record)
+    view = view if form.picture else View()
+
+    def write() -> bytes:
+        if form.picture:
+            quick = view.budget <= PAGE_BUDGET or len(outline(tree, view)) <= QUICK_BOXES
+        else:
+            quick = len(tree) <= QUICK_NODES
+        if quick:
+            return form.write(tree, view)
+        shown = {
+            name: sorted(part) if isinstance(part, frozenset) else part for name, part in vars(view).items()
+        }
+        args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
+        return large_view(site, write_tree, args, record.upload.id)
+
+    return site.remember_worded((record.id, format_name, view), write)
+
+
+@task
+def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
+    view = TypeAdapter(View).validate_python(args["shown"])
+    return Outcome(
+        {}, find_format(args["format"]).write(trees.load(site, trees.find(site, args["tree"])), view)
+    )
+
+
+def preview_picture(site: Site, record: TreeRecord) -> bytes:
+    tree = trees.load(site, record)
+    return site.remember_worded((record.id, "preview"), lambda: preview(tree))
