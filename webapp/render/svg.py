@@ -1,50 +1,49 @@
-"""A scene as SVG, with its labels kept as text. It has the same paths as the browser draws."""
+"""A scene as SVG, drawn by matplotlib's SVG renderer, with its labels kept as text."""
 
 from collections.abc import Iterator
 from html import escape
-from itertools import chain
+from io import StringIO
 
-from webapp.render import path_data
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.path import Path
+
 from webapp.render.batches import Batches, Line, batches
 from webapp.render.fonts import FAMILIES
-from webapp.render.marks import DASHES, Form
-from webapp.render.palette import PAPER
+from webapp.render.marks import Form, corners
+from webapp.render.painter import Painter
+from webapp.render.palette import PAPER, channels
 from webapp.render.scene import Scene
 
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _SHORT = 50  # a line up to this long fits its box in any font; a longer one is held to its measured width
 _BOLDER = 4
 
 
+class _Renderer(RendererSVG):
+    """Numbers its markers. matplotlib's ids are random, unless a process-wide setting is changed."""
+
+    def __init__(self, file: StringIO, scene: Scene) -> None:
+        super().__init__(scene.width, scene.height, file, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
+        self.markers = 0
+
+    def _make_id(self, type: str, content: object) -> str:
+        self.markers += 1
+        return f"{type}{self.markers}"
+
+
 def svg(scene: Scene) -> bytes:
-    marks, width, height = batches(scene), scene.width, scene.height
-    return (
-        '<?xml version="1.0" encoding="utf-8"?>\n'
-        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-        f'width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="bevel">\n'
-        f'<rect width="{width}" height="{height}" fill="{PAPER}"/>\n{"".join(_shapes(marks))}'
-        f'<g font-family="{FAMILIES}" text-anchor="middle">\n{"".join(_texts(marks))}</g>\n</svg>\n'
-    ).encode()
-
-
-def _shapes(marks: Batches) -> Iterator[str]:
-    for (line, colour), edges in marks.edges.items():
-        yield f'<path d="{path_data.of_edges(edges)}" fill="none" stroke="{colour}" stroke-width="{line}"/>\n'
-    for number, (form, places) in enumerate(marks.forms.items()):
-        yield f'<defs><path id="form{number}" d="{path_data.of_form(form)}" {_paint(form)}/></defs>\n'
-        use = f'<use xlink:href="#form{number}" x="%.7g" y="%.7g"/>\n'
-        yield from [use % place for place in places]
-    for colour, bars in marks.bars.items():
-        numbers = chain(*[(x, y, width, height, x) for x, y, width, height in bars])
-        yield f'<path d="{path_data.written("M#,#h#v#H#Z" * len(bars), *numbers)}" fill="{colour}"/>\n'
-
-
-def _paint(form: Form) -> str:
-    stroke = f' stroke="{form.stroke}" stroke-width="{form.line}"' if form.stroke else ""
-    dashes = f' stroke-dasharray="{DASHES[0]} {DASHES[1]}"' if form.dashed else ""
-    return f'fill="{form.fill}"{stroke}{dashes}'
+    file, marks = StringIO(), batches(scene)
+    renderer: RendererSVG = _Renderer(file, scene)
+    painter, paper = Painter(renderer, 1), Path(corners(Form("bar", scene.width, scene.height, PAPER)))
+    renderer.draw_path(painter.pen(), paper, painter.to_canvas, channels(PAPER))
+    painter.shapes(marks)
+    file.write(f'<g font-family="{FAMILIES}" text-anchor="middle">\n{"".join(_texts(marks))}</g>\n')
+    renderer.finalize()
+    return file.getvalue().encode()
 
 
 def _texts(marks: Batches) -> Iterator[str]:
+    """The renderer's `draw_text` is ten times slower, and cannot hold a line to a width."""
     for (size, colour, bold), lines in marks.lines.items():
         yield f'<g font-size="{size}" fill="{colour}" font-weight="{600 if bold else 400}">\n'
         yield from [_text(line, bold) for line in lines]
