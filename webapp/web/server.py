@@ -15,7 +15,7 @@ from webapp.actions.worker import open_site, warm
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.settings import Settings
-from webapp.web import create_app, templating
+from webapp.web import create_app
 from webapp.web.reach import EVERY_ADDRESS, with_port
 from webapp.web.safety import PrivateFormatter
 
@@ -65,7 +65,6 @@ def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
             server.channel_class = CalmChannel
         site.jobs.take_over()
         warm(site)
-        threading.Thread(target=templating.compile_all, args=[app], daemon=True).start()
         port = getattr(server, "effective_port", settings.port)
         here = f"http://{with_port(EVERY_ADDRESS.get(settings.host, settings.host), port)}/"
         in_room = [f"http://{with_port(host, port)}/" for host in app.config["ROOM_HOSTS"]]

@@ -50,9 +50,3 @@ def install(app: Flask) -> None:
     jinja.filters.update(
         {f.__name__: f for f in (*filters, show_amount, show_number, table_name)}, count="{:,}".format
     )
-
-
-def compile_all(app: Flask) -> None:
-    """Or the first visitor of each page would wait for it."""
-    for name in app.jinja_env.list_templates(["html"]):
-        app.jinja_env.get_template(name)
