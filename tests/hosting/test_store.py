@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -89,6 +89,15 @@ def test_a_categorys_codes_come_back_as_they_were(start, count):
     stored.add_table(site.database, "table", "upload", Reading(), table)
     loaded = stored.load_table(site.database, "table").columns[0].codes
     assert (loaded.dtype, loaded.tolist()) == (codes.dtype, codes.tolist())
+
+
+def test_commits_are_synced_again_after_an_upload_whether_or_not_it_is_refused(start):
+    client = start(quota_megabytes=1)
+    for content, status in ((example("fish"), 201), (b"a,y\n" + b"1,x\n" * 300_000, 507)):
+        assert client.upload(content).status_code == status
+        with ExitStack() as stack:
+            every = [stack.enter_context(client.site.database.engine.connect()) for _ in range(8)]
+            assert {each.exec_driver_sql("PRAGMA synchronous").scalar() for each in every} == {2}
 
 
 def test_an_id_that_no_database_can_hold_is_not_found(start, store):

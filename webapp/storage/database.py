@@ -3,7 +3,9 @@
 import secrets
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -90,6 +92,12 @@ class Database:
         with self.engine.begin() as connection:
             return add_once(connection, table, **values)
 
+    def add_first(self, table: Table, **values: Any) -> None:
+        """For a row that nobody is told of before another commit, which then takes both to SQLite's disk."""
+        with self.engine.connect() as connection, nullcontext() if self.shared else _unsynced(connection):
+            add_once(connection, table, **values)
+            connection.commit()
+
     def secret(self, name: str) -> str:
         """A random text that is made on first use."""
         self.add(schema.secrets, name=name, value=secrets.token_hex(32))
@@ -116,25 +124,48 @@ class Database:
 
 
 def add_once(connection: Connection, table: Table, **values: Any) -> bool:
-    """Insert a row unless its key is there already, and say whether it was new.
+    """Insert a row unless its key is there already, and say whether it was new."""
+    return bool(add_all(connection, table, [values]))
 
-    A row that holds bytes needs space. The small ones that reading makes, such as a holder, do not.
-    """
-    if any(isinstance(value, bytes) for value in values.values()):
-        size = sum(len(value) for value in values.values() if isinstance(value, bytes | str))
+
+def add_all(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> int:
+    """Rows that hold bytes need space. The small ones that reading makes, such as a holder, do not."""
+    values = [value for row in rows for value in row.values()]
+    if any(isinstance(value, bytes) for value in values):
+        size = sum(len(value) for value in values if isinstance(value, bytes | str))
         connection.get_execution_options()["space"].claim(connection, size)
-    if connection.dialect.name == "sqlite":
+    return connection.execute(_insert_once(connection.dialect.name, table), rows).rowcount
+
+
+@cache
+def _insert_once(dialect: str, table: Table) -> Executable:
+    if dialect == "sqlite":
         from sqlalchemy.dialects.sqlite import insert
     else:
         from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
-    return bool(connection.execute(insert(table).on_conflict_do_nothing(), values).rowcount)
+    return insert(table).on_conflict_do_nothing()
+
+
+@contextmanager
+def _unsynced(connection: Connection) -> Iterator[None]:
+    connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+    try:
+        yield
+    finally:
+        connection.rollback()
+        connection.exec_driver_sql("PRAGMA synchronous = FULL")
 
 
 def _sqlite(home: Path) -> Engine:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     url = URL.create("sqlite", database=str(home / FILE))
     engine = create_engine(
-        url, hide_parameters=True, pool_size=16, max_overflow=-1, connect_args={"timeout": PATIENCE}
+        url,
+        hide_parameters=True,
+        pool_size=16,
+        max_overflow=-1,
+        pool_use_lifo=True,
+        connect_args={"timeout": PATIENCE},
     )
     event.listen(engine, "connect", _configure)
     return engine

@@ -8,13 +8,14 @@ import numpy as np
 from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
-from webapp.storage.database import Database, add_once
+from webapp.storage.database import Database, add_all, add_once
 from webapp.storage.facts import fact
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.schema import columns, jobs, tables, trees, uploads
 from webapp.tables.options import Reading
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
+CELLS_AT_ONCE = 100_000  # columns are stored together up to this many cells
 KINDS: dict[str, type[Column]] = {"numeric": NumericColumn, "nominal": NominalColumn}
 
 
@@ -50,7 +51,7 @@ def table_record(*row: Any) -> TableRecord:
 
 
 def add_upload(database: Database, upload: Upload, content: bytes) -> None:
-    database.add(uploads, **vars(upload), created=time.time(), content=content)
+    database.add_first(uploads, **vars(upload), created=time.time(), content=content)
 
 
 def find_upload(database: Database, upload_id: str) -> Upload | None:
@@ -104,8 +105,11 @@ def add_table(database: Database, table_id: str, upload_id: str, reading: Readin
     }
     with database.engine.begin() as connection:
         if add_once(connection, tables, id=table_id, upload_id=upload_id, facts=facts, **values):
-            for position, column in enumerate(table.columns):
-                add_once(connection, columns, table_id=table_id, position=position, **_encoded(column))
+            step = max(CELLS_AT_ONCE // max(table.rows, 1), 1)
+            for start in range(0, len(table.columns), step):
+                some = enumerate(table.columns[start : start + step], start)
+                rows = [{"table_id": table_id, "position": at, **_encoded(column)} for at, column in some]
+                add_all(connection, columns, rows)
 
 
 def _encoded(column: Column) -> dict[str, Any]:
