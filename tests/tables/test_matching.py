@@ -185,3 +185,11 @@ def test_a_single_row_has_no_number(record, message):
     with pytest.raises(Refusal) as caught:
         encode_records([record], WEATHER, [0, 1])
     assert str(caught.value) == message
+
+
+def test_dates_start_with_their_year_if_the_tables_did():
+    model = model_of("day,y / 24/01/05,go / 24/02/13,stay", dates="year-first")
+    assert (
+        rows("day / 24/03/04", model, [0]).matrix.tolist()
+        == rows("day / 2024-03-04", model, [0]).matrix.tolist()
+    )

@@ -28,6 +28,7 @@ class Notation:
     grouped: bool = False  # the file marked thousands, as in 1.234,5
     day_first: bool | None = None  # how the file meant 01/02/2024, if it had such dates
     missing: tuple[str, ...] = ()  # what the user said stands for a gap, such as -999
+    year_first: bool = False  # the file meant 24/01/05 as 2024-01-05
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def _days_of(texts: Texts) -> Floats:
 
 def _best_order(numbers: Floats, notation: Notation) -> Figures:
     day, month, year = (
-        Figures(numbers[:, at].copy(), replace(notation, day_first=first))
+        Figures(numbers[:, at].copy(), replace(notation, day_first=first, year_first=first is None))
         for at, first in enumerate((True, False, None))
     )
     best = best_reading({"day-first": day, "month-first": month})

@@ -76,6 +76,8 @@ def _numbers(
 
 
 def _way_of_table(figures: Figures, notation: Notation) -> str | None:
+    if notation.year_first:
+        return "year-first"
     if notation.kind != "number":
         return {True: "day-first", False: "month-first", None: None}[notation.day_first]
     if not (notation.grouped or figures.notation.grouped):
