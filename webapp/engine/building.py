@@ -13,10 +13,10 @@ from webapp.engine import cores
 from webapp.engine.arrays import Floats
 from webapp.engine.dataset import Dataset, Sample
 from webapp.engine.joining import join
+from webapp.engine.kernels.agenda import Task
 from webapp.engine.kernels.builder import FREE, SETTLED, STOP, Built, Start, build
 from webapp.engine.kernels.compiler import compiled
 from webapp.engine.kernels.drafting import DEPTH, Draft
-from webapp.engine.kernels.partition import Task
 from webapp.engine.pace import Pace
 from webapp.engine.packing import pack, rules
 
@@ -45,7 +45,7 @@ def build_draft(dataset: Dataset, sample: Sample, start: Start, pace: Pace, plai
         return built
 
     hand_over = len(sample.rows) // (SUBTREES_TO_A_THREAD * threads) if threads > 1 else 0
-    root = Task(0, order, weights, (0, len(sample.rows)), (0, 0), 1.0)
+    root = Task(0, order, weights, (0, len(sample.rows)), top=0)
     (top,) = crew.run(run, [(start._replace(hand_over=hand_over), root)])
     tasks = sorted(top.handed_over, key=lambda task: task.span[0] - task.span[1])
     starts = (start._replace(depth=int(top.draft.nodes[task.node, DEPTH]), feature=FREE) for task in tasks)

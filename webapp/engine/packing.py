@@ -38,41 +38,39 @@ def impurity_of(model: Model) -> int:
 
 
 def pack(dataset: Dataset, sample: Sample) -> Packed:
-    data = pack_data(dataset, sample, with_numbers=dataset.model.recipe.preset == "j48")
+    data = pack_data(dataset, sample)
     numeric = np.flatnonzero(data.numeric).tolist()
+    if dataset.model.recipe.preset == "j48":
+        data = data._replace(numbers=np.empty((len(numeric), len(sample.rows))))
     order = np.empty((1 + len(numeric), len(sample.rows)), np.int64)
     order[0] = np.arange(len(sample.rows))
-    unranked = data.target << state.ROW_BITS | order[0]
+    unranked = data.target.astype(np.int64) << state.ROW_BITS | order[0]
 
     together = 1 + SORTED_AT_ONCE // max(len(sample.rows), 1)
 
     def sort(first: int) -> None:
-        numbers = np.array(
-            [dataset.take(feature, sample.rows) for feature in numeric[first : first + together]]
-        )
-        _sort_keys(numbers, unranked, order[1 + first : 1 + first + together])
+        lines = slice(first, first + together)
+        numbers = np.array([dataset.take(feature, sample.rows) for feature in numeric[lines]], float)
+        _sort_keys(numbers, unranked, order[1:][lines], data.numbers[lines])
 
     cores.for_each(sort, range(0, len(numeric), together), order.size)
-    whole = not dataset.model.regression and (sample.weights == 1).all()
+    whole = (sample.weights == 1).all()
     return Packed(data, order, np.empty(0) if whole else sample.weights.copy())
 
 
-def pack_data(dataset: Dataset, sample: Sample, with_numbers: bool) -> Data:
+def pack_data(dataset: Dataset, sample: Sample) -> Data:
     model, size = dataset.model, len(sample.rows)
     numeric = np.array([feature.numeric for feature in model.features])
     nominal = np.flatnonzero(~numeric).tolist()
     first_slot = np.cumsum([0, *(len(model.features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
-    numbers = [
-        dataset.take(feature, sample.rows) for feature in np.flatnonzero(numeric & with_numbers).tolist()
-    ]
     target, impurity, counts = dataset.target[sample.rows], impurity_of(model), np.arange(size + 1.0)
     return Data(
         numeric=numeric,
         place=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric) - 1).astype(np.int64),
         slots=_slots([dataset.take(feature, sample.rows) for feature in nominal], first_slot, size),
         first_slot=first_slot,
-        numbers=np.array(numbers, float).reshape(len(numbers), size),
-        target=np.zeros(size, np.int64) if model.regression else target.astype(np.int64),
+        numbers=np.empty((0, size)),
+        target=np.zeros(size, np.uint16) if model.regression else target.astype(np.uint16),
         amounts=target.astype(float) if model.regression else np.empty(0),
         classes=len(model.classes) or 2,
         impurity=impurity,
@@ -90,13 +88,34 @@ def _slots(columns: list[Ints], first_slot: Ints, size: int) -> Amounts:
     return slots.view(np.uint32)
 
 
-def _sort_keys(numbers: Floats, unranked: Ints, keys: Ints) -> None:
-    """Fill a line of `keys` for each line of `numbers`."""
-    numbers = np.fmin(numbers, np.inf)  # gaps become infinite, since a NaN would turn off NumPy's fast sort
-    rows = np.argsort(numbers)
-    ordered = numbers.take(rows + numbers.shape[1] * np.arange(len(numbers))[:, None])
+def _sorted(numbers: Floats) -> tuple[Ints, Floats]:
+    """Each line's `argsort`, and its numbers in that order.
+
+    To sort whole numbers is three times as fast, so each is the leading bits of a number, and then its row.
+    """
+    lines, size = numbers.shape
+    bits, row_mask = numbers.view(np.int64), (1 << size.bit_length()) - 1
+    rows = bits >> 63
+    rows &= np.iinfo(np.int64).max
+    rows ^= bits  # now the negative numbers rise too
+    rows &= ~row_mask
+    rows |= np.arange(size)
+    rows.sort()
+    rows &= row_mask
+    ordered = numbers.take(rows + size * np.arange(lines)[:, None] if lines > 1 else rows)
+    for line in np.flatnonzero((ordered[:, 1:] < ordered[:, :-1]).any(axis=1)):  # some differ only further on
+        moves = np.argsort(ordered[line], kind="stable")
+        rows[line], ordered[line] = rows[line, moves], ordered[line, moves]
+    return rows, ordered
+
+
+def _sort_keys(numbers: Floats, unranked: Ints, keys: Ints, by_rank: Floats) -> None:
+    """Fill a line of `keys`, and of `by_rank` unless it is empty, for each line of `numbers`."""
+    rows, ordered = _sorted(np.fmin(numbers, np.inf))  # gaps become infinite
     keys[:, :1] = 0
     np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=keys[:, 1:])
+    if len(by_rank):
+        np.put_along_axis(by_rank, keys, ordered, axis=1)
     keys[ordered == np.inf] = state.GAP_RANK
     keys <<= state.RANK_SHIFT
     keys |= unranked[rows]

@@ -14,7 +14,9 @@ from webapp.engine.kernels.walker import Routes, find_stops
 from webapp.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
+# A node has an entry for every value of its feature, unless those are more than both of these:
 FEW_VALUES = 16
+SPARSE = 4  # times the values that it has
 _routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
 
 
@@ -59,9 +61,9 @@ class Batch:
         """Numbers, or positions in `model.classes`: of tied classes, the first."""
         if self.tree.model.regression:
             return np.add.reduceat(self.share * self.tree.mean[self.stop], self.start[:-1])
-        found = self.tree.prediction[self.stop[self.start[:-1]]]
-        if len(self.stop) > len(self):
-            blend = self.probabilities[self.blended]
+        found = self.tree.prediction[self.stop]
+        if len(found) > len(self):
+            found, blend = found[self.start[:-1]], self.probabilities[self.blended]
             found[self.blended] = np.argmax(blend >= blend.max(axis=1, keepdims=True) - CLASS_TIE, axis=1)
         return found
 
@@ -105,22 +107,31 @@ def routes(tree: Tree) -> Routes:
 
 
 def _find_routes(tree: Tree) -> Routes:
-    otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(np.diff(tree.value_start) == 0)[1:]
+    nodes, lengths = np.arange(len(tree)), np.diff(tree.value_start)
+    otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(lengths == 0)[1:]
     otherwise[tree.parent[valueless]] = valueless
-    sides = 1 + np.flatnonzero(~np.isnan(tree.threshold[tree.parent[1:]]))
-    child = np.append(np.repeat(np.arange(len(tree)), np.diff(tree.value_start)), sides)
+    child = np.repeat(nodes, lengths)
+    asker, cuts = tree.parent[child].astype(np.int64), np.flatnonzero(~np.isnan(tree.threshold))
     sizes = np.array([*(len(feature.values or ()) for feature in tree.model.features), 0])[tree.feature]
-    sizes[sizes > FEW_VALUES] = 0
-    asker, codes = np.repeat(np.arange(len(tree)), sizes), spans(np.zeros_like(sizes), sizes)[1]
-    keys = np.append(tree.parent[child], asker) << 32 | np.concatenate((tree.value, sides, codes))
-    keys, chosen = np.unique(keys, return_index=True)  # a value's own branch comes first
+    sizes[sizes > np.maximum(FEW_VALUES, SPARSE * np.bincount(asker, minlength=len(tree)))] = 0
+    sizes[cuts] = 2
+
+    first, dense = np.append(0, np.cumsum(1 + sizes)), sizes[asker] > 0
+    hops = np.repeat(np.where(otherwise == NONE, nodes, otherwise), 1 + sizes)
+    hops[first[:-1]], hops[first[cuts] + 1] = nodes, cuts + 1
+    hops[first[asker[dense]] + 1 + tree.value[dense]] = child[dense]
+    rest = np.flatnonzero(~dense)
+    rest = rest[np.argsort(asker[rest] << 32 | tree.value[rest])]
     return Routes(
         feature=tree.feature.astype(np.int32),
+        column=tree.feature.clip(0).astype(np.uint32),
         threshold=tree.threshold.copy(),
         end=tree.end.astype(np.int32),
         weight=tree.weight.copy(),
-        first=np.append(0, np.bincount(keys >> 32, minlength=len(tree)).cumsum()).astype(np.int32),
-        value=keys.astype(np.int32),
-        child=np.append(child, otherwise[asker])[chosen].astype(np.int32),
+        first=first.astype(np.uint32),
+        hops=hops.astype(np.uint32),
+        listed=np.append(0, np.bincount(asker[rest], minlength=len(tree)).cumsum()).astype(np.int32),
+        value=tree.value[rest].astype(np.int32),
+        child=child[rest].astype(np.int32),
         otherwise=otherwise.astype(np.int32),
     )

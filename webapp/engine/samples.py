@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from webapp.engine.arrays import Amounts, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.kernels.partition import LIGHTEST
+from webapp.engine.kernels.taking import LIGHTEST
 from webapp.engine.tree import Tree
 
 

@@ -11,7 +11,7 @@ from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels import state
 from webapp.engine.kernels.cuts import least_side
 from webapp.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
-from webapp.engine.packing import impurity_of, pack_data, rules
+from webapp.engine.packing import impurity_of, rules
 
 CHUNK = 200_000
 MOST_CELLS = 6_000_000  # candidates times classes
@@ -50,12 +50,8 @@ def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | N
     sizes, impurities = map(np.concatenate, zip(*measured, strict=True))
     known_weight, before = _measured(dataset, whole)
     left_over, limits = (sizes * impurities).sum(axis=1) / known_weight, rules(dataset)
-    one_row = Sample(sample.rows[:1], sample.weights[:1])
-    least = (
-        least_side(pack_data(dataset, one_row, False), limits, float(known_weight))
-        if numeric
-        else limits.min_leaf
-    )
+    classes = len(dataset.model.classes) or 2
+    least = least_side(classes, limits, float(known_weight)) if numeric else limits.min_leaf
     falls = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
     return Candidates(
         values, first, sizes, left_over, falls, least, sizes.min(axis=1) >= least - limits.slack

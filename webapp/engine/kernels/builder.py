@@ -5,6 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
+from webapp.engine.kernels.agenda import (
+    Agenda,
+    Task,
+    is_cramped,
+    new_agenda,
+    next_rows,
+    widened,
+)
 from webapp.engine.kernels.drafting import (
     ABOVE,
     BELOW,
@@ -16,7 +24,6 @@ from webapp.engine.kernels.drafting import (
     REASON,
     Draft,
     add_children,
-    add_tasks,
     lacks_room,
     new_draft,
     number_in_preorder,
@@ -24,11 +31,12 @@ from webapp.engine.kernels.drafting import (
     with_room,
 )
 from webapp.engine.kernels.marks import hot
-from webapp.engine.kernels.partition import Task, mark_cut, mark_subsets, mark_values, partition, take_up
-from webapp.engine.kernels.splitter import choose, reason_to_stop, score_features, unbeatable
+from webapp.engine.kernels.partition import mark_cut, mark_subsets, mark_values, partition
+from webapp.engine.kernels.splitter import choose, reason_to_stop, score_features
 from webapp.engine.kernels.state import (
     ROW_MASK,
     VALUES,
+    VARIANCE,
     Data,
     Rules,
     Scores,
@@ -39,6 +47,7 @@ from webapp.engine.kernels.state import (
     new_tally,
     room_for_a_node,
 )
+from webapp.engine.kernels.taking import detach, take_up
 from webapp.engine.kernels.targets import tally_target
 from webapp.engine.tree import NONE, Reason
 
@@ -68,6 +77,18 @@ class Built(NamedTuple):
     blame: Floats  # by feature: how much its splits multiplied the work
 
 
+class Bench(NamedTuple):
+    data: Data
+    rules: Rules
+    start: Start
+    scratch: Scratch
+    scores: Scores
+    whole: Tally  # for a node whose rows all count once
+    shared: Tally
+    gauges: Floats
+    blame: Floats
+
+
 @hot
 def survey(
     data: Data,
@@ -78,12 +99,12 @@ def survey(
     rows: Ints,
     node: Ints,
     draft: Draft,
-) -> tuple[int, float, float]:
-    """Record a node's counts, answer and reason to stop. Give its classes, weight and unbeatable score."""
+) -> tuple[int, float]:
+    """Record a node's counts, answer and reason to stop. Give its classes and weight."""
     classes = tally_target(data, tally, scratch, weights, rows)
     weight, errors = record(data, tally, scratch, classes, node, draft)
     node[REASON] = reason_to_stop(data, rules, scratch, classes, weight, errors, node[DEPTH])
-    return classes, weight, unbeatable(data, rules, tally, scratch, classes)
+    return classes, weight
 
 
 @hot
@@ -116,52 +137,70 @@ def nodes_worth(used: Ints) -> int:
     return int(used[NODES] - 1 + (used[COUNTS] + used[LISTED]) // ENTRIES_TO_A_NODE)
 
 
+@hot
+def settle(bench: Bench, task: Task, draft: Draft, agenda: Agenda) -> int:
+    """Make a node a leaf or split it, and say how many steps that took."""
+    data, rules, start, scratch, scores, whole, shared, gauges, blame = bench
+    node, order, span, by_row = draft.nodes[task.node], task.order, task.span, scratch.weight
+    own = order[0][span[0] : span[1]]
+    # Called from here, as from `score_node`, `score_features` is compiled once for both kernels.
+    if len(task.weights) or data.impurity == VARIANCE:
+        classes, weight = survey(data, rules, shared, scratch, by_row, own, node, draft)
+        if node[REASON] == Reason.BEST.value:
+            score_features(data, rules, shared, scratch, by_row, order, span, classes, scores, True)
+    else:
+        classes, weight = survey(data, rules, whole, scratch, None, own, node, draft)
+        if node[REASON] == Reason.BEST.value:
+            score_features(data, rules, whole, scratch, None, order, span, classes, scores, True)
+    if node[REASON] == Reason.BEST.value:
+        node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
+    if task.node == 0 and start.feature != FREE:
+        force(data, start, node, scores)
+    steps = len(own) * (WEIGHTED_STEP if len(task.weights) else 1)
+    if node[FEATURE] == NONE:
+        gauges[SETTLED] += weight
+        return steps
+    branches, first = split(data, rules, scratch, scores, task, node), draft.used[NODES]
+    add_children(data, rules, scratch, task, branches, draft, agenda)
+    blame[node[FEATURE]] += (draft.used[NODES] - first) * (1 + len(own) - scratch.bounds[branches])
+    return steps * len(data.place) + branches
+
+
+@hot
+def goes_on(bench: Bench, draft: Draft, agenda: Agenda, steps: int) -> bool:
+    within = steps <= bench.start.most_steps and nodes_worth(draft.used) <= bench.start.most_nodes
+    return bool(agenda.size[0] and within and not bench.gauges[STOP])
+
+
+@hot
+def is_handed_over(agenda: Agenda, most_rows: int) -> bool:
+    return most_rows // MUCH_SMALLER < next_rows(agenda) <= most_rows
+
+
+@hot
+def settle_many(bench: Bench, draft: Draft, agenda: Agenda, steps: int, room: int, hand_over: int) -> int:
+    """All the nodes up to one that needs memory. Gives the steps so far."""
+    while goes_on(bench, draft, agenda, steps):
+        if lacks_room(draft, room) or is_cramped(agenda, room) or is_handed_over(agenda, hand_over):
+            break
+        steps += settle(bench, take_up(agenda, bench.scratch), draft, agenda)
+    return steps
+
+
 def build(data: Data, rules: Rules, start: Start, root: Task, gauges: Floats) -> Built:
-    scratch, scores, blame = new_scratch(data), new_scores(data), np.zeros(len(data.place), np.float64)
+    scratch, blame = new_scratch(data), np.zeros(len(data.place), np.float64)
     whole, shared = new_tally(data, scratch.buffer), new_tally(data, scratch.weight)
-    draft, room, steps = new_draft(start.depth), room_for_a_node(data), 0
-    used, todo, handed_over = draft.used, [root], [root]
+    bench = Bench(data, rules, start, scratch, new_scores(data), whole, shared, gauges, blame)
+    draft, agenda, room, steps = new_draft(start.depth), new_agenda(root, scratch), room_for_a_node(data), 0
+    handed_over = [root]
     handed_over.pop()  # Numba has learnt the list's type
 
-    while len(todo) and steps <= start.most_steps and nodes_worth(used) <= start.most_nodes:
-        if gauges[STOP]:
-            break
-        if lacks_room(draft, room):
-            draft = with_room(draft, room)
-        task = take_up(todo.pop(), scratch.weight)
-        node, rows = draft.nodes[task.node], task.span[1] - task.span[0]
-        if start.hand_over // MUCH_SMALLER < rows <= start.hand_over and len(handed_over) < MOST_HANDED_OVER:
-            handed_over.append(task)
-            continue
-        order, span = task.order, task.span
-        own = order[0][span[0] : span[1]]
-        # Called from here, as from `score_node`, `score_features` is compiled once for both kernels.
-        if len(task.weights):
-            classes, weight, enough = survey(data, rules, shared, scratch, scratch.weight, own, node, draft)
-            if node[REASON] == Reason.BEST.value:
-                score_features(
-                    data, rules, shared, scratch, scratch.weight, order, span, classes, scores, enough
-                )
+    while goes_on(bench, draft, agenda, steps):
+        draft, agenda = with_room(draft, room), widened(agenda, room)
+        hand_over = start.hand_over if len(handed_over) < MOST_HANDED_OVER else 0
+        if is_handed_over(agenda, hand_over):
+            handed_over.append(detach(agenda, scratch))
         else:
-            classes, weight, enough = survey(data, rules, whole, scratch, None, own, node, draft)
-            if node[REASON] == Reason.BEST.value:
-                score_features(data, rules, whole, scratch, None, order, span, classes, scores, enough)
-        if node[REASON] == Reason.BEST.value:
-            node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
-        if task.node == 0 and start.feature != FREE:
-            force(data, start, node, scores)
-        feature = node[FEATURE]
-        steps += (
-            rows * (1 if feature == NONE else len(data.place)) * (WEIGHTED_STEP if len(task.weights) else 1)
-        )
-        if feature == NONE:
-            gauges[SETTLED] += weight
-            continue
-        branches, first = split(data, rules, scratch, scores, task, node), used[NODES]
-        add_children(data, rules, scratch, task, branches, draft)
-        children = draft.nodes[first : used[NODES]]
-        add_tasks(todo, task, children, first, scratch.bounds, scratch.branch_weight, branches)
-        blame[feature] += len(children) * (1 + rows - scratch.bounds[branches])
-        steps += branches
+            steps = settle_many(bench, draft, agenda, steps, room, hand_over)
     number_in_preorder(draft)
-    return Built(draft, handed_over, nodes_worth(used), steps, blame)
+    return Built(draft, handed_over, nodes_worth(draft.used), steps, blame)

@@ -5,14 +5,15 @@ from typing import Any
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.kernels.criteria import by_ratio, measure, score_split, term, weigh
 from webapp.engine.kernels.marks import hot
+from webapp.engine.kernels.prefetch import prefetch
 from webapp.engine.kernels.state import (
     CANDIDATE,
     DEVIATION,
     INDEX,
-    ROW_MASK,
     TOO_FEW_ROWS,
     VALUES,
     VARIANCE,
+    WEIGHT,
     Data,
     Rules,
     Scores,
@@ -21,25 +22,44 @@ from webapp.engine.kernels.state import (
 )
 from webapp.engine.kernels.subsets import score_subsets
 
+AHEAD = 12  # rows
+
 
 @hot
 def tally_categories(
-    data: Data, tally: Tally, scratch: Scratch, classes: int, weights: Floats | None, rows: Ints
+    data: Data,
+    tally: Tally,
+    scratch: Scratch,
+    classes: int,
+    weights: Floats | None,
+    rows: Ints,
+    columns: tuple[int, int],
 ) -> None:
-    """One pass over the node's rows counts the classes under every value of every nominal feature."""
-    stride = classes & ROW_MASK  # the masks tell the compiler that no index is negative
-    for key in rows:
-        row = key & ROW_MASK
-        cells, weight, slots = (
-            tally.cells[scratch.local[data.target[row]] :],
-            weigh(weights, row),
-            data.slots[row],
-        )
-        for column in range(len(slots)):
-            cells[slots[column] * stride] += weight
-        if data.impurity == VARIANCE:
+    """One pass over the node's rows counts the classes under every value of a range of nominal features."""
+    stride = classes & INDEX
+    for index in range(len(rows)):
+        if index + AHEAD < len(rows):
+            prefetch(data.slots[rows[index + AHEAD] & INDEX])
+        row = rows[index] & INDEX
+        weight, slots = weigh(weights, row), data.slots[row][columns[0] : columns[1]]
+        if isinstance(weight, float) and data.impurity == VARIANCE:
+            deviation = scratch.deviation[row]
             for column in range(len(slots)):
-                cells[slots[column] * stride + DEVIATION] += scratch.deviation[row]
+                cell = 2 * (slots[column] & INDEX)
+                sums = tally.cells[cell + WEIGHT] + weight, tally.cells[cell + DEVIATION] + deviation
+                tally.cells[cell + WEIGHT], tally.cells[cell + DEVIATION] = sums
+        else:
+            label = scratch.local[data.target[row]] & INDEX
+            for column in range(len(slots)):
+                tally.cells[slots[column] * stride + label] += weight
+
+
+@hot
+def varies(data: Data, rows: Ints, column: int) -> bool:
+    first, found = data.slots[rows[0] & INDEX, column & INDEX], False
+    for row in rows:
+        found |= data.slots[row & INDEX, column & INDEX] != first
+    return found
 
 
 @hot
@@ -85,20 +105,23 @@ def score_category(
     rows: Ints,
     scores: Scores,
     feature: int,
+    to_beat: float,
 ) -> None:
+    """A feature that cannot lower the mass by `to_beat` is left unscored."""
     parts = gather(data, tally, scratch, classes, rows, data.place[feature])
     if parts < 2:
         return
     known, before = measure(data, tally.known, 0, classes)
-    if rules.branching == VALUES:
-        after, sizes, large = 0.0, 0.0, 0
-        for part in range(parts):
-            size, part_mass = measure(data, tally.parts, part * classes, classes)
-            after += part_mass
-            sizes += term(data.impurity, size, data.table) if by_ratio(rules) else 0.0
-            large += int(size >= rules.min_leaf - rules.slack)
-        allowed = large >= 2
-    else:
+    after, sizes, large = 0.0, 0.0, 0
+    for part in range(parts):
+        size, part_mass = measure(data, tally.parts, part * classes, classes)
+        after += part_mass
+        sizes += term(data.impurity, size, data.table) if by_ratio(rules) else 0.0
+        large += int(size >= rules.min_leaf - rules.slack)
+    if before - after < to_beat:  # no two subsets do better than a branch for each value
+        return
+    allowed = large >= 2
+    if rules.branching != VALUES:
         after, left, scores.ties[feature] = score_subsets(
             data, rules, tally, scratch, classes, parts, weight, scores
         )

@@ -12,6 +12,7 @@ from typing import Any, cast
 from platformdirs import user_cache_path
 
 from webapp.engine.kernels.marks import HELPERS, F
+from webapp.engine.kernels.prefetch import teach_numba
 
 # A step is one cell of one row at one node. These many take plain Python about as long as it takes to
 # load the compiled code from the cache, and to compile it.
@@ -49,6 +50,8 @@ def compiled(kernel: F) -> F:
     from numba.extending import register_jitable
 
     with _lock:
+        if not _compiled:
+            teach_numba()
         while HELPERS:
             function, options = HELPERS.pop()
             register_jitable(**options)(function)

@@ -9,7 +9,7 @@ the sum of the deviations, and the mass leaves out the sum of their squares, whi
 import math
 from typing import Any
 
-from webapp.engine.arrays import Amounts, Floats
+from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     BY_RATIO,
@@ -26,6 +26,8 @@ from webapp.engine.kernels.state import (
     Scores,
 )
 
+NO_WEIGHT = 1e-12  # what is left of a running sum may be rounding alone
+
 
 @hot
 def term(impurity: int, amount: Any, table: Floats) -> float:
@@ -38,14 +40,34 @@ def term(impurity: int, amount: Any, table: Floats) -> float:
 
 
 @hot
+def with_class(data: Data, terms: float, amount: Any) -> float:
+    """The terms of a set that has one more class."""
+    if data.impurity == ERROR:
+        return max(terms, float(amount))
+    return terms + term(data.impurity, amount, data.table)
+
+
+@hot
 def mass(impurity: int, weight: Any, terms: float, table: Floats) -> float:
     if impurity == ENTROPY:
         return term(impurity, weight, table) - terms
     if impurity == ERROR:
         return float(weight - terms)
-    if weight <= 1e-12:  # what is left of a running sum may be rounding alone
+    if weight <= NO_WEIGHT:
         return 0.0
     return float(weight - terms / weight if impurity == GINI else -terms * terms / weight)
+
+
+@hot
+def mass_of_two(
+    impurity: int, one: Any, terms: float, other: Any, other_terms: float, table: Floats
+) -> float:
+    """With one division where it can, since that is what a sweep waits for."""
+    if impurity == GINI and min(one, other) > NO_WEIGHT:
+        return float(one + other - (terms * other + other_terms * one) / (one * other))
+    if impurity == VARIANCE and min(one, other) > NO_WEIGHT:
+        return float(-(terms * terms * other + other_terms * other_terms * one) / (one * other))
+    return mass(impurity, one, terms, table) + mass(impurity, other, other_terms, table)
 
 
 @hot
@@ -57,12 +79,19 @@ def measure(data: Data, amounts: Amounts, first: int, classes: int) -> tuple[Any
     weight, terms = 0, 0.0
     for label in range(classes):
         amount = amounts[first + label & INDEX]
-        weight += amount
-        if data.impurity == ERROR:
-            terms = max(terms, float(amount))
-        else:
-            terms += term(data.impurity, amount, data.table)
+        weight, terms = weight + amount, with_class(data, terms, amount)
     return weight, mass(data.impurity, weight, terms, data.table)
+
+
+@hot
+def sum_up(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
+    """The weight and the terms of a set of rows, whose amounts are by class of the table."""
+    if data.impurity == VARIANCE:
+        return amounts[WEIGHT], float(amounts[DEVIATION])
+    weight, terms = 0, 0.0
+    for label in present:
+        weight, terms = weight + amounts[label], with_class(data, terms, amounts[label])
+    return weight, terms
 
 
 @hot

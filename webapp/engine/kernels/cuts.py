@@ -1,17 +1,15 @@
 """Find the best cut of a numeric feature."""
 
 import math
-from typing import Any
 
-from webapp.engine.arrays import Amounts, Floats, Ints
-from webapp.engine.kernels.criteria import mass, score_split, term, weigh
+from webapp.engine.arrays import Floats, Ints
+from webapp.engine.kernels.criteria import mass, score_split, sum_up, term, weigh
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     CANDIDATE,
     CLASS_MASK,
     DEVIATION,
     ENTROPY,
-    ERROR,
     GAP_RANK,
     NO_GAIN,
     RANK_SHIFT,
@@ -19,14 +17,13 @@ from webapp.engine.kernels.state import (
     ROW_MASK,
     TOO_FEW_ROWS,
     VARIANCE,
-    WEIGHT,
     Data,
     Rules,
     Scores,
     Scratch,
     Tally,
 )
-from webapp.engine.kernels.sweep import sweep
+from webapp.engine.kernels.sweep import Course, sweep
 
 J48_LARGEST_MINIMUM = 25.0
 
@@ -41,24 +38,9 @@ def count_known(keys: Ints) -> int:
 
 
 @hot
-def sum_up(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
-    """The weight and the terms of the rows on one side."""
-    if data.impurity == VARIANCE:
-        return amounts[WEIGHT], float(amounts[DEVIATION])
-    weight, terms = 0, 0.0
-    for label in present:
-        weight += amounts[label]
-        if data.impurity == ERROR:
-            terms = max(terms, float(amounts[label]))
-        else:
-            terms += term(data.impurity, amounts[label], data.table)
-    return weight, terms
-
-
-@hot
-def least_side(data: Data, rules: Rules, known: float) -> float:
+def least_side(classes: int, rules: Rules, known: float) -> float:
     """The weight that each side of a cut needs."""
-    share = 0.1 * known / data.classes
+    share = 0.1 * known / classes
     return min(share, J48_LARGEST_MINIMUM) if rules.j48 and share > rules.min_leaf else rules.min_leaf
 
 
@@ -73,7 +55,9 @@ def score_cuts(
     keys: Ints,
     scores: Scores,
     feature: int,
+    to_beat: float,
 ) -> None:
+    """A feature that cannot lower the mass by `to_beat` is left without a cut."""
     known, left, right = keys[: count_known(keys)], tally.left, tally.right
     impurity, table = data.impurity, data.table
     if len(known) == 0 or known[0] >> RANK_SHIFT == known[-1] >> RANK_SHIFT:
@@ -90,11 +74,10 @@ def score_cuts(
         scratch.left_term[label], scratch.right_term[label] = 0.0, term(impurity, right[label], table)
     before = mass(impurity, known_weight, right_terms, table)
 
-    least, tie = least_side(data, rules, known_weight) - rules.slack, rules.tie * node_weight
+    least, tie = least_side(data.classes, rules, known_weight) - rules.slack, rules.tie * node_weight
     numbers = data.numbers[data.place[feature] - 1] if rules.j48 else table[:0]
-    best, best_below, position, ties, cuts = sweep(
-        impurity, table, tally, scratch, present, weights, known, numbers, whole, least, tie
-    )
+    course = Course(table, present, known, numbers, least, tie, before - to_beat)
+    best, best_below, position, ties, cuts = sweep(impurity, course, tally, scratch, weights, whole)
 
     scores.standing[feature] = TOO_FEW_ROWS
     if position == 0 or (rules.j48 and len(known) < 2 * least):

@@ -5,9 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.kernels.agenda import Agenda, Task, overwrite_parent, push_branch
 from webapp.engine.kernels.marks import helper, hot
-from webapp.engine.kernels.partition import Task, branch_task
-from webapp.engine.kernels.state import MEAN, SPREAD, SUBSETS, VALUES, VARIANCE, Data, Rules, Scratch, Tally
+from webapp.engine.kernels.state import (
+    INDEX,
+    MEAN,
+    SPREAD,
+    SUBSETS,
+    VALUES,
+    VARIANCE,
+    Data,
+    Rules,
+    Scratch,
+    Tally,
+    copy,
+)
 from webapp.engine.kernels.targets import weight_and_errors
 from webapp.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
 
@@ -48,8 +60,7 @@ def extended(array: Amounts, used: int, room: int) -> Amounts:
     if used + room <= len(array):
         return array
     larger = np.empty(2 * (used + room), array.dtype)
-    for index in range(used):
-        larger[index] = array[index]
+    copy(array[:used], larger)
     return larger
 
 
@@ -114,17 +125,22 @@ def add_value(draft: Draft, code: int) -> None:
 @hot
 def list_values(data: Data, scratch: Scratch, rows: Ints, column: int, draft: Draft) -> None:
     """Add each value that these rows have, once."""
-    first, listed = draft.used[LISTED], scratch.cursor  # by value, where it may stand in `values`
+    met, first, zero = scratch.met, draft.used[LISTED], data.first_slot[column] + 1
     for row in rows:
-        code = int(data.slots[row, column] - data.first_slot[column] - 1)
-        if not first <= listed[code] < draft.used[LISTED] or draft.values[listed[code]] != code:
-            listed[code] = draft.used[LISTED]
+        code = data.slots[row & INDEX, column & INDEX] - zero & INDEX
+        if not met[code]:
+            met[code] = True
             add_value(draft, code)
+    for code in draft.values[first : draft.used[LISTED]]:
+        met[code] = False
 
 
 @hot
-def add_children(data: Data, rules: Rules, scratch: Scratch, task: Task, branches: int, draft: Draft) -> None:
-    """After `partition`: a node for each branch."""
+def add_children(
+    data: Data, rules: Rules, scratch: Scratch, task: Task, branches: int, draft: Draft, agenda: Agenda
+) -> None:
+    """After `partition`: a node for each branch, and an entry on the agenda for each that has rows."""
+    first = int(draft.used[NODES])
     feature, sizes, empty = draft.nodes[task.node, FEATURE], scratch.branch_weight, 0
     for branch in range(branches):
         empty += int(sizes[branch] == 0 and rules.empty_leaves)
@@ -135,25 +151,26 @@ def add_children(data: Data, rules: Rules, scratch: Scratch, task: Task, branche
         if not data.numeric[feature] and rules.branching == VALUES:
             add_value(draft, branch)
         elif not data.numeric[feature] and (rules.branching == SUBSETS or branch == 0):
-            start, end = branch_task(task.span, scratch.bounds, sizes, branch, branches)[0]
-            list_values(data, scratch, task.order[0][start:end], data.place[feature], draft)
+            rows = task.order[0][task.span[0] :][scratch.bounds[branch] : scratch.bounds[branch + 1]]
+            list_values(data, scratch, rows, data.place[feature], draft)
     if empty > MOST_EMPTY_LEAVES:
         add_node(draft, task.node, branches, Reason.OTHER.value)
+    add_tasks(agenda, scratch, task, branches, draft, first)
 
 
-@helper
-def add_tasks(
-    todo: list[Task], task: Task, children: Ints, first: int, bounds: Ints, sizes: Floats, branches: int
-) -> None:
-    """A task for each child with rows. The heaviest goes last, when no sibling keeps their rows in memory."""
-    bottom, heaviest = len(todo), 0.0
-    for child in range(len(children)):
-        branch = children[child, BRANCH]
-        if branch < branches and sizes[branch] > 0:
-            span, gaps, share = branch_task(task.span, bounds, sizes, int(branch), branches)
-            todo.append(Task(first + child, task.order, task.weights, span, gaps, share))
-            if share > heaviest:
-                heaviest, todo[bottom], todo[-1] = share, todo[-1], todo[bottom]
+@hot
+def add_tasks(agenda: Agenda, scratch: Scratch, task: Task, branches: int, draft: Draft, first: int) -> None:
+    """For the nodes from `first` on. The heaviest goes last, when no sibling needs their parent's rows."""
+    sizes, heaviest = scratch.branch_weight, first
+    last = int(draft.used[NODES]) - int(draft.nodes[draft.used[NODES] - 1, BRANCH] == branches)
+    for child in range(first, last):
+        heavier = sizes[draft.nodes[child, BRANCH]] > sizes[draft.nodes[heaviest, BRANCH]]
+        heaviest = child if heavier else heaviest
+    push_branch(agenda, scratch, task, heaviest, int(draft.nodes[heaviest, BRANCH]), branches)
+    overwrite_parent(agenda, task)
+    for child in range(first, last):
+        if child != heaviest and sizes[draft.nodes[child, BRANCH]] > 0:
+            push_branch(agenda, scratch, task, child, int(draft.nodes[child, BRANCH]), branches)
 
 
 @hot

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+HOT = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 
 
@@ -14,6 +15,9 @@ def helper(function: F) -> F:
 
 
 def hot(function: F) -> F:
-    """A helper that allocates nothing, and so is spared Numba's counting of references to each array."""
-    HELPERS.append((function, {"_nrt": False, "forceinline": True, "error_model": "numpy"}))
+    """A helper that allocates nothing, and so is spared Numba's counting of references to each array.
+
+    An array that it returns is therefore uncounted, and only another hot function may take it.
+    """
+    HELPERS.append((function, HOT))
     return function

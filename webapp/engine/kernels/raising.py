@@ -1,46 +1,45 @@
-"""Pessimistic pruning with subtree raising, as C4.5 and Weka's J48 do it.
-
-The grown tree is not changed. `source[n]` is the node whose question and branches node n has now, or NONE
-once n is a leaf. Raising a subtree sends it rows that it never saw, so the rows are parted anew throughout.
-"""
+"""Pessimistic pruning with subtree raising, as C4.5 and Weka's J48 do it."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.kernels import drafting
+from webapp.engine.kernels.agenda import (
+    Agenda,
+    Task,
+    is_cramped,
+    new_agenda,
+    next_node_number,
+    push,
+    push_again,
+    push_branch,
+    widened,
+)
 from webapp.engine.kernels.marks import helper, hot
-from webapp.engine.kernels.partition import Task, branch_task, mark_values, partition, take_up
+from webapp.engine.kernels.rerouting import Bench, child_on, divide, is_leaf, redraft
 from webapp.engine.kernels.state import (
-    VALUES,
     Data,
     Rules,
-    Scratch,
-    Tally,
     new_scratch,
     new_tally,
     room_for_a_node,
 )
+from webapp.engine.kernels.taking import take_up
 from webapp.engine.kernels.targets import tally_target, weight_and_errors
-from webapp.engine.kernels.walker import Routes, next_node
+from webapp.engine.kernels.walker import Routes
+from webapp.engine.recipe import DEEPEST
 from webapp.engine.tree import NONE
 
 KEEP, PRUNE, RAISE = range(3)
 LEEWAY = 0.1  # errors; the smaller tree wins when it is no worse than this
 EQUAL = 1e-6
-
-
-class Bench(NamedTuple):
-    data: Data
-    rules: Rules
-    routes: Routes
-    tally: Tally
-    scratch: Scratch
-    source: Ints
-    confidence: float
-    z: float  # the normal deviate of that confidence
+FIGURES = 5  # to a decision
+# A case is open for each node above the one in hand. FLOOR is the agenda's size when all below it is done.
+# SUM adds up the errors of its branches, and then, once KEPT has those, of its rows down the HEAVIEST child.
+FLOOR, HEAVIEST, ALONE, KEPT, SUM = range(5)
+CASE_FIELDS = 5
 
 
 @hot
@@ -67,129 +66,98 @@ def as_leaf(bench: Bench, task: Task) -> float:
 
 
 @hot
-def child_on(bench: Bench, node: int, branch: int) -> int:
-    """The grown node on a branch, or NONE for a value that had none."""
-    if bench.rules.branching == VALUES and not bench.data.numeric[bench.routes.feature[node]]:
-        return next_node(bench.routes, node, float(branch))
-    return int(bench.routes.end[node + 1]) if branch else node + 1
-
-
-@hot
-def divide(bench: Bench, task: Task, node: int) -> int:
-    """Part a task's rows by the question of a grown node. A value in neither subset goes with the heavier."""
-    data, routes, scratch = bench.data, bench.routes, bench.scratch
-    rows, place, branches = task.order[0][task.span[0] : task.span[1]], data.place[routes.feature[node]], 2
-    if data.numeric[routes.feature[node]]:
-        for row in rows:
-            number = data.numbers[place - 1, row]
-            scratch.branch[row] = 2 if math.isnan(number) else int(number > routes.threshold[node])
-    elif bench.rules.branching == VALUES:
-        branches = mark_values(data, scratch, rows, place)
-    else:
-        heavier = int(2 * routes.weight[node + 1] < routes.weight[node])
-        for row in rows:
-            code = data.slots[row, place] - data.first_slot[place] - 1
-            child = next_node(routes, node, float(code))
-            scratch.branch[row] = 2 if code < 0 else heavier if child == NONE else int(child != node + 1)
-    partition(scratch, task, branches)
-    return branches
-
-
-@helper
-def branch_out(bench: Bench, task: Task, todo: list[Task]) -> int:
-    """Add a task for each branch with rows, the first on top. Return the node on the last heaviest branch."""
+def branch_out(bench: Bench, task: Task, agenda: Agenda) -> int:
+    """Push each branch with rows, the first on top. Return the node on the last heaviest branch."""
     node, sizes = bench.source[task.node], bench.scratch.branch_weight
     branches, heaviest = divide(bench, task, node), NONE
     for branch in range(branches - 1, -1, -1):
         if sizes[branch] > 0:
-            span, gaps, share = branch_task(task.span, bench.scratch.bounds, sizes, branch, branches)
-            todo.append(Task(child_on(bench, node, branch), task.order, task.weights, span, gaps, share))
+            push_branch(agenda, bench.scratch, task, child_on(bench, node, branch), branch, branches)
             heaviest = branch if heaviest == NONE or sizes[branch] > sizes[heaviest] + EQUAL else heaviest
     return child_on(bench, node, heaviest)
 
 
 @hot
-def is_leaf(bench: Bench, node: int) -> bool:
-    return bool(node == NONE or bench.source[node] == NONE)
+def go_down(bench: Bench, agenda: Agenda, cases: Floats, depth: int) -> int:
+    """Add the next node's errors to the open case, or go on to its branches. Gives the new depth."""
+    task, trying = take_up(agenda, bench.scratch), cases[depth, KEPT] >= 0
+    if is_leaf(bench, task.node):
+        cases[depth, SUM] += as_leaf(bench, task)
+        return depth
+    if not trying:
+        push(agenda, task.node, task.span, (0, 0), 1.0, task.top)  # it waits below its branches
+        depth += 1
+        cases[depth, FLOOR], cases[depth, ALONE] = agenda.size[0], as_leaf(bench, task)
+        cases[depth, KEPT], cases[depth, SUM] = -1.0, 0.0
+    heaviest = branch_out(bench, task, agenda)
+    if not trying:
+        cases[depth, HEAVIEST] = heaviest
+    return depth
 
 
-@helper
-def if_raised(bench: Bench, task: Task, child: int) -> float:
-    """The estimated errors when all of a node's rows go down the subtree of one child."""
-    todo, total = [Task(child, task.order, task.weights, task.span, task.gaps, task.share)], 0.0
-    while len(todo):
-        task = take_up(todo.pop(), bench.scratch.weight)
-        if is_leaf(bench, task.node):
-            total += as_leaf(bench, task)
+@hot
+def try_raising(bench: Bench, agenda: Agenda, case: Floats) -> None:
+    """The node's branches are pruned. Now send all its rows down the subtree of the heaviest."""
+    case[KEPT], case[SUM] = case[SUM], case[ALONE]
+    if not is_leaf(bench, int(case[HEAVIEST])):
+        case[SUM] = 0.0
+        push_again(agenda, int(case[HEAVIEST]))
+
+
+@hot
+def close(bench: Bench, agenda: Agenda, case: Floats, decision: Floats) -> float:
+    """Decide on a node, and give its errors. After raising it stays on the agenda, to be pruned again."""
+    node, kept, alone, raised = next_node_number(agenda), case[KEPT], case[ALONE], case[SUM]
+    action = RAISE if raised <= kept + LEEWAY + EQUAL else KEEP
+    action = PRUNE if alone <= min(kept, raised) + LEEWAY + EQUAL else action
+    decision[0], decision[1], decision[2], decision[3], decision[4] = (
+        bench.source[node],
+        action,
+        kept,
+        alone,
+        raised,
+    )
+    if action == RAISE:
+        bench.source[node] = bench.source[int(case[HEAVIEST])]
+        return 0.0
+    agenda.size[0] -= 1
+    bench.source[node] = NONE if action == PRUNE else bench.source[node]
+    return float(alone if action == PRUNE else kept)
+
+
+@hot
+def decide_many(
+    bench: Bench, agenda: Agenda, cases: Floats, decisions: Floats, depth: int, made: int
+) -> tuple[int, int]:
+    """Up to a step that needs memory. Gives the depth of the open case, and the decisions made."""
+    while agenda.size[0] and not is_cramped(agenda, bench.room) and (made + 1) * FIGURES <= len(decisions):
+        if agenda.size[0] > cases[depth, FLOOR]:
+            depth = go_down(bench, agenda, cases, depth)
+        elif cases[depth, KEPT] < 0:
+            try_raising(bench, agenda, cases[depth])
         else:
-            branch_out(bench, task, todo)
-    return total
+            cases[depth - 1, SUM] += close(bench, agenda, cases[depth], decisions[made * FIGURES :])
+            depth, made = depth - 1, made + 1
+    return depth, made
 
 
 @helper
 def decide(bench: Bench, root: Task) -> Floats:
     """Prune, children first. A decision is a node, an action, and its errors kept, as a leaf and raised."""
-    todo, decisions = [root], [(0.0, 0.0, 0.0, 0.0, 0.0)]
-    # The nodes above the one in hand. Each has its heaviest child, the length of `todo` at which its children
-    # are done, its errors as a leaf, and those of its children so far.
-    above, facts, sums = [root], [(NONE, NONE, 0.0)], [0.0]
-    while len(todo) or len(above) > 1:
-        if len(todo) != facts[-1][1]:
-            task = take_up(todo.pop(), bench.scratch.weight)
-            alone, waiting = as_leaf(bench, task), len(todo)
-            if is_leaf(bench, task.node):
-                sums[-1] += alone
-            else:
-                facts.append((branch_out(bench, task, todo), waiting, alone))
-                above.append(task)
-                sums.append(0.0)
-            continue
-        task, (heaviest, _, alone), kept = above.pop(), facts.pop(), sums.pop()
-        raised = alone if is_leaf(bench, heaviest) else if_raised(bench, task, heaviest)
-        action = RAISE if raised <= kept + LEEWAY + EQUAL else KEEP
-        action = PRUNE if alone <= min(kept, raised) + LEEWAY + EQUAL else action
-        decisions.append((float(bench.source[task.node]), float(action), kept, alone, raised))
-        if action == RAISE:
-            bench.source[task.node] = bench.source[heaviest]
-            todo.append(task)
-        else:
-            bench.source[task.node] = NONE if action == PRUNE else bench.source[task.node]
-            sums[-1] += alone if action == PRUNE else kept
-    table = np.zeros((len(decisions) - 1, 5), np.float64)
-    for row in range(len(table)):
-        for column in range(5):
-            table[row, column] = decisions[row + 1][column]
-    return table
-
-
-@helper
-def redraft(bench: Bench, root: Task) -> drafting.Draft:
-    """The pruned tree. As BELOW and ABOVE, each node has its grown node and that one's source."""
-    data, scratch, draft, todo = bench.data, bench.scratch, drafting.new_draft(0), [root]
-    room = room_for_a_node(data)
-    while len(todo):
-        draft, task = drafting.with_room(draft, room), take_up(todo.pop(), scratch.weight)
-        node, rows = draft.nodes[task.node], task.order[0][task.span[0] : task.span[1]]
-        classes = tally_target(data, bench.tally, scratch, scratch.weight, rows)
-        drafting.record(data, bench.tally, scratch, classes, node, draft)
-        above = int(draft.nodes[node[drafting.PARENT], drafting.ABOVE])
-        grown = child_on(bench, above, int(node[drafting.BRANCH])) if task.node else 0
-        node[drafting.BELOW], node[drafting.ABOVE] = grown, NONE if grown == NONE else bench.source[grown]
-        if not is_leaf(bench, grown):
-            node[drafting.FEATURE] = bench.routes.feature[bench.source[grown]]
-            branches, first = divide(bench, task, bench.source[grown]), draft.used[drafting.NODES]
-            drafting.add_children(data, bench.rules, scratch, task, branches, draft)
-            children = draft.nodes[first : draft.used[drafting.NODES]]
-            drafting.add_tasks(todo, task, children, first, scratch.bounds, scratch.branch_weight, branches)
-    drafting.number_in_preorder(draft)
-    return draft
+    agenda, decisions, depth, made = new_agenda(root, bench.scratch), np.empty(0), 0, 0
+    cases = np.zeros((DEEPEST + 2, CASE_FIELDS))
+    cases[0, KEPT] = -1.0
+    while agenda.size[0]:
+        agenda, decisions = widened(agenda, bench.room), drafting.extended(decisions, made * FIGURES, FIGURES)
+        depth, made = decide_many(bench, agenda, cases, decisions, depth, made)
+    return decisions[: made * FIGURES].reshape(made, FIGURES)
 
 
 def prune_and_raise(
     data: Data, rules: Rules, routes: Routes, root: Task, source: Ints, confidence: float, z: float
 ) -> tuple[Floats, drafting.Draft]:
     """`root` has every row, each with a weight of 1."""
-    scratch = new_scratch(data)
-    bench = Bench(data, rules, routes, new_tally(data, scratch.weight), scratch, source, confidence, z)
-    spare = Task(root.node, root.order.copy(), root.weights.copy(), root.span, root.gaps, root.share)
+    scratch, room = new_scratch(data), room_for_a_node(data) + 1
+    bench = Bench(data, rules, routes, new_tally(data, scratch.weight), scratch, source, confidence, z, room)
+    spare = Task(root.node, root.order.copy(), root.weights.copy(), root.span, root.top)
     return decide(bench, root), redraft(bench, spare)

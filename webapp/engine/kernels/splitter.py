@@ -1,11 +1,14 @@
 """Decide what becomes of one node."""
 
 import math
+from typing import Any
+
+import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.categories import clear_categories, score_category, tally_categories
-from webapp.engine.kernels.criteria import mass
-from webapp.engine.kernels.cuts import score_cuts, sum_up
+from webapp.engine.kernels.categories import clear_categories, score_category, tally_categories, varies
+from webapp.engine.kernels.criteria import mass, sum_up
+from webapp.engine.kernels.cuts import score_cuts
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     BELOW_AVERAGE,
@@ -32,6 +35,8 @@ from webapp.engine.recipe import DEEPEST
 from webapp.engine.tree import NONE, Reason
 
 ROUNDING = 1e-14
+FEW_ROWS = 4
+MARGIN = 4  # a split that is this many ties short of the leader is passed over
 J48_BELOW_AVERAGE = 0.001  # how far below the average gain J48 still lets a feature win
 
 
@@ -46,26 +51,41 @@ def score_features(
     span: tuple[int, int],
     classes: int,
     scores: Scores,
-    enough: float,
+    winner_only: bool,
 ) -> None:
-    """Fill in the gain table of a node whose target has been tallied, until a candidate scores `enough`."""
+    """Fill in the gain table of a node whose target has been tallied.
+
+    With `winner_only`, a feature is left unscored once it is clear that it cannot win.
+    """
     start, end = span
     rows, present = order[0][start:end], scratch.present[:classes]
-    weight = sum_up(data, tally.node, present)[0]
-    if len(data.first_slot) > 1:
-        tally_categories(data, tally, scratch, classes, weights, rows)
+    weight, terms = sum_up(data, tally.node, present)
+    enough = unbeatable(data, rules, weight, terms) if winner_only else math.inf
+    racing, to_beat = winner_only and rules.pick == BY_FALL and not rules.j48, -math.inf
+    # The smallest nodes are often settled by an early feature, and count for one feature at a time.
+    at_once = len(rows) > FEW_ROWS or enough == math.inf
+    if at_once and len(data.first_slot) > 1:
+        tally_categories(data, tally, scratch, classes, weights, rows, (0, len(data.first_slot) - 1))
     for feature in range(len(data.place)):
         scores.standing[feature], scores.position[feature], scores.ties[feature] = ONE_VALUE, 0, 0
         scores.fall[feature] = scores.penalty[feature] = scores.score[feature] = 0.0
+        place = data.place[feature]
         if data.numeric[feature]:
-            keys = order[data.place[feature]][start:end]
-            score_cuts(data, rules, tally, scratch, present, weights, keys, scores, feature)
-        else:
-            score_category(data, rules, tally, scratch, classes, weight, rows, scores, feature)
-        if scores.score[feature] >= enough and scores.standing[feature] == CANDIDATE:
+            keys = order[place][start:end]
+            score_cuts(data, rules, tally, scratch, present, weights, keys, scores, feature, to_beat)
+        elif at_once or varies(data, rows, place):
+            if not at_once:
+                tally_categories(data, tally, scratch, classes, weights, rows, (place, place + 1))
+            score_category(data, rules, tally, scratch, classes, weight, rows, scores, feature, to_beat)
+        if scores.standing[feature] != CANDIDATE:
+            continue
+        if scores.score[feature] >= enough:
             scores.standing[feature + 1 :] = ONE_VALUE
-            clear_categories(data, tally, scratch, classes, rows)
+            if at_once:
+                clear_categories(data, tally, scratch, classes, rows)
             return
+        if racing:
+            to_beat = max(to_beat, (scores.score[feature] - MARGIN * rules.tie) * weight)
     if rules.pick == BY_RATIO_FROM_AVERAGE:
         least = average_gain(data, rules, scores) - (J48_BELOW_AVERAGE if rules.j48 else rules.tie)
         for feature in range(len(data.place)):
@@ -77,11 +97,10 @@ def score_features(
 
 
 @hot
-def unbeatable(data: Data, rules: Rules, tally: Tally, scratch: Scratch, classes: int) -> float:
+def unbeatable(data: Data, rules: Rules, weight: Any, terms: float) -> float:
     """A score that no later feature can beat. Most nodes are small, and many of those split perfectly."""
     if rules.pick != BY_FALL:
         return -math.inf if rules.pick == BY_ORDER else math.inf
-    weight, terms = sum_up(data, tally.node, scratch.present[:classes])
     impurity = 1.0 if data.impurity == VARIANCE else mass(data.impurity, weight, terms, data.table) / weight
     return float(impurity - ROUNDING)
 
@@ -149,12 +168,13 @@ def choose(data: Data, rules: Rules, scratch: Scratch, scores: Scores) -> tuple[
 def score_node(data: Data, rules: Rules, order: Ints, weights: Floats) -> Scores:
     """The gain table of the node that holds all of `data`. `weights` is empty when every row counts once."""
     scratch, scores, span = new_scratch(data), new_scores(data), (0, len(data.target))
-    if len(weights):
+    if len(weights) or data.impurity == VARIANCE:
+        weights = weights if len(weights) else np.ones(span[1])
         shares = new_tally(data, weights)
         classes = tally_target(data, shares, scratch, weights, order[0])
-        score_features(data, rules, shares, scratch, weights, order, span, classes, scores, math.inf)
+        score_features(data, rules, shares, scratch, weights, order, span, classes, scores, False)
     else:
         counts = new_tally(data, scratch.buffer)
         classes = tally_target(data, counts, scratch, None, order[0])
-        score_features(data, rules, counts, scratch, None, order, span, classes, scores, math.inf)
+        score_features(data, rules, counts, scratch, None, order, span, classes, scores, False)
     return scores

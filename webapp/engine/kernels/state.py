@@ -34,8 +34,8 @@ class Data(NamedTuple):
     place: Ints  # by feature: its line of `order`, or its column of `slots`
     slots: Amounts  # by row and nominal feature: the slot in which the row's value is tallied
     first_slot: Ints  # by nominal feature: the slot of its gaps, which those of its values follow
-    numbers: Floats  # by line of `order` less one, and row; empty unless J48 or its pruning needs them
-    target: Ints
+    numbers: Floats  # by line of `order` less one, then by rank for J48 and by row for pruning; else empty
+    target: Amounts
     amounts: Floats  # the target, in regression
     classes: int
     impurity: int
@@ -81,10 +81,12 @@ class Scratch(NamedTuple):
     part_key: Floats
     part_order: Ints
     branch: Amounts  # by row
+    goes_right: Amounts  # the same for a split in two, in a quarter of the memory
     buffer: Ints
     bounds: Ints  # by branch: where its rows start
     cursor: Ints
     branch_weight: Floats
+    met: Amounts  # by value; all false between uses
 
 
 class Scores(NamedTuple):
@@ -97,6 +99,13 @@ class Scores(NamedTuple):
     position: Ints  # how many rows lie below the best cut
     ties: Ints  # how many later cuts or subsets are as good
     side: Ints  # by slot: which of two subsets takes the value
+
+
+@hot
+def copy(source: Amounts, into: Amounts) -> None:
+    """To assign a slice takes Numba seconds to compile."""
+    for index in range(len(source)):
+        into[index] = source[index]
 
 
 @hot
@@ -125,8 +134,8 @@ def new_tally(data: Data, like: Amounts) -> Tally:
 def new_scratch(data: Data) -> Scratch:
     rows, branches = len(data.target), most_values(data) + 2
     return Scratch(
-        np.zeros(rows, np.float64),
-        np.zeros(len(data.amounts), np.float64),
+        np.empty(rows, np.float64),
+        np.empty(len(data.amounts), np.float64),
         np.zeros(2, np.float64),
         np.zeros(data.classes, np.int64),
         np.zeros(data.classes, np.int64),
@@ -135,11 +144,13 @@ def new_scratch(data: Data) -> Scratch:
         np.zeros(branches, np.int64),
         np.zeros(branches, np.float64),
         np.zeros(branches, np.int64),
-        np.zeros(rows, np.uint32),
-        np.zeros(rows, np.int64),
+        np.empty(rows, np.uint32),
+        np.empty(rows, np.uint8),
+        np.empty(rows, np.int64),
         np.zeros(branches, np.int64),
         np.zeros(branches, np.int64),
         np.zeros(branches, np.float64),
+        np.zeros(branches, np.bool_),
     )
 
 

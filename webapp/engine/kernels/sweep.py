@@ -1,15 +1,16 @@
 """One pass over a node's rows in order of a numeric feature, which tries every cut."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from webapp.engine.arrays import Floats, Ints
-from webapp.engine.kernels.criteria import mass, term, weigh
+from webapp.engine.kernels.criteria import mass_of_two, term, weigh
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
     CLASS_MASK,
     ENTROPY,
     ERROR,
+    GINI,
     RANK_SHIFT,
     ROW_BITS,
     ROW_MASK,
@@ -20,6 +21,18 @@ from webapp.engine.kernels.state import (
 
 NEXT_TO_NOTHING = 1e-17  # what is left of a running sum may be rounding alone
 J48_APART = 1e-5  # J48 cuts only between values that are further apart
+# The least mass, the weight and the rows below that cut, its ties, and the cuts that J48 tried.
+Found = tuple[float, Any, int, int, int]
+
+
+class Course(NamedTuple):
+    table: Floats
+    present: Ints
+    keys: Ints
+    numbers: Floats  # by rank; empty but for J48
+    least: float  # the weight that each side needs
+    tie: float
+    bar: float  # only a mass below this counts
 
 
 @hot
@@ -41,24 +54,38 @@ def move_row(
 @hot
 def sweep(
     impurity: int,
-    table: Floats,
+    course: Course,
     tally: Tally,
     scratch: Scratch,
-    present: Ints,
     weights: Floats | None,
-    keys: Ints,
-    numbers: Floats,
     whole: tuple[Any, float],
-    least: float,
-    tie: float,
-) -> tuple[float, Any, int, int, int]:
+) -> Found:
+    """Where the impurity is a constant, the compiler leaves the others out of the loop."""
+    if impurity == ENTROPY:
+        return sweep_by(ENTROPY, course, tally, scratch, weights, whole)
+    if impurity == GINI:
+        return sweep_by(GINI, course, tally, scratch, weights, whole)
+    if impurity == VARIANCE:
+        return sweep_by(VARIANCE, course, tally, scratch, weights, whole)
+    return sweep_by(impurity, course, tally, scratch, weights, whole)
+
+
+@hot
+def sweep_by(
+    impurity: int,
+    course: Course,
+    tally: Tally,
+    scratch: Scratch,
+    weights: Floats | None,
+    whole: tuple[Any, float],
+) -> Found:
     """Move the rows from right to left in order of value, and score each place where the value changes.
 
-    `tally.right` and `whole`, a weight and its terms, describe all the rows. `numbers` is empty but for J48.
-    Gives the least mass, the weight and the rows below that cut, its ties, and the cuts that J48 tried.
+    `tally.right` and `whole`, a weight and its terms, describe all the rows.
     """
+    table, present, keys, numbers, least, tie, bar = course
     (above, right_terms), below, left_terms = whole, 0, 0.0
-    best, best_below, position, ties, cuts = math.inf, below, 0, 0, 0
+    best, best_below, position, ties, cuts = bar, below, 0, 0, 0
     log_below = log_above = 0.0
     for index in range(len(keys) - 1):
         key, following = keys[index], keys[index + 1]
@@ -80,16 +107,19 @@ def sweep(
         if impurity == ENTROPY and isinstance(weight, float):
             # The logarithms of an earlier cut give a lower bound (Gibbs' inequality), which rules out most.
             after = below * log_below + above * log_above - left_terms - right_terms
-            if after <= best + tie:
+            if after <= best + tie or index == 0:
                 log_below, log_above = math.log2(below), math.log2(max(above, weight * NEXT_TO_NOTHING))
                 after = below * log_below + above * log_above - left_terms - right_terms
         else:
-            after = mass(impurity, below, left_terms, table) + mass(impurity, above, right_terms, table)
+            after = mass_of_two(impurity, below, left_terms, above, right_terms, table)
         if after > best + tie and len(numbers) == 0:
             continue
         allowed = (key >> RANK_SHIFT != following >> RANK_SHIFT) & (min(below, above) >= least)
         if len(numbers):
-            allowed &= numbers[key & ROW_MASK] + J48_APART < numbers[following & ROW_MASK]
+            allowed &= (
+                numbers[key >> RANK_SHIFT & ROW_MASK] + J48_APART
+                < numbers[following >> RANK_SHIFT & ROW_MASK]
+            )
             cuts += allowed
         if after <= best + tie and allowed:
             if after < best - tie:

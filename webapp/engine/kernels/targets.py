@@ -26,7 +26,7 @@ def tally_target(data: Data, tally: Tally, scratch: Scratch, weights: Floats | N
         return 2
     classes = 0
     for key in rows:
-        label = data.target[key & ROW_MASK]
+        label = int(data.target[key & ROW_MASK])
         if scratch.local[label] >= classes or scratch.present[scratch.local[label]] != label:
             scratch.present[classes], scratch.local[label], tally.node[label] = label, classes, 0
             classes += 1

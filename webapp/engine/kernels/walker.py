@@ -7,36 +7,49 @@ import numpy as np
 
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import hot
+from webapp.engine.kernels.prefetch import prefetch
 from webapp.engine.kernels.state import INDEX
 from webapp.engine.model import UNSEEN
 from webapp.engine.tree import NONE
 
-BLOCK = 256  # rows that go down together
+BLOCK = 128  # rows that go down together
+STRIDE = 4  # levels that they go down before those that have arrived are taken out
 
 
 class Routes(NamedTuple):
     feature: Ints
+    column: Amounts  # the same, but 0 at a leaf
     threshold: Floats
     end: Ints
     weight: Floats
-    # Node n sends the sorted values `value[first[n]:first[n + 1]]` to the matching `child`. A cut has its two
-    # children there too, since to look one up is faster than a jump that the processor cannot foresee. For
-    # the same reason a feature of few values has them all there, even those that lead to `otherwise`.
-    first: Ints
+    # `hops[first[n]:first[n + 1]]` has node n itself, and then the child for each side of its cut or for each
+    # value. To look one up is faster than a jump that the processor cannot foresee.
+    first: Amounts
+    hops: Amounts
+    # A node with few of its feature's many values has them here, sorted: `value[listed[n]:listed[n + 1]]`.
+    listed: Ints
     value: Ints
     child: Ints
     otherwise: Ints  # the child that takes the other values: folded empty leaves, the rest, or NONE
 
 
 @hot
+def hop(routes: Routes, node: int, cell: float) -> int:
+    """The child that `hops` has for a cell, or else the node itself."""
+    first, cut = int(routes.first[node]), routes.threshold[node]
+    place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a gap
+    offset = place & -int((first + place < routes.first[node + 1]) & math.isnan(cut))
+    offset += int(cell <= cut) + 2 * int(cell > cut)
+    return int(routes.hops[first + offset & INDEX]) & INDEX
+
+
+@hot
 def next_node(routes: Routes, node: int, cell: float) -> int:
     """The child that a known cell leads to, or NONE."""
-    low = routes.first[node]
-    if not math.isnan(routes.threshold[node]):
-        return int(routes.child[low + (cell > routes.threshold[node]) & INDEX])
-    high = routes.first[node + 1]
-    if 0 <= cell < high - low and routes.value[low + int(cell) & INDEX] == cell:  # none before it is absent
-        return int(routes.child[low + int(cell) & INDEX])
+    child = hop(routes, node & INDEX, cell)
+    if child != node:
+        return child
+    low, high = routes.listed[node], routes.listed[node + 1]
     while low < high:
         middle = (low + high) // 2
         if routes.value[middle] == cell:
@@ -46,21 +59,22 @@ def next_node(routes: Routes, node: int, cell: float) -> int:
 
 
 @hot
-def descend(routes: Routes, block: Floats, at: Ints, moving: Amounts) -> None:
-    """Take each row as far as it goes whole: a level at a time, so that no step waits for the last."""
-    for row in range(len(block)):
-        at[row], moving[row] = 0, row
-    count = len(block) if routes.feature[0] != NONE else 0
+def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> None:
+    """Take each row as far as it hops: a level at a time, so that no step waits for the last."""
+    moving, at, before, count = lanes[0], lanes[1], lanes[2], len(block)
+    for row in range(count):
+        moving[row], at[row] = row, 0
     while count:
-        before, count = count, 0
-        for index in range(before):
-            row = moving[index]
-            node = at[row] & INDEX
-            cell = block[row, routes.feature[node] & INDEX]
-            child = NONE if math.isnan(cell) else next_node(routes, node, cell)
-            if child != NONE:
-                at[row], moving[count & INDEX] = child, row
-                count += int(routes.feature[child & INDEX] != NONE)
+        for _ in range(STRIDE):
+            for index in range(count):
+                before[index] = node = at[index]
+                at[index] = hop(routes, node, block[moving[index], routes.column[node]])
+        waited, count = count, 0
+        for index in range(waited):
+            row, node = moving[index], at[index]
+            goes_on = (node != before[index]) & (routes.feature[node] != NONE)
+            reached[row], moving[count & INDEX], at[count & INDEX] = node, row, node
+            count += int(goes_on)
 
 
 def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, Floats]:
@@ -71,11 +85,13 @@ def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints,
     room = enough + len(routes.end)
     start, stop, stop_share = np.zeros(len(matrix) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     waiting, waiting_share = np.empty(len(routes.end), np.int64), np.empty(len(routes.end))
-    at, moving = np.empty(BLOCK, np.int64), np.empty(BLOCK, np.uint32)
+    at, lanes = np.empty(BLOCK, np.int64), np.empty((3, BLOCK), np.uint32)
     row = stops = 0
     while row < len(matrix) and stops < enough:
         if row % BLOCK == 0:
-            descend(routes, matrix[row : row + BLOCK], at, moving)
+            descend(routes, matrix[row : row + BLOCK], at, lanes)
+        if row + BLOCK < len(matrix):
+            prefetch(matrix[row + BLOCK])
         waiting[0], waiting_share[0], count = at[row % BLOCK], 1.0, 1
         while count:
             count -= 1

@@ -8,8 +8,8 @@ import numpy as np
 from webapp.engine import risks
 from webapp.engine.assembly import assemble, below_any, cut_back
 from webapp.engine.dataset import Dataset
+from webapp.engine.kernels.agenda import Task
 from webapp.engine.kernels.compiler import quickest
-from webapp.engine.kernels.partition import Task
 from webapp.engine.kernels.raising import prune_and_raise
 from webapp.engine.packing import pack_data, rules
 from webapp.engine.predict import routes
@@ -29,14 +29,16 @@ def collapse(tree: Tree) -> Tree:
 
 def kernel_arguments(tree: Tree, dataset: Dataset) -> tuple[Any, ...]:
     rows, confidence = len(dataset), tree.model.recipe.confidence
-    root = Task(0, np.arange(rows, dtype=np.int64).reshape(1, rows), np.ones(rows), (0, rows), (0, 0), 1.0)
+    root = Task(0, np.arange(rows, dtype=np.int64).reshape(1, rows), np.ones(rows), (0, rows), top=0)
     source = np.where(tree.feature == NONE, NONE, np.arange(len(tree), dtype=np.int64))
-    data = pack_data(dataset, dataset.everything(), with_numbers=True)
+    data = pack_data(dataset, dataset.everything())
+    numbers = [dataset.columns[feature] for feature in np.flatnonzero(data.numeric).tolist()]
+    data = data._replace(numbers=np.array(numbers, float).reshape(len(numbers), rows))
     return data, rules(dataset), routes(tree), root, source, confidence, NormalDist().inv_cdf(1 - confidence)
 
 
 def prune_pessimistically(tree: Tree, dataset: Dataset) -> Pruned:
-    steps = int(tree.weight @ (1.0 + tree.depth)) + 20 * len(tree)
+    steps = int((tree.weight * (1.0 + tree.depth)).sum()) + 20 * len(tree)
     table, draft = quickest(prune_and_raise, steps)(*kernel_arguments(tree, dataset))
     pruned, grown, source = assemble(draft, tree.model)
 

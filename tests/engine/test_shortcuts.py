@@ -1,0 +1,83 @@
+"""What the engine does only to be quick changes no result."""
+
+import numpy as np
+import pytest
+
+from tests.engine.random_tables import dataset_of, patterned_dataset
+from webapp.engine.gains import gains_of
+from webapp.engine.grow import grow
+from webapp.engine.kernels import state
+from webapp.engine.model import UNSEEN, Feature
+from webapp.engine.packing import pack
+from webapp.engine.predict import classify
+from webapp.engine.samples import sample_at
+from webapp.engine.tree import Reason
+from webapp.engine.warmup import warm_up
+
+
+@pytest.mark.parametrize(
+    "kind", [{}, {"preset": "cart"}, {"criterion": "error"}, {"regression": True}], ids=str
+)
+def test_passing_over_hopeless_features_leaves_the_winner_of_the_full_table(kind):
+    warm_up()
+    for seed in range(6):
+        dataset = patterned_dataset(seed, gaps=seed % 2 / 20, rows=150, values=15, **kind)
+        tree = grow(dataset)
+        for node in np.flatnonzero(tree.reason == Reason.BEST).tolist()[:80]:
+            table = gains_of(dataset, tree, node)
+            assert tree.feature[node] == table.best[0]
+            if tree.asks(node).numeric:
+                assert tree.threshold[node] == table.splits[table.best[0]].threshold
+
+
+def test_numbers_are_ranked_by_all_their_bits():
+    dice = np.random.default_rng(0)
+    near = 1 + dice.integers(0, 50, 400) * np.finfo(float).eps
+    odd = dice.choice([0.0, -0.0, 5e-324, -5e-324, 1.7e308, -1.7e308, np.nan, -np.nan], 400)
+    columns = [near, -near, odd, dice.normal(size=400)]
+    dataset = dataset_of([Feature(f"f{n}") for n in range(4)], columns, np.arange(400) % 2, ("a", "b"))
+    for column, keys in zip(columns, pack(dataset, dataset.everything()).order[1:], strict=True):
+        ranks = np.where(np.isnan(column), state.GAP_RANK, np.unique(column, return_inverse=True)[1])
+        assert (keys >> state.RANK_SHIFT).tolist() == np.sort(ranks).tolist()
+        assert ranks[keys & state.ROW_MASK].tolist() == np.sort(ranks).tolist()
+
+
+@pytest.mark.usefixtures("both_ways")
+def test_a_long_chain_with_gaps_keeps_the_weight_of_every_node():
+    numbers = np.where(np.arange(90) % 9 == 4, np.nan, np.arange(90.0))
+    dataset = dataset_of([Feature("x")], [numbers], np.arange(90) % 2, ("a", "b"))
+    tree = grow(dataset)
+    assert tree.height > 20
+    expected = [sample_at(dataset, tree, node).weights.sum() for node in range(len(tree))]
+    np.testing.assert_allclose(tree.weight, expected)
+
+
+def stop_by_hand(tree, row):
+    node = 0
+    while not tree.is_leaf(node):
+        cell, children = row[tree.feature[node]], tree.children(node)
+        if tree.asks(node).numeric:
+            taken = [children[int(cell > tree.threshold[node])]]
+        else:
+            taken = [child for child in children if cell in tree.codes(child)]
+            taken += [child for child in children if tree.reason[child] == Reason.OTHER and cell != UNSEEN]
+        if not taken:
+            break
+        node = taken[0]
+    return node
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize("branching", ["values", "subsets", "one-vs-rest"])
+@pytest.mark.parametrize("values", [5, 90])
+def test_values_find_their_branch_whether_looked_up_or_searched_for(branching, values):
+    dice = np.random.default_rng(values)
+    for seed in range(4):
+        tree = grow(patterned_dataset(seed, rows=150, values=values, branching=branching, max_depth=12))
+        choices = [
+            [-1e300, -0.5, 0, 0.3, 1, 2, 1e300] if feature.numeric else [UNSEEN, *range(len(feature.values))]
+            for feature in tree.model.features
+        ]
+        matrix = np.column_stack([dice.choice(cells, 300) for cells in choices]).astype(float)
+        found = np.concatenate([batch.stop for batch in classify(tree, matrix)])
+        assert found.tolist() == [stop_by_hand(tree, row) for row in matrix]
