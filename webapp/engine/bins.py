@@ -57,7 +57,8 @@ def _by_width(numbers: Floats, count: int, feature: Feature) -> list[float]:
 def _by_frequency(numbers: Floats, count: int, feature: Feature) -> list[float]:
     """Equal values stay together, so each edge is at the change of value nearest to its share of the rows."""
     changes = np.flatnonzero(numbers[1:] != numbers[:-1]) + 1
-    nearest = (changes[np.argmin(abs(changes * count - step * len(numbers)))] for step in range(1, count))
+    halfway = (changes[:-1] + changes[1:]) * count
+    nearest = changes[np.searchsorted(halfway, 2 * len(numbers) * np.arange(1, count))]
     return [midpoint(float(numbers[row - 1]), float(numbers[row]), feature) for row in nearest]
 
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from webapp.engine.arrays import Amounts, Floats, Ints
+from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.kernels import state
 from webapp.engine.kernels.compiler import quickest
@@ -122,16 +122,18 @@ def _split(
         if below := scores.position[feature]:
             sides: Floats = cells[packed.order[place, below - 1 : below + 1] & state.ROW_MASK]
             threshold = float(thresholds(dataset, feature, sides[:1], sides[1:])[0])
-        taken: Amounts = cells > (np.inf if threshold is None else threshold)
+        taken = (cells > (np.inf if threshold is None else threshold)).astype(np.int64) - gaps(cells)
     else:
-        values = np.flatnonzero(np.bincount(cells[cells >= 0]))
+        values = np.flatnonzero(np.bincount(cells + 1)[1:])
         branches = np.arange(len(values))
         if len(values) > 1 and dataset.model.recipe.branching in ("subsets", "one-vs-rest"):
             branches = scores.side[packed.data.first_slot[place] + 1 + values]
-        taken = np.append(branches, 0)[np.searchsorted(values, cells)]
+        branch_of = np.full(values.max(initial=0) + 2, NONE)  # the code of a gap reaches the last
+        branch_of[values] = branches
+        taken = branch_of.take(cells)
     fall, score = (
         float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.fall, scores.score)
     )
-    parts = parts_of(dataset, sample, np.where(gaps(cells), NONE, taken))
+    parts = parts_of(dataset, sample, taken)
     penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
     return Split(standing, fall, penalty, score, threshold, ties, values, branches, parts)

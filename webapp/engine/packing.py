@@ -1,6 +1,7 @@
 """Lay out a sample and a recipe as the kernels want them."""
 
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from webapp.engine.recipe import DEEPEST
 TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
 J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3
 SORTED_AT_ONCE = 30_000  # cells; short columns share their calls of NumPy
-BLOCK_ROWS = 8192
+TILE_ROWS, TILE_COLUMNS = 4000, 32
 BRANCHINGS = {
     None: state.VALUES,
     "values": state.VALUES,
@@ -79,12 +80,13 @@ def pack_data(dataset: Dataset, sample: Sample) -> Data:
 
 
 def _slots(columns: list[Ints], first_slot: Ints, size: int) -> Amounts:
-    """A block of rows at a time, so that the table is never held in a third form."""
+    """A tile at a time, which stays in the processor's cache while it is turned over."""
     slots, offsets = np.empty((size, len(columns)), np.int32), first_slot[:-1, None].astype(np.int32) + 1
-    for first in range(0, size if columns else 0, BLOCK_ROWS):
-        block = np.array([codes[first : first + BLOCK_ROWS] for codes in columns], np.int32)
-        block += offsets
-        slots[first : first + BLOCK_ROWS] = block.T
+    for top, left in product(range(0, size, TILE_ROWS), range(0, len(columns), TILE_COLUMNS)):
+        rows, some = slice(top, top + TILE_ROWS), slice(left, left + TILE_COLUMNS)
+        tile = np.array([codes[rows] for codes in columns[some]], np.int32)
+        tile += offsets[some]
+        slots[rows, some] = tile.T
     return slots.view(np.uint32)
 
 

@@ -98,13 +98,22 @@ class Parts:
 
 
 def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
-    """`branch` has a number from 0 for each row of the sample, or a negative one for a gap."""
-    known, classes = branch >= 0, len(dataset.model.classes)
-    branch, weights, target = branch[known], sample.weights[known], dataset.target[sample.rows[known]]
-    sizes, unknown = np.bincount(branch, weights).astype(float), float(sample.weights[~known].sum())
+    """`branch` has a number from 0 for each row of the sample, or -1 for a gap."""
+    classes, weights = len(dataset.model.classes), sample.weights
+    target = dataset.target if len(branch) == len(dataset) else dataset.target[sample.rows]
     if classes:
-        counts = np.bincount(branch * classes + target, weights, len(sizes) * classes).astype(float)
-        return Parts(sizes, unknown, counts.reshape(-1, classes), sizes[:0], sizes[:0])
+        lines, cells = int(branch.max(initial=-1)) + 2, (branch + 1) * classes + target
+        counts = np.bincount(cells, weights, lines * classes).astype(float).reshape(lines, classes)
+        sizes = counts.sum(axis=1)
+        return Parts(sizes[1:], float(sizes[0]), counts[1:], sizes[:0], sizes[:0])
+    known = branch >= 0
+    unknown, branch, weights, target = (
+        float(weights[~known].sum()),
+        branch[known],
+        weights[known],
+        target[known],
+    )
+    sizes = np.bincount(branch, weights).astype(float)
     origin = target[0] if len(target) else 0.0
     means = np.bincount(branch, weights * (target - origin)) / sizes
     variances = np.bincount(branch, weights * (target - origin - means[branch]) ** 2) / sizes

@@ -104,5 +104,5 @@ def _summed_losses(tree: Tree, cases: Cases, levels: Floats) -> Floats:
             [replace(batch, stop=leaf_above[batch.stop]).predictions for batch in batches]
         )
         loss = losses(tree, predicted, cases.target)
-        sums[:, step] = loss.sum(), loss @ loss
+        sums[:, step] = loss.sum(), np.square(loss).sum()
     return sums
