@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from itertools import count, takewhile
 from time import perf_counter, process_time
 from typing import NamedTuple
 
 HEAD = "| Work | gaintree | Peers, fastest first | Ratio | Goal | |\n|---|---|---|--:|--:|---|"
 SLOW = 2.0  # seconds
+LEAST_RACE = 1.0
 LIKE_SIZE = 3.0  # a branch for each value makes more nodes than branches in two, and J48's min_leaf fewer
 LIKE_SCORE = 0.05
 
@@ -35,10 +37,14 @@ def timed(work: Callable[[], object], cpu: bool = False) -> Callable[[], Result]
     return run
 
 
-def fastest(runs: Runs, rounds: int) -> dict[str, Result]:
-    """The best result of each, taking turns so that all meet the same machine. Slow ones run once."""
+def fastest(runs: Runs, rounds: int, seconds: float = 0) -> dict[str, Result]:
+    """The best result of each, taking turns so that all meet the same machine.
+
+    Slow ones run once, and quick ones get further rounds until `seconds` have passed.
+    """
     best: dict[str, Result] = {}
-    for _ in range(rounds):
+    enough = perf_counter() + seconds
+    for _ in takewhile(lambda done: done < rounds or perf_counter() < enough, count()):
         for name, run in runs.items():
             if name not in best:
                 best[name] = run()
@@ -58,7 +64,7 @@ def show(*cells: str) -> None:
 
 def compare(ours: Runs, peers: Runs, goal: Callable[[str], float | None], rounds: int = 5) -> None:
     """A line for each of ours. `goal` gives the least ratio for its name."""
-    results = fastest(ours | peers, rounds)
+    results = fastest(ours | peers, rounds, LEAST_RACE)
     order = sorted(peers, key=lambda name: results[name].seconds)
     theirs = "; ".join(f"{name} {results[name]}" for name in order) or "none installed"
     for name in ours:
