@@ -51,9 +51,11 @@ class Step(NamedTuple):
     name: str
     work: Callable[[], object]
     stored: bool = True  # whether doing it again only fetches its result
+    most_rows: float = math.inf  # that it works on
 
 
 class Times(NamedTuple):
+    rows: float
     first: float
     stored: float | None = None
     bare: float | None = None
@@ -134,7 +136,8 @@ def pages(port: int, sample: Sample) -> Iterator[Step]:
     yield form("classify the file", tree, sample.file)
     yield click("share", f"{tree}/share")
     yield click("embed", f"{tree}/embed")
-    yield click("regions", f"{tree}/regions")
+    if sample.rows != TEXTBOOK_ROWS:  # which has no numbers
+        yield click("grow and plot two features", f"{tree}/regions/alone")
     yield click("evaluation", f"{tree}/evaluation")
     yield form(f"{FOLDS} folds", f"{tree}/evaluation", way="folds", folds=str(FOLDS))
     yield form("grow and prune", table, None, **recipe, **PRUNED)
@@ -163,7 +166,10 @@ def api(port: int, sample: Sample) -> Iterator[Step]:
     yield post("classify a row", f"{tree}/classify", rows=sample.records[:1])
     rows = json.dumps({"rows": sample.records}).encode()
     yield Step(
-        f"classify up to {MOST_JSON_ROWS:,} rows", partial(client.call, f"{tree}/classify", rows), False
+        f"classify up to {MOST_JSON_ROWS:,} rows",
+        partial(client.call, f"{tree}/classify", rows),
+        False,
+        MOST_JSON_ROWS,
     )
     yield post(f"{FOLDS} folds", f"{tree}/evaluations", folds=FOLDS)
     yield post("grow and prune", "/api/trees", table=table, **PRUNED)
@@ -186,18 +192,18 @@ def commands(_port: int, sample: Sample) -> Iterator[Step]:
     yield command("pruning", "pruning", file, "--prune", PRUNED["prune"])
 
 
-def measure(step: Step, bare: Client | None) -> Times | None:
+def measure(step: Step, rows: float, bare: Client | None) -> Times | None:
     """None if refused, as a large tree's LaTeX is. A textbook's click takes turns with the bare page."""
     try:
         first = timed(step.work)().seconds
     except Refused:
         return None
     if not step.stored:
-        return Times(first)
+        return Times(rows, first)
     if bare is None:
-        return Times(first, fastest({"again": timed(step.work)}, ROUNDS)["again"].seconds)
+        return Times(rows, first, fastest({"again": timed(step.work)}, ROUNDS)["again"].seconds)
     best = fastest({"again": timed(step.work), "bare": timed(partial(bare.call, "/"))}, TEXTBOOK_ROUNDS)
-    return Times(first, best["again"].seconds, best["bare"].seconds)
+    return Times(rows, first, best["again"].seconds, best["bare"].seconds)
 
 
 def after_installing(folder: Path) -> dict[str, float]:
@@ -220,11 +226,15 @@ def after_installing(folder: Path) -> dict[str, float]:
 def _line(name: str, tried: dict[int, Times | None], sizes: Sequence[int]) -> None:
     by_size = {size: times for size, times in tried.items() if times}
     cells = dict.fromkeys(sizes, "") | dict.fromkeys(tried, "refused")
-    cells |= {size: "; ".join(str(Result(s)) for s in times[:2] if s) for size, times in by_size.items()}
+    cells |= {
+        size: "; ".join(str(Result(s)) for s in (times.first, times.stored) if s)
+        for size, times in by_size.items()
+    }
     clicks = [times.stored / times.bare for times in by_size.values() if times.stored and times.bare]
     growths = [
-        (by_size[more].first / by_size[fewer].first) ** (1 / math.log10(more / fewer))
-        for fewer, more in pairwise(sorted(by_size))
+        (more.first / fewer.first) ** (1 / math.log10(more.rows / fewer.rows))
+        for fewer, more in pairwise(sorted(by_size.values()))
+        if more.rows > fewer.rows
     ]
     click, growth = max(clicks, default=0), max(growths, default=0)
     ratios = (f"{ratio:.1f}×" if ratio else "" for ratio in (click, growth))
@@ -242,7 +252,9 @@ def features(sizes: Sequence[int] = SIZES) -> None:
                 )
                 for way, steps in {"Page": pages, "API": api, "Command": commands}.items():
                     for step in steps(port, sample):
-                        found.setdefault(f"{way}: {step.name}", {})[rows] = measure(step, bare)
+                        found.setdefault(f"{way}: {step.name}", {})[rows] = measure(
+                            step, min(rows, step.most_rows), bare
+                        )
         first_clicks = after_installing(Path(scratch))
     print()
     goals = f"Stored ÷ a bare page (goal {CLICK_GOAL})", f"For 10× the rows (goal {GROWTH_GOAL})"

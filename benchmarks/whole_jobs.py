@@ -21,6 +21,7 @@ ROWS = 100_000
 UPLOAD_GOALS = {"24 rows": 4, "nominal": 3, "numeric": 5}
 COMMAND_GOAL, PAGE_GOAL = 3, 0.1
 REQUESTS = 100
+SMALL_ROUNDS, LARGE_ROUNDS = 30, 5  # each of the server's threads is 2 ms slower at its first picture
 SCRIPT = "benchmarks.drivers.script"
 
 
@@ -44,7 +45,8 @@ def uploading(client: Client, kind: str, folder: Path) -> None:
         script = getattr(import_module(SCRIPT), f"by_{drawer}")
         script(SMALL.read_bytes())
         peers[f"pandas, scikit-learn and {drawer}"] = timed(partial(script, content))
-    compare({f"upload to picture, {kind}": ours}, peers, lambda _: UPLOAD_GOALS[kind])
+    rounds = SMALL_ROUNDS if kind == "24 rows" else LARGE_ROUNDS
+    compare({f"upload to picture, {kind}": ours}, peers, lambda _: UPLOAD_GOALS[kind], rounds)
 
 
 def opening(client: Client) -> None:
