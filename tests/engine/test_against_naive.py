@@ -7,7 +7,7 @@ from tests.engine import naive
 from tests.engine.random_tables import plain_rows, random_dataset, random_limits
 from webapp.engine.gains import Standing, gain_table
 from webapp.engine.grow import grow
-from webapp.engine.parts import entropy
+from webapp.engine.impurities import entropy
 from webapp.engine.predict import classify
 from webapp.engine.samples import sample_at
 

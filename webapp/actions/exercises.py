@@ -29,7 +29,7 @@ from webapp.lab.homework.setting import Setup
 from webapp.lab.homework.variants import Dealer, name_key
 from webapp.lab.homework.work import Tally
 from webapp.render import byte_strings
-from webapp.render.nested import LONGEST, read_nested
+from webapp.render.nested import read_nested
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import ExerciseRecord
 from webapp.storage.tables import TableRecord
@@ -150,5 +150,5 @@ def check_program(site: Site, record: TreeRecord, text: str) -> programs.Fault |
     if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
         message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
         raise Refusal(message.format(limit=MOST_CHECKED_CELLS))
-    theirs = read_nested(byte_strings.decoded(text) if len(text) <= LONGEST else text)
+    theirs = read_nested(byte_strings.decoded(text))
     return programs.first_fault(trees.dataset(site, record), theirs)

@@ -8,10 +8,10 @@ import numpy as np
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.engine.arrays import Ints
-from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.gains import GainTable, Split
+from webapp.engine.dataset import Dataset, Sample
+from webapp.engine.gains import GainTable, Split, branch_of
+from webapp.engine.impurities import impurity_of
 from webapp.engine.notation import show_number
-from webapp.engine.packing import impurity_of
 from webapp.engine.parts import parts_of
 from webapp.engine.samples import sample_at
 from webapp.engine.tree import NONE, Tree
@@ -80,10 +80,7 @@ def every_candidate(site: Site, record: TreeRecord, node: int, position: int) ->
 
 
 def _branch_of(dataset: Dataset, sample: Sample, position: int, split: Split) -> Ints:
-    cells = dataset.take(position, sample.rows)
-    if dataset.model.features[position].numeric:
-        return np.where(gaps(cells), NONE, cells > (np.inf if split.threshold is None else split.threshold))
-    return np.where(gaps(cells), NONE, np.append(split.branches, 0)[np.searchsorted(split.values, cells)])
+    return branch_of(dataset.take(position, sample.rows), split.threshold, split.values, split.branches)
 
 
 def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: float) -> Split:

@@ -10,11 +10,12 @@ import numpy as np
 from webapp.engine.arrays import Floats
 from webapp.engine.dataset import Dataset, Sample
 from webapp.engine.gains import gain_table
+from webapp.engine.impurities import entropy
 from webapp.engine.midpoint import midpoint, settled
 from webapp.engine.model import Feature
 from webapp.engine.notation import show_number
 from webapp.engine.pace import Pace
-from webapp.engine.parts import Parts, entropy
+from webapp.engine.parts import Parts
 from webapp.engine.recipe import Recipe
 from webapp.i18n import _
 

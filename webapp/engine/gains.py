@@ -5,13 +5,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from webapp.engine.arrays import Floats, Ints
+from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
+from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels import state
 from webapp.engine.kernels.compiler import quickest
 from webapp.engine.kernels.splitter import average_gain, score_node, winner
 from webapp.engine.midpoint import thresholds
-from webapp.engine.packing import Packed, impurity_of, pack, rules
+from webapp.engine.packing import Packed, pack, rules
 from webapp.engine.parts import Parts, parts_of
 from webapp.engine.samples import branches_taken, sample_at
 from webapp.engine.tree import NONE, Reason, Tree
@@ -107,6 +108,15 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None)
 
 
+def branch_of(cells: Amounts, threshold: float | None, values: Ints, branches: Ints) -> Ints:
+    """For each cell at a node, its branch under the fields of a `Split`; NONE for a gap."""
+    if cells.dtype.kind == "f":
+        return (cells > (np.inf if threshold is None else threshold)).astype(np.int64) - gaps(cells)
+    by_code = np.full(values.max(initial=0) + 2, NONE)  # the code of a gap reaches the last
+    by_code[values] = branches
+    return by_code[cells]
+
+
 def _split(
     dataset: Dataset,
     sample: Sample,
@@ -122,18 +132,14 @@ def _split(
         if below := scores.position[feature]:
             sides: Floats = cells[packed.order[place, below - 1 : below + 1] & state.ROW_MASK]
             threshold = float(thresholds(dataset, feature, sides[:1], sides[1:])[0])
-        taken = (cells > (np.inf if threshold is None else threshold)).astype(np.int64) - gaps(cells)
     else:
         values = np.flatnonzero(np.bincount(cells + 1)[1:])
         branches = np.arange(len(values))
         if len(values) > 1 and dataset.model.recipe.branching in ("subsets", "one-vs-rest"):
             branches = scores.side[packed.data.first_slot[place] + 1 + values]
-        branch_of = np.full(values.max(initial=0) + 2, NONE)  # the code of a gap reaches the last
-        branch_of[values] = branches
-        taken = branch_of.take(cells)
     fall, score = (
         float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.fall, scores.score)
     )
-    parts = parts_of(dataset, sample, taken)
+    parts = parts_of(dataset, sample, branch_of(cells, threshold, values, branches))
     penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
     return Split(standing, fall, penalty, score, threshold, ties, values, branches, parts)

@@ -9,6 +9,7 @@ import numpy as np
 from webapp.engine import cores
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
+from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels import state
 from webapp.engine.kernels.state import Data, Rules
 from webapp.engine.model import Model
@@ -30,12 +31,6 @@ class Packed(NamedTuple):
     data: Data
     order: Ints
     weights: Floats  # empty when every row counts once
-
-
-def impurity_of(model: Model) -> int:
-    if model.regression:
-        return state.VARIANCE
-    return {"gini": state.GINI, "error": state.ERROR}.get(model.recipe.criterion or "", state.ENTROPY)
 
 
 def pack(dataset: Dataset, sample: Sample) -> Packed:

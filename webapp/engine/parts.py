@@ -6,27 +6,8 @@ import numpy as np
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
+from webapp.engine.impurities import entropy, error, gini, measured, shares
 from webapp.engine.kernels import state
-
-
-def shares(counts: Floats) -> Floats:
-    return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny))
-
-
-def entropy(counts: Floats) -> Floats:
-    """In bits, along the last axis."""
-    p = shares(counts)
-    return np.asarray(0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1))
-
-
-def gini(counts: Floats) -> Floats:
-    p = shares(counts)
-    return np.asarray((p * (1 - p)).sum(axis=-1))
-
-
-def error(counts: Floats) -> Floats:
-    p = shares(counts)
-    return np.asarray(p.sum(axis=-1) - p.max(axis=-1, initial=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +69,9 @@ class Parts:
         """In an impurity, scaled by the share that is known."""
         if impurity == state.VARIANCE:
             return self.known * (self.variance - self.conditional_variance)
-        measure = {state.ENTROPY: entropy, state.GINI: gini, state.ERROR: error}[impurity]
-        fall = self.known * (float(measure(self.totals)) - self.averaged(measure(self.counts)))
+        fall = self.known * (
+            float(measured(impurity, self.totals)) - self.averaged(measured(impurity, self.counts))
+        )
         return fall if fall > 1e-14 else 0.0
 
     @property

@@ -3,8 +3,7 @@
 import numpy as np
 
 from webapp.engine.arrays import Floats
-from webapp.engine.kernels import state
-from webapp.engine.packing import impurity_of
+from webapp.engine.impurities import SURPRISES, impurity_of
 from webapp.engine.tree import NONE, Tree
 
 
@@ -19,10 +18,9 @@ def errors(tree: Tree) -> Floats:
 def masses(tree: Tree) -> Floats:
     """Its weight times the impurity that the tree was grown by."""
     impurity = impurity_of(tree.model)
-    if impurity in (state.ERROR, state.VARIANCE):
+    if impurity not in SURPRISES:
         return errors(tree)
-    share = tree.count_weight / tree.weight[tree.count_node]
-    each = -np.log2(share) if impurity == state.ENTROPY else 1 - share
+    each = SURPRISES[impurity](tree.count_weight / tree.weight[tree.count_node])
     return np.bincount(tree.count_node, tree.count_weight * each, len(tree)).astype(float)
 
 

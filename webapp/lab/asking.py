@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.arrays import Floats
-from webapp.engine.parts import entropy
+from webapp.engine.impurities import entropy
 from webapp.engine.predict import Batch, classify
 from webapp.engine.tree import NONE, Tree
 

@@ -8,15 +8,14 @@ from webapp.engine import parts
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.assembly import Mask
 from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.kernels import state
+from webapp.engine.impurities import impurity_of, measured
 from webapp.engine.kernels.cuts import least_side
 from webapp.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
-from webapp.engine.packing import impurity_of, rules
+from webapp.engine.packing import rules
 
 CHUNK = 200_000
 MOST_CELLS = 6_000_000  # candidates times classes
 MOST_VALUES = 1000  # of a feature whose subsets are listed
-IMPURITIES = {state.ENTROPY: parts.entropy, state.GINI: parts.gini, state.ERROR: parts.error}
 
 
 class Candidates(NamedTuple):
@@ -71,7 +70,7 @@ def _tallies(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
 def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
     """Weights and impurities, along the last axis."""
     if not dataset.model.regression:
-        return tallies.sum(axis=-1), IMPURITIES[impurity_of(dataset.model)](np.maximum(tallies, 0))
+        return tallies.sum(axis=-1), measured(impurity_of(dataset.model), np.maximum(tallies, 0))
     weight = np.maximum(tallies[..., 0], 1e-12)
     return weight, np.maximum(tallies[..., 2] / weight - (tallies[..., 1] / weight) ** 2, 0)
 

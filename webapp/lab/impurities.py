@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webapp.engine import parts
+from webapp.engine import impurities as engine
 from webapp.engine.arrays import Floats
 from webapp.figures import in_unit
 from webapp.i18n import _
@@ -19,19 +19,19 @@ def entropy(name: Formula, counts: Floats) -> Equation:
     spelt = [f.minus(f.beside(share, f.log(share))) for share in shares]
     if len(exact) > MOST_TERMS:
         spelt = [*spelt[: len(figures) - 1], f.plus(figures[-1])]
-    return Equation(name, [spelt, f.total(figures)], in_unit(float(parts.entropy(counts))))
+    return Equation(name, [spelt, f.total(figures)], in_unit(float(engine.entropy(counts))))
 
 
 def gini(name: Formula, counts: Floats) -> Equation:
     counts, whole = counts[counts > 0], float(counts.sum())
     squares = [f.squared([f.share(part, whole)]) for part in counts[:MOST_TERMS].tolist()]
     terms = f.shortened(squares, ((counts / whole) ** 2).tolist())
-    return Equation(name, [[f.count(1), *map(f.minus, terms)]], float(parts.gini(counts)))
+    return Equation(name, [[f.count(1), *map(f.minus, terms)]], float(engine.gini(counts)))
 
 
 def error(name: Formula, counts: Floats) -> Equation:
     step = [f.count(1), f.minus(f.share(float(counts.max()), float(counts.sum())))]
-    return Equation(name, [step], float(parts.error(counts)))
+    return Equation(name, [step], float(engine.error(counts)))
 
 
 def moments(

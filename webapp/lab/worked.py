@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine import parts as engine
+from webapp.engine import impurities as engine
 from webapp.engine.arrays import Floats
 from webapp.engine.gains import GainTable, Split
 from webapp.engine.kernels import state

@@ -1,8 +1,8 @@
 """The answer for a row, with its probabilities and its path in words."""
 
 import math
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -79,13 +79,14 @@ class Answer(BaseModel):
 def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
     rows = iter(matrix)
     by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
+    condition = cache(partial(labels.condition, tree))
     for batch in classify(tree, matrix):
         for index, row in zip(range(len(batch)), rows, strict=False):
             span = slice(batch.start[index], batch.start[index + 1])
             stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
             only = next(iter(stops)) if len(stops) == 1 else -1
             if only < 0 or only not in by_stop:
-                by_stop[only] = _answer(batch, index, row, stops)
+                by_stop[only] = _answer(batch, index, row, stops, condition)
             yield by_stop[only]
 
 
@@ -98,7 +99,9 @@ def visited(tree: Tree, stops: list[int]) -> set[int]:
     return nodes
 
 
-def _answer(batch: Batch, index: int, row: Floats, stops: dict[int, float]) -> Answer:
+def _answer(
+    batch: Batch, index: int, row: Floats, stops: dict[int, float], condition: Callable[[int], str]
+) -> Answer:
     tree, prediction = batch.tree, batch.predictions[index]
     probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
     classes, ends = tree.model.classes, list(stops)
@@ -117,7 +120,7 @@ def _answer(batch: Batch, index: int, row: Floats, stops: dict[int, float]) -> A
     return Answer(
         prediction=classes[prediction] if classes else float(prediction),
         probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
-        path=labels.conditions(tree, (gaps or ends)[0]),
+        path=[condition(step) for step in tree.path((gaps or ends)[0])[1:]],
         stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
         notes=[NoteJson.of(found) for found in notes],
     )

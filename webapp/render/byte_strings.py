@@ -3,7 +3,7 @@
 import json
 import re
 
-from webapp.render.nested import QUOTED, unquoted
+from webapp.render.nested import LONGEST, QUOTED, unquoted
 from webapp.tables.text import to_utf8
 
 _STRING = re.compile(rf"""([bu]?)({QUOTED})|['"].*""")  # an open quote ends the search in its line
@@ -12,6 +12,8 @@ _TWO_HIGH_BYTES = re.compile(r"(?:\\x[89a-f][0-9a-f]){2}")
 
 def decoded(text: str) -> str:
     """The same dict, with its byte strings as text. They share one encoding, guessed as a table's is."""
+    if len(text) > LONGEST:  # it is about to be refused
+        return text
     python_2 = text.isascii() and _TWO_HIGH_BYTES.search(text)
 
     def as_bytes(found: re.Match[str]) -> bytes | None:

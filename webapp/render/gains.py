@@ -3,8 +3,8 @@
 from pydantic import BaseModel, Field
 
 from webapp.engine.gains import GainTable, Split, Standing
+from webapp.engine.impurities import entropy, gini
 from webapp.engine.model import Feature, Model
-from webapp.engine.parts import entropy, gini
 from webapp.engine.tree import Reason, Tree
 from webapp.render import labels
 from webapp.render.discretion import tells_of_rows

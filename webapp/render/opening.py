@@ -7,7 +7,7 @@ from webapp.engine.tree import Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import byte_strings
-from webapp.render.nested import LEAD, LONGEST, QUOTED, read_as_written
+from webapp.render.nested import LEAD, QUOTED, read_as_written
 from webapp.tables.text import to_utf8
 
 LARGEST_MEGABYTES = 100
@@ -52,4 +52,4 @@ def open_tree(content: bytes) -> Tree:
         raise Refusal(_("Choose a file, or paste a tree, first."))
     if _STARTS_AS_SAVED.match(text) or all(re.search(key, text) for key in _KEYS_OF_SAVED):
         return read_tree(content)
-    return tree_of(read_as_written(byte_strings.decoded(text) if len(text) <= LONGEST else text))
+    return tree_of(read_as_written(byte_strings.decoded(text)))

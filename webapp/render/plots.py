@@ -7,10 +7,10 @@ import numpy as np
 from webapp import figures
 from webapp.engine.arrays import Floats
 from webapp.engine.evaluate import Outcomes
+from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels.state import ENTROPY
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
-from webapp.engine.packing import impurity_of
 from webapp.engine.pruning.weakest import Curve
 from webapp.i18n import _, ngettext
 from webapp.render import measures

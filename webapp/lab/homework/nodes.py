@@ -12,10 +12,11 @@ import numpy as np
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.gains import GainTable, gain_table
+from webapp.engine.impurities import impurity_of
 from webapp.engine.midpoint import thresholds
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
-from webapp.engine.packing import NEARLY_PURE, SLACK, TIE, impurity_of
+from webapp.engine.packing import NEARLY_PURE, SLACK, TIE
 from webapp.engine.parts import Parts, parts_of
 from webapp.engine.tree import NONE
 from webapp.ids import derived_id

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from webapp.engine.arrays import Floats
+from webapp.engine.impurities import shares
 from webapp.engine.packing import SLACK
-from webapp.engine.parts import shares
 from webapp.lab.homework.nodes import Node, Way
 
 STAGES = ("row weight", "share", "logarithm", "term", "impurity", "branch weight", "product")

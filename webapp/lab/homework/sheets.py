@@ -6,9 +6,9 @@ import numpy as np
 
 from webapp import figures
 from webapp.engine.dataset import Dataset, gaps
+from webapp.engine.impurities import impurity_of
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
-from webapp.engine.packing import impurity_of
 from webapp.i18n import _
 from webapp.lab import formulas
 from webapp.lab.formulas import Equation
