@@ -5,19 +5,15 @@ uv run python -m benchmarks.features [ROWS...]
 The table of 24 rows is the textbook's contact lenses. Any other is a made-up survey.
 """
 
-import json
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
-from urllib.parse import urlencode
-
-import numpy as np
 
 from benchmarks.report import Result, fastest, show, timed
 from benchmarks.serving import (
@@ -26,32 +22,14 @@ from benchmarks.serving import (
     Refused,
     bare_server,
     just_started,
-    run_command,
     server,
 )
-from webapp.engine.model import MISSING, Notation
-from webapp.folders import DATA
-from webapp.lab.homework.setting import MOST_ROWS
-from webapp.render.formats import FORMATS
-from webapp.tables.options import Reading
-from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
-from webapp.tables.writer import to_csv
+from benchmarks.steps import TEXTBOOK_ROWS, Sample, Step, api, commands, pages
 
-TEXTBOOK_ROWS = 24
 SIZES = (TEXTBOOK_ROWS, 10_000, 1_000_000)
 CLICK_GOAL = 5  # times a bare page's round trip
 GROWTH_GOAL = 12  # times the time, for ten times the rows
 ROUNDS, TEXTBOOK_ROUNDS = 3, 200
-FOLDS, STUDENTS, MOST_JSON_ROWS = 3, 300, 100_000
-PRUNED = {"prune": "pessimistic"}
-MOST_ROWS_FOR_EACH_EXPORT = 10_000  # by command, since each grows its tree again
-
-
-class Step(NamedTuple):
-    name: str
-    work: Callable[[], object]
-    stored: bool = True  # whether doing it again only fetches its result
-    most_rows: float = math.inf  # that it works on
 
 
 class Times(NamedTuple):
@@ -59,137 +37,6 @@ class Times(NamedTuple):
     first: float
     stored: float | None = None
     bare: float | None = None
-
-
-def survey(rows: int) -> Table:
-    """Skewed categories, counts and amounts, some gaps, and five classes that follow from several at once."""
-    dice = np.random.default_rng(rows)
-
-    def skewed(name: str, values: int) -> NominalColumn:
-        codes = ((dice.zipf(1.4, rows) - 1) % values).astype(np.int32)
-        return NominalColumn(name, codes, tuple(f"{name} {code}" for code in range(values)))
-
-    region, trade, plan, device = (
-        skewed("地区", 12),
-        skewed("trade", 30),
-        skewed("plan", 3),
-        skewed("device", 5),
-    )
-    age, visits = dice.integers(18, 90, rows).astype(float), dice.poisson(4, rows).astype(float)
-    income, share = dice.lognormal(10, 0.8, rows).round(2), dice.beta(2, 5, rows).round(3)
-    signal = np.log(income) * (1 + plan.codes / 20) + np.sin(age / 9) + (region.codes % 3 == 0) * share * 4
-    labels = np.searchsorted(np.quantile(signal, [0.4, 0.7, 0.85, 0.95]), signal + dice.normal(0, 0.2, rows))
-    income[dice.random(rows) < 0.01], device.codes[dice.random(rows) < 0.02] = np.nan, MISSING
-    amounts = {"age": age, "visits": visits, "income": income, "share": share}
-    columns: list[Column] = [region, trade, plan, device]
-    columns += [NumericColumn(name, numbers, Notation()) for name, numbers in amounts.items()]
-    columns.append(NominalColumn("grade", labels.astype(np.int32), tuple("ABCDE")))
-    return Table(rows, tuple(columns), Reading())
-
-
-class Sample:
-    """A table's file, and what the steps need to know of it."""
-
-    def __init__(self, rows: int, folder: Path) -> None:
-        self.rows, self.folder, self.file = rows, folder, folder / "table.csv"
-        lenses = (DATA / "lenses.tsv").read_bytes().replace(b"\t", b",")
-        self.file.write_bytes(lenses if rows == TEXTBOOK_ROWS else to_csv(survey(rows)))
-        with self.file.open(encoding="utf-8-sig") as lines:
-            names, *cells = (line.strip().split(",")[:-1] for line in islice(lines, MOST_JSON_ROWS + 1))
-        self.records = [dict(zip(names, row, strict=True)) for row in cells]
-        self.deep = 0  # a node far down that has a split, once the tree is known
-
-    def find_deep_node(self, document: bytes) -> None:
-        node = json.loads(document)
-        while inner := [child for child in node["children"] if child.get("children")]:
-            node = max(inner, key=lambda child: child["rows"])
-        self.deep = node["id"]
-
-
-def pages(port: int, sample: Sample) -> Iterator[Step]:
-    (browser := Browser(port)).arrive()
-
-    def click(name: str, path: str) -> Step:
-        return Step(name, partial(browser.call, path))
-
-    def form(name: str, path: str, file: Path | None = None, **fields: str) -> Step:
-        return Step(name, partial(browser.send, path, file, **fields), stored=False)
-
-    yield form("upload", "/", sample.file)
-    table, width = browser.path, len(sample.records[0])
-    recipe = {"target": str(width)} | {f"use{at}": "on" for at in range(width)}
-    yield click("the table's last rows", f"{table}?at={sample.rows - 5}")
-    yield form("grow", table, None, **recipe)
-    tree = browser.path
-    for name in FORMATS:
-        yield click(f"export {name}", f"{tree}.{name}")
-    sample.find_deep_node(browser.call(f"{tree}.json"))
-    row = urlencode({f"row.{name}": cell for name, cell in sample.records[0].items()})
-    yield click("the tree as a picture", f"{tree}?show=picture")
-    yield click("a deep node's gains", f"{tree}?node={sample.deep}")
-    yield click("arithmetic at the root", f"{tree}/nodes/0/features/{width - 2}")
-    yield click("arithmetic at a deep node", f"{tree}/nodes/{sample.deep}/features/{width - 2}")
-    yield click("all gain tables", f"{tree}/gains")
-    yield click("a step", f"{tree}/steps/3")
-    yield click("a question", f"{tree}/ask")
-    yield click("classify a row", f"{tree}?{row}")
-    yield form("classify the file", tree, sample.file)
-    yield click("share", f"{tree}/share")
-    yield click("embed", f"{tree}/embed")
-    if sample.rows != TEXTBOOK_ROWS:  # which has no numbers
-        yield click("grow and plot two features", f"{tree}/regions/alone")
-    yield click("evaluation", f"{tree}/evaluation")
-    yield form(f"{FOLDS} folds", f"{tree}/evaluation", way="folds", folds=str(FOLDS))
-    yield form("grow and prune", table, None, **recipe, **PRUNED)
-    pruned = browser.path
-    yield click("pruning", f"{pruned}/pruning")
-    yield click("compare", f"{tree}/compare/{pruned.removeprefix('/t/')}")
-    yield Step("the table as CSV", partial(browser.call, f"{table}/table.csv"), stored=False)
-    if sample.rows <= MOST_ROWS:
-        yield form("set an exercise", f"{tree}/homework", variants="true")
-        names = "\n".join(f"Student {number}" for number in range(STUDENTS))
-        yield form(f"{STUDENTS} keys", f"{browser.path}/print", names=names, keys="")
-
-
-def api(port: int, sample: Sample) -> Iterator[Step]:
-    client, made = Client(port), {}
-
-    def post(name: str, path: str, **fields: object) -> Step:
-        return Step(name, lambda: made.update(client.post(path, **fields)), stored=False)
-
-    yield Step("upload", lambda: made.update(id=client.upload(sample.file)), stored=False)
-    table = made["id"]
-    yield post("grow", "/api/trees", table=table)
-    tree = f"/api/trees/{made['id']}"
-    yield Step("the root's gains", partial(client.call, f"{tree}/nodes/0"))
-    yield Step("a deep node's gains", partial(client.call, f"{tree}/nodes/{sample.deep}"))
-    yield post("classify a row", f"{tree}/classify", rows=sample.records[:1])
-    rows = json.dumps({"rows": sample.records}).encode()
-    yield Step(
-        f"classify up to {MOST_JSON_ROWS:,} rows",
-        partial(client.call, f"{tree}/classify", rows),
-        False,
-        MOST_JSON_ROWS,
-    )
-    yield post(f"{FOLDS} folds", f"{tree}/evaluations", folds=FOLDS)
-    yield post("grow and prune", "/api/trees", table=table, **PRUNED)
-    yield Step("pruning", partial(client.call, f"/api/tables/{table}/trees/{made['id']}/pruning"))
-    if sample.rows <= MOST_ROWS:
-        yield post("set an exercise", "/api/exercises", table=table, variants=True)
-        yield post("begin an attempt", f"/api/exercises/{made['id']}/attempts", student="Ada")
-
-
-def commands(_port: int, sample: Sample) -> Iterator[Step]:
-    def command(name: str, *words: object) -> Step:
-        return Step(name, partial(run_command, *words), stored=False)
-
-    file, folder = sample.file, sample.folder
-    for name in FORMATS if sample.rows <= MOST_ROWS_FOR_EACH_EXPORT else ("png", "json"):
-        yield command(f"grow to {name}", "grow", file, "--output", folder / f"tree.{name}")
-    yield command("a deep node's gains", "gains", file, "--node", sample.deep)
-    yield command("classify the file", "classify", folder / "tree.json", file)
-    yield command(f"{FOLDS} folds", "evaluate", file, "--folds", FOLDS)
-    yield command("pruning", "pruning", file, "--prune", PRUNED["prune"])
 
 
 def measure(step: Step, rows: float, bare: Client | None) -> Times | None:

@@ -52,6 +52,32 @@ def as_table(cells: Amounts, labels: Amounts, gaps: float = 0) -> Table:
     return Table(len(labels), tuple(columns), Reading())
 
 
+def survey(rows: int) -> Table:
+    """Skewed categories, counts and amounts, some gaps, and five classes that follow from several at once."""
+    dice = np.random.default_rng(rows)
+
+    def skewed(name: str, values: int) -> NominalColumn:
+        codes = ((dice.zipf(1.4, rows) - 1) % values).astype(np.int32)
+        return NominalColumn(name, codes, tuple(f"{name} {code}" for code in range(values)))
+
+    region, trade, plan, device = (
+        skewed("地区", 12),
+        skewed("trade", 30),
+        skewed("plan", 3),
+        skewed("device", 5),
+    )
+    age, visits = dice.integers(18, 90, rows).astype(float), dice.poisson(4, rows).astype(float)
+    income, share = dice.lognormal(10, 0.8, rows).round(2), dice.beta(2, 5, rows).round(3)
+    signal = np.log(income) * (1 + plan.codes / 20) + np.sin(age / 9) + (region.codes % 3 == 0) * share * 4
+    labels = np.searchsorted(np.quantile(signal, [0.4, 0.7, 0.85, 0.95]), signal + dice.normal(0, 0.2, rows))
+    income[dice.random(rows) < 0.01], device.codes[dice.random(rows) < 0.02] = np.nan, MISSING
+    amounts = {"age": age, "visits": visits, "income": income, "share": share}
+    columns: list[Column] = [region, trade, plan, device]
+    columns += [NumericColumn(name, numbers, Notation()) for name, numbers in amounts.items()]
+    columns.append(NominalColumn("grade", labels.astype(np.int32), tuple("ABCDE")))
+    return Table(rows, tuple(columns), Reading())
+
+
 def race(runners: dict[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
     """The least seconds of each."""
     results = fastest({name: timed(run) for name, run in runners.items()}, rounds)
