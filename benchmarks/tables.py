@@ -1,10 +1,7 @@
 """Seeded tables to time things on."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from benchmarks.report import fastest, timed
 from webapp.engine.arrays import Amounts, Ints
 from webapp.engine.model import MISSING, Notation
 from webapp.tables.options import Reading
@@ -76,9 +73,3 @@ def survey(rows: int) -> Table:
     columns += [NumericColumn(name, numbers, Notation()) for name, numbers in amounts.items()]
     columns.append(NominalColumn("grade", labels.astype(np.int32), tuple("ABCDE")))
     return Table(rows, tuple(columns), Reading())
-
-
-def race(runners: dict[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
-    """The least seconds of each."""
-    results = fastest({name: timed(run) for name, run in runners.items()}, rounds)
-    return {name: result.seconds for name, result in results.items()}
