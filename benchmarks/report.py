@@ -40,15 +40,15 @@ def timed(work: Callable[[], object], cpu: bool = False) -> Callable[[], Result]
 def fastest(runs: Runs, rounds: int, seconds: float = 0) -> dict[str, Result]:
     """The best result of each, taking turns so that all meet the same machine.
 
-    Slow ones run once, and quick ones get further rounds until `seconds` have passed.
+    Slow ones run twice, and quick ones get further rounds until `seconds` have passed.
     """
     best: dict[str, Result] = {}
     enough = perf_counter() + seconds
-    for _ in takewhile(lambda done: done < rounds or perf_counter() < enough, count()):
+    for turn in takewhile(lambda done: done < rounds or perf_counter() < enough, count()):
         for name, run in runs.items():
             if name not in best:
                 best[name] = run()
-            elif best[name].seconds <= SLOW:
+            elif turn == 1 or best[name].seconds <= SLOW:
                 best[name] = min(best[name], run())
     return best
 

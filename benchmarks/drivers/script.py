@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas
 from sklearn import tree
 
-DRAWN_DEPTH = 6  # about as many nodes as gaintree draws of a large tree
+DRAWN_DEPTH = 4  # 31 nodes and 32 stubs below them: gaintree draws about 64 boxes of a large tree
 
 
 def fitted(content: bytes) -> tree.DecisionTreeClassifier:
@@ -19,9 +19,7 @@ def fitted(content: bytes) -> tree.DecisionTreeClassifier:
 
 
 def by_dot(content: bytes) -> bytes:
-    source: str = tree.export_graphviz(
-        fitted(content), max_depth=DRAWN_DEPTH - 1, impurity=False, filled=True
-    )
+    source: str = tree.export_graphviz(fitted(content), max_depth=DRAWN_DEPTH, impurity=False, filled=True)
     return subprocess.run(["dot", "-Tpng"], input=source.encode(), capture_output=True, check=True).stdout
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from pydantic import ValidationError
 
 from tests.engine.random_tables import dataset_of, patterned_dataset
 from webapp.engine.gains import gains_of
@@ -10,9 +11,11 @@ from webapp.engine.kernels import state
 from webapp.engine.model import UNSEEN, Feature
 from webapp.engine.packing import pack
 from webapp.engine.predict import classify
+from webapp.engine.recipe import MOST_CLASSES
 from webapp.engine.samples import sample_at
 from webapp.engine.tree import Reason
 from webapp.engine.warmup import warm_up
+from webapp.tables.options import Limits
 
 
 @pytest.mark.parametrize(
@@ -81,3 +84,17 @@ def test_values_find_their_branch_whether_looked_up_or_searched_for(branching, v
         matrix = np.column_stack([dice.choice(cells, 300) for cells in choices]).astype(float)
         found = np.concatenate([batch.stop for batch in classify(tree, matrix)])
         assert found.tolist() == [stop_by_hand(tree, row) for row in matrix]
+
+
+@pytest.mark.usefixtures("both_ways")
+def test_a_lone_leaf_reads_no_cell():
+    tree = grow(patterned_dataset(0, max_depth=0))
+    assert next(classify(tree, np.empty((3, 0)))).stop.tolist() == [0, 0, 0]
+
+
+def test_the_most_classes_that_a_host_may_allow_fit_in_a_key():
+    with pytest.raises(ValidationError):
+        Limits(max_classes=MOST_CLASSES + 1)
+    labels = np.arange(MOST_CLASSES)
+    dataset = dataset_of([Feature("x")], [labels / 2], labels, tuple(map(str, labels)), max_depth=1)
+    assert grow(dataset).weight.tolist() == [8191, 4095, 4096]

@@ -265,3 +265,12 @@ def test_a_second_start_leaves_the_leases_until_it_has_its_port(start):
     assert jobs.leased_by(start().site.database, "first") == {"j"}
     second.jobs.take_over()
     assert jobs.leased_by(second.database, "first") == set()
+
+
+def test_tidying_leaves_no_byte_of_a_refused_file(start, tmp_path):
+    client = start()
+    assert client.upload(b"a,y\n" + b"PRIVATE,1\n" * 20_000 + b"x,1,2,3,4\n").status_code == 400
+    hosting.tidy(client.site)
+    assert [
+        file.name for file in (tmp_path / "home").glob("*sqlite*") if b"PRIVATE" in file.read_bytes()
+    ] == []

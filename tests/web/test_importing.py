@@ -107,3 +107,12 @@ def test_a_long_paste_that_a_job_refuses_comes_back(client):
     page = client.get(job).text
     assert "{&#39;kept&#39;: " in page
     assert 'role="alert"' in page
+
+
+def test_a_lone_leaf_classifies(client):
+    tree = imported(client, "'yes'").json["id"]
+    assert client.get(f"/t/{tree}/ask").status_code == 200
+    assert (
+        client.post(f"/api/trees/{tree}/classify", json={"rows": [{}]}).json["results"][0]["prediction"]
+        == "yes"
+    )

@@ -44,8 +44,7 @@ def tidy(site: Site) -> None:
     jobs.delete_ended(database, now - KEPT_SECONDS)
     tables.delete_unread(database, now - KEPT_SECONDS)
     site.forget(usage.gone(database, site.remembered_ids()))
-    if database.unscrubbed:
-        database.scrub()
+    database.scrub()
 
 
 @contextmanager

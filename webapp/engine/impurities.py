@@ -18,13 +18,17 @@ SURPRISES: dict[int, Callable[[Floats], Floats]] = {
     state.ENTROPY: lambda p: 0.0 - np.log2(np.where(p > 0, p, 1)),
     state.GINI: lambda p: 1 - p,
 }
-BY_CRITERION = {"gini": state.GINI, "error": state.ERROR}  # the others lower the entropy
+LOWERED = {
+    "gain": state.ENTROPY,
+    "gain-ratio": state.ENTROPY,
+    "column-order": state.ENTROPY,
+    "gini": state.GINI,
+    "error": state.ERROR,
+}
 
 
 def impurity_of(model: Model) -> int:
-    return (
-        state.VARIANCE if model.regression else BY_CRITERION.get(model.recipe.criterion or "", state.ENTROPY)
-    )
+    return state.VARIANCE if model.regression else LOWERED[model.recipe.criterion or "gain"]
 
 
 def measured(impurity: int, counts: Floats) -> Floats:

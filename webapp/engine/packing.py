@@ -11,6 +11,7 @@ from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.dataset import Dataset, Sample
 from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels import state
+from webapp.engine.kernels.criteria import whole_terms
 from webapp.engine.kernels.state import Data, Rules
 from webapp.engine.model import Model
 from webapp.engine.recipe import DEEPEST
@@ -59,7 +60,7 @@ def pack_data(dataset: Dataset, sample: Sample) -> Data:
     numeric = np.array([feature.numeric for feature in model.features])
     nominal = np.flatnonzero(~numeric).tolist()
     first_slot = np.cumsum([0, *(len(model.features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
-    target, impurity, counts = dataset.target[sample.rows], impurity_of(model), np.arange(size + 1.0)
+    target, impurity = dataset.target[sample.rows], impurity_of(model)
     return Data(
         numeric=numeric,
         place=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric) - 1).astype(np.int64),
@@ -70,7 +71,7 @@ def pack_data(dataset: Dataset, sample: Sample) -> Data:
         amounts=target.astype(float) if model.regression else np.empty(0),
         classes=len(model.classes) or 2,
         impurity=impurity,
-        table=counts * (np.log2(np.maximum(counts, 1)) if impurity == state.ENTROPY else counts),
+        table=whole_terms(impurity, size),
     )
 
 

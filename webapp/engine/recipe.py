@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from webapp.i18n import N_
 
 DEEPEST = 300
+MOST_ROWS, MOST_CLASSES = 2**25 - 1, 2**13 - 1  # a rank, a class and a row share the 63 bits of a sort key
 Preset = Literal["id3", "c45", "j48", "cart"]
 Textbook = Literal["harrington", "mitchell", "zhou", "li-hang", "han"]
 Criterion = Literal["gain", "gain-ratio", "gini", "error", "squared-error", "column-order"]

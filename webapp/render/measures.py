@@ -48,7 +48,7 @@ def _way(model: Model) -> tuple[str, str, tuple[str, ...]]:
     criterion: str = "squared-error" if model.regression else model.recipe.criterion or "gain"
     if criterion == "gain-ratio" and model.recipe.preset == "j48" and any(f.numeric for f in model.features):
         criterion = "corrected"
-    return _WAYS.get(criterion, _WAYS["gain"])
+    return _WAYS["gain" if criterion == "column-order" else criterion]
 
 
 def columns(model: Model) -> dict[str, str]:

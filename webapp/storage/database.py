@@ -36,8 +36,6 @@ MIGRATING = 0x6761696E  # names the lock that servers which start together take 
 
 
 class Database:
-    unscrubbed = False
-
     def __init__(self, home: Path, url: str | None = None, quota: int | None = None) -> None:
         """PostgreSQL at `url`, or else SQLite in `home`. `quota` is in bytes."""
         self.shared, self._checkpointing = bool(url), threading.Lock()
@@ -111,12 +109,12 @@ class Database:
 
     def scrub(self) -> None:
         """Deleted rows linger in SQLite's write-ahead log until it is emptied. That holds up writers while
-        it waits for readers, so it waits little, and `unscrubbed` says if it must be tried again."""
+        it waits for readers, so it waits little, and every tidying does it again."""
         if self.shared:
             return
         with self._checkpointing, self.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 250")
-            self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
 
     def close(self) -> None:

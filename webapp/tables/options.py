@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from webapp.engine.recipe import MOST_CLASSES, MOST_ROWS
 from webapp.i18n import N_, _
 
 MOST_SKIPPED = 10_000
@@ -134,9 +135,9 @@ class Limits(BaseModel):
     """Past any of these a file is refused."""
 
     max_megabytes: int = Field(default=200, gt=0, description="The size of a file, in MB.")
-    max_rows: int = Field(default=2_000_000, gt=0, description="The rows of a table.")
+    max_rows: int = Field(default=2_000_000, gt=0, le=MOST_ROWS, description="The rows of a table.")
     max_columns: int = Field(default=2_000, gt=0, description="The columns of a table.")
-    max_classes: int = Field(default=1_000, gt=0, description="The classes of a target.")
+    max_classes: int = Field(default=1_000, gt=0, le=MOST_CLASSES, description="The classes of a target.")
     max_cell_length: int = Field(default=32_767, gt=0, le=100_000, description="The characters in a cell.")
     max_unpacked_megabytes: int = Field(
         default=1_000, gt=0, description="What a workbook may unpack to, in MB."

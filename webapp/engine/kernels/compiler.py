@@ -18,6 +18,7 @@ from webapp.engine.kernels.prefetch import teach_numba
 # load the compiled code from the cache, and to compile it.
 STEPS_TO_LOAD = 100_000
 STEPS_TO_COMPILE = 3_000_000
+READ_BY_KERNELS = ("tree.py", "model.py", "recipe.py")
 
 _lock = threading.Lock()
 _compiled: dict[Callable[..., Any], Any] = {}
@@ -28,13 +29,13 @@ def _cache_folder() -> Path:
     """Numba misses a change to a helper in another file, so each version of the engine has its own folder."""
     engine = Path(__file__).parent.parent
     digest = hashlib.sha256(f"{engine} {sys.version} {version('numba')}".encode())
-    for source in sorted([*engine.glob("kernels/*.py"), engine / "tree.py", engine / "model.py"]):
+    for source in sorted([*engine.glob("kernels/*.py"), *(engine / name for name in READ_BY_KERNELS)]):
         digest.update(source.read_bytes())
     return user_cache_path("gaintree", appauthor=False) / digest.hexdigest()[:16]
 
 
 def loaded(kernel: Callable[..., Any]) -> bool:
-    return kernel in _compiled and bool(_compiled[kernel].signatures)
+    return kernel in _compiled and bool(_compiled[kernel].overloads)
 
 
 def patience(kernel: Callable[..., Any]) -> int:

@@ -9,6 +9,8 @@ the sum of the deviations, and the mass leaves out the sum of their squares, whi
 import math
 from typing import Any
 
+import numpy as np
+
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import hot
 from webapp.engine.kernels.state import (
@@ -27,6 +29,12 @@ from webapp.engine.kernels.state import (
 )
 
 NO_WEIGHT = 1e-12  # what is left of a running sum may be rounding alone
+
+
+def whole_terms(impurity: int, most: int) -> Floats:
+    """The `table` of `term`."""
+    counts = np.arange(most + 1.0)
+    return counts * (np.log2(np.maximum(counts, 1)) if impurity == ENTROPY else counts)
 
 
 @hot

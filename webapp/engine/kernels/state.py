@@ -11,9 +11,9 @@ import numpy as np
 
 from webapp.engine.arrays import Amounts, Floats, Ints
 from webapp.engine.kernels.marks import helper, hot
+from webapp.engine.recipe import MOST_CLASSES, MOST_ROWS
 
-ROW_BITS = 25
-CLASS_BITS = 13
+ROW_BITS, CLASS_BITS = MOST_ROWS.bit_length(), MOST_CLASSES.bit_length()
 RANK_SHIFT = ROW_BITS + CLASS_BITS
 ROW_MASK = (1 << ROW_BITS) - 1
 CLASS_MASK = (1 << CLASS_BITS) - 1

@@ -63,8 +63,8 @@ def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> 
     """Take each row as far as it hops: a level at a time, so that no step waits for the last."""
     moving, at, before, count = lanes[0], lanes[1], lanes[2], len(block)
     for row in range(count):
-        moving[row], at[row] = row, 0
-    while count:
+        moving[row], at[row], reached[row] = row, 0, 0
+    while count and routes.feature[0] != NONE:  # a lone leaf's rows may have no column at all
         for _ in range(STRIDE):
             for index in range(count):
                 before[index] = node = at[index]

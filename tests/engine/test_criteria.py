@@ -1,0 +1,30 @@
+"""Every criterion is scored, defined, named and explained, and all of those agree."""
+
+from typing import get_args
+
+import numpy as np
+import pytest
+
+from tests.engine.random_tables import patterned_dataset
+from webapp.engine.gains import gain_table
+from webapp.engine.impurities import impurity_of
+from webapp.engine.kernels.criteria import term, whole_terms
+from webapp.engine.recipe import Criterion
+from webapp.lab.worked import MEASURES
+from webapp.render import measures
+from webapp.render.recipes import CHOICES
+
+
+@pytest.mark.parametrize("criterion", get_args(Criterion))
+def test_a_criterion_has_all_its_parts(criterion):
+    regression = criterion == "squared-error"
+    for gaps in (0, 0.2):
+        dataset = patterned_dataset(1, regression, gaps, criterion=criterion)
+        impurity = impurity_of(dataset.model)
+        for split in gain_table(dataset, dataset.everything()).splits:
+            assert split.fall == pytest.approx(split.parts.fall(impurity))
+    table = whole_terms(impurity, 9)
+    np.testing.assert_allclose(table, [term(impurity, float(count), table) for count in range(10)])
+    assert regression or impurity in MEASURES
+    assert criterion in CHOICES
+    assert measures.phrase(dataset.model)
