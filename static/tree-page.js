@@ -5,7 +5,13 @@ import { TreeView } from "./tree-view.js";
 
 const stage = document.querySelector("[data-stage]");
 const form = document.querySelector("[data-classify]");
-const go = inPlace(() => view?.show(scene()));
+const go = inPlace(() => (view ? view.show(scene()) : showRoot()));
+
+/** A picture that is too large to shrink scrolls, and starts with its root in the middle. */
+function showRoot() {
+  const frame = document.getElementById("picture");
+  frame?.scrollTo(frame.querySelector("img").dataset.rootX - frame.clientWidth / 2, 0);
+}
 
 /** The present address with some parts changed; null drops a part. */
 function changed(parts) {
@@ -64,4 +70,6 @@ if (view) {
   view.show(scene());
   if (!new URL(location).searchParams.has("node")) followPath();
   view.zoomWith(document.querySelector("[data-zoom]"));
+} else {
+  showRoot();
 }

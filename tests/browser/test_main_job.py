@@ -164,3 +164,15 @@ def test_links_and_the_front_page_outlive_the_server(new_page, tmp_path):
         follow(page, "Pasted table → fish")
         expect(page.locator("#rows")).to_contain_text("flippers")
         page.wait_for_load_state("networkidle")
+
+
+def test_a_picture_too_large_to_shrink_starts_at_its_root(new_page):
+    upload(
+        page := new_page(), tsv(" / ".join(["x|y", *(f"value {n}|{'ab'[n % 2]}" for n in [*range(40)] * 3)]))
+    )
+    grow(page)
+    page.goto(page.url.partition("?")[0] + "?show=picture&depth=1")
+    frame, picture = page.locator("#picture"), page.locator("#picture img")
+    seen, whole = frame.bounding_box(), picture.bounding_box()
+    assert whole["width"] > 2 * seen["width"]
+    assert abs(whole["x"] + whole["width"] / 2 - seen["x"] - seen["width"] / 2) < 100

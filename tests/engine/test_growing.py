@@ -48,6 +48,7 @@ def test_zero_gain_splits_unless_min_gain_says_otherwise():
         (XOR, {"max_depth": 0}, "depth limit, 0"),
         (XOR, {"min_split": 5}, "fewer than the 5 rows"),
         (XOR, {"min_leaf": 3}, "at least 3 each"),
+        ("f|y / a|1.5 / b|5.5 / b|5.5 / c|20.5", {"min_leaf": 2}, "does not always try every pair"),
         (XOR, {"min_gain": 0.25}, "more than 0.25"),
         (XOR, {"splits": [{"feature": None}]}, "by hand"),
         ("x|y / 1.5|a / 2.5|b / 3.5|a", {}, "1 higher cut is as good"),

@@ -80,6 +80,7 @@ def test_values_with_spaces_between_wider_spaces():
     ("encoding", "words"),
     [
         ("gbk", "天气 出门 晴 是 雨 否"),
+        ("gbk", "姓名 出门 阿里·木 是 一—二 否"),
         ("big5", "天氣 出門 晴 是 雨 否"),
         ("cp932", "天気 テニス 晴れ はい 雨 いいえ"),
         ("cp1251", "погода игра солнце да дождь нет"),
@@ -95,6 +96,14 @@ def test_encodings(encoding, words):
         a: [c, e, c],
         b: [d, f, d],
     }
+
+
+@pytest.mark.parametrize("header", ["颜色,重量,类别", "colour,weight,class"])
+@pytest.mark.parametrize("rows", [6, 30, 300, 3000])
+def test_gbk_with_few_different_words_is_not_taken_for_cyrillic(header, rows):
+    lines = (f"{'红绿蓝'[row % 3]},{100 + row * 37 % 900},{'是否'[row % 2]}" for row in range(rows))
+    table = read("\n".join([header, *lines]).encode("gbk"))
+    assert table.columns[0].values == ("红", "绿", "蓝")
 
 
 def test_a_guessed_encoding_is_told():

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from webapp.engine.pace import Pace
+from webapp.i18n import _
 from webapp.render.terminal import one_line
 
 if TYPE_CHECKING:
@@ -34,12 +35,17 @@ def emit(result: str | bytes, output: Path | None = None) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Pace]:
+    from webapp.engine.kernels import compiler
+
     started = time.monotonic()
     bar: Any = None
+    told = False
     with ExitStack() as stack:
 
         def progress(share: float) -> None:
-            nonlocal bar
+            nonlocal bar, told
+            if not told and (told := compiler.compiling()):
+                tell(_("Compiling the engine. This happens once, and takes up to a minute."))
             if bar is None and time.monotonic() - started > QUIET_SECONDS:
                 bar = stack.enter_context(click.progressbar(length=100, label=label, file=sys.stderr))
             if bar is not None and int(100 * share) > bar.pos:

@@ -97,8 +97,11 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
         Reason.DEPTH_LIMIT: _("This is a leaf because no tree grows past depth {depth}."),
         Reason.MIN_SPLIT: _("This is a leaf because it has fewer than the {split} rows that a split needs."),
         Reason.MIN_LEAF: _(
-            "This is a leaf because no split leaves enough rows in two branches, at least {leaf} each."
-        ),
+            "This is a leaf because no split that was tried leaves at least {leaf} rows in each branch. "
+            "Like rpart, the search does not always try every pair of subsets."
+        )
+        if recipe.branching == "subsets" and not all(feature.numeric for feature in tree.model.features)
+        else _("This is a leaf because no split leaves enough rows in two branches, at least {leaf} each."),
         Reason.MIN_GAIN: _("This is a leaf because no feature scores more than {gain}."),
         Reason.PRUNED: _("This is a leaf because pruning cut away its branches."),
         Reason.COLLAPSED: _(

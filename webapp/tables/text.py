@@ -8,6 +8,8 @@ from webapp.i18n import _
 
 # With more encodings than these, short GBK files are misread.
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252", "cp1251"]
+# Other text hardly ever fits these, while any bytes fit Windows-1251. GB2312 is the common part of GBK.
+TELLING = ["utf_8", "gb2312"]
 _NAMES = {
     "gb18030": "GBK",
     "big5": "Big5",
@@ -52,12 +54,14 @@ def encoding_name(encoding: str) -> str:
 def _guess(content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # A table is no prose, so no encoding is ruled out for looking odd; and what fits UTF-8 is UTF-8.
-    matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    # A table is no prose, so no encoding is ruled out for looking odd.
+    matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS + TELLING, preemptive_behaviour=False)
+    match = min(
+        matches, key=lambda match: [name not in match.could_be_from_charset for name in TELLING], default=None
+    )
     if match is None:
         raise _not_text()
-    return match.encoding
+    return match.encoding.replace("gb2312", "gb18030")  # Windows means its · and — as GBK does
 
 
 def _not_text() -> Refusal:

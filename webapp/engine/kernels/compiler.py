@@ -38,12 +38,19 @@ def loaded(kernel: Callable[..., Any]) -> bool:
     return kernel in _compiled and bool(_compiled[kernel].overloads)
 
 
+def _stored(kernel: Callable[..., Any]) -> bool:
+    return any(_cache_folder().glob(f"*/*.{kernel.__name__}-*.nbc"))
+
+
+def compiling() -> bool:
+    return any(not loaded(kernel) and not _stored(kernel) for kernel in list(_compiled))
+
+
 def patience(kernel: Callable[..., Any]) -> int:
     """The most steps for which plain Python is the quicker way to run this kernel now."""
     if loaded(kernel):
         return 0
-    stored = any(_cache_folder().glob(f"*/*.{kernel.__name__}-*.nbc"))
-    return STEPS_TO_LOAD if stored or any(map(loaded, list(_compiled))) else STEPS_TO_COMPILE
+    return STEPS_TO_LOAD if _stored(kernel) or any(map(loaded, list(_compiled))) else STEPS_TO_COMPILE
 
 
 def compiled(kernel: F) -> F:
