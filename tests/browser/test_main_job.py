@@ -167,12 +167,13 @@ def test_links_and_the_front_page_outlive_the_server(new_page, tmp_path):
 
 
 def test_a_picture_too_large_to_shrink_starts_at_its_root(new_page):
-    upload(
-        page := new_page(), tsv(" / ".join(["x|y", *(f"value {n}|{'ab'[n % 2]}" for n in [*range(40)] * 3)]))
+    rows = (
+        f"{n & 32}.5|{n & 16}.5|{n & 8}.5|{n & 4}.5|{n & 2}.5|{'ab'[(n >> 1).bit_count() % 2]}"
+        for n in range(64)
     )
+    upload(page := new_page(), tsv(" / ".join(["p|q|r|s|t|y", *rows])))
     grow(page)
-    page.goto(page.url.partition("?")[0] + "?show=picture&depth=1")
-    frame, picture = page.locator("#picture"), page.locator("#picture img")
-    seen, whole = frame.bounding_box(), picture.bounding_box()
+    page.goto(page.url.partition("?")[0] + "?show=picture&depth=6")
+    seen, whole = page.locator("#picture").bounding_box(), page.locator("#picture img").bounding_box()
     assert whole["width"] > 2 * seen["width"]
     assert abs(whole["x"] + whole["width"] / 2 - seen["x"] - seen["width"] / 2) < 100

@@ -130,6 +130,7 @@ def _find_routes(tree: Tree) -> Routes:
         weight=tree.weight.copy(),
         first=first.astype(np.uint32),
         hops=hops.astype(np.uint32),
+        only_cuts=len(child) == 0,
         listed=np.append(0, np.bincount(asker[rest], minlength=len(tree)).cumsum()).astype(np.int32),
         value=tree.value[rest].astype(np.int32),
         child=child[rest].astype(np.int32),

@@ -26,6 +26,7 @@ class Routes(NamedTuple):
     # value. To look one up is faster than a jump that the processor cannot foresee.
     first: Amounts
     hops: Amounts
+    only_cuts: bool
     # A node with few of its feature's many values has them here, sorted: `value[listed[n]:listed[n + 1]]`.
     listed: Ints
     value: Ints
@@ -37,9 +38,10 @@ class Routes(NamedTuple):
 def hop(routes: Routes, node: int, cell: float) -> int:
     """The child that `hops` has for a cell, or else the node itself."""
     first, cut = int(routes.first[node]), routes.threshold[node]
-    place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a gap
-    offset = place & -int((first + place < routes.first[node + 1]) & math.isnan(cut))
-    offset += int(cell <= cut) + 2 * int(cell > cut)
+    offset = int(cell <= cut) + 2 * int(cell > cut)
+    if not routes.only_cuts:
+        place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a gap
+        offset += place & -int((first + place < routes.first[node + 1]) & math.isnan(cut))
     return int(routes.hops[first + offset & INDEX]) & INDEX
 
 
