@@ -42,10 +42,13 @@ class Draft(NamedTuple):
 
 
 @helper
-def new_draft(depth: int) -> Draft:
-    nodes, used = np.zeros((1, FIELDS), np.int32), np.zeros(3, np.int64)
+def new_draft(depth: int, rows: int) -> Draft:
+    """With room for the usual tree of this many rows. Memory costs nothing until it is written to."""
+    nodes, used = np.empty((2 * rows + 1, FIELDS), np.int32), np.zeros(3, np.int64)
+    for field in range(FIELDS):
+        nodes[0, field] = 0
     nodes[0, PARENT], nodes[0, FEATURE], nodes[0, DEPTH], used[NODES] = NONE, NONE, depth, 1
-    return Draft(nodes, np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float64), used)
+    return Draft(nodes, np.empty(rows, np.int32), np.empty(6 * rows, np.int32), np.empty(6 * rows), used)
 
 
 @hot

@@ -60,7 +60,8 @@ def partition(scratch: Scratch, task: Task, branches: int) -> None:
         bounds[branch + 1] = before
     scratch.branch_weight[branches], bounds[branches + 1] = known_weight, len(rows)
 
-    for line in range(len(order)):
+    lone_rows = len(rows) == 2 == bounds[2] == branches  # which become leaves, and need no other line
+    for line in range(1 if lone_rows else len(order)):
         keys = order[line][start:end]
         if branches == 2 and bounds[2] == len(keys):
             part_in_two(scratch, keys)

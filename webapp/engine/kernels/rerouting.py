@@ -99,7 +99,7 @@ def redraft_many(bench: Bench, agenda: Agenda, draft: drafting.Draft) -> None:
 @helper
 def redraft(bench: Bench, root: Task) -> drafting.Draft:
     """The pruned tree. As BELOW and ABOVE, each node has its grown node and that one's source."""
-    agenda, draft = new_agenda(root, bench.scratch), drafting.new_draft(0)
+    agenda, draft = new_agenda(root, bench.scratch), drafting.new_draft(0, root.span[1])
     while agenda.size[0]:
         agenda, draft = widened(agenda, bench.room), drafting.with_room(draft, bench.room)
         redraft_many(bench, agenda, draft)
