@@ -54,8 +54,9 @@ def fastest(runs: Runs, rounds: int, seconds: float = 0) -> dict[str, Result]:
 
 
 def alike(ours: Result, theirs: Result) -> bool:
-    """Whether our tree is no cheaper for being much smaller or worse."""
-    return not (ours.nodes * LIKE_SIZE < theirs.nodes or ours.score < theirs.score - LIKE_SCORE)
+    """Whether neither tree is cheaper for being much smaller, nor ours for being worse."""
+    fewer, more = sorted((ours.nodes, theirs.nodes))
+    return not (fewer * LIKE_SIZE < more or ours.score < theirs.score - LIKE_SCORE)
 
 
 def show(*cells: str) -> None:
