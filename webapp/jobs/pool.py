@@ -55,7 +55,7 @@ def _prepare(most_bytes: int) -> None:
     The memory in use is watched, since a limit on address space would count what libraries only reserve.
     """
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(19)
 
     def watch() -> None:
         parent, worker = multiprocessing.parent_process(), psutil.Process()
