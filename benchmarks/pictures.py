@@ -2,7 +2,7 @@
 
 Each goes from a grown tree to the bytes of a file, showing each node's question or answer and its rows.
 gaintree's time includes the layout; between pictures it keeps the glyphs of its fonts, as outlines and as
-pixels, and the SVG paths of its boxes' borders.
+pixels.
 """
 
 import shutil

@@ -1,4 +1,4 @@
-"""The manual's first lesson, step by step and in its words."""
+"""Steps 2 and 9 of the manual's first lesson, in its words."""
 
 from playwright.sync_api import expect
 

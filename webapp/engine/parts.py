@@ -89,12 +89,8 @@ def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
         sizes = counts.sum(axis=1)
         return Parts(sizes[1:], float(sizes[0]), counts[1:], sizes[:0], sizes[:0])
     known = branch >= 0
-    unknown, branch, weights, target = (
-        float(weights[~known].sum()),
-        branch[known],
-        weights[known],
-        target[known],
-    )
+    unknown = float(weights[~known].sum())
+    branch, weights, target = branch[known], weights[known], target[known]
     sizes = np.bincount(branch, weights).astype(float)
     origin = target[0] if len(target) else 0.0
     means = np.bincount(branch, weights * (target - origin)) / sizes

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine import impurities as engine
 from webapp.engine.arrays import Floats
 from webapp.engine.gains import GainTable, Split
+from webapp.engine.impurities import measured
 from webapp.engine.kernels import state
 from webapp.engine.model import Model
 from webapp.figures import in_unit
@@ -26,7 +26,6 @@ Impurity = Callable[[Formula, Floats], Equation]
 class Measure(NamedTuple):
     symbol: str
     work: Impurity
-    of: Callable[[Floats], Floats]
     node_title: str
     average_title: str
     fall_title: str
@@ -37,7 +36,6 @@ MEASURES = {
     state.ENTROPY: Measure(
         N_("H"),
         impurities.entropy,
-        engine.entropy,
         N_("Entropy of the node"),
         N_("Conditional entropy"),
         N_("Information gain"),
@@ -46,7 +44,6 @@ MEASURES = {
     state.GINI: Measure(
         N_("Gini"),
         impurities.gini,
-        engine.gini,
         N_("Gini of the node"),
         N_("Gini index"),
         N_("Fall in Gini"),
@@ -55,7 +52,6 @@ MEASURES = {
     state.ERROR: Measure(
         N_("Error"),
         impurities.error,
-        engine.error,
         N_("Error of the node"),
         N_("Error rate"),
         N_("Fall in error"),
@@ -90,7 +86,7 @@ class Working:
         )
 
     def _fall(self, impurity: int, decides: bool) -> list[Section]:
-        symbol, work, measure, node_title, average_title, fall_title, fields = MEASURES[impurity]
+        symbol, work, node_title, average_title, fall_title, fields = MEASURES[impurity]
         parts, order, unit = (
             self.split.parts,
             self.model.shown_order,
@@ -107,7 +103,7 @@ class Working:
             work(f.named(_(symbol), name), counts[order])
             for name, counts in zip(self.branches, parts.counts, strict=False)
         ]
-        each = np.array([unit(value) for value in measure(parts.counts).tolist()])
+        each = np.array([unit(value) for value in measured(impurity, parts.counts).tolist()])
         after = self._averaged(f.named(_(average_title)), each, unit(getattr(parts, fields[1])))
         result = unit(self.split.fall if decides else parts.fall(impurity))
         fall = self._scaled(f.named(_(fall_title)), before, after, result)

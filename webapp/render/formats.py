@@ -20,9 +20,8 @@ if TYPE_CHECKING:
 class Format:
     title: str
     media_type: str
-    source: (
-        str  # `module:function` in this package: from a scene to a picture's bytes, or from a tree to text
-    )
+    # `module:function` in this package: from a scene to a picture's bytes, or from a tree to text.
+    source: str
     picture: bool = False  # shows only what the view says, and folds what does not fit
     binary: bool = False
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 TOOTH = 3  # how deep a sawtooth is
 ARROWHEAD = 8
-DASHES = 4, 3  # the lengths of a dash and of a gap
 
 Point = tuple[float, float]
 

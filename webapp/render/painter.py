@@ -14,11 +14,12 @@ from numpy.typing import ArrayLike
 
 from webapp.render import fonts
 from webapp.render.batches import Batches
-from webapp.render.marks import DASHES, Form, Point, corners
+from webapp.render.marks import Form, Point, corners
 from webapp.render.palette import channels
 
 _EDGE = [Path.MOVETO, Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4, Path.LINETO]
 _SQUARE = Path.unit_rectangle()
+_DASHES = 4, 3  # the lengths of a dash and of a gap
 BOLD = 0.028  # the stroke, in ems, that makes the font's one weight bold
 
 
@@ -58,7 +59,7 @@ class Painter:
         if colour:
             pen.set_foreground((*channels(colour), 1), isRGBA=True)
         if dashed:
-            pen.set_dashes(0, [length * self.scale for length in DASHES])
+            pen.set_dashes(0, [length * self.scale for length in _DASHES])
         return pen
 
     def _form(self, form: Form, places: list[Point]) -> None:

@@ -1,13 +1,16 @@
 """A scene as `static/tree-view.js` takes it: ready to draw, with every word already translated."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from webapp.engine.tree import Tree
 from webapp.i18n import _, ngettext
-from webapp.render import captions, path_data
+from webapp.render import captions
 from webapp.render.boxes import Box
 from webapp.render.fonts import FAMILIES
-from webapp.render.marks import Edge, Form, Placed
+from webapp.render.marks import Edge, Form, Placed, Point, corners
 from webapp.render.outline import View
 
 
@@ -91,7 +94,7 @@ def _words(tree: Tree) -> dict[str, str]:
 
 def _form(form: Form) -> dict[str, Any]:
     return {
-        "path": path_data.of_form(form),
+        "path": _border(form),
         "fill": form.fill,
         "stroke": form.stroke,
         "line": form.line,
@@ -100,4 +103,16 @@ def _form(form: Form) -> dict[str, Any]:
 
 
 def _edge(edge: Edge) -> dict[str, Any]:
-    return {"path": path_data.of_edges([edge]), "colour": edge.colour, "line": edge.line}
+    path = _path("M#,# #,#C#,# #,# #,#L#,#", edge.points())
+    return {"path": path, "colour": edge.colour, "line": edge.line}
+
+
+@lru_cache(maxsize=1000)
+def _border(form: Form) -> str:
+    points = corners(form)
+    return _path(f"M{' '.join(['#,#'] * len(points))}Z", points)
+
+
+def _path(pattern: str, points: Sequence[Point]) -> str:
+    """The `d` of an SVG path: the pattern with a number, to a tenth, for each `#`."""
+    return (pattern.replace("#", "%.1f") % tuple(chain(*points))).replace(".0", "")

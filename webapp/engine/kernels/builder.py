@@ -191,13 +191,8 @@ def build(data: Data, rules: Rules, start: Start, root: Task, gauges: Floats) ->
     scratch, blame = new_scratch(data), np.zeros(len(data.place), np.float64)
     whole, shared = new_tally(data, scratch.buffer), new_tally(data, scratch.weight)
     bench = Bench(data, rules, start, scratch, new_scores(data), whole, shared, gauges, blame)
-    draft, agenda, room, steps = (
-        new_draft(start.depth, root.span[1] - root.span[0]),
-        new_agenda(root, scratch),
-        room_for_a_node(data),
-        0,
-    )
-    handed_over = [root]
+    draft, agenda = new_draft(start.depth, root.span[1] - root.span[0]), new_agenda(root, scratch)
+    room, steps, handed_over = room_for_a_node(data), 0, [root]
     handed_over.pop()  # Numba has learnt the list's type
 
     while goes_on(bench, draft, agenda, steps):

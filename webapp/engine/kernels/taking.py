@@ -37,11 +37,8 @@ def take_up(agenda: Agenda, scratch: Scratch) -> Task:
     if entry[GAPS] == entry[GAPS_END]:
         return Task(node, order, weights, own, top)
 
-    gaps, place, share = (
-        (int(entry[GAPS]), int(entry[GAPS_END])),
-        int(entry[PLACE]),
-        agenda.shares[agenda.size[0]],
-    )
+    gaps = (int(entry[GAPS]), int(entry[GAPS_END]))
+    place, share = int(entry[PLACE]), agenda.shares[agenda.size[0]]
     for index in range(gaps[0], gaps[1]):
         weight = share * (weights[index & INDEX] if len(weights) else 1.0)
         scratch.weight[order[0, index & INDEX] & INDEX] = max(weight, LIGHTEST)
