@@ -14,6 +14,7 @@ from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
 from webapp.web import assets, context, errors, floods, preferences, safety, templating
+from webapp.web import growing as _growing  # noqa: F401  it has no page, but ends the work of many
 from webapp.web.reach import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.

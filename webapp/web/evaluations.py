@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import evaluating, tables
@@ -10,8 +10,9 @@ from webapp.actions.fields import fields, parse
 from webapp.engine.evaluate import USUAL_FOLDS, Trial
 from webapp.errors import Refusal
 from webapp.figures import shortest
-from webapp.i18n import _
+from webapp.i18n import N_, _
 from webapp.render import plots
+from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form, sent_file
@@ -90,3 +91,12 @@ def _page(found: Seen, form: Mapping[str, str], **parts: object) -> str:
         other_tables=other_tables(found.record.table, validation),
         **parts,
     )
+
+
+def _evaluated(job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(
+        url_for("evaluations.result", tree_id=job.args["tree"], name=job.result["evaluation"]), 303
+    )
+
+
+endings.ENDINGS["evaluate_stored"] = endings.Ending(N_("Evaluating"), _evaluated)

@@ -3,8 +3,10 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import importing
+from webapp.actions import importing, tables
 from webapp.errors import Refusal
+from webapp.i18n import N_
+from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
@@ -34,3 +36,16 @@ def delete(tree_id: str) -> ResponseReturnValue:
         return render_template("delete_tree.html", seen=found)
     importing.delete(site(), found.record, browser() if request.method == "POST" else None)
     return redirect(url_for("front.page"), 303)
+
+
+def _imported(job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("trees.page", tree_id=job.result["tree"]), 303)
+
+
+def _not_imported(job: Job, refusal: Refusal) -> ResponseReturnValue:
+    upload = tables.find_upload(site(), job.args["upload"])
+    pasted = "" if upload.name else tables.original(site(), upload.id).decode(errors="replace")
+    return render_template("open.html", error=refusal.message, typed=pasted), refusal.form_status
+
+
+endings.ENDINGS["import_tree"] = endings.Ending(N_("Opening the tree"), _imported, _not_imported)

@@ -4,9 +4,11 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import work
+from webapp.i18n import N_
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
-from webapp.web.endings import ENDINGS, follow
+from webapp.web.downloads import download
+from webapp.web.endings import ENDINGS, Ending, follow
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs/<job_id>")
 
@@ -40,3 +42,12 @@ def cancel(job_id: str) -> ResponseReturnValue:
 def progress(job_id: str) -> ResponseReturnValue:
     job = find_job(site().database, job_id)
     return {"progress": job.progress if job and job.state == "running" else None}
+
+
+def _file(job: Job, content: bytes) -> ResponseReturnValue:
+    return download(content, job.result.get("file", "results.json"))
+
+
+ENDINGS["write_table"] = Ending(N_("Writing the table"), _file)
+ENDINGS["answer_file"] = Ending(N_("Classifying the rows"), _file)
+ENDINGS["answer_records"] = Ending(N_("Classifying the rows"), _file)

@@ -1,16 +1,18 @@
 """The page of a tree's pruning, and of its error against its size."""
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import evaluating, pruning, trees
 from webapp.errors import Refusal
 from webapp.figures import shortest
+from webapp.i18n import N_
 from webapp.render import plots
 from webapp.render import pruning as words
 from webapp.render.outline import View
 from webapp.render.picture import picture
 from webapp.render.scene import Scene, scene
+from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import site, whole_number
 from webapp.web.kept import kept
@@ -86,3 +88,10 @@ def curve(tree_id: str) -> ResponseReturnValue:
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     return endings.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
+
+
+def _curve(job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("pruning.page", tree_id=job.args["tree"], _anchor="curve"), 303)
+
+
+endings.ENDINGS["find_curve"] = endings.Ending(N_("Trying trees of every size"), _curve)
