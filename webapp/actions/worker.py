@@ -35,6 +35,7 @@ from webapp.render.formats import FORMATS
 from webapp.render.outline import View
 from webapp.settings import Settings
 from webapp.storage.jobs import Job, find_job
+from webapp.tables.encodings import local_encoding
 
 
 def run_job(settings: Settings, job_id: str) -> None:
@@ -44,6 +45,7 @@ def run_job(settings: Settings, job_id: str) -> None:
 
     def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
         style.set(Style(*job.args.get("style", ())))
+        local_encoding.set(job.args.get("local_encoding"))
         return work.TASKS[job.task](site, job.args, content, Pace(listener))
 
     with closing(site.database):

@@ -12,11 +12,12 @@ from webapp.tables import notes
 from webapp.tables.arff import is_arff, read_arff
 from webapp.tables.delimited import read_delimited
 from webapp.tables.edges import drop_repeated_headers
+from webapp.tables.encodings import encoding_name
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from webapp.tables.header import HeaderTest
 from webapp.tables.lines import count_line_ends
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
-from webapp.tables.text import encoding_name, to_utf8
+from webapp.tables.text import to_utf8
 from webapp.tables.totals import drop_totals
 
 Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from webapp.i18n import N_, _, ngettext
 from webapp.notes import Note
+from webapp.tables.encodings import encoding_name
 from webapp.tables.notes import listed
 from webapp.tables.options import Reading
-from webapp.tables.text import encoding_name
 
 _CHOICES = {
     "tab": N_("separated by tabs"),

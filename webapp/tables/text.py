@@ -1,36 +1,28 @@
 """From the bytes of a text file to UTF-8 with one kind of line end."""
 
 import codecs
-from math import inf
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.tables.encodings import detect_encoding
 
-# With more encodings than these, short GBK files are misread.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp932", "cp1252", "cp1251"]
-# Other text hardly ever fits these, while any bytes fit Windows-1251. GB2312 is the common part of GBK.
-TELLING = ["utf_8", "gb2312"]
-_NAMES = {
-    "gb18030": "GBK",
-    "big5": "Big5",
-    "cp932": "Shift-JIS",
-    "cp1252": "Windows-1252",
-    "cp1251": "Windows-1251",
-}
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the name of the encoding that it had."""
-    encoding = encoding or _guess(content)
+    if not (codec := encoding or detect_encoding(content)):
+        raise _not_text()
     try:
-        name = codecs.lookup(encoding).name
+        name = codecs.lookup(codec).name.removesuffix("-sig")
         if name in _NOT_FOR_FILES:
             raise LookupError(name)
         decoded = content.decode(name)
         text = content if name == "utf-8" else decoded.encode()
     except UnicodeError as error:
+        if not encoding:
+            raise _not_text() from error
         message = _("The file is not in the encoding {encoding}. Choose another.")
         raise Refusal(message.format(encoding=encoding), "encoding") from error
     except (LookupError, ValueError) as error:
@@ -44,24 +36,6 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text, name
-
-
-def encoding_name(encoding: str) -> str:
-    """The name by which people know one of Python's codecs."""
-    return _NAMES.get(encoding, encoding.upper())
-
-
-def _guess(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # A table is no prose, so no encoding is ruled out for looking odd.
-    matches = from_bytes(content, threshold=inf, cp_isolation=ENCODINGS + TELLING, preemptive_behaviour=False)
-    match = min(
-        matches, key=lambda match: [name not in match.could_be_from_charset for name in TELLING], default=None
-    )
-    if match is None:
-        raise _not_text()
-    return match.encoding.replace("gb2312", "gb18030")  # Windows means its · and — as GBK does
 
 
 def _not_text() -> Refusal:

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.figures import DECIMALS, Style, Unit, style
 from webapp.i18n import LANGUAGES, language
+from webapp.tables.encodings import local_encoding, windows_encoding
 
 COOKIE = "language"
 COOKIE_SECONDS = 400 * 24 * 3600
@@ -44,6 +45,7 @@ def install(app: Flask) -> None:
         language.set(
             next((code for code in [request.cookies.get(COOKIE, ""), *accepted] if code in LANGUAGES), "en")
         )
+        local_encoding.set(windows_encoding(request.accept_languages.best or ""))
         if request.args.get("language") not in LANGUAGES or request.url_rule is None:
             return None
         rest = urlencode({name: value for name, value in request.args.items() if name != "language"})
@@ -55,6 +57,7 @@ def install(app: Flask) -> None:
     def forget(_error: BaseException | None) -> None:
         style.set(Style())
         language.set("en")
+        local_encoding.set(None)
 
     @app.url_defaults
     def keep_style(_endpoint: str, values: dict[str, Any]) -> None:
