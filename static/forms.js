@@ -59,6 +59,7 @@ for (const hint of document.querySelectorAll("[data-tabs]")) {
 // Filling in the field of a way chooses that way.
 document.querySelector("[data-ways]")?.addEventListener("input", ({ target }) => {
   target.closest("div").querySelector("[type=radio]").checked = true;
+  if (target.name === "table") target.form.elements.file.value = ""; // or the file would be tested in its place
 });
 
 // An open menu closes on a click elsewhere, and on Escape.

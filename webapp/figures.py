@@ -7,6 +7,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal, NamedTuple
 
 _BY_HAND = Context(prec=400, rounding=ROUND_HALF_UP)
+_NOISE = 1e-12  # what binary arithmetic may leave of a 0
 
 
 Unit = Literal["bit", "nat", "hartley"]
@@ -31,6 +32,14 @@ def rounded(number: float, decimals: int | None = None) -> str:
     decimals = style.get().decimals if decimals is None else decimals
     trusted = Decimal(f"{number:.12f}" if 1e-4 <= abs(number) < 1000 else f"{number:.14e}")
     return f"{trusted.quantize(Decimal(1).scaleb(-decimals), context=_BY_HAND):zf}"
+
+
+def score(number: float, decimals: int | None = None) -> str:
+    """A gain or an impurity. One that is not 0, but would be rounded to it, keeps two significant digits."""
+    text = rounded(number, decimals)
+    if float(text) or abs(number) < _NOISE:
+        return text
+    return rounded(number, 1 - math.floor(math.log10(abs(number))))
 
 
 def amount(number: float, decimals: int | None = None) -> str:

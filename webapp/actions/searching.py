@@ -40,6 +40,10 @@ def find_smallest(site: Site, args: dict[str, Any], _content: bytes, pace: Pace)
     record = trees.find(site, args["tree"])
     trees.expect_small(record.table, pace)
     search, given = Search(_material(site, record).dataset, args["goal"]), same_columns(record.recipe)
+    if (
+        args["goal"] == "leaves"
+    ):  # the search counts no leaf without rows, so the trees that show it have none
+        given["empty_leaves"] = False
     greedy = trees.grow_one(site, record.table, given, pace)
     proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
     smallest = trees.grow_one(

@@ -1,4 +1,4 @@
-"""The recipe that differs from a tree's by one choice."""
+"""Choices by hand: the recipes that they lead to, and where they stand in a tree."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,11 +21,30 @@ def path_to(tree: Tree, node: int) -> list[str]:
         raise Refusal(
             _("Pruning moved this node here from further down. Choose on the tree without pruning.")
         )
-    steps = nodes[1:]
-    return [
-        next(iter(labels.values(tree, step)), "<=" if step == tree.parent[step] + 1 else ">")
-        for step in steps
-    ]
+    return [_steps_into(tree, step)[0] for step in nodes[1:]]
+
+
+def follow(tree: Tree, path: list[str]) -> int:
+    """The node at a path or, where pruning has changed the way to it, the node at which it did."""
+    node = 0
+    for step in path:
+        if tree.reason[node] == Reason.RAISED:
+            break
+        taken = [child for child in tree.children(node) if step in _steps_into(tree, child)]
+        if not taken:
+            break
+        node = taken[0]
+    return node
+
+
+def _steps_into(tree: Tree, node: int) -> list[str]:
+    return labels.values(tree, node) or ["<=" if node == tree.parent[node] + 1 else ">"]
+
+
+def overruled(tree: Tree) -> list[int]:
+    """The nodes at which pruning took out a choice by hand, made there or further down."""
+    ends = {follow(tree, choice.path) for choice in tree.model.recipe.splits}
+    return sorted(node for node in ends if tree.reason[node] != Reason.BY_HAND)
 
 
 def with_choice(
@@ -34,6 +53,10 @@ def with_choice(
     """Earlier choices at the node and below it are dropped. None leaves the node to the algorithm."""
     others = [split for split in given.get("splits", []) if split.get("path", [])[: len(path)] != path]
     return {**given, "splits": others + ([] if choice is None else [{"path": path, **choice}])}
+
+
+def differ_only_in_splits(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    return {**one, "splits": []} == {**other, "splits": []}
 
 
 def is_by_hand(given: Mapping[str, Any]) -> bool:

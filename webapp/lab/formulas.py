@@ -40,7 +40,7 @@ def _written(text: str) -> Formula:
 
 def figure(number: float, tiny: bool = False) -> Formula:
     """With the chosen decimals. A `tiny` one is in the user's own units, and keeps three digits."""
-    return _written(figures.amount(number) if tiny else figures.rounded(number))
+    return _written(figures.amount(number) if tiny else figures.score(number))
 
 
 def exact(number: float) -> Formula:
@@ -179,7 +179,7 @@ class Equation:
         if math.isnan(by_hand) or figure(by_hand, self.tiny).latex == shown:
             return None
         message = _("These rounded figures give {by_hand}. Without rounding it is {exact}.")
-        write = figures.amount if self.tiny else figures.rounded
+        write = figures.amount if self.tiny else figures.score
         return message.format(
             by_hand=write(by_hand), exact=write(self.result, figures.style.get().decimals + 2)
         )

@@ -7,8 +7,9 @@ from webapp.engine.notation import show_amount
 from webapp.i18n import N_, _, prose
 from webapp.render import measures, terminal
 from webapp.render.gains import FeatureGains, NodeGains
+from webapp.render.measures import UNITS
 
-UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("{figure} hartleys")}
+LOGARITHMS = {"bit": "log₂", "nat": "ln", "hartley": "log₁₀"}
 STANDINGS = {
     Standing.BELOW_AVERAGE.code: N_("below the average gain"),
     Standing.ONE_VALUE.code: N_("one value"),
@@ -38,7 +39,7 @@ def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
     entropy = _(UNITS[figures.style.get().unit]).format(
         figure=measures.written(model, "entropy", gains.entropy)
     )
-    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), figures.rounded(gains.gini))]
+    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), figures.score(gains.gini))]
 
 
 def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]:
@@ -75,7 +76,9 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
         )
     if any(row.corrected_gain != row.gain for row in gains.features):
         found.append(
-            _("J48 corrects the gain of a cut: it takes off log₂(cuts tried) ÷ rows.")
+            _("J48 corrects the gain of a cut: it takes off {log}(cuts tried) ÷ rows.").format(
+                log=LOGARITHMS[figures.style.get().unit]
+            )
             + " "
             + _("The average is of the corrected gains, without features that have none left.")
         )

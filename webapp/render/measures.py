@@ -1,6 +1,8 @@
 """The columns of a gain table, and the words for what a recipe picks by."""
 
 from webapp import figures
+from webapp.engine.impurities import LOWERED
+from webapp.engine.kernels.state import ENTROPY
 from webapp.engine.model import Model
 from webapp.i18n import N_, _
 
@@ -15,6 +17,7 @@ TITLES = {
     "conditional_variance": N_("Variance left"),
     "squared_error": N_("Squared error"),
 }
+UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("{figure} hartleys")}
 _ENTROPIES = ("entropy", "known_entropy", "conditional_entropy", "split_info", "gain", "corrected_gain")
 # For each way to pick: its title, its name in a sentence, and the columns after the one that decides.
 _USUAL = ("conditional_entropy", "split_info", "gain_ratio", "gini_index")
@@ -63,7 +66,18 @@ def written(model: Model, field: str, number: float) -> str:
         return figures.amount(number)
     if field == "score":
         field = "gain" if model.recipe.criterion in ("gain", "column-order", None) else field
-    return figures.rounded(figures.in_unit(number) if field in _ENTROPIES else number)
+    return figures.score(figures.in_unit(number) if field in _ENTROPIES else number)
+
+
+def least_gain(limit: float, criterion: str | None) -> str:
+    """A recipe gives an entropy in bits. Beside gains in another unit, it is written in both."""
+    unit, given = figures.style.get().unit, figures.shortest(limit)
+    if unit == "bit" or not limit or LOWERED.get(criterion or "") != ENTROPY:
+        return given
+    return _("{converted} ({given})").format(
+        converted=_(UNITS[unit]).format(figure=figures.score(figures.in_unit(limit))),
+        given=_(UNITS["bit"]).format(figure=given),
+    )
 
 
 def fall_title(model: Model) -> str:

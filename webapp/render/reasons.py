@@ -102,7 +102,11 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
         )
         if recipe.branching == "subsets" and not all(feature.numeric for feature in tree.model.features)
         else _("This is a leaf because no split leaves enough rows in two branches, at least {leaf} each."),
-        Reason.MIN_GAIN: _("This is a leaf because no feature scores more than {gain}."),
+        Reason.MIN_GAIN: _("This is a leaf because the split with the best ratio gains no more than {gain}.")
+        if recipe.criterion == "gain-ratio" and recipe.min_gain
+        else _("This is a leaf because the first column that can split it gains no more than {gain}.")
+        if recipe.criterion == "column-order"
+        else _("This is a leaf because no feature scores more than {gain}."),
         Reason.PRUNED: _("This is a leaf because pruning cut away its branches."),
         Reason.COLLAPSED: _(
             "This is a leaf because its branches corrected no training row, and J48 undoes those."
@@ -111,10 +115,8 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
         Reason.EMPTY: _("No row takes this branch, so it answers as its parent does."),
         Reason.OTHER: _("No row here has any of the other values, so they answer as the parent does."),
     }[Reason(tree.reason[node])]
-    split, leaf, gain = (
-        figures.shortest(limit or 0)
-        for limit in (least_to_split(tree.model), recipe.min_leaf, recipe.min_gain)
-    )
+    split, leaf = (figures.shortest(limit or 0) for limit in (least_to_split(tree.model), recipe.min_leaf))
+    gain = measures.least_gain(recipe.min_gain or 0, None if tree.model.regression else recipe.criterion)
     return wording.format(depth=tree.depth[node], split=split, leaf=leaf, gain=gain)
 
 

@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from webapp.engine import presets
 from webapp.engine.recipe import Recipe
+from webapp.engine.summary import Summary
 from webapp.figures import shortest
 from webapp.i18n import N_, _
+from webapp.render import measures
 
 PRESETS = {
     "id3": (
@@ -71,16 +74,33 @@ def choice_words(choices: Iterable[str]) -> dict[str, str]:
     return {choice: _(CHOICES[choice]) for choice in choices if choice in CHOICES}
 
 
-def algorithm(preset: str) -> str:
-    """A tree from a nested dict does not tell what grew it."""
-    return PRESETS[preset][0] if preset else _("Nested dict")
+def algorithm(given: Mapping[str, Any], summary: Summary) -> str:
+    """What made a tree. A tree from a nested dict does not tell."""
+    if not summary.preset:
+        return _("Nested dict")
+    name = PRESETS[summary.preset][0]
+    if _built_by_hand(given):
+        return _("Built by hand")
+    if _searched(given):
+        return _("Found by exact search")
+    return _("{algorithm} with choices by hand").format(algorithm=name) if given.get("splits") else name
 
 
-def departures(given: Mapping[str, Any]) -> list[str]:
-    """What a recipe asks for beyond its preset and its target."""
+def _built_by_hand(given: Mapping[str, Any]) -> bool:
+    return bool(given.get("max_depth") == 0 and given.get("splits"))
+
+
+def _searched(given: Mapping[str, Any]) -> bool:
+    return {choice.get("searched") for choice in given.get("splits", [])} == {True}
+
+
+def departures(given: Mapping[str, Any], summary: Summary) -> list[str]:
+    """What a recipe asks for beyond its target and what `algorithm` says."""
 
     def value(name: str) -> str:
         found = given[name]
+        if name == "min_gain":
+            return measures.least_gain(found, _criterion(given, summary))
         if isinstance(found, list):
             return str(len(found)) if name == "splits" or len(found) > 3 else _(", ").join(found)
         if isinstance(found, bool):
@@ -89,15 +109,20 @@ def departures(given: Mapping[str, Any]) -> list[str]:
             return _(CHOICES[found]) if found in CHOICES and name != "weight" else found
         return shortest(found)
 
-    if given.get("max_depth") == 0 and given.get("splits"):
-        return [_("Built by hand")]
-    if given.get("splits") and all(choice.get("searched") for choice in given["splits"]):
-        return [_("Found by exact search")]
+    if _built_by_hand(given):
+        return []
+    unsaid = (*UNSAID, "splits") if _searched(given) else UNSAID
     titles = {
-        name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in UNSAID
+        name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in unsaid
     }
     return [
         _("{name}: {value}").format(name=title, value=value(name))
         for name, title in titles.items()
         if name in given
     ]
+
+
+def _criterion(given: Mapping[str, Any], summary: Summary) -> str | None:
+    """Of a tree of classes."""
+    usual = presets.PRESETS[given.get("preset", "id3")]["criterion"]
+    return None if summary.rmse is not None else given.get("criterion", usual)

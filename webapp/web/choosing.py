@@ -25,17 +25,21 @@ def choose(tree_id: str, node: int) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     check_node(found.tree, node)
     try:
-        given = choosing.with_choice(found.recipe(), choosing.path_to(found.tree, node), _choice(found))
-        return endings.follow(trees.grow(site(), found.record.table, given, node=node, was=tree_id))
+        path = choosing.path_to(found.tree, node)
+        given = choosing.with_choice(found.recipe(), path, _choice(found))
+        return endings.follow(trees.grow(site(), found.record.table, given, path=path, was=tree_id))
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
 
 
 def _choice(found: Seen) -> dict[str, Any] | None:
+    """`cut` is typed in its column's notation. `threshold` is a plain number, which a page sends."""
     form, model = request.form, found.tree.model
     if "undo" in form or "leaf" in form:
         return None if "undo" in form else {"feature": None}
     name = form.get("take") or form.get("feature", "")
+    if "threshold" in form:
+        return {"feature": name, "threshold": form["threshold"]}
     position = model.positions.get(name)
     if (
         "take" in form

@@ -11,8 +11,9 @@ from webapp.engine.evaluate import Trial
 from webapp.engine.presets import PRESETS
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.lab.choosing import same_columns
+from webapp.lab.choosing import differ_only_in_splits, same_columns
 from webapp.lab.comparing import difference, expected_questions, filled_leaves, first_difference
+from webapp.lab.smallest import Finding
 from webapp.render.evaluation import Evaluation
 from webapp.storage.trees import held_trees
 from webapp.web import endings
@@ -84,8 +85,20 @@ def page(tree_id: str, others: str) -> str:
             pair and difference(first.tree, m.tree, *pair)
             for m, pair in zip(members[1:], partings, strict=True)
         ],
-        finding=searching.finding(site(), members[-1].record.id, request.args.get("fewest", "")),
+        finding=_finding(members) if same_rows else None,
     )
+
+
+def _finding(members: list[Seen]) -> Finding | None:
+    """Only where the two trees are the one that a search started from and the one that it found."""
+    greedy, last = members[0].record, members[-1].record
+    if (
+        len(members) != 2
+        or "splits" in greedy.recipe
+        or not differ_only_in_splits(greedy.recipe, last.recipe)
+    ):
+        return None
+    return searching.finding(site(), last.id, request.args.get("fewest", ""))
 
 
 def _cross_validated(member: Seen) -> Evaluation | Refusal | None:

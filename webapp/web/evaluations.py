@@ -42,9 +42,10 @@ def page(tree_id: str) -> ResponseReturnValue:
 def start(tree_id: str) -> ResponseReturnValue:
     found, form = seen(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
     try:
-        way = WAYS.get(form.get("way", ""), "folds")
-        if file := sent_file():
-            way, form["table"] = "table", tables.read_now(site(), *file, browser(), "table")
+        file = sent_file()
+        way = WAYS.get(form.get("way", ""), "table" if file else "folds")
+        if file and way == "table":
+            form["table"] = tables.read_now(site(), *file, browser(), "table")
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)

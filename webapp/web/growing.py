@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions import tables, trees
 from webapp.errors import Refusal
 from webapp.i18n import N_
-from webapp.lab.choosing import is_by_hand, next_open
+from webapp.lab.choosing import follow, is_by_hand, next_open
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
 from webapp.web import endings
@@ -28,8 +28,11 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
     if len(ids) > 1 and not was:
         return redirect(url_for("groups.page", ids=".".join(ids)), 303)
     record = trees.find(site(), ids[0])
-    node = min(job.args.get("node", 0), record.summary.nodes - 1)
-    node = next_open(trees.load(site(), record), node) if is_by_hand(record.recipe) else node
+    node = 0
+    if "path" in job.args:  # of a choice by hand; pruning may have numbered the nodes anew
+        tree = trees.load(site(), record)
+        node = follow(tree, job.args["path"])
+        node = next_open(tree, node) if is_by_hand(record.recipe) else node
     page, was = job.args.get("page") or "trees.page", None if was == record.id else was
     return redirect(url_for(page, tree_id=record.id, node=node or None, was=was), 303)
 

@@ -5,6 +5,7 @@ from flask import Flask
 from webapp import figures, i18n
 from webapp.actions.examples import examples
 from webapp.engine.notation import show_amount, show_number
+from webapp.lab import changes, choosing
 from webapp.render import (
     captions,
     charts,
@@ -19,7 +20,19 @@ from webapp.render import (
 from webapp.storage.tables import Upload
 from webapp.web.context import form_token, site
 
-WORDS = (captions, charts, document, evaluation, gain_words, labels, measures, paints, recipes)
+MODULES = (
+    captions,
+    changes,
+    charts,
+    choosing,
+    document,
+    evaluation,
+    gain_words,
+    labels,
+    measures,
+    paints,
+    recipes,
+)
 
 
 def table_name(upload: Upload) -> str:
@@ -34,7 +47,7 @@ def install(app: Flask) -> None:
     jinja.add_extension("jinja2.ext.do")
     # Translations are plain strings, filled in by `format` and then escaped like any other text.
     jinja.globals.update(_=i18n._, ngettext=i18n.ngettext, language=i18n.language.get)
-    jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in WORDS})
+    jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in MODULES})
     jinja.filters.update(prose=i18n.prose, listed=i18n.listed)
     jinja.tests["starting"] = str.startswith
     jinja.globals.update(form_token=form_token, site=site)

@@ -33,6 +33,7 @@ def page(tree_id: str, node: int, position: int) -> str:
         if found.sees_rows or not private
         else None
     )
+    shown = worked.split.threshold
     return render_template(
         "worked.html",
         seen=found,
@@ -40,7 +41,8 @@ def page(tree_id: str, node: int, position: int) -> str:
         position=position,
         feature=feature,
         worked=worked,
-        other_cut=cut is not None and worked.split.threshold is not None,
+        other_cut=cut is not None and shown is not None,
+        already_made=position == found.tree.feature[node] and shown in (None, found.tree.threshold[node]),
         **(_listed(found, node, position, tried) if tried else {}),
     )
 
