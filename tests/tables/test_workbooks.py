@@ -213,3 +213,58 @@ def test_arff_rows_with_quotes_and_comments(last):
     read_back = contents(read(ARFF + rows))
     assert (read_back["sky"], read_back["note"]) == (["light sun", "fog"], ["a, 5% b", "b"])
     assert "ine 15" in str(refusal(f"{ARFF}{rows}\nsnow,1,?,a,0"))
+
+
+def test_arff_years_of_two_digits_reach_back_eighty_years():
+    now = date.today().year
+    years = [now - 79, now - 62, now, now + 19]
+    table = read(arff('date "yy-MM-dd"', *(f"{year % 100:02}-06-15" for year in years)))
+    assert contents(table)["x"] == [f"{year}-06-15" for year in years]
+
+
+@pytest.mark.parametrize("kind", ["{p,'?'}", "string"])
+def test_a_quoted_question_mark_is_a_value_in_arff(kind):
+    assert contents(read(arff(kind, "'?'", "?", "p", '"?"')))["x"] == ["?", None, "p", "?"]
+
+
+def test_a_question_mark_that_arff_does_not_declare_as_a_value():
+    assert contents(read(arff("{p,?}", "?", "p")))["x"] == [None, "p"]
+    assert "Line 5 has “?”" in str(refusal(arff("{p,q}", "'?'")))
+
+
+def test_an_omitted_sparse_cell_is_the_first_value_even_if_empty():
+    text = arff("{'',p}", "''", "?", "p") + "\n{1 a}"
+    assert contents(read(text))["x"] == ["''", None, "p", "''"]
+
+
+def notes_of(content, **options):
+    return [(note.code, note.args) for note in read(content, **options).notes]
+
+
+def test_hidden_rows_are_read_and_told():
+    def hide(sheet):
+        for row in (2, 3, 9):  # the last is empty
+            sheet.set_row(row, options={"hidden": True})
+
+    content = workbook(hide, first=WEATHER, second=[*WEATHER, ["fog", "go"]])
+    assert notes_of(content, sheet="second") == [("rows-hidden", {"count": 2, "row": 3})]
+    assert (read(content, sheet="second").rows, notes_of(content, sheet="first")) == (3, [])
+
+
+def test_durations_are_told():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(1, 0, ["took", 1 / 16, 1.25], book.add_format({"num_format": "[h]:mm:ss"}))
+        sheet.write_column(1, 1, ["y", "go", "stay"])
+    assert notes_of(content.getvalue()) == [("durations-as-text", {"row": 3, "cell": "1:30:00"})]
+
+
+def test_formulas_without_a_result_are_told():
+    def calculate(sheet):
+        sheet.write_formula(1, 0, "=1+1", None, 2)
+        sheet.write_formula(2, 0, "=1+2", None, "")
+
+    content = workbook(calculate, data=[["n", "y"], [None, "go"], [None, "stay"], [4, "go"]])
+    assert contents(read(content))["n"] == [2, None, 4]
+    assert notes_of(content) == [("formulas-without-result", {"count": 1, "row": 3})]

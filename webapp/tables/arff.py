@@ -1,4 +1,4 @@
-"""Weka's ARFF, cut into a grid that keeps the declared kinds and order of values."""
+"""Weka's ARFF and KEEL's variant, cut into a grid that keeps the declared kinds and order of values."""
 
 import io
 import re
@@ -27,6 +27,7 @@ from webapp.tables.strings import Texts, fits
 _START = re.compile(rb"(?:\s*+%[^\n]*+\n)*+\s*+@relation\b", re.I)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{.*\}}|[a-z]+)(.*)", re.I)
+_ROLES = re.compile(r"@(in|out)puts?\b(.*)", re.I)
 _TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}%]+|[,{{}}]|%.*""")
 _PLAIN_CELL = r"""(?:'[^\s,'\\][^'\\\n]*'| *[^\s,'"{}%]+ *)"""
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -46,10 +47,13 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     titles: list[str] = []
     declared: dict[int, Declared] = {}
     patterns: dict[int, str] = {}
+    roles: dict[str, set[str]] = {}  # KEEL's inputs and outputs
     for number, line in _lines(stream, 1):
         if line.lower().startswith("@data"):
             break
-        if not line.lower().startswith("@relation"):
+        if found := _ROLES.fullmatch(line):
+            roles.setdefault(found[1].lower(), set()).update(_names(found[2], titles, number))
+        elif not line.lower().startswith("@relation"):
             title, declared[len(titles)], pattern = _attribute(line, number)
             if pattern:
                 patterns[len(titles)] = pattern
@@ -60,6 +64,17 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     if not titles:
         raise Refusal(_("The ARFF file has no @attribute line."))
     start, first_line = stream.tell(), number + 1
+    if roles:
+        text = text[:start] + text[start:].replace(b"<null>", b"?")
+    # A quoted ? is a value. In a file that has one, a missing value becomes an empty cell to differ from it.
+    missing = "" if b"'?'" in text or b'"?"' in text else "?"
+    for at, title in enumerate(titles):
+        if title in roles.get("out", ()):
+            declared[at] = declared[at]._replace(role="class")
+        elif title not in roles.get("in", (title,)):
+            declared[at] = declared[at]._replace(role="other")
+        if not missing:
+            declared[at] = declared[at]._replace(not_missing=("?",))
     zeros = [(each.values or ("0",))[0] for each in declared.values()]
     if text.count(b"{", start) * len(titles) * CELL_BYTES > limits.max_unpacked_megabytes * 1_000_000:
         raise unpacks_too_far(limits)
@@ -67,9 +82,9 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     def records() -> Iterator[Record]:
         rest = io.BytesIO(text)
         rest.seek(start)
-        return (_record(line, number, zeros) for number, line in _lines(rest, first_line))
+        return (_record(line, number, zeros, missing) for number, line in _lines(rest, first_line))
 
-    columns = _cut_plain_rows(text[start - 1 :], len(titles))
+    columns = _cut_plain_rows(text[start - 1 :], len(titles)) if missing else None
     if columns is None:
         columns = collect((record.cells for record in records()), len(titles), limits)
     grid = Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared)
@@ -108,6 +123,22 @@ def _unquote(token: str) -> str:
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
 
 
+def _value(token: str, missing: str) -> str:
+    """An empty value is shown as Weka shows it, since an empty cell would be missing."""
+    if token == "?":
+        return missing
+    value = _unquote(token)
+    return value if value.strip() else "''"
+
+
+def _names(text: str, titles: list[str], number: int) -> list[str]:
+    names = [tidy(_unquote(token)) for token in _tokens(text) if token != ","]
+    if unknown := [name for name in names if name not in titles]:
+        message = _("Line {line} names “{name}”, which no @attribute line above it declares.")
+        raise Refusal(message.format(line=number, name=excerpt(unknown[0])))
+    return names
+
+
 def _attribute(line: str, number: int) -> tuple[str, Declared, str]:
     """The name of a column, its kind, and the pattern of its dates if it has one."""
     if found := _ATTRIBUTE.fullmatch(line):
@@ -115,7 +146,7 @@ def _attribute(line: str, number: int) -> tuple[str, Declared, str]:
         if kind.startswith("{"):
             tokens = _tokens(kind)[1:]
             tokens = tokens[: tokens.index("}")] if "}" in tokens else tokens
-            values = (tidy_cell(_unquote(token)) for token in tokens if token != ",")
+            values = (tidy_cell(_value(token, "")) for token in tokens if token != ",")
             return name, Declared("text", tuple(filter(None, dict.fromkeys(values)))), ""
         if declared := _KINDS.get(kind.lower()):
             pattern = _tokens(found[3])[:1] if declared.kind == "dates" else []
@@ -124,7 +155,7 @@ def _attribute(line: str, number: int) -> tuple[str, Declared, str]:
     raise Refusal(message.format(line=number, text=excerpt(line)))
 
 
-def _record(line: str, number: int, zeros: list[str]) -> Record:
+def _record(line: str, number: int, zeros: list[str], missing: str) -> Record:
     tokens = _tokens(line)
     if (",", ",") in pairwise([",", *tokens]):
         message = _("Line {line} has an empty cell, where ARFF needs a value or ?: “{text}”.")
@@ -134,7 +165,7 @@ def _record(line: str, number: int, zeros: list[str]) -> Record:
         message = _("Line {line} gives its row a weight, which cannot be read: “{text}”.")
         raise Refusal(message.format(line=number, text=excerpt(line)))
     if tokens[:1] != ["{"]:
-        record = Record(number, [_unquote(token) for token in tokens])
+        record = Record(number, [_value(token, missing) for token in tokens])
         if len(record.cells) != len(zeros):
             raise ragged(record, len(zeros))
         return record
@@ -145,5 +176,5 @@ def _record(line: str, number: int, zeros: list[str]) -> Record:
         message = _("Line {line} is not a sparse row of this table: “{text}”.")
         raise Refusal(message.format(line=number, text=excerpt(line)))
     for place, value in zip(places, values, strict=True):
-        cells[int(place)] = _unquote(value)
+        cells[int(place)] = _value(value, missing)
     return Record(number, cells)

@@ -18,6 +18,17 @@ _FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"} | {
 _PART = re.compile(r"'([^']*)'|([A-Za-z])\2*|%")
 
 
+def _parse(text: str, form: str) -> datetime:
+    """As in Java, a year of two digits lies between 80 years ago and 20 years from now."""
+    date = datetime.strptime(text, form)
+    if "%y" not in form:
+        return date
+    now = datetime.now()
+    year = now.year - 80 + (date.year - now.year + 80) % 100
+    early = (year, *date.timetuple()[1:6]) < (now.year - 80, *now.timetuple()[1:6])
+    return date.replace(year=year + 100 * early)
+
+
 def as_iso(grid: Grid, position: int, pattern: str) -> Texts:
     """A column with its dates as year-month-day."""
 
@@ -30,7 +41,7 @@ def as_iso(grid: Grid, position: int, pattern: str) -> Texts:
     written, dates = pc.unique(column), []
     for text in written.to_pylist():
         try:
-            dates.append(text if text in GAPS else datetime.strptime(text, form).isoformat())
+            dates.append(text if text in GAPS else _parse(text, form).isoformat())
         except (ValueError, re.error) as error:
             message = _("Line {line} has “{cell}”, which is not a date of the declared form “{pattern}”.")
             line = grid.record(pc.index(column, text).as_py()).line

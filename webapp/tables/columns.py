@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from webapp.engine.model import MISSING, Notation
 from webapp.errors import Refusal
@@ -17,6 +18,7 @@ from webapp.tables.distinct import Distinct, Mask, quick_numbers
 from webapp.tables.doubts import Doubts
 from webapp.tables.figures import Figures
 from webapp.tables.grid import Declared, Grid
+from webapp.tables.numerals import CODE
 from webapp.tables.options import Reading
 from webapp.tables.spelling import GAPS, excerpt
 from webapp.tables.table import Column, NominalColumn, NumericColumn
@@ -96,6 +98,10 @@ def _finish(
         assert figures
         remarks = Remarks(missing=[mark for mark in figures.marks if mark not in GAPS])
         return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), remarks
+    if declared.not_missing:
+        reading = reading.model_copy(
+            update={"not_missing": [*(reading.not_missing or ()), *declared.not_missing]}
+        )
     if declared.values is not None:
         return _as_declared(name, cells, declared.values, grid, reading), Remarks()
     remarks, typed = Remarks(), declared.kind in ("numbers", "dates")
@@ -110,6 +116,9 @@ def _finish(
             return NumericColumn(
                 name, figures.numbers[cells.index], notation, decimals=figures.decimals
             ), remarks
+    elif figures and figures.codes and gaps is not None and not np.isnan(figures.numbers[~gaps]).any():
+        padded = cells.shown(np.asarray(pc.match_substring_regex(cells.narrow, CODE)), 1)
+        remarks.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
     codes, values, more = categories(name, cells, reading)
     return NominalColumn(name, codes, values), replace(more, notes=remarks.notes + more.notes)
 

@@ -19,15 +19,15 @@ from webapp.tables.grid import (
     ragged,
 )
 from webapp.tables.header import HeaderTest
-from webapp.tables.layout import Layout, find_layout
+from webapp.tables.layout import HEAD_ROWS, Layout, find_layout
 from webapp.tables.lines import count_line_ends, last_rows, offset_after, offset_from_end, rows_from
+from webapp.tables.numpy_header import commented_header
 from webapp.tables.options import Limits, Reading, Separator
-from webapp.tables.quotes import double_single_quotes, has_single_quotes
+from webapp.tables.quotes import double_single_quotes, has_single_quotes, quoted
 from webapp.tables.separators import SAMPLE_BYTES, SIGNS, choose_separator, regular
 from webapp.tables.wrappings import unwrap
 
-HEAD_ROWS = 150  # the layout is judged on these
-SPARE_COLUMNS = 3  # empty in those rows, and kept in case they are filled further down
+SPARE_COLUMNS = 3  # empty in the first rows, and kept in case they are filled further down
 
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -58,6 +58,12 @@ def cut(
     for record in islice(records((reading.skip or 0) + 1), HEAD_ROWS):
         check_columns(len(record.cells) - 2, limits)  # a bar may stand at either end
         head.append(record)
+    # Told just that there is no header, one would not expect a comment to become a row.
+    if (reading.header is not False or reading.skip is not None) and (
+        names := commented_header(head, is_header)
+    ):
+        head = [names if record.line == names.line else record for record in head]
+        text = _with_line(text, names, sign, quotes)
     short = len(head) < HEAD_ROWS
     text, below = _without_footer(text, head, sign, reading, limits)
     if below:
@@ -66,7 +72,8 @@ def cut(
     like_r = b'\n"' in text[:SAMPLE_BYTES] or (sign == "\t" and not is_header)
     layout = find_layout(head, reading, is_header, like_r)
     if below:
-        layout.notes.append(notes.footer_skipped(len(below), below[0].text))
+        first, *rest = (record.text for record in below[: notes.MOST_QUOTED + 2])
+        layout.notes.append(notes.footer_skipped(len(below), first, rest))
     width = len(layout.titles)
     columns = None
     if not short:
@@ -78,13 +85,22 @@ def cut(
         width = min(width, layout.least + SPARE_COLUMNS)  # or each row would be padded to the widest
         layout = replace(layout, titles=layout.titles[:width])
         columns = collect((_fitted(record, layout) for record in records(layout.first_line)), width, limits)
-    decided = {
-        "skip": layout.skip,
-        "footer": len(below),
-        "header": layout.header_rows > 0,
-        "header_rows": layout.header_rows or None,
-    }
-    return Grid(layout.titles, columns, lambda: records(layout.first_line), decided, layout.notes)
+    decided = layout.decided | {"footer": len(below)}
+    return Grid(
+        layout.titles,
+        columns,
+        lambda: records(layout.first_line),
+        decided,
+        layout.notes,
+        declared=layout.declared,
+    )
+
+
+def _with_line(text: bytes, record: Record, sign: str, quotes: bool) -> bytes:
+    """The text with these cells in place of their line."""
+    cells = [quoted(cell.encode()) if quotes else cell.encode() for cell in record.cells]
+    start, end = offset_after(text, record.line - 1), offset_after(text, record.line)
+    return b"".join([text[:start], sign.encode().join(cells), b"\n", memoryview(text)[end:]])
 
 
 def _without_footer(

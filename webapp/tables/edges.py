@@ -1,5 +1,7 @@
 """Trim a grid to the table proper: no header among its rows, no empty columns, no remarks beside it."""
 
+from itertools import islice
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -18,7 +20,8 @@ def drop_repeated_headers(grid: Grid) -> None:
     again = next(found)
     if not 0 < 3 * again.sum() <= grid.rows or not all((each == again).all() for each in found):
         return
-    grid.notes.append(notes.header_repeated(grid.record(int(np.argmax(again))).line))
+    first = grid.record(int(np.argmax(again)))
+    grid.notes.append(notes.header_repeated(first.line, [first.text]))
     records = grid.records
     grid.records = lambda: (record for record, drop in zip(records(), again, strict=False) if not drop)
     grid.columns = [column.filter(~again) for column in grid.columns]
@@ -42,9 +45,7 @@ def drop_empty_columns(grid: Grid) -> None:
         if 4 * filled.sum() <= grid.rows:
             record = grid.record(int(np.argmax(filled)))
             raise ragged(Record(record.line, record.cells[: kept[-1] + 1]), kept[-2] + 1)
-    grid.declared = {new: grid.declared[at] for new, at in enumerate(kept) if at in grid.declared}
-    grid.titles = [grid.titles[at] for at in kept]
-    grid.columns = [grid.columns[at] for at in kept]
+    grid.keep(kept)
 
 
 def _without_remarks(grid: Grid, kept: list[int]) -> list[int]:
@@ -57,7 +58,12 @@ def _without_remarks(grid: Grid, kept: list[int]) -> list[int]:
         if kept[count] > kept[count - 1] + 1:
             end = count
     if end < len(kept):
-        column = grid.columns[kept[end]]
-        first = grid.titles[kept[end]] or column[int(np.argmax(_filled(column)))].as_py()
-        grid.notes.append(notes.remarks_skipped(excerpt(first)))
+        cells_left_out = (cell for at in kept[end:] for cell in _first_cells(grid, at) if cell)
+        first, *rest = map(excerpt, islice(cells_left_out, notes.MOST_QUOTED + 2))
+        grid.notes.append(notes.remarks_skipped(first, rest))
     return kept[:end]
+
+
+def _first_cells(grid: Grid, position: int) -> list[str]:
+    column = grid.columns[position]
+    return [grid.titles[position], *column.filter(_filled(column))[: notes.MOST_QUOTED + 2].to_pylist()]

@@ -3,8 +3,11 @@
 import re
 
 from webapp.tables.grid import LONGEST_LINE, Record
+from webapp.tables.header import vote
 from webapp.tables.lines import offset_from_end
 from webapp.tables.spelling import key, tidy
+from webapp.tables.strays import has_values_of, may_be_a_last_row, words
+from webapp.tables.titles import reach_of
 
 MOST_FOUND = 20  # lines
 _LABELLED = re.compile(
@@ -13,6 +16,7 @@ _LABELLED = re.compile(
     re.I,
 )
 _MARKED = re.compile(r"(?:[*†©※]+ ?|# |// |\(\d\) |\[\d\] )\w")
+_SENTENCE_END = tuple(".!?:。！？：")
 
 
 def ends_in_data(text: bytes, sign: str, width: int) -> bool:
@@ -39,7 +43,25 @@ def rows_below(head: list[Record], tail: list[Record]) -> int:
             break
         elif remark or (_is_apart(before, block[0], above) and _is_working(block, above)):
             found = count
+    for record in tail[len(tail) - found :]:
+        rows = [row for row in data if row.line < tail[-found].line][1:]
+        if _could_be_row(record, rows, full):
+            raise may_be_a_last_row(record)
     return found
+
+
+def _could_be_row(record: Record, rows: list[Record], full: int) -> bool:
+    """Whether a line has the table's values, or is not plainly a footnote and has a row's words or target."""
+    if has_values_of(record, rows):
+        return True
+    text = _lead(record)
+    if _LABELLED.match(text) or _MARKED.match(text) or text.endswith(_SENTENCE_END):
+        return False
+    if record.filled == 1 and max(full - 1, 2) <= len(words(record)) <= 2 * full:
+        return True
+    last = max(reach_of(row.cells) for row in rows) - 1
+    target = [tidy(cell) for cell in record.cells[last : last + 1]]
+    return vote(target, [row.cells[last:] for row in rows]).data > 0
 
 
 def _lead(record: Record) -> str:
@@ -53,9 +75,8 @@ def _is_remark(record: Record, above: list[Record], full: int) -> bool:
         return not _LABELLED.match(model) or above[-1].filled < full
     if _MARKED.match(text):
         return record.filled < full and (record.filled == 1 or not _MARKED.match(model))
-    words = len(text.split()) + len(re.findall("[一-鿿]", text)) // 2
     longest = max(len(_lead(row)) for row in above[:20] if row.filled > 1 or row is above[0])
-    return record.filled == 1 and words > 3 and len(text) > 2 * longest
+    return record.filled == 1 and len(words(record)) > 3 and len(text) > 2 * longest
 
 
 def _is_apart(before: Record, record: Record, above: list[Record]) -> bool:
@@ -70,5 +91,5 @@ def _gap(before: Record, record: Record) -> bool:
 def _is_working(block: list[Record], above: list[Record]) -> bool:
     """Whether rows start with words that the table's rows do not, as `Yes count` or `Entropy`."""
     known = {key(tidy(cell)) for record in above for cell in record.cells[:10]}
-    leads = [_lead(record) for record in block]
+    leads = [_lead(record) for record in block if len(record.cells) > 1 or record is block[0]]
     return all(key(lead) not in known and any(map(str.isalpha, lead)) for lead in leads)

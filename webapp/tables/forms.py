@@ -10,18 +10,24 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
 from webapp.tables.arff import is_arff, read_arff
+from webapp.tables.declared import arrange_columns
 from webapp.tables.delimited import read_delimited
 from webapp.tables.edges import drop_repeated_headers
 from webapp.tables.encodings import encoding_name
 from webapp.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from webapp.tables.header import HeaderTest
 from webapp.tables.lines import count_line_ends
+from webapp.tables.matlab import is_matrix, read_matrix
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
+from webapp.tables.python_lists import is_python, read_python
 from webapp.tables.text import to_utf8
 from webapp.tables.totals import drop_totals
+from webapp.tables.wrappings import without_fence
 
 Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]
 _OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
+_LIBSVM = re.compile(rb"(?:#.*\n)*+(?:[+-]?[\d.,]++(?: ++(?:qid|\d++):[\d.eE+-]++)++ *+(?:#.*)?(?:\n|\Z))++")
+_NO_TIME = re.compile(rb":(?![0-5]\d\s)| \d{3,}:")
 
 
 class Form(NamedTuple):
@@ -41,6 +47,7 @@ def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: Head
     text, encoding = to_utf8(content, reading.encoding)
     # Some lines may be blank, or inside quotes: the exact count comes later.
     check_rows((count_line_ends(text) - MOST_SKIPPED) // 3, limits)
+    text = without_fence(text)
     grid = _reader(TEXT_FORMS, text)(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding
     if not reading.encoding and not encoding.startswith("utf"):
@@ -52,6 +59,27 @@ def _refuse(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest
     raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
 
 
+def _is_libsvm(text: bytes) -> bool:
+    """Whether the first lines are a class and pairs such as `3:0.5`, which are not all times of day."""
+    found = _LIBSVM.match(text[:200_000])
+    return bool(found and _NO_TIME.search(found[0] + b"\n"))
+
+
+def _refuse_libsvm(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    message = _(
+        "This is the sparse format of libsvm, which cannot be read. "
+        "Save the table as CSV, with a column for each feature and the class last."
+    )
+    raise Refusal(message)
+
+
+def _unless_separated(read: Reader) -> Reader:
+    """A separator other than the comma, chosen by hand, says that a file only looks like this form."""
+    return lambda text, reading, limits, is_header: (
+        read if reading.separator in (None, "comma") else read_delimited
+    )(text, reading, limits, is_header)
+
+
 # The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
 FILE_FORMS = [
     Form(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
@@ -60,6 +88,9 @@ FILE_FORMS = [
 TEXT_FORMS = [
     Form(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
     Form(lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
+    Form(is_python, _unless_separated(read_python)),
+    Form(is_matrix, _unless_separated(read_matrix)),
+    Form(_is_libsvm, _unless_separated(_refuse_libsvm)),
     Form(lambda text: True, read_delimited),
 ]
 
@@ -81,6 +112,8 @@ def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: Heade
     _check_cells(grid, limits)
     drop_repeated_headers(grid)
     drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
+    if not is_header:  # rows to classify are matched by name, and keep all their columns
+        arrange_columns(grid)
     return grid
 
 

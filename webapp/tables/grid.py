@@ -14,7 +14,7 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables.options import Limits
-from webapp.tables.spelling import excerpt
+from webapp.tables.spelling import excerpt, tidy
 from webapp.tables.strings import Texts
 
 CELLS_AT_ONCE = 200_000
@@ -41,6 +41,8 @@ class Declared(NamedTuple):
 
     kind: Literal["text", "numbers", "dates", "stored", "unknown"] = "unknown"
     values: tuple[str, ...] | None = None  # the categories, if it lists them
+    role: Literal["feature", "class", "other"] = "feature"
+    not_missing: tuple[str, ...] = ()  # marks that are values here, as a quoted ? is in ARFF
 
 
 @dataclass
@@ -56,6 +58,12 @@ class Grid:
     def said_of(self, position: int) -> Declared:
         return self.declared.get(position, Declared())
 
+    def keep(self, positions: list[int]) -> None:
+        """Keep these columns only, in this order."""
+        self.declared = {new: self.declared[at] for new, at in enumerate(positions) if at in self.declared}
+        self.titles = [self.titles[at] for at in positions]
+        self.columns = [self.columns[at] for at in positions]
+
     @property
     def rows(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -66,6 +74,11 @@ class Grid:
     def lines(self, rows: list[int]) -> list[int]:
         """Where some rows, in ascending order, start in the file."""
         return [record.line for row, record in enumerate(islice(self.records(), rows[-1] + 1)) if row in rows]
+
+
+def row_of(columns: list[Texts], at: int) -> Record:
+    """The tidy cells of a row, without its line."""
+    return Record(0, [tidy(column[at].as_py()) for column in columns])
 
 
 def count_filled(cells: list[str]) -> int:

@@ -129,15 +129,16 @@ def join_header(rows: list[Cells]) -> tuple[Cells, list[Note]]:
     """One title for each column, from a header whose rows have the same length."""
     if len(rows) == 1:
         return rows[0], []
+    texts = [Record(0, row).text for row in rows]
     if not _groups(rows[0]):
-        return rows[0], [notes.units_skipped(" ".join(filter(None, rows[1]))[:60])]
+        return rows[0], [notes.units_skipped(texts[1], texts[2:])]
     lowest = [next((cell for cell in reversed(cells) if cell), "") for cells in zip(*rows, strict=True)]
     uses = Counter(lowest)
     titles, group = [], ""
     for above, title in zip(rows[0], lowest, strict=True):
         group = above or group
         titles.append(f"{group} {title}".strip() if title and uses[title] > 1 and group != title else title)
-    return titles, [notes.header_joined(len(rows))]
+    return titles, [notes.header_joined(len(rows), texts)]
 
 
 def name_columns(titles: Cells, given: list[str] | None) -> tuple[list[tuple[str, bool]], list[Note]]:

@@ -2,17 +2,21 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.notes import Note
 from webapp.tables import notes
-from webapp.tables.grid import Record, no_rows, ragged
+from webapp.tables.grid import Declared, Record, no_rows, ragged
 from webapp.tables.header import Cells, HeaderTest, continues_header, is_unlike, join_header, vote
 from webapp.tables.options import Reading
+from webapp.tables.orange import orange_header
 from webapp.tables.spelling import all_tidy, key, tidy_cell
+from webapp.tables.strays import check_above
 from webapp.tables.titles import MOST_ABOVE, reach_of, rows_above, usual_width
 
+HEAD_ROWS = 150  # the layout is judged on these
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
 
 
@@ -24,6 +28,11 @@ class Layout:
     titles: Cells  # as many as most rows have cells
     least: int  # how many cells a row must have: the rest come from a separator after the last cell
     notes: list[Note]
+    declared: dict[int, Declared]
+
+    @property
+    def decided(self) -> dict[str, Any]:
+        return {"skip": self.skip, "header": self.header_rows > 0, "header_rows": self.header_rows or None}
 
 
 def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | None, like_r: bool) -> Layout:
@@ -34,17 +43,22 @@ def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | No
     found: list[Note] = []
     above = 0 if reading.skip is not None else rows_above(head, is_header)
     skip = head[above].line - 1 if above else reading.skip or 0
-    if above:
-        found.append(notes.lines_skipped(skip, head[0].text))
-    head = head[above:]
+    skipped, head = head[:above], head[above:]
+    if skipped:
+        first, *rest = (record.text for record in skipped)
+        found.append(notes.lines_skipped(skip, first, rest))
     width = usual_width(head[1:] or head)
     rows = [record.cells for record in head]
     if _has_row_names(rows, width, like_r) and reading.header is not False:
         rows[0] = ["", *rows[0]]
         found.append(notes.row_names())
-    count = _header_rows(rows, reading, is_header)
+    orange = orange_header(head) if reading.header is not False else None
+    if orange and reading.header_rows not in (None, orange[0]):
+        orange = None
+    count, declared = orange or (_header_rows(rows, reading, is_header), {})
     if count >= len(rows):
         raise Refusal(_("The file has a header, but no rows below it."), "header")
+    check_above(skipped, head[count:], header=count > 0)
     if not count and reading.header is None and not reading.names and not is_header:
         found.append(notes.no_header())
     width = max([usual_width(head[count:]), *(reach_of(row) for row in rows[:count])])
@@ -54,14 +68,16 @@ def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | No
         raise ragged(next(record for record in head[count:] if reach_of(record.cells) > named), named)
     titles = [""] * width
     if count:
-        titles, joined = join_header([(row + titles)[:least] for row in rows[:count]])
+        titles, joined = join_header([(row + titles)[:least] for row in rows[: 1 if orange else count]])
         titles = ["" if _PANDAS_BLANK.fullmatch(title) else title for title in titles] + [""] * (
             width - least
         )
         found += joined
+    if orange:
+        found.append(notes.kinds_declared([record.text for record in head[1:count]]))
     if count == 1 and reading.header_rows is None and not is_header and is_unlike(rows[1], rows[2:]):
         found.append(notes.first_row_unlike(head[1].line, head[1].text))
-    return Layout(skip, count, head[count].line, titles, least, found)
+    return Layout(skip, count, head[count].line, titles, least, found, declared)
 
 
 def _tidied(record: Record) -> Record:

@@ -50,6 +50,12 @@ def offset_after(text: bytes, lines: int) -> int:
     return offset
 
 
+def line_at(text: bytes, line: int) -> bytes:
+    """The start of a line, counted from 1, for a message."""
+    start = offset_after(text, line - 1)
+    return text[start : start + 1000].partition(b"\n")[0]
+
+
 def rows_from(
     text: bytes, first_line: int, offset: int, sign: str, quotes: bool, limits: Limits
 ) -> Iterator[Record]:

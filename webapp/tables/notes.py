@@ -4,6 +4,7 @@ from webapp.i18n import _, ngettext
 from webapp.notes import note
 
 MOST_LISTED = 5
+MOST_QUOTED = 20  # of the lines or cells that were left out
 
 
 def listed(texts: list[str], count: int = 0) -> str:
@@ -15,6 +16,19 @@ def joined(texts: list[str], count: int = 0, most: int = MOST_LISTED) -> str:
     """The first few of `count` texts, saying so if there are more."""
     shown = _(", ").join(texts[:most])
     return _("{list} and more").format(list=shown) if max(count, len(texts)) > len(texts[:most]) else shown
+
+
+def _quoted(texts: list[str]) -> str:
+    return joined([_("“{text}”").format(text=text) for text in texts], most=MOST_QUOTED)
+
+
+def _with_rest(sentence: str, rest: list[str] | None) -> str:
+    """A sentence that quotes the first thing left out, and then the others."""
+    return sentence + " " + _("Also left out: {texts}.").format(texts=_quoted(rest)) if rest else sentence
+
+
+def _with_rows(sentence: str, rows: list[str] | None) -> str:
+    return sentence + " " + _("The header is {texts}.").format(texts=_quoted(rows)) if rows else sentence
 
 
 @note
@@ -30,12 +44,13 @@ def sheet_chosen(sheet: str, sheets: int) -> str:
 
 
 @note
-def lines_skipped(count: int, text: str) -> str:
-    return ngettext(
+def lines_skipped(count: int, text: str, rest: list[str] | None = None) -> str:
+    sentence = ngettext(
         "{count} line above the table was skipped: “{text}”.",
         "{count} lines above the table were skipped, starting with “{text}”.",
         count,
-    ).format(count=count, text=text)
+    )
+    return _with_rest(sentence.format(count=count, text=text), rest)
 
 
 @note
@@ -44,13 +59,15 @@ def no_header() -> str:
 
 
 @note
-def header_joined(rows: int) -> str:
-    return _("The names of the columns were taken from a header of {rows} rows.").format(rows=rows)
+def header_joined(rows: int, texts: list[str] | None = None) -> str:
+    sentence = _("The names of the columns were taken from a header of {rows} rows.")
+    return _with_rows(sentence.format(rows=rows), texts)
 
 
 @note
-def units_skipped(text: str) -> str:
-    return _("The row below the names was taken as units, and skipped: “{text}”.").format(text=text)
+def units_skipped(text: str, rest: list[str] | None = None) -> str:
+    sentence = _("The row below the names was taken as units, and skipped: “{text}”.")
+    return _with_rest(sentence.format(text=text), rest)
 
 
 @note
@@ -143,29 +160,100 @@ def unit_assumed(column: str, unit: str) -> str:
 
 
 @note
-def footer_skipped(count: int, text: str) -> str:
-    return ngettext(
+def footer_skipped(count: int, text: str, rest: list[str] | None = None) -> str:
+    sentence = ngettext(
         "{count} line below the table was skipped: “{text}”.",
         "{count} lines below the table were skipped, starting with “{text}”.",
         count,
-    ).format(count=count, text=text)
+    )
+    return _with_rest(sentence.format(count=count, text=text), rest)
 
 
 @note
-def summaries_skipped(count: int, text: str) -> str:
-    return _("The last {count} rows were taken as totals, and left out, starting with “{text}”.").format(
-        count=count, text=text
+def summaries_skipped(count: int, text: str, rest: list[str] | None = None) -> str:
+    sentence = _("The last {count} rows were taken as totals, and left out, starting with “{text}”.")
+    return _with_rest(sentence.format(count=count, text=text), rest)
+
+
+@note
+def remarks_skipped(text: str, rest: list[str] | None = None) -> str:
+    sentence = _("A few cells to the right of the table were left out, starting with “{text}”.")
+    return _with_rest(sentence.format(text=text), rest)
+
+
+@note
+def header_repeated(line: int, texts: list[str] | None = None) -> str:
+    sentence = _("The header comes again, first on line {line}. Such rows were left out.")
+    return _with_rows(sentence.format(line=line), texts)
+
+
+@note
+def kinds_declared(texts: list[str]) -> str:
+    return _(
+        "Below the names, {texts} was taken as the kinds and roles of the columns, as in Orange."
+    ).format(texts=_quoted(texts))
+
+
+@note
+def class_moved(column: str) -> str:
+    return _("The file declares “{column}” as its class, so that column was placed last.").format(
+        column=column
     )
 
 
 @note
-def remarks_skipped(text: str) -> str:
-    return _("A few cells to the right of the table were left out, starting with “{text}”.").format(text=text)
+def columns_left_out(names: list[str]) -> str:
+    return _("Columns that the file declares as neither feature nor class were left out: {names}.").format(
+        names=_quoted(names)
+    )
 
 
 @note
-def header_repeated(line: int) -> str:
-    return _("The header comes again, first on line {line}. Such rows were left out.").format(line=line)
+def names_listed(line: int) -> str:
+    return _("The names of the columns were taken from the list on line {line}.").format(line=line)
+
+
+@note
+def classes_listed(line: int) -> str:
+    return _("The list on line {line} has a value for each row, and became the last column.").format(
+        line=line
+    )
+
+
+@note
+def leading_zeros(column: str, cell: str) -> str:
+    return _(
+        "“{column}” was read as categories because of leading zeros, as in “{cell}”. "
+        "If these are amounts, make the column numeric."
+    ).format(column=column, cell=cell)
+
+
+@note
+def rows_hidden(count: int, row: int) -> str:
+    return ngettext(
+        "Row {row} of the sheet is hidden or filtered out, and was read like the others.",
+        "{count} rows of the sheet, starting with row {row}, are hidden or filtered out, "
+        "and were read like the others.",
+        count,
+    ).format(count=count, row=row)
+
+
+@note
+def durations_as_text(row: int, cell: str) -> str:
+    return _(
+        "Durations, such as “{cell}” in row {row}, were read as text. "
+        "To use them as numbers, give their cells a number format."
+    ).format(row=row, cell=cell)
+
+
+@note
+def formulas_without_result(count: int, row: int) -> str:
+    found = ngettext(
+        "A formula in row {row} has no stored result, and was taken as missing.",
+        "{count} formulas, starting in row {row}, have no stored result, and were taken as missing.",
+        count,
+    ).format(count=count, row=row)
+    return found + " " + _("Open the workbook in a spreadsheet program and save it again.")
 
 
 @note

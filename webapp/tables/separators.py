@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from webapp.tables.grid import LONGEST_LINE
+from webapp.tables.numerals import is_number
 from webapp.tables.options import Separator
 from webapp.tables.quotes import QUOTED_ON_A_LINE, double_escaped_quotes, mend_quotes, quoted
 
@@ -26,6 +27,7 @@ SAMPLE_LINES = 100
 
 _RUNS = {"spaces": rb"[ \t]++", "wide-spaces": rb"[ \t]{2,}+|\t"}
 _DECIMAL = re.compile(rb"-?\d+,\d+")
+_NUMBERS_AND_NAME = re.compile(rb'^ *+((?:(?:-?[\d.]++|\?|NA) *+){3,}+)\t"[^\t\n]*+$', re.M)
 
 
 def choose_separator(text: bytes) -> Separator:
@@ -41,6 +43,8 @@ def choose_separator(text: bytes) -> Separator:
     uneven = share < 1 or b"\t\t" in sample.strip().partition(b"\n")[0]
     if best == "tab" and whole and uneven and b"\t\t" in sample and _fit(sample, "wide-spaces") == 1:
         return "wide-spaces"  # lined up with tabs, as typed in an editor
+    if best == "tab" and _has_tab_before_name(sample):
+        return "spaces"
     if share == 1:
         return "spaces" if best == "comma" and _has_decimal_commas(sample) else best
     only_in_numbers = best == "comma" and not re.search(rb"(?<!\d),|,(?!\d)", sample)
@@ -51,6 +55,12 @@ def choose_separator(text: bytes) -> Separator:
         if fits[loose] > max(share, 0.5):
             return loose
     return best
+
+
+def _has_tab_before_name(sample: bytes) -> bool:
+    """Whether numbers stand between spaces, with one tab before a quoted name: `18.0  8  307.0 "ford"`."""
+    found = _NUMBERS_AND_NAME.search(sample) if b'\t"' in sample else None
+    return bool(found and not is_number(found[1].decode().strip()) and _fit(sample, "spaces") == 1)
 
 
 def _has_decimal_commas(sample: bytes) -> bool:

@@ -5,7 +5,7 @@ stray cell far out in a 5 kB workbook can ask for 3 GB. It imports nothing of ga
 
 It reads a line of JSON (`sheet`, `rows`, `columns`, `bytes`) and the workbook. It writes CSV, a line for
 each row of the sheet, and then a line of JSON (`sheets`, `sheet`, `fault`; `fractions`, the columns that
-store a number with a decimal point).
+store a number with a decimal point; `duration`, the row and the text of the first).
 """
 
 import csv
@@ -14,7 +14,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import repeat
 from typing import Any
 
@@ -114,12 +114,15 @@ def export(content: bytes, request: dict[str, Any], out: io.TextIOWrapper) -> di
         return {"fault": "size", "rows": sheet.total_height, "columns": sheet.width}
     writer, size = csv.writer(out, lineterminator="\n"), 0
     fractions: set[int] = set()
-    for row in rows(sheet):
+    duration = None
+    for number, row in enumerate(rows(sheet), 1):
+        if not duration and timedelta in map(type, row):
+            duration = number, next(as_text(cell) for cell in row if isinstance(cell, timedelta))
         size += writer.writerow(map(as_text, row))
         fractions.update(at for at, cell in enumerate(row) if isinstance(cell, float) and cell % 1)
         if size > request["bytes"]:
             return {"fault": "bytes"}
-    return {"sheets": sheets, "sheet": sheet.name, "fractions": sorted(fractions)}
+    return {"sheets": sheets, "sheet": sheet.name, "fractions": sorted(fractions), "duration": duration}
 
 
 def main() -> None:

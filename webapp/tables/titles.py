@@ -7,6 +7,7 @@ from webapp.tables.header import Cells, HeaderTest, is_figure, vote
 
 MOST_ABOVE = 50
 VOTING_COLUMNS = 40
+_COMMENTS = ("#", "%", "//")
 
 
 def usual_width(records: list[Record]) -> int:
@@ -37,10 +38,11 @@ def rows_above(head: list[Record], is_header: HeaderTest | None) -> int:
     for at in range(last):
         cells, filled = rows[at], count_filled(rows[at])
         apart = head[at + 1].line > head[at].line + 1
-        if cells[0].startswith(("#", "%", "//")) and (len(cells) != width or filled == 1):
-            above = at + 1
-        elif filled == 1 and full > 1 and _is_title(cells, rows[at + 1 :], width, full):
-            above = at + 1 if above == at or apart else above
+        comment = cells[0].startswith(_COMMENTS) and (len(cells) != width or filled == 1)
+        if comment or (filled == 1 and full > 1 and _is_title(cells, rows[at + 1 :], width, full)):
+            # A comment may happen to have as many cells as a row, and goes with those after it.
+            between = [row for row in rows[above:at] if not row[0].startswith(_COMMENTS)]
+            above = at + 1 if apart or not between else above
         elif filled > 2 and len(cells) >= width - 1:
             break
         else:

@@ -1,6 +1,7 @@
 """Leave out the rows of totals and averages at the end of a grid."""
 
 import re
+from typing import Literal
 
 import numpy as np
 import pyarrow.compute as pc
@@ -9,10 +10,12 @@ from webapp.engine.arrays import Floats
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
-from webapp.tables.grid import Grid, Record
+from webapp.tables.distinct import Distinct
+from webapp.tables.grid import Grid, row_of
 from webapp.tables.numerals import is_number
+from webapp.tables.options import Reading
 from webapp.tables.plain import plain_numbers
-from webapp.tables.spelling import key, marks_a_gap, tidy
+from webapp.tables.spelling import key, marks_a_gap
 from webapp.tables.strings import Texts
 
 MOST_ROWS = 4
@@ -25,50 +28,64 @@ _MEAN = re.compile(rf"(?:average|avg|mean|mittelwert|durchschnitt|среднее
 
 
 def drop_totals(grid: Grid, totals: bool | None) -> None:
-    count = 0 if totals is False else max(_summaries(grid), bool(totals))
+    sure, maybe = (0, 0) if totals is False else _summaries(grid)
+    if totals is None and maybe and not sure:
+        message = _(
+            "Line {line} may be a row or the totals, though it does not add up: “{text}”. "
+            "Say whether the last row holds totals."
+        )
+        record = grid.record(grid.rows - maybe)
+        raise Refusal(message.format(line=record.line, text=record.text), "totals")
+    count = sure or maybe or int(bool(totals))
     if count == grid.rows:
         raise Refusal(_("Without its row of totals the table has no rows."), "totals")
     if count:
-        text = Record(0, _row(grid.columns, -count)).text
-        grid.notes.append(notes.totals_skipped(text) if count == 1 else notes.summaries_skipped(count, text))
+        first, *rest = (row_of(grid.columns, at).text for at in range(-count, 0))
+        grid.notes.append(
+            notes.summaries_skipped(count, first, rest) if rest else notes.totals_skipped(first)
+        )
         grid.columns = [column[:-count] for column in grid.columns]
     grid.decided["totals"] = count > 0
 
 
-def _row(columns: list[Texts], at: int) -> list[str]:
-    return [tidy(column[at].as_py()) for column in columns]
-
-
-def _summaries(grid: Grid) -> int:
-    """How many rows at the end are labelled as totals or averages, from the first whose cells agree."""
-    found = 0
+def _summaries(grid: Grid) -> tuple[int, int]:
+    """How many rows at the end are labelled as totals or averages: from the first that is, and may be."""
+    found = {"yes": 0, "maybe": 0, "no": 0}
     for count in range(1, min(MOST_ROWS + 1, grid.rows - 1)):
-        row = _row(grid.columns, -count)
+        row = row_of(grid.columns, -count).cells
         words = [at for at, cell in enumerate(row) if not marks_a_gap(cell) and not is_number(cell)]
         label = key(row[words[0]]) if len(words) == 1 else ""
         if not (_TOTAL.fullmatch(label) or _MEAN.fullmatch(label)):
-            return found or int(count == 1 and _adds_up(grid, row))
+            return found["yes"] or int(count == 1 and _adds_up(grid, row)), found["maybe"]
         columns = [column[: grid.rows - count + 1] for column in grid.columns]
-        if _sums_up(columns, row, words[0], mean=bool(_MEAN.fullmatch(label))):
-            found = count
-    return found
+        found[_sums_up(columns, row, words[0], mean=bool(_MEAN.fullmatch(label)))] = count
+    return found["yes"], found["maybe"]
 
 
-def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> bool:
-    """Whether no row above has the label. A full row may be data (a total eclipse), so it must add up."""
-    first = next(at for at, cell in enumerate(last) if cell)
-    if mean or all(last[first:]):
-        filled = (
-            column for column, cell in zip(columns[label + 1 :], last[label + 1 :], strict=True) if cell
-        )
-        others = [None if each is None else each.numbers for each in map(plain_numbers, filled)]
-        if mean:
-            fit = bool(others) and all(each is not None and _is_mean(each) for each in others)
-        else:
-            fit = any(each is None or not (each[:-1] >= each[-1]).any() for each in others)
-        if label != first or not fit:
-            return False
-    return bool(pc.index(columns[label], columns[label][-1]).as_py() == len(columns[label]) - 1)
+def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> Literal["yes", "maybe", "no"]:
+    """No row above may have the label. A row with a target may be data (a total eclipse), so must add up."""
+    if pc.index(columns[label], columns[label][-1]).as_py() < len(columns[label]) - 1:
+        return "no"
+    if not mean and marks_a_gap(last[-1]):
+        return "yes"
+    full = all(last[next(at for at, cell in enumerate(last) if cell) :])
+    if any(last[:label]) and (mean or full):
+        return "no"
+    filled = [at for at, cell in enumerate(last) if at != label and not marks_a_gap(cell)]
+    others = [_numbers(columns[at]) for at in filled]
+    if mean:
+        return "yes" if others and all(map(_is_mean, others)) else "no"
+    # Below words, a number counts the rows.
+    if any(np.isnan(each[:-1]).all() or np.isclose(np.nansum(each[:-1]), each[-1], 0.02) for each in others):
+        return "yes"
+    return "maybe" if not full or any(not (each[:-1] >= each[-1]).any() for each in others) else "no"
+
+
+def _numbers(column: Texts) -> Floats:
+    """NaN for a cell that is no number."""
+    cells = Distinct.of(column)
+    figures = cells.figures(cells.gaps_among_numbers(Reading()))
+    return figures.numbers[cells.index] if figures else np.full(len(column), np.nan)
 
 
 def _is_mean(numbers: Floats) -> bool:

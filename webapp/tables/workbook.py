@@ -15,6 +15,7 @@ from webapp.tables.delimited import cut
 from webapp.tables.grid import Declared, Grid, check_columns, check_rows, unpacks_too_far
 from webapp.tables.header import HeaderTest
 from webapp.tables.options import MOST_SKIPPED, Limits, Reading
+from webapp.tables.sheet_notes import sheet_notes
 
 
 def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -33,7 +34,11 @@ def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: H
     if len(sheets) > 1 and reading.sheet is None:
         grid.notes.insert(0, notes.sheet_chosen(sheet, len(sheets)))
     grid.decided["sheet"] = sheet
-    grid.sheets, grid.declared = sheets, dict.fromkeys(result["fractions"], Declared("stored"))
+    grid.sheets = sheets
+    grid.declared = dict.fromkeys(result["fractions"], Declared("stored")) | grid.declared
+    if result["duration"]:
+        grid.notes.append(notes.durations_as_text(*result["duration"]))
+    grid.notes += sheet_notes(content, sheet)
     return grid
 
 

@@ -1,0 +1,54 @@
+"""A matrix as MATLAB and Octave write it: `x = [1 2; 3 4];`."""
+
+import re
+from collections.abc import Iterator
+
+from webapp.tables.grid import Grid, Record, check_columns
+from webapp.tables.header import HeaderTest
+from webapp.tables.lines import line_at
+from webapp.tables.literals import cut_literal, not_a_row
+from webapp.tables.options import Limits, Reading
+
+_COMMENTS = rb"(?:\s++|[%#][^\n]*+)*+"
+_START = re.compile(_COMMENTS + rb"[A-Za-z]\w*+ *+= *+\[")
+_END = re.compile(rb"[ ;]*+" + _COMMENTS)
+_TOKEN = re.compile(
+    rb"""(?P<quoted>'(?:[^'\n]|'')*+'|"(?:[^"\n]|"")*+")|%[^\n]*+|\.\.\.[^\n]*+\n"""
+    rb"""|(?P<bare>(?:[^\s,;%.'"\[\]]|\.(?!\.\.))++)|(?P<sign>[;\n'"\[\]])"""
+)
+
+
+def is_matrix(text: bytes) -> bool:
+    return _START.match(text) is not None
+
+
+def read_matrix(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    return cut_literal(lambda: _rows(text, limits), reading, limits, is_header)
+
+
+def _rows(text: bytes, limits: Limits) -> Iterator[Record]:
+    start = _START.match(text)
+    assert start
+    line = start[0].count(b"\n") + 1
+    row = Record(line, [])
+    for token in _TOKEN.finditer(text, start.end()):
+        line += token[0].endswith(b"\n")
+        if quoted := token["quoted"]:
+            row.cells.append(quoted[1:-1].replace(quoted[:1] * 2, quoted[:1]).decode())
+        elif token["bare"]:
+            row.cells.append(token["bare"].decode())
+        elif token["sign"] in (b";", b"\n", b"]"):
+            yield row
+            row = Record(line, [])
+        elif token["sign"]:
+            raise not_a_row(line, line_at(text, line))
+        check_columns(len(row.cells), limits)
+        if token["sign"] == b"]":
+            end = _END.match(text, token.end())
+            assert end
+            if end.end() == len(text):
+                return
+            line += end[0].count(b"\n")
+            raise not_a_row(line, line_at(text, line))
+    line = start[0].count(b"\n") + 1  # the bracket is never closed
+    raise not_a_row(line, line_at(text, line))
