@@ -20,6 +20,8 @@ from webapp.tables.options import Reading
 if TYPE_CHECKING:
     from webapp.engine.summary import Summary
 
+ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
+
 
 @click.command()
 @click.option(
@@ -92,25 +94,33 @@ def gains(node: int, form: str, **options: Any) -> None:
 @click.command()
 @click.argument("saved", metavar="TREE.json", type=FILE)
 @click.argument("rows", type=FILE)
-@format_option("tsv", "json")
+@click.option(
+    "--format", "form", type=click.Choice(ROW_FORMATS), help="By default, the output's ending or tsv."
+)
 @output_option
 @reading_options
-def classify(saved: BinaryIO, rows: BinaryIO, form: str, output: Path | None, **options: Any) -> None:
+def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | None, **options: Any) -> None:
     """Classify the file ROWS with a tree that was saved as JSON, or with a nested dict."""
     from webapp.actions.classifying import prediction_columns, results_json, rows_of
     from webapp.render.opening import open_tree
-    from webapp.tables.writer import to_tsv
+    from webapp.tables.writer import to_csv, to_tsv, to_xlsx
 
+    ending = output.suffix.lower()[1:] if output else ""
+    form = form or (ending if ending in ROW_FORMATS else "tsv")
+    if form == "xlsx" and not output and sys.stdout.isatty():
+        raise Refusal(_("This format needs a file to go to."), "output")
     with inputs.naming(saved):
         tree = open_tree(saved.read())
     with inputs.naming(rows):
         found = rows_of(tree, inputs.content_of(rows), build(Reading, options), inputs.limits())
     tell(*found.notes)
     with progress_bar(_("Classifying")) as pace:
+        result: str | bytes
         if form == "json":
             result = results_json(tree, found.matrix, pace)
         else:
-            result = to_tsv(found.table, prediction_columns(tree, found.matrix, pace)).encode()
+            write = to_xlsx if form == "xlsx" else to_csv if form == "csv" else to_tsv
+            result = write(found.table, prediction_columns(tree, found.matrix, pace))
     emit(result, output)
 
 
