@@ -7,10 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import COMMAND, example, tsv
+from tests.tables.reading import read
 from webapp.cli import main
 from webapp.cli.console import progress_bar
 from webapp.engine.kernels import compiler
 from webapp.folders import DATA
+from webapp.tables.writer import to_tsv
 
 
 @pytest.fixture
@@ -146,3 +148,25 @@ def test_a_first_compilation_is_told_once(stored, monkeypatch, capsys):
         pace.report(0)
         pace.report(0)
     assert capsys.readouterr().err.count("Compiling the engine") == int(not stored)
+
+
+def test_options_forgive_the_case_of_a_column(run):
+    assert run("grow", "tennis.tsv", "--target", "wind", "--ignore", "OUTLOOK") == run(
+        "grow", "tennis.tsv", "--target", "Wind", "--ignore", "Outlook"
+    )
+
+
+def test_the_outputs_ending_chooses_how_predictions_are_written(run, tmp_path):
+    run("grow", "loans.tsv", "-o", "tree.json")
+    classify = "classify", "tree.json", "loans.tsv"
+    printed = run(*classify)[1]
+    for name in ("out.CSV", "out.xlsx", "out.txt", "out.json"):
+        assert run(*classify, "-o", name)[:2] == (0, "")
+    assert (tmp_path / "out.txt").read_bytes().decode() == printed
+    for_excel = "\ufeff" + printed.replace("\t", ",").replace("\n", "\r\n")
+    assert (tmp_path / "out.CSV").read_bytes().decode() == for_excel
+    assert (book := (tmp_path / "out.xlsx").read_bytes()).startswith(b"PK")
+    assert to_tsv(read(book)) == printed
+    assert len(json.loads((tmp_path / "out.json").read_bytes())["results"]) == 15
+    run(*classify, "--format", "tsv", "-o", "told.csv")
+    assert (tmp_path / "told.csv").read_bytes().decode() == printed

@@ -30,7 +30,20 @@ def features(table, **recipe):
         ("cabin", [f"c{n % 21}" for n in range(42)], False, False),
         *((name, [31, 12, 77], False, True) for name in ("id", "No.", "编号", "PassengerId", "student_id")),
         *((name, [31, 12, 77], False, False) for name in ("paid", "age", "casino", "number of legs")),
-        ("id", [31, 12, 31], False, False),
+        ("name", [*"abcdefgh", "?"], False, True),
+        ("name", [*"abcdefg", "?"], False, False),
+        ("name", "abcdefgha", False, False),
+        ("Id", [31, 12, 31, 77, "?", 5], False, True),
+        ("编号", ["S01", "S02", "?", "S02", "S07"], False, True),
+        ("Sample code number", [1017, 1017, 2040, 3311], True, True),
+        ("shop_id", [31, 12, 31, 12], False, False),
+        ("shop_id", "abab", False, False),
+        ("heat index", [81, 95, 88, 81], False, False),
+        ("NO", [0.53, 0.46, 0.71], False, False),
+        ("", [31, 12, 77, 31], True, True),
+        ("", ["Mazda", "Fiat", "Volvo"], True, True),
+        ("Day", ["D1", "?", "D3"], True, True),
+        ("n", [1, 2, 3, "?", 5, 6, 7, 8, 9], True, True),
         ("Day", ["D1", "D2", "D3"], True, True),
         ("Day", ["D1", "D2", "D3"], False, False),
         ("n", range(1, 9), True, True),
@@ -40,8 +53,36 @@ def features(table, **recipe):
 )
 def test_identifiers_are_left_out_unless_kept(name, cells, first, identifier):
     table = with_column(name, cells, first)
+    name = name or "column 1"
     assert (name not in features(table)) == identifier
     assert name in features(table, keep=[name])
+
+
+@pytest.mark.parametrize("names", [None, ["", "income", "buys"]])
+def test_ages_in_a_file_with_no_header_are_a_feature(names):
+    table = table_of("23|high|no / 35|low|yes / 41|high|yes / 19|low|no", header=False, names=names)
+    assert features(table)["column 1"].numeric
+
+
+def test_a_recipe_forgives_the_spelling_of_names():
+    table = table_of("Id|Size|Legs|Note|Kind|Times / 7|10|2|p|a|1 / 9|20|4|q|b|2")
+    exact = {"target": "Kind", "weight": "Times", "keep": ["Id"], "ignore": ["Note"]}
+    exact |= {"nominal": ["Size"], "numeric": ["Legs"], "splits": [{"feature": "Legs"}]}
+    loose = {"target": "KIND", "weight": " times", "keep": ["ＩＤ"], "ignore": ["note"]}
+    loose |= {"nominal": ["size"], "numeric": ["legs"], "splits": [{"feature": "LEGS"}]}
+    assert prepare(table, Recipe(**loose)).model == prepare(table, Recipe(**exact)).model
+
+
+def test_class_counts_give_classes_spelled_as_in_the_table():
+    table = table_of("sky|Go|Stay / sun|3|1 / rain|0|2")
+    assert prepare(table, Recipe(class_counts=["go", "STAY"])).model.classes == ("Go", "Stay")
+
+
+def test_an_exact_name_wins_and_one_that_fits_two_columns_is_refused():
+    table = table_of("Age|AGE|kind / p|r|a / q|s|b", header=True)
+    assert list(features(table, ignore=["AGE"])) == ["Age"]
+    with pytest.raises(Refusal, match="could mean any of the columns Age, AGE"):
+        features(table, ignore=["age"])
 
 
 def test_the_last_feature_is_never_left_out():
@@ -79,7 +120,7 @@ def test_rows_without_a_target_are_counted_and_classes_keep_the_files_order():
         ({"ignore": ["zzz"]}, "Its columns are: colour, price, y"),
         ({"preset": "id3", "target": "price"}, "amounts"),
         ({"ignore": ["colour", "price"]}, "at least one column"),
-        ({"nominal": ["price"], "numeric": ["price"]}, "both"),
+        ({"nominal": ["price"], "numeric": ["PRICE"]}, "both"),
         ({"numeric": ["colour"]}, "red"),
         ({"target": "colour"}, "3 classes, and the limit is 2"),
     ],

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.terms import on_page, term
 
 M = TypeVar("M", bound=BaseModel)
 Kind = Literal["flag", "whole", "number", "text", "choice", "texts", "objects"]
@@ -53,19 +54,21 @@ def split_list(text: str) -> list[str]:
 
 
 def parse(model: type[M], given: Mapping[str, Any], titled: bool = False) -> M:
-    """With `titled`, a refusal calls a field what a form calls it."""
+    """On a page, or with `titled`, a refusal calls a field what a form calls it."""
     try:
         return model(**given)
     except ValidationError as error:
-        titles = {name: _(field.title) for name, field in fields(model).items()} if titled else {}
-        raise refusal(error, titles) from error
+        raise refusal(error, fields(model) if titled or on_page() else None) from error
 
 
-def refusal(error: ValidationError, titles: Mapping[str, str] | None = None) -> Refusal:
+def refusal(error: ValidationError, form: Mapping[str, Field] | None = None) -> Refusal:
     first = error.errors()[0]
     place = ".".join(map(str, first["loc"])) or _("The request")
-    named = _("“{text}”").format(text=titles[place]) if titles and place in titles else place
-    return Refusal(_wording(first).format(place=named, cause=first["msg"], **first.get("ctx", {})), place)
+    details = {"place": place, "cause": first["msg"], **first.get("ctx", {})}
+    if field := (form or {}).get(place):
+        details["place"] = _("“{text}”").format(text=_(field.title))
+        details["expected"] = _(" or ").join(map(term, field.choices))
+    return Refusal(_wording(first).format(**details), place)
 
 
 def _wording(error: ErrorDetails) -> str:

@@ -24,6 +24,7 @@ from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.tables.aligned import dataset_of
+from webapp.tables.names import with_exact_names
 from webapp.tables.table import Table
 
 QUICK_CELLS = 4_000_000
@@ -60,16 +61,26 @@ def grow_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
 
 def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pace) -> str:
     recipe = parse(Recipe, given)
-    tree_id = derived_id("tree", table.id, recipe.given())
-    if not stored.has_tree(site.database, tree_id):
-        expect_small(table, pace)
-        validation = _validation(site, recipe.validation, pace)
-        made_from = growing.material(tables.load(site, table), recipe, site.settings, validation)
-        pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
-        fitted, summary = growing.grow_tree(made_from, pace)
-        stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
-        site.remember((tree_id,), lambda: fitted.tree)
+    if stored.has_tree(site.database, tree_id := _id_of(site, table, recipe)):
+        return tree_id
+    expect_small(table, pace)
+    rows = tables.load(site, table)
+    if (exact := with_exact_names(rows, recipe).given()) != recipe.given():
+        return grow_one(site, table, exact, pace)
+    made_from = growing.material(rows, recipe, site.settings, _validation(site, recipe.validation, pace))
+    pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
+    fitted, summary = growing.grow_tree(made_from, pace)
+    stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
+    site.remember((tree_id,), lambda: fitted.tree)
     return tree_id
+
+
+def _id_of(site: Site, table: TableRecord, recipe: Recipe) -> str:
+    """A tree whose recipe was completed by a migration keeps its id, which is then passed over."""
+    parts: list[object] = ["tree", table.id, recipe.given()]
+    while (record := look_up(site, derived_id(*parts))) and record.recipe != recipe.given():
+        parts.append("again")
+    return derived_id(*parts)
 
 
 def expect_small(table: TableRecord, pace: Pace) -> None:

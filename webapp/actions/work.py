@@ -14,6 +14,7 @@ from webapp.jobs import Outcome
 from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
 from webapp.tables.encodings import local_encoding
+from webapp.terms import on_page
 
 # In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
 Task = Callable[[Site, dict[str, Any], bytes, Pace], Outcome]
@@ -47,7 +48,7 @@ def perform(
     A job's id follows from its arguments, so they hold an id that is secret from all who may not see it.
     A page that starts work unasked does not `retry` what was refused or cancelled.
     """
-    args = args | {"language": language.get(), "local_encoding": local_encoding.get()}
+    args = args | {"language": language.get(), "local_encoding": local_encoding.get(), "on_page": on_page()}
     job_id = random_id() if content else derived_id("job", work.__name__, args)
     earlier = None if content else jobs.find_job(site.database, job_id)
     if earlier and (earlier.state == "running" or (earlier.state == "refused" and not retry)):

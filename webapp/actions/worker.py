@@ -19,6 +19,7 @@ from webapp.actions import (  # noqa: F401  they register their tasks
     trees,
     work,
 )
+from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
 from webapp.engine.grow import grow
@@ -45,6 +46,7 @@ def run_job(settings: Settings, job_id: str) -> None:
 
     def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
         style.set(Style(*job.args.get("style", ())))
+        use_form_words(job.args.get("on_page", False))
         local_encoding.set(job.args.get("local_encoding"))
         return work.TASKS[job.task](site, job.args, content, Pace(listener))
 
@@ -61,6 +63,7 @@ def run_part(settings: Settings, job_id: str, task: str, args: dict[str, Any]) -
         return job is not None and job.state == "running"
 
     language.set(args["language"])
+    use_form_words(args.get("on_page", False))
     with closing(site.database):
         return work.TASKS[task](site, args, b"", Pace(while_wanted(wanted))).content or b""
 

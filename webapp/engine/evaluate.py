@@ -17,6 +17,7 @@ from webapp.engine.tree import Tree
 from webapp.errors import Refusal
 from webapp.i18n import N_, _, listed, ngettext
 from webapp.notes import Note, note
+from webapp.terms import term
 
 USUAL_FOLDS = 10
 MOST_FOLDS = 5000
@@ -108,7 +109,7 @@ def check(trial: Trial) -> None:
     ways = [name for name in ("folds", "leave_one_out", "holdout", "table") if getattr(trial, name)]
     if len(ways) > 1:
         message = _("{one} and {other} are two ways to evaluate. Choose one.")
-        raise Refusal(message.format(one=ways[0], other=ways[1]), ways[0])
+        raise Refusal(message.format(one=term(ways[0]), other=term(ways[1])), ways[0])
 
 
 def try_on(tree: Tree, cases: Cases) -> Outcomes:

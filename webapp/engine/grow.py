@@ -18,6 +18,7 @@ from webapp.engine.samples import sample_at
 from webapp.engine.tree import Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.terms import term
 
 # Growth is refused past these, beside what the table's size accounts for.
 SPARE_NODES = 2_000_000
@@ -95,7 +96,9 @@ def _too_large(dataset: Dataset, position: int) -> Refusal:
     else:
         cause = _("“{name}” is cut again and again")
     message = _(
-        "This tree would be too large to grow: {cause}. Leave that column out, or set min_leaf or max_depth."
+        "This tree would be too large to grow: {cause}. "
+        "Leave that column out, or set {min_leaf} or {max_depth}."
     )
     cause = cause.format(name=feature.name, count=missing, values=len(feature.values or ()))
-    return Refusal(message.format(cause=cause), "min_leaf")
+    limits = {field: term(field) for field in ("min_leaf", "max_depth")}
+    return Refusal(message.format(cause=cause, **limits), "min_leaf")

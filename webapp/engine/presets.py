@@ -5,6 +5,7 @@ from typing import Any
 from webapp.engine.recipe import Preset, Recipe, Textbook
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.terms import term
 
 USUAL: dict[str, Any] = {
     "branching": "values",
@@ -54,8 +55,12 @@ def resolve(recipe: Recipe, target: str, regression: bool) -> Recipe:
 def _check_target(recipe: Recipe, regression: bool) -> None:
     if not regression:
         if recipe.criterion == "squared-error":
-            message = _("The target “{name}” holds classes, and squared-error needs numbers (numeric).")
-            raise Refusal(message.format(name=recipe.target), "criterion")
+            message = _(
+                "The target “{name}” holds classes, and {choice} is for numbers. "
+                "Choose another criterion, or treat the target as {numeric}."
+            )
+            terms = {"choice": term("squared-error"), "numeric": term("numeric")}
+            raise Refusal(message.format(name=recipe.target, **terms), "criterion")
         return
     for field, fits in (
         ("preset", recipe.preset == "cart"),
@@ -66,9 +71,10 @@ def _check_target(recipe: Recipe, regression: bool) -> None:
         if not fits:
             message = _(
                 "The target “{name}” holds amounts, and {choice} is for classes. Grow a regression tree "
-                "with cart and its defaults, or treat the target as categories (nominal)."
+                "with {cart} and its defaults, or treat the target as {nominal}."
             )
-            raise Refusal(message.format(name=recipe.target, choice=getattr(recipe, field)), field)
+            terms = {"choice": term(getattr(recipe, field)), "cart": term("cart"), "nominal": term("nominal")}
+            raise Refusal(message.format(name=recipe.target, **terms), field)
 
 
 def _check_pruning(given: Recipe, resolved: Recipe) -> None:
@@ -76,12 +82,11 @@ def _check_pruning(given: Recipe, resolved: Recipe) -> None:
     ways = [*strengths, *({given.prune or "none"} - {"none", "cost-complexity"})]
     if len(ways) > 1:
         message = _("{one} and {other} are two ways to prune. Choose one.")
-        raise Refusal(message.format(one=ways[0], other=ways[1]), ways[0])
+        raise Refusal(message.format(one=term(ways[0]), other=term(ways[1])), ways[0])
     if strengths and given.prune == "none":
-        message = _("{strength} prunes, and pruning is set to none. Leave out one of them.")
-        raise Refusal(message.format(strength=strengths[0]), strengths[0])
+        message = _("{strength} prunes, and {prune} is set to {none}. Leave out one of them.")
+        terms = {"strength": term(strengths[0]), "prune": term("prune"), "none": term("none")}
+        raise Refusal(message.format(**terms), strengths[0])
     if given.validation and resolved.prune not in BY_VALIDATION:
-        message = _(
-            "A validation table is only for pruning by reduced-error or validation-first. Choose one."
-        )
-        raise Refusal(message, "prune")
+        message = _("A validation table is only for pruning by {one} or {other}. Choose one.")
+        raise Refusal(message.format(one=term(BY_VALIDATION[0]), other=term(BY_VALIDATION[1])), "prune")

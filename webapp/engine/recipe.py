@@ -31,7 +31,7 @@ class Recipe(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     preset: Preset | None = Field(
-        default=None, title=N_("Algorithm"), description=N_("By default id3, or cart for a numeric target.")
+        default=None, title=N_("Algorithm"), description=N_("By default ID3, or CART for a numeric target.")
     )
     textbook: Textbook | None = Field(
         default=None, title=N_("My textbook"), description=N_("Follow this book where the books differ.")
@@ -126,7 +126,7 @@ class Recipe(BaseModel):
     validation: str | None = Field(
         default=None,
         title=N_("Validation table"),
-        description=N_("What reduced-error and validation-first judge by; by default a third of the rows."),
+        description=N_("The rows that pruning judges by. Without it, a third of the rows is held out."),
     )
     prune_ties: bool | None = Field(
         default=None,

@@ -14,10 +14,12 @@ from webapp.i18n import _, listed, ngettext
 from webapp.notes import note
 from webapp.tables.counts import looks_counted, written_out
 from webapp.tables.kinds import as_nominal, as_numeric
+from webapp.tables.names import with_exact_names
 from webapp.tables.options import Limits
 from webapp.tables.ordering import in_order_met, reordered
-from webapp.tables.roles import check_names, roles
+from webapp.tables.roles import roles
 from webapp.tables.table import Column, NumericColumn, Table
+from webapp.terms import term
 
 LARGE_TABLE = 10_000  # rows; past this, gaps multiply the nodes unless leaves have a least size
 LARGEST_TARGET = 1e70  # the standard error of a squared error takes its fourth power
@@ -48,25 +50,24 @@ def target_is_identifier(name: str) -> str:
 
 @note
 def min_leaf_for_gaps(rows: int) -> str:
-    message = _("The table has gaps and over {rows:,} rows, so a branch needs at least 2 rows (min_leaf).")
-    return message.format(rows=rows)
+    message = _("The table has missing values and over {rows:,} rows, so {min_leaf} is set to 2.")
+    return message.format(rows=rows, min_leaf=term("min_leaf"))
 
 
 @note
 def counts_as_feature(name: str) -> str:
-    message = _("“{name}” is used as a feature. If it says how often each row occurs, make it the weight.")
-    return message.format(name=name)
+    message = _("“{name}” is used as a feature. If it says how often each row occurs, set it as {weight}.")
+    return message.format(name=name, weight=term("weight"))
 
 
 def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Dataset:
     """The model's recipe is the given one with its defaults filled in."""
-    check_names(table, recipe)
+    recipe = with_exact_names(table, recipe)
     counted = looks_counted(table) and not (recipe.weight or recipe.class_counts)
     if counted and recipe.target is None:
-        message = _(
-            "Does “{name}” say how often each row occurs? Name it as the weight, or else as the target."
-        )
-        raise Refusal(message.format(name=table.columns[-1].name), "weight")
+        message = _("Does “{name}” say how often each row occurs? Set it as {weight}, or else as {target}.")
+        name = table.columns[-1].name
+        raise Refusal(message.format(name=name, weight=term("weight"), target=term("target")), "weight")
     rows, origin = written_out(table, recipe, limits)
     cast = list(zip(rows.columns, roles(rows, recipe), strict=True))
     column, role = next((column, role) for column, role in cast if role.use == "target")

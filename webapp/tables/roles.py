@@ -6,10 +6,7 @@ import numpy as np
 
 from webapp.engine.arrays import Floats
 from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.tables.identifiers import is_identifier
-from webapp.tables.suggestions import no_such_column
 from webapp.tables.table import Column, NumericColumn, Table
 
 DIGITS = frozenset(range(10))
@@ -33,7 +30,7 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
     ignore, keep = set(recipe.ignore), set(recipe.keep)
 
     def role(column: Column) -> Role:
-        name, suspect = column.name, is_identifier(column, column is table.columns[0])
+        name, suspect = column.name, is_identifier(column, table)
         if name == target:
             return Role("target", regression, suspect)
         numeric = told[name] if name in told else _is_cut(column, id3)
@@ -75,35 +72,3 @@ def _few_whole_numbers(column: NumericColumn, most: int) -> set[float] | None:
     if few(column.numbers[: 2 * most + 10]) is None:  # the first rows usually settle it
         return None
     return few(np.unique(column.numbers)[: most + 1])
-
-
-def check_names(table: Table, recipe: Recipe) -> None:
-    names = [column.name for column in table.columns]
-    given = {
-        "target": [] if recipe.target is None else [recipe.target],
-        "weight": [] if recipe.weight is None else [recipe.weight],
-        **{
-            field: getattr(recipe, field)
-            for field in ("ignore", "keep", "nominal", "numeric", "class_counts")
-        },
-    }
-    known = set(names)
-    if recipe.class_counts and (recipe.weight or recipe.target in known):
-        message = _(
-            "The columns of class counts make the target. Give no other target or weight beside them."
-        )
-        raise Refusal(message, "class_counts")
-    known |= set(given["target"] if recipe.class_counts else [])  # it names the target that they make
-    for field, wanted in given.items():
-        for name in wanted:
-            if name not in known:
-                raise Refusal(no_such_column(name, names), field)
-    for one, other in (
-        ("nominal", "numeric"),
-        ("ignore", "keep"),
-        ("ignore", "target"),
-        ("weight", "target"),
-    ):
-        if both := set(given[one]) & set(given[other]):
-            message = _("“{name}” is given both as {one} and as {other}. Choose one.")
-            raise Refusal(message.format(name=min(both), one=one, other=other), one)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from webapp.i18n import _
 from webapp.tables.notes import MOST_LISTED, joined
-from webapp.tables.spelling import excerpt
+from webapp.tables.spelling import excerpt, key, tidy
 
 
 def closest(name: str, names: Iterable[str]) -> str | None:
@@ -15,6 +15,10 @@ def closest(name: str, names: Iterable[str]) -> str | None:
 
 
 def no_such_column(name: str, names: list[str]) -> str:
+    wanted = key(tidy(name))
+    if len(alike := [known for known in names if key(known) == wanted]) > 1:
+        message = _("“{name}” could mean any of the columns {names}. Write it exactly as one of them.")
+        return message.format(name=excerpt(name), names=joined(alike))
     if close := closest(name, names):
         message = _("The table has no column “{name}”. Did you mean “{close}”?")
         return message.format(name=excerpt(name), close=close)
