@@ -181,7 +181,7 @@ LINES = {
     "full-width commas": reading(of(numbers, chinese, sign="，"), sep="，", engine="python"),
     "aligned text": reading(of(*padded, sign="  "), sep=r"\s+"),
     "Markdown": reading(markdown, sep="|", skiprows=[1], skipinitialspace=True),
-    "Python lists": reading(partial(text, sign="', '", line="['{}'],\n"), by=None),
+    "Python lists": reading(partial(text, sign="', '", line="['{}'],\n"), SHEET, by=None),
     "ARFF": reading(arff, skiprows=COLUMNS + 2, header=None),
     "quoted ARFF": reading(partial(arff, quote="'"), skiprows=COLUMNS + 2, header=None, quotechar="'"),
     "xlsx": reading(workbook, SHEET, "read_excel", engine="calamine"),

@@ -53,6 +53,7 @@ def test_what_is_ambiguous_is_asked(text, field, choice, first):
     [
         (column("1.234|2.345"), "read-as"),
         (column("15.01.24|20.02.24"), "read-as"),
+        (column("1|0|about 1|0|1"), "numbers-as-text"),
         (column("5 km|800|7 km"), "unit-assumed"),
         (column("1班|2班|3班"), "unit-assumed"),
         (

@@ -33,22 +33,22 @@ def overlook(
     odd, dated = np.isnan(figures.numbers) & ~gaps, figures.notation.kind != "number"
     count, known = int(cells.counts[odd].sum()), int(cells.counts[~gaps].sum())
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
+    one_or_two = count <= 2 and 4 * count <= known
     typos = (
         typed
         or all(map(_ERROR.fullmatch, shown))
         or (dated and all(map(is_date, shown)))  # some with the day first, and some with the month
         or (figures.fits > MANY and len(shown) <= 2)
         or (figures.fits > 10 and 10 * count <= known)
-        or (figures.fits > 2 and count <= 2 and 4 * count <= known)
+        or (figures.fits > 2 and one_or_two)
     )
     if typos and reading.typos is None:
         raise _question(name, cells, odd, dated, grid)
     if reading.typos == "missing" and (typos or figures.fits > 10):
         remarks.notes.append(notes.typos_missing(name, count, shown))
         return True
-    if typos or (
-        figures.fits > 10 and odd.sum() <= MANY
-    ):  # with more, they are labels such as ticket numbers
+    # With many different ones, they are labels such as ticket numbers.
+    if typos or one_or_two or (figures.fits > 10 and odd.sum() <= MANY):
         remarks.notes.append(notes.numbers_as_text(name, shown))
     return False
 
