@@ -9,4 +9,4 @@ for (let pause = 60; ; pause = Math.min(pause * 1.3, 700)) {
   if (job.progress === null) break;
   if (job.progress) bar.value = job.progress;
 }
-location.reload();
+location.replace(bar.dataset.afterwards);

@@ -17,6 +17,7 @@ function showRoot() {
 function changed(parts) {
   const address = new URL(location);
   address.hash = "";
+  address.searchParams.delete("job"); // how a file of rows ended is told once
   for (const [name, value] of Object.entries(parts)) {
     if (value === null || value === "") address.searchParams.delete(name);
     else address.searchParams.set(name, value);
@@ -51,11 +52,23 @@ const view = stage && new TreeView(stage, {
 
 const followPath = () => view?.follow(Number(document.querySelector("[data-ends]")?.dataset.ends));
 
+function withRow(address) {
+  for (const [name, value] of new FormData(form)) address.searchParams.set(name, value);
+  return address;
+}
+
+/** Where the form for a file of rows leads: to the page as it now stands, with all that was typed. */
+function asItStands(parts) {
+  const typed = [...document.querySelectorAll("[name^='row.']")].some((field) => field.value);
+  return `${typed ? withRow(changed(parts)) : changed(parts)}#classify`;
+}
+
+document.querySelector("[data-rows]")?.addEventListener("submit", ({ target }) => (target.action = asItStands({})));
+document.querySelector("[data-reading]")?.addEventListener("click", ({ target }) => (target.href = asItStands({ options: 1 })));
+
 form?.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const address = changed({ start: null });
-  for (const [name, value] of new FormData(form)) address.searchParams.set(name, value);
-  await go(address);
+  await go(withRow(changed({ start: null })));
   followPath();
   document.getElementById("answer").scrollIntoView({ block: "nearest", behavior: "smooth" });
 });

@@ -3,14 +3,16 @@
 import io
 import multiprocessing
 import os
+import re
 import time
 
 import pytest
 
 from tests.programs import until
 from tests.support import example
-from webapp.actions import hosting
+from webapp.actions import hosting, work
 from webapp.actions.worker import open_site
+from webapp.engine.pace import NotQuick
 from webapp.storage import jobs, schema
 
 
@@ -132,3 +134,50 @@ def test_evaluations_and_curves_run_as_jobs(client):
     assert "/evaluation/" in client.get(started.location.removeprefix("/api")).location
     points = client.settle(client.get(f"/api/tables/{table['id']}/trees/{tree}/curve")).json["points"]
     assert [point["leaves"] for point in points[:3]] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("view", ["/evaluation", "/pruning", "/compare/smallest/leaves", "/compare/presets"])
+def test_work_that_a_trees_page_started_leads_back_to_it(client, site, monkeypatch, view):
+    table, tree = client.grow(example("iris" if "smallest" not in view else "tennis"))
+    client.get(f"/d/{table['id']}")
+    monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
+    monkeypatch.setattr(work, "Pace", NeverQuick)
+    running = client.get(f"/t/{tree}{view}", follow_redirects=True).text
+    cancelled = client.send(re.search(r'action="([^"]*cancel[^"]*)"', running)[1]).text
+    assert ("<progress" in running, "was cancelled" in cancelled) == (True, True)
+    assert all(f'href="/t/{tree}">Back to the tree' in page for page in (running, cancelled))
+
+
+class NeverQuick:
+    @staticmethod
+    def hurried():
+        raise NotQuick
+
+
+def test_a_jobs_page_gives_the_tables_link_only_to_one_who_has_it(client, stranger, site, monkeypatch):
+    table = client.settle(client.upload(example("fish"))).json["id"]
+    client.get(f"/d/{table}")
+    monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
+    job = client.post("/api/trees", json={"table": table}).location.removeprefix("/api")
+    assert (table in client.get(job).text, table in stranger.get(job).text) == (True, False)
+
+
+def test_cancelling_a_picture_that_is_already_made_leads_to_its_tree(client, monkeypatch):
+    _, tree = client.grow(example("fish"))
+    monkeypatch.setattr("webapp.actions.exporting.QUICK_BOXES", 0)
+    client.get("/")
+    waiting = client.get(f"/t/{tree}.svg?download=1", headers={"Accept": "text/html"})
+    assert b"<svg" in client.settle(waiting).data
+    cancel = re.search(r'action="([^"]*cancel)"', waiting.text)[1]
+    assert client.send(cancel).request.path == f"/t/{tree}"
+
+
+def test_a_cancelled_print_job_leads_the_teacher_alone_back_to_the_class(client, stranger, site, monkeypatch):
+    table, tree = client.grow(example("tennis"))
+    client.get(f"/d/{table['id']}")
+    teach = client.send(f"/t/{tree}/homework").request.path
+    monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
+    monkeypatch.setattr(work, "Pace", NeverQuick)
+    job = client.send(f"{teach}/print", names="Ann").request.path
+    assert f'href="{teach}">Back to the class' in client.send(f"{job}/cancel").text
+    assert teach not in stranger.get(job).text

@@ -14,7 +14,7 @@ def test_the_qr_code_holds_the_link_to_the_tree_only(client):
     _, tree = client.grow(example("tennis"))
     link = f"http://localhost/t/{tree}"
     assert client.get(f"/t/{tree}/qr.svg?node=2").data == qr_svg(f"{link}?node=2")
-    assert client.get(f"/t/{tree}/qr.svg?row.Wind={'x' * 5000}").data == qr_svg(link)
+    assert client.get(f"/t/{tree}/qr.svg?row.Wind={'x' * 5000}&row.Outlook={'x' * 5000}").data == qr_svg(link)
 
 
 def test_the_preview_shows_no_more_than_the_link(client, stranger):

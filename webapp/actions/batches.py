@@ -29,10 +29,12 @@ def classify_records(site: Site, tree: TreeRecord, rows: Sequence[Mapping[str, V
     return perform(site, answer_records, {"tree": tree.id}, tree.upload.id, json.dumps(rows).encode())
 
 
-def classify_file(site: Site, tree: TreeRecord, content: bytes, reading: Reading) -> tuple[Job, bytes]:
-    """Makes a `file`, which its result names."""
+def classify_file(
+    site: Site, tree: TreeRecord, content: bytes, reading: Reading, **context: Any
+) -> tuple[Job, bytes]:
+    """Makes a `file`, which its result names. `context` is for the page that shows how it ended."""
     args = {"tree": tree.id, "reading": reading.model_dump(exclude_defaults=True)}
-    return perform(site, answer_file, args, tree.upload.id, content)
+    return perform(site, answer_file, args | context, tree.upload.id, content)
 
 
 @task

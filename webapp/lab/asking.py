@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webapp.engine.arrays import Floats
 from webapp.engine.impurities import entropy
@@ -15,20 +16,43 @@ class Standing(NamedTuple):
     doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats
+    blended: bool  # whether the row stands at several nodes, after "don't know"
+    empty: bool  # whether it stands at a leaf with no training rows
 
 
 def ask(tree: Tree, row: Floats, answered: Sequence[int]) -> Standing:
     """`answered` has the features in the order in which they were answered, "don't know" included."""
-    so_far = np.full((len(answered) + 1, len(row)), np.nan)
-    for turn, feature in enumerate(answered, 1):
-        so_far[turn:, feature] = row[feature]
-    batches = [next(classify(tree, so_far[turn : turn + 1])) for turn in range(len(so_far))]
-    last = batches[-1]
+    turns = [_places(tree, row, list(answered[:turn])) for turn in range(len(answered) + 1)]
+    now = turns[-1]
     # After "don't know" the row is on several paths, and the heaviest open question comes first.
-    reach = tree.under(np.bincount(last.stop, last.share, len(tree)).astype(float)).round(9)
-    reach[(tree.feature == NONE) | np.isin(tree.feature, answered)] = 0
-    probabilities = np.empty(0) if tree.model.regression else last.probabilities[0]
-    return Standing(list(map(_doubt, batches)), int(np.argmax(reach)) if reach.any() else None, probabilities)
+    waiting = now.share.round(9) * _is_open(tree, answered)[now.stop]
+    node = int(now.stop[np.argmax(waiting)]) if waiting.any() else None
+    probabilities = np.empty(0) if tree.model.regression else now.probabilities[0]
+    return Standing(
+        list(map(_doubt, turns)), node, probabilities, len(now.stop) > 1, not tree.weight[now.stop].all()
+    )
+
+
+def _is_open(tree: Tree, answered: Sequence[int]) -> NDArray[np.bool_]:
+    """Which nodes ask a question that has not been answered."""
+    return np.asarray((tree.feature != NONE) & ~np.isin(tree.feature, answered))
+
+
+def _places(tree: Tree, row: Floats, answered: list[int]) -> Batch:
+    """Where the row stands: on each of its paths, at the first open question or else at the path's end.
+
+    To classify it would go on past those questions, and use the answers again further down.
+    """
+    known = np.full((1, len(row)), np.nan)
+    known[0, answered] = row[answered]
+    ends = next(classify(tree, known))
+    ended, is_open = np.bincount(ends.stop, ends.share, len(tree)).astype(float), _is_open(tree, answered)
+    share = np.where(is_open, tree.under(ended), ended)
+    # Nodes are in preorder, so one is below an open question if an earlier one's subtree reaches past it.
+    reached = np.maximum.accumulate(np.where(is_open, tree.end, 0))
+    share[1:][reached[:-1] > np.arange(1, len(tree))] = 0
+    nodes = np.flatnonzero(share)
+    return Batch(tree, np.array([0, len(nodes)]), nodes, share[nodes])
 
 
 def _doubt(batch: Batch) -> float:

@@ -8,14 +8,25 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from webapp.engine.arrays import Floats
+from webapp.engine.model import Feature
 from webapp.engine.predict import Batch, classify
 from webapp.engine.tree import CLASS_TIE, Tree
 from webapp.i18n import _, listed
 from webapp.notes import Note, note
 from webapp.render import labels
 from webapp.render.reasons import class_tie
+from webapp.tables.spelling import Lookup
 
 MOST_STOPS = 12
+
+
+def another_value(feature: Feature) -> str:
+    """What a form sends for a value that the table never had. It is the same in every language."""
+    taken = Lookup([*(feature.values or ()), *(feature.notation.missing if feature.notation else ())])
+    text = "(another value)"
+    while taken.find(text) is not None:
+        text = f"({text})"
+    return text
 
 
 @note

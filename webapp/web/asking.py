@@ -9,12 +9,14 @@ from flask.typing import ResponseReturnValue
 from webapp.actions.classifying import answer_row, encode
 from webapp.errors import Refusal
 from webapp.lab.asking import ask
+from webapp.render.answers import another_value
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.seen import seen
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("asking", __name__)
+blueprint.add_app_template_global(another_value)
 
 
 @blueprint.get("/t/<tree_id>/ask")
@@ -37,6 +39,7 @@ def page(tree_id: str) -> ResponseReturnValue:
         seen=found,
         address=address,
         row=row,
+        unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],
         standing=standing,
         answer=answer_row(tree, row)[0] if standing.node is None else None,
         refusal=refusal,

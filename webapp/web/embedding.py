@@ -19,7 +19,7 @@ blueprint = Blueprint("embedding", __name__)
 @kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
-    address = replace(Address.of_request(tree_id, found.tree), page=FRAMED)
+    address = replace(Address.of_request(tree_id, found.tree).shared(), page=FRAMED)
     answer, lit, refusal = address.answer()
     chosen = address.node("node") if "node" in address.query else None
     view = address.view(address.node("start"), PAGE_BUDGET, lit, chosen)

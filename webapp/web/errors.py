@@ -1,6 +1,7 @@
 """Every way of saying no, as a page or as the API's JSON."""
 
 import errno
+from urllib.parse import quote, urlencode
 
 from apiflask import HTTPError
 from flask import Flask, Response, jsonify, make_response, render_template, request
@@ -9,21 +10,32 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import HTTPException
 
-from webapp.actions import fields, trees
+from webapp.actions import fields
 from webapp.actions.tables import no_table
 from webapp.actions.work import Underway
 from webapp.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
 from webapp.i18n import N_, _
+from webapp.storage.jobs import find_job
 from webapp.web.context import site
+from webapp.web.endings import WayBack, back_to_table, back_to_tree, way_back
+from webapp.web.jobs import running_page
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(message=message, field=field), status)
     typed = request.form.get("text") if status in (400, 429, 503, 507) else None
-    tree = trees.look_up(site(), (request.view_args or {}).get("tree_id", "")) if status < 500 else None
-    page = render_template("error.html", message=message, status=status, typed=typed, tree=tree)
+    back = _way_back() if status not in (500, 503) else None  # then the database may be what failed
+    page = render_template("error.html", message=message, status=status, typed=typed, back=back)
     return make_response(page, status)
+
+
+def _way_back() -> WayBack | None:
+    """To the tree or the table that the address names, or to where its job was started."""
+    named = request.view_args or {}
+    if "job_id" in named and (job := find_job(site().database, named["job_id"])):
+        return way_back(job)
+    return back_to_tree(named.get("tree_id", "")) or back_to_table(named.get("table_id", ""))
 
 
 def refused(refusal: Refusal) -> Response:
@@ -43,14 +55,18 @@ def _say_when_to_retry(response: Response) -> Response:
 
 def _underway(underway: Underway) -> Response:
     """The answer leads back to the address that was asked for. A browser gets a page that waits there."""
-    job = underway.job
+    job, is_file = underway.job, request.blueprint == "tree_files"
+    here = quote(request.script_root + request.path)
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
-        response = make_response(render_template("job.html", job=job, title=N_("Working it out")), 202)
+        # A download would leave the waiting page standing, so a file is then offered on a page.
+        afterwards = request.args.to_dict() | ({"offer": "1"} if is_file else {})
+        page = running_page(job, N_("Working it out"), f"{here}?{urlencode(afterwards)}".removesuffix("?"))
+        response = make_response(page, 202)
     else:
         response = make_response(jsonify(progress=job.progress), 202)
     response.location = request.script_root + request.full_path.removesuffix("?")
     response.headers["Retry-After"] = "1"
-    if request.blueprint == "tree_files":
+    if is_file:
         response.access_control_allow_origin = "*"
     return response
 

@@ -1,6 +1,6 @@
 """A progress bar for long work."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import work
@@ -8,22 +8,41 @@ from webapp.i18n import N_
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
 from webapp.web.downloads import download
-from webapp.web.endings import ENDINGS, Ending, follow
+from webapp.web.endings import ENDINGS, Ending, follow, way_back
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs/<job_id>")
 
 
-@blueprint.app_template_global()
-def may_cancel(job: Job) -> bool:
-    return work.may_cancel(site(), job)
+def running_page(job: Job, title: str, afterwards: str) -> str:
+    """The browser goes to `afterwards` when the work has ended; without JavaScript, each second."""
+    cancel = url_for("jobs.cancel", job_id=job.id, tree=request.args.get("tree"))
+    return render_template(
+        "job.html",
+        job=job,
+        title=title,
+        afterwards=afterwards,
+        cancel=cancel if work.may_cancel(site(), job) else None,
+        back=way_back(job),
+    )
 
 
 @blueprint.get("")
 def page(job_id: str) -> ResponseReturnValue:
     """Work that made a file ends on a page that offers it, since a download leaves the last page standing."""
     job, content = work.look_in(site(), job_id)
-    if job.state == "running" or (content and not job.result.get("page")):
-        return render_template("job.html", job=job, title=ENDINGS[job.task].title)
+    if job.state == "running":
+        here = url_for(".page", job_id=job_id, tree=request.args.get("tree"))
+        return running_page(job, ENDINGS[job.task].title, here)
+    if job.state == "refused" and "tree" in request.args:  # it was not the table's form that started it
+        raise job.refusal
+    if content and not job.result.get("page"):
+        return render_template(
+            "job_done.html",
+            name=job.result.get("file", "results.json"),
+            file=url_for(".file", job_id=job_id),
+            remarks=job.result.get("notes"),
+            back=way_back(job),
+        )
     return follow(job, content)
 
 
@@ -35,7 +54,10 @@ def file(job_id: str) -> ResponseReturnValue:
 @blueprint.post("/cancel")
 def cancel(job_id: str) -> ResponseReturnValue:
     work.cancel(site(), job_id)
-    return redirect(url_for(".page", job_id=job_id), 303)
+    job = find_job(site().database, job_id)
+    if job and job.args.get("view") and job.state == "done" and (back := way_back(job)):
+        return redirect(back.address, 303)  # it ended first, and a view is not given at its job's address
+    return redirect(url_for(".page", job_id=job_id, tree=request.args.get("tree")), 303)
 
 
 @blueprint.get("/progress")
@@ -44,10 +66,9 @@ def progress(job_id: str) -> ResponseReturnValue:
     return {"progress": job.progress if job and job.state == "running" else None}
 
 
-def _file(job: Job, content: bytes) -> ResponseReturnValue:
+def made_file(job: Job, content: bytes) -> ResponseReturnValue:
     return download(content, job.result.get("file", "results.json"))
 
 
-ENDINGS["write_table"] = Ending(N_("Writing the table"), _file)
-ENDINGS["answer_file"] = Ending(N_("Classifying the rows"), _file)
-ENDINGS["answer_records"] = Ending(N_("Classifying the rows"), _file)
+ENDINGS["write_table"] = Ending(N_("Writing the table"), made_file)
+ENDINGS["answer_records"] = Ending(N_("Classifying the rows"), made_file)

@@ -13,7 +13,7 @@ from webapp.web.context import browser, site
 from webapp.web.kept import kept
 from webapp.web.reach import is_loopback
 from webapp.web.safety import serves_one_machine
-from webapp.web.seen import seen, seen_with_rows
+from webapp.web.seen import Seen, seen, seen_with_rows
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("sharing", __name__)
@@ -28,11 +28,15 @@ def page(tree_id: str) -> str:
     return render_template(
         "share.html",
         seen=found,
-        address=Address.of_request(tree_id, found.tree),
+        address=_address(found),
         small=sharing.small_leaves(found.tree),
         small_leaf=FEW_ROWS,
         **_reach(),
     )
+
+
+def _address(found: Seen) -> Address:
+    return Address.of_request(found.record.id, found.tree).shared()
 
 
 def _reach() -> dict[str, bool]:
@@ -41,25 +45,23 @@ def _reach() -> dict[str, bool]:
     return {"one_machine": serves_one_machine(), "at_localhost": is_loopback(host)}
 
 
-def _link_to_scan(tree_id: str) -> str:
-    bare = url_for("trees.page", tree_id=tree_id, _external=True)
-    link = Address.of_request(tree_id, seen(tree_id).tree).at(bare)
-    return link if len(link) <= LONGEST_QR else bare
+def _link_to_scan(found: Seen) -> str:
+    link = _address(found).link("trees.page")
+    return link if len(link) <= LONGEST_QR else link.partition("?")[0]
 
 
 @blueprint.get("/t/<tree_id>/qr.svg")
 @kept
 def qr(tree_id: str) -> Response:
-    return Response(qr_svg(_link_to_scan(tree_id)), mimetype="image/svg+xml")
+    return Response(qr_svg(_link_to_scan(seen(tree_id))), mimetype="image/svg+xml")
 
 
 @blueprint.get("/t/<tree_id>/projector")
 @kept
 def projector(tree_id: str) -> str:
     found = seen(tree_id)
-    address = Address.of_request(tree_id, found.tree)
     return render_template(
-        "projector.html", seen=found, address=address, link=_link_to_scan(tree_id), **_reach()
+        "projector.html", seen=found, address=_address(found), link=_link_to_scan(found), **_reach()
     )
 
 
@@ -73,7 +75,7 @@ def preview(tree_id: str) -> Response:
 @kept
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
-    return redirect(Address.of_request(tree_id, seen(tree_id).tree).to())
+    return redirect(_address(seen(tree_id)).to())
 
 
 @blueprint.post("/t/<tree_id>/coarser")

@@ -1,5 +1,7 @@
 """A tree as a file."""
 
+from urllib.parse import urlencode
+
 from flask import Blueprint, Response, render_template, request
 
 from webapp.actions import exporting, trees
@@ -8,6 +10,7 @@ from webapp.render.formats import find_format
 from webapp.render.outline import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.web.context import site
 from webapp.web.downloads import download
+from webapp.web.endings import back_to_tree
 from webapp.web.kept import kept
 from webapp.web.tree_address import Address
 
@@ -26,13 +29,29 @@ def file(tree_id: str, format_name: str) -> Response:
     view = address.view(
         address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
     )
-    response = Response(exporting.export(site(), record, format_name, view), mimetype=form.media_type)
+    content = exporting.export(site(), record, format_name, view)
+    if "offer" in request.args:
+        return _offer(tree_id, format_name)
+    response = Response(content, mimetype=form.media_type)
     if "download" in request.args:  # a link's own `download` would hide a refusal
         response.headers.set("Content-Disposition", "attachment", filename=f"tree.{format_name}")
     response.access_control_allow_origin = (
         "*"  # the link is the key, so a page of the user's own may fetch it
     )
     return response
+
+
+def _offer(tree_id: str, format_name: str) -> Response:
+    """The page that a browser comes to once it has waited for the file."""
+    query = urlencode({name: text for name, text in request.args.items() if name != "offer"})
+    page = render_template(
+        "job_done.html",
+        name=f"tree.{format_name}",
+        file=f"{tree_id}.{format_name}?{query}".removesuffix("?"),
+        at_once=True,
+        back=back_to_tree(tree_id),
+    )
+    return Response(page)
 
 
 @blueprint.get("/<tree_id>/d3.html")

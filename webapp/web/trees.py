@@ -3,21 +3,23 @@
 from dataclasses import replace
 from itertools import islice
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import batches, trees
 from webapp.actions.rows import node_rows
 from webapp.errors import Refusal
-from webapp.i18n import _
+from webapp.i18n import N_, _
 from webapp.lab.choosing import is_by_hand
 from webapp.render import document
 from webapp.render.formats import FORMATS
 from webapp.render.outline import PAGE_BUDGET
+from webapp.storage.jobs import Job, find_job
 from webapp.web import endings, reading_form
 from webapp.web.context import site, whole_number
 from webapp.web.errors import status_of
 from webapp.web.forms import sent_file
+from webapp.web.jobs import made_file
 from webapp.web.kept import kept
 from webapp.web.seen import drawn, seen
 from webapp.web.tables import editable
@@ -34,8 +36,13 @@ PRINTED_CELLS = 20_000_000
 def page(
     tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
 ) -> ResponseReturnValue:
-    """`was` is the tree from before an edit of the table or a choice by hand."""
-    found = seen(tree_id)
+    """`was` is the tree from before an edit of the table or a choice by hand.
+
+    `job` is the job of a file of rows that failed or was cancelled.
+    """
+    found, reading = seen(tree_id), request.form.to_dict()
+    if job := _refused_batch(tree_id):
+        file_refusal, reading = job.refusal, reading_form.fill(job.args["reading"])
     address = Address.of_request(tree_id, found.tree)
     node = address.node("node", node or address.node("start"))
     answer, lit, row_refusal = address.answer()
@@ -52,6 +59,7 @@ def page(
         scene=drawn(found, replace(view, chosen=None) if show == "picture" else view),
         json_lines=list(islice(document.pieces(found.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
+        reading=reading,
         reading_options=reading_form.OPTIONS,
         node=node,
         gains=None if imported else found.gains(node),
@@ -72,11 +80,38 @@ def classify_file(tree_id: str) -> ResponseReturnValue:
     try:
         if file is None:
             raise Refusal(_("Choose a file of rows first."))
-        return endings.follow(
-            *batches.classify_file(site(), record, file.content, reading_form.read(request.form))
-        )
+        reading = reading_form.read(request.form)
+        query = Address.of_request(tree_id, trees.load(site(), record)).shared().query_string()
+        return endings.follow(*batches.classify_file(site(), record, file.content, reading, query=query))
     except Refusal as refusal:
         return page(tree_id, refusal)
+
+
+def _refused_batch(tree_id: str) -> Job | None:
+    job = find_job(site().database, request.args["job"]) if "job" in request.args else None
+    if job and (job.task, job.state, job.args.get("tree")) == ("answer_file", "refused", tree_id):
+        return job
+    return None
+
+
+def _form_of(job: Job, *parameters: str) -> str:
+    """The address of the page as it stood when its file of rows was sent."""
+    query = "&".join(filter(None, [job.args.get("query"), *parameters]))
+    path = url_for("trees.page", tree_id=job.args["tree"]).partition("?")[0]
+    return f"{path}?{query}".removesuffix("?") + "#classify"
+
+
+def _not_classified(job: Job, _refusal: Refusal) -> ResponseReturnValue:
+    return redirect(_form_of(job, f"job={job.id}"), 303)
+
+
+def _back_to_form(job: Job) -> endings.WayBack:
+    return endings.WayBack(_("Back to the tree"), _form_of(job))
+
+
+endings.ENDINGS["answer_file"] = endings.Ending(
+    N_("Classifying the rows"), made_file, _not_classified, _back_to_form
+)
 
 
 @blueprint.get("/gains")

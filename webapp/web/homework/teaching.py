@@ -8,11 +8,11 @@ from webapp.actions import exercises_attempts as attempts
 from webapp.actions import exercises_printing as printing
 from webapp.actions.exercises import Exercise
 from webapp.errors import Refusal
-from webapp.i18n import N_
+from webapp.i18n import N_, _
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
 from webapp.web import endings
-from webapp.web.context import site
+from webapp.web.context import browser, site
 from webapp.web.downloads import download
 from webapp.web.homework.working import show
 from webapp.web.safety import serves_one_machine
@@ -78,4 +78,14 @@ def _printed(job: Job, content: bytes) -> str:
     return render_template("homework/print.html", exercise=exercise, made=made, keys=job.args["keys"])
 
 
-endings.ENDINGS["print_sheets"] = endings.Ending(N_("Making a page for each student"), _printed)
+def _back_to_class(job: Job) -> endings.WayBack | None:
+    """The address of the job may be printed on the sheets, so it is not enough to give the teacher's link."""
+    if job.args.get("started_by") != browser():
+        return None
+    record = exercises.find(site(), id=job.args["exercise"]).record
+    return endings.WayBack(_("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key))
+
+
+endings.ENDINGS["print_sheets"] = endings.Ending(
+    N_("Making a page for each student"), _printed, back=_back_to_class
+)

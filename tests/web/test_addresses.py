@@ -1,0 +1,63 @@
+"""What the links on a tree's pages carry."""
+
+import html
+import re
+
+import pytest
+
+from tests.support import example
+from webapp.render.qr import qr_svg
+
+SHOWN = "node=2&open=2&depth=3&show=picture&unit=nat&decimals=5&row.Outlook=Rain"
+
+
+def links(page):
+    """But the language's, which is this page's own address."""
+    return [html.unescape(found) for found in re.findall(r'(?:href|src|action)="([^"]*)"(?! lang)', page)]
+
+
+@pytest.mark.parametrize("view", ["/share", "/projector", "/embed"])
+def test_no_shared_address_has_the_tree_from_before_or_anything_unknown(client, view):
+    (_, tree), (_, before) = client.grow(example("tennis")), client.grow(example("fish"))
+    page = client.get(f"/t/{tree}{view}?{SHOWN}&was={before}&note={before}&row.Day={before}").text
+    assert before not in re.sub(r"<a [^>]*data-language[^>]*>", "", page)
+    assert SHOWN in html.unescape(page)
+
+
+def test_nor_has_the_qr_code_or_the_link_with_the_table(client):
+    (table, tree), (_, before) = client.grow(example("tennis")), client.grow(example("fish"))
+    query = f"was={before}&{SHOWN}"
+    assert client.get(f"/t/{tree}/qr.svg?{query}").data == qr_svg(f"http://localhost/t/{tree}?{SHOWN}")
+    assert client.get(f"/d/{table['id']}/t/{tree}?{query}").location == f"/t/{tree}?{SHOWN}"
+    assert f"/t/{tree}?was={before}&node=1" in links(client.get(f"/t/{tree}?was={before}").text)
+
+
+@pytest.mark.parametrize("view", ["", "/embed", "/ask", "/share", "/pruning"])
+def test_links_stay_short_however_long_the_address_is(client, view):
+    table, tree = client.grow(example("tennis"))
+    client.get(f"/d/{table['id']}")
+    long = "1" * 20_000
+    queries = [f"{name}={long}" for name in ("x", "row.Outlook", f"row.{long}", "was", "show", "at", "unit")]
+    queries += [f"open={'2.' * 20_000}", f"row.Wind{'+' * 20_000}=Weak"]
+    for query in queries:
+        reply = client.settle(client.get(f"/t/{tree}{view}?{query}", follow_redirects=True))
+        assert max(map(len, links(reply.text))) < 400, query[:20]
+
+
+def test_a_long_value_that_the_table_had_is_carried_whole(client):
+    value = "long" * 100
+    _, tree = client.grow(f"x|y / {value}|m / q|n / q|n")
+    assert f"/t/{tree}/share?row.x={value}" in links(client.get(f"/t/{tree}?row.x={value}").text)
+
+
+def test_another_value_is_never_one_that_the_table_had(client):
+    _, tree = client.grow("x|y / (Another value)|m / q|n / q|n")
+    sent = re.search(r'value="([^"]*)">\(another value\)', client.get(f"/t/{tree}").text)[1]
+    assert "no branch for this value" in client.get(f"/t/{tree}?row.x={sent}").text
+
+
+def test_the_picture_is_still_drawn_beside_a_refused_row(client):
+    _, tree = client.grow(example("iris"))
+    page = client.get(f"/t/{tree}?show=picture&row.petal length=long")
+    picture = next(link for link in links(page.text) if "fit=1" in link)
+    assert (page.status_code, client.get(picture).status_code) == (400, 200)
