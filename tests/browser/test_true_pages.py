@@ -64,7 +64,7 @@ def test_a_choice_that_pruning_removes_is_told_and_can_be_undone(page):
     grow(page)
     page.goto(page.url + "?node=1")
     split_on(page, "Wind")
-    expect(page.locator(".notice").first).to_contain_text(
+    expect(page.locator(".notice")).to_contain_text(
         "overruled a choice by hand, at or below Outlook = Sunny"
     )
     follow(page, "See why")
@@ -111,3 +111,42 @@ def test_evaluate_goes_the_way_that_is_marked_although_a_file_was_chosen(page):
         page.get_by_label(way).check()
         press(page, "Evaluate")
         expect(page.locator("h2").first).to_contain_text(heading)
+
+
+def build_on_wind(page):
+    """From a tree with a depth limit and pruning."""
+    options_of(page, "tennis")
+    unfold(page, "Limits on depth and size")
+    page.get_by_label("Greatest depth").fill("2")
+    page.locator(".grow summary", has_text="Pruning").click()
+    page.get_by_label("cp", exact=True).fill("0.01")
+    grow(page)
+    own = page.url
+    more(page, "Build it by hand")
+    split_on(page, "Wind")
+    expect(page.locator(".figures")).to_contain_text("Built by hand")
+    expect(page.locator(".notes").first).to_contain_text("When the algorithm finishes: Greatest depth: 2")
+    return own
+
+
+def test_finishing_keeps_the_depth_limit_and_pruning(page):
+    own = build_on_wind(page)
+    follow(page, "Let the algorithm finish")
+    expect(page.locator(".notes").first).to_contain_text("Greatest depth: 2 · cp: 0.01")
+    expect(page.locator(".figures")).to_contain_text("depth 2")
+    follow(page, "Compare the two")
+    follow(page, "A: ID3")
+    expect(page).to_have_url(own)
+
+
+def test_the_options_keep_a_tree_by_hand_until_its_splits_are_unticked(page):
+    own = build_on_wind(page)
+    built = page.url.partition("?")[0]
+    follow(page, "Table and options")
+    grow(page)
+    expect(page).to_have_url(built)
+    follow(page, "Table and options")
+    page.get_by_label("Keep the splits chosen by hand").uncheck()
+    expect(page.get_by_label("Go on building by hand")).to_be_hidden()
+    grow(page)
+    expect(page).to_have_url(own)

@@ -87,3 +87,39 @@ def test_a_page_sends_its_cut_as_a_plain_number(client, grow, threshold, status)
 def test_a_least_gain_that_is_no_entropy_has_no_unit(client, grow, recipe):
     page = client.get(f"/t/{grow(min_gain=9, **recipe)}?unit=nat").text
     assert ("Least gain: 9<" in page, "scores more than 9." in page) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {"max_depth": 1},
+        {"preset": "j48", "prune": "none"},
+        {"preset": "j48", "confidence": 0.1},
+        {"prune": "reduced-error"},
+        {"prune": "cost-complexity"},
+        {"ccp_alpha": 0.1, "max_depth": 3},
+    ],
+)
+def test_building_by_hand_starts_from_the_same_rows_and_ends_with_the_same_recipe(client, grow, recipe):
+    tree = grow(**recipe)
+    bare = client.get(f"/t/{tree}/by-hand").location
+    ours, theirs = (
+        client.get(f"/api/trees/{name}/nodes/0").json for name in (bare.removeprefix("/t/"), tree)
+    )
+    assert (ours["chosen"], ours["counts"]) == (None, theirs["counts"])
+    assert client.get(f"{bare}/finish").location == f"/t/{tree}"
+
+
+def test_nothing_is_pruned_while_a_tree_is_built_but_a_point_of_the_curve_is(client, grow):
+    built = grow(by_hand=True, cp=0.9, splits=[WIND])
+    pruned = client.get(f"/t/{built}/pruning/cp/0.9").location.removeprefix("/t/")
+    assert [client.get(f"/api/trees/{tree}").json["leaves"] for tree in (built, pruned)] == [2, 1]
+
+
+def test_a_tree_built_under_a_depth_limit_of_0_can_be_finished_or_given_up(client, grow):
+    built = grow(preset="j48", max_depth=0, prune="none", splits=[WIND])
+    assert client.get(f"/t/{built}/finish").location.startswith(f"/t/{grow(preset='j48', splits=[WIND])}")
+    options = re.search(r'href="(/d/\w+\?like=\w+)"', client.get(f"/t/{built}").text)[1]
+    form = client.get(options).text
+    assert re.search(r'name="max_depth"[^>]* value="(\d*)"', form)[1] == ""
+    assert 'name="by_hand"' in form

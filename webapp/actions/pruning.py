@@ -10,9 +10,9 @@ from webapp.engine.fit import overfitting
 from webapp.engine.pace import Pace
 from webapp.engine.pruning.decisions import Decisions
 from webapp.engine.pruning.weakest import Curve
+from webapp.engine.recipe import PRUNING_FIELDS
 from webapp.engine.tree import Tree
 from webapp.jobs import Outcome
-from webapp.lab.choosing import PRUNING_FIELDS
 from webapp.storage import results
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
@@ -47,5 +47,6 @@ def curve(site: Site, tree_id: str) -> Curve | None:
 
 
 def at_strength(record: TreeRecord, cp: str) -> dict[str, Any]:
-    """The recipe of a point on the curve."""
-    return {name: value for name, value in record.recipe.items() if name not in PRUNING_FIELDS} | {"cp": cp}
+    """The recipe of a point on the curve. A tree that is built by hand is pruned as it stands."""
+    kept = {name: value for name, value in record.recipe.items() if name not in (*PRUNING_FIELDS, "by_hand")}
+    return kept | {"cp": cp} | ({"max_depth": 0} if record.recipe.get("by_hand") else {})

@@ -54,7 +54,7 @@ def fit(
     rows, held = set_aside(dataset, validation is not None)
     tree, training = _unpruned(rows, pace.part(0, 1 + FOLDS * cross_validates), lenient)
     pruned: Pruned
-    if recipe.prune in (None, "none") or len(tree) == 1:
+    if recipe.prune in (None, "none") or recipe.by_hand or len(tree) == 1:
         return Fitted(tree, training, tree)
     if recipe.prune == "pessimistic":
         pruned = prune_pessimistically(tree, training)

@@ -44,6 +44,8 @@ def resolve(recipe: Recipe, target: str, regression: bool) -> Recipe:
     fields |= {name: value for name, value in recipe if value is not None}
     if recipe.cp is not None or recipe.ccp_alpha is not None:
         fields["prune"] = "cost-complexity"
+    if recipe.by_hand:
+        fields["max_depth"] = 0
     if preset == "j48":
         fields.setdefault("min_split", 2 * fields["min_leaf"])
     resolved = recipe.model_copy(update=fields | {"preset": preset, "target": target, "validation": None})

@@ -12,6 +12,7 @@ Preset = Literal["id3", "c45", "j48", "cart"]
 Textbook = Literal["harrington", "mitchell", "zhou", "li-hang", "han"]
 Criterion = Literal["gain", "gain-ratio", "gini", "error", "squared-error", "column-order"]
 Prune = Literal["none", "pessimistic", "reduced-error", "validation-first", "cost-complexity"]
+PRUNING_FIELDS = ("prune", "confidence", "validation", "prune_ties", "cp", "ccp_alpha")
 
 
 class Choice(BaseModel):
@@ -111,7 +112,9 @@ class Recipe(BaseModel):
         default=None,
         ge=0,
         title=N_("Least gain"),
-        description=N_("A split must lower the impurity by more than this. Without it, even 0 will do."),
+        description=N_(
+            "A split must lower the impurity by more than this, in bits for entropy. If unset, 0 will do."
+        ),
     )
     prune: Prune | None = Field(
         default=None, title=N_("Pruning"), description=N_("How to cut the tree back.")
@@ -148,6 +151,11 @@ class Recipe(BaseModel):
         max_length=500,
         title=N_("Splits chosen by hand"),
         description=N_('A split chosen by hand, as JSON: {"path": ["Sunny"], "feature": "Wind"}.'),
+    )
+    by_hand: bool | None = Field(
+        default=None,
+        title=N_("Built by hand"),
+        description=N_("Make only the splits chosen by hand. The depth limit and pruning wait."),
     )
 
     @property

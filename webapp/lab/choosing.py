@@ -11,7 +11,6 @@ from webapp.i18n import _
 from webapp.render import labels
 
 COLUMN_FIELDS = ("target", "ignore", "keep", "nominal", "numeric", "weight", "class_counts")
-PRUNING_FIELDS = ("prune", "confidence", "validation", "prune_ties", "cp", "ccp_alpha")
 
 
 def path_to(tree: Tree, node: int) -> list[str]:
@@ -60,18 +59,20 @@ def differ_only_in_splits(one: Mapping[str, Any], other: Mapping[str, Any]) -> b
 
 
 def is_by_hand(given: Mapping[str, Any]) -> bool:
-    """At a depth limit of 0 the algorithm makes no split, so every one is the user's."""
-    return given.get("max_depth") == 0
+    """At a depth limit of 0, too, the algorithm makes no split, so every one is the user's."""
+    return bool(given.get("by_hand")) or given.get("max_depth") == 0
 
 
 def bare_root(given: Mapping[str, Any]) -> dict[str, Any]:
-    """No limit binds a split that is made by hand, so the limits stay for when the algorithm finishes."""
-    kept = {name: value for name, value in given.items() if name not in (*PRUNING_FIELDS, "splits")}
-    return kept | {"max_depth": 0} | ({"prune": "none"} if given.get("preset") == "j48" else {})
+    return finished(given) | {"by_hand": True, "splits": []}
 
 
 def finished(given: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in given.items() if name not in ("max_depth", "prune")}
+    """The recipe in which the algorithm grows all that was not chosen by hand."""
+    holding_back = ["by_hand"]
+    if given.get("max_depth") == 0:  # stored trees that were built this way also have pruning switched off
+        holding_back += ["max_depth", *(["prune"] if given.get("prune") == "none" else [])]
+    return {name: value for name, value in given.items() if name not in holding_back}
 
 
 def next_open(tree: Tree, node: int) -> int:

@@ -80,7 +80,7 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
     recipe = tree.model.recipe
     if recipe.max_depth == 0 and tree.reason[node] == Reason.MAX_DEPTH:
         return _("This node is a leaf until it is split by hand.") + (
-            "" if recipe.splits else " " + _("It lies at the depth limit, 0.")
+            "" if recipe.splits or recipe.by_hand else " " + _("It lies at the depth limit, 0.")
         )
     wording = {
         Reason.BY_HAND: _("The search made this a leaf, because no split below it corrects a row.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from webapp.engine import presets
-from webapp.engine.recipe import Recipe
+from webapp.engine.recipe import PRUNING_FIELDS, Recipe
 from webapp.engine.summary import Summary
 from webapp.figures import shortest
 from webapp.i18n import N_, _
@@ -67,7 +67,8 @@ CONVENTIONS = {
     ),
     "han": N_("Gain ratio from the average gain up, and CART with every subset: the usual settings."),
 }
-UNSAID = ("preset", "target", "validation")
+UNSAID = ("preset", "target", "validation", "by_hand")
+WAITING = ("max_depth", *PRUNING_FIELDS)  # while a tree is built by hand
 
 
 def choice_words(choices: Iterable[str]) -> dict[str, str]:
@@ -87,7 +88,7 @@ def algorithm(given: Mapping[str, Any], summary: Summary) -> str:
 
 
 def _built_by_hand(given: Mapping[str, Any]) -> bool:
-    return bool(given.get("max_depth") == 0 and given.get("splits"))
+    return bool(given.get("by_hand") or (given.get("max_depth") == 0 and given.get("splits")))
 
 
 def _searched(given: Mapping[str, Any]) -> bool:
@@ -109,17 +110,17 @@ def departures(given: Mapping[str, Any], summary: Summary) -> list[str]:
             return _(CHOICES[found]) if found in CHOICES and name != "weight" else found
         return shortest(found)
 
-    if _built_by_hand(given):
-        return []
-    unsaid = (*UNSAID, "splits") if _searched(given) else UNSAID
-    titles = {
-        name: _(field.title or name) for name, field in Recipe.model_fields.items() if name not in unsaid
+    unsaid = {*UNSAID, *(["splits"] if _built_by_hand(given) or _searched(given) else [])}
+    if _built_by_hand(given) and given.get("max_depth") == 0:
+        unsaid.add("max_depth")
+    said = {
+        name: _("{name}: {value}").format(name=_(field.title or name), value=value(name))
+        for name, field in Recipe.model_fields.items()
+        if name in given and name not in unsaid
     }
-    return [
-        _("{name}: {value}").format(name=title, value=value(name))
-        for name, title in titles.items()
-        if name in given
-    ]
+    waiting = [said.pop(name) for name in WAITING if name in said] if given.get("by_hand") else []
+    later = _("When the algorithm finishes: {options}").format(options=_(", ").join(waiting))
+    return [*said.values(), *([later] if waiting else [])]
 
 
 def _criterion(given: Mapping[str, Any], summary: Summary) -> str | None:

@@ -55,8 +55,8 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 @blueprint.get("/by-hand")
 @kept
 def by_hand(tree_id: str) -> ResponseReturnValue:
-    record = seen_with_rows(tree_id).record
-    return endings.follow(trees.grow(site(), record.table, choosing.bare_root(record.recipe)))
+    found = seen_with_rows(tree_id)
+    return endings.follow(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
 
 
 @blueprint.get("/finish")

@@ -5,6 +5,7 @@ from typing import Any
 
 from webapp.actions.fields import fields, parse
 from webapp.engine.recipe import Recipe
+from webapp.lab.choosing import finished, is_by_hand
 from webapp.tables.counts import looks_counted
 from webapp.tables.roles import Role
 from webapp.tables.table import Table
@@ -37,11 +38,18 @@ def read(names: list[str], usual: list[Role], form: Mapping[str, str]) -> dict[s
             given["ignore"].append(name)
     if not used:  # or the last identifier would be brought back, although it was left unticked
         given["ignore"] = [name for name in names if name not in targets]
-    recipe = parse(Recipe, given | from_form(OPTIONS.values(), form), titled=True).given()
+    options = from_form(OPTIONS.values(), form)
+    if not options.get("splits"):  # or unticking the splits would leave a bare root
+        options.pop("by_hand", None)
+    recipe = parse(Recipe, given | options, titled=True).given()
     return recipe | ({"target": targets if len(targets) > 1 else targets[0]} if targets else {})
 
 
 def fill(table: Table, usual: list[Role], given: Mapping[str, Any]) -> dict[str, str]:
+    if is_by_hand(given) and given.get(
+        "splits"
+    ):  # a depth limit of 0 is shown as the tick that it stands for
+        given = finished(given) | {"by_hand": True}
     form, names = to_form(OPTIONS.values(), given), [column.name for column in table.columns]
     weight = names[-1] if looks_counted(table) and not given else given.get("weight")
     named = given.get("target") or [name for name in names if name != weight][-1]

@@ -7,6 +7,7 @@ from webapp.actions import trees
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.lab import regions
+from webapp.lab.choosing import finished
 from webapp.web import endings
 from webapp.web.context import site
 from webapp.web.kept import kept
@@ -60,7 +61,7 @@ def page(tree_id: str) -> str:
 def alone(tree_id: str) -> ResponseReturnValue:
     """Grow the tree of the plotted features alone."""
     found = seen_with_rows(tree_id)
-    axes, given = _axes(found)[1], found.recipe()
+    axes, given = _axes(found)[1], finished(found.recipe())
     others = [feature.name for at, feature in enumerate(found.tree.model.features) if at not in axes]
     keep = [name for name in given.get("keep", []) if name not in others]
     given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}
