@@ -7,11 +7,18 @@ from playwright.sync_api import Error, sync_playwright
 
 from tests.programs import postgres
 from tests.support import ROOT, unavailable
+from webapp.tables.encodings import local_encoding
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(autouse=True)
+def no_language():
+    """A file is read in the same way whatever the language of the machine that runs the tests."""
+    local_encoding.set(None)
 
 
 @pytest.fixture(scope="session")

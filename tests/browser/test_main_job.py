@@ -73,7 +73,7 @@ def test_change_one_label_and_watch_the_entropy_move(page):
     follow(page, "Is it a fish?")
     expect(page.locator(".impurity")).to_contain_text("0.971")
     follow(page, "Edit a copy")
-    page.fill("#text", page.input_value("#text").replace("yes", "maybe", 1))
+    page.locator("input[value=yes]").first.fill("maybe")
     grow(page)
     expect(page.locator(".impurity")).to_contain_text("1.371")
     expect(page.locator(".notice")).to_contain_text("Entropy 0.971")

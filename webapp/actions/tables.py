@@ -9,13 +9,14 @@ from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
 from webapp.engine.pace import Pace
 from webapp.errors import Forbidden, Full, NoRoom, NotFound, Refusal
-from webapp.i18n import _
+from webapp.i18n import _, prose
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import tables as stored
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord, Upload
+from webapp.tables import encodings
 from webapp.tables.options import Reading
 from webapp.tables.reader import read_table
 from webapp.tables.table import Table
@@ -30,12 +31,14 @@ def no_table() -> NotFound:
 
 def receive(site: Site, name: str | None, content: bytes, browser: str | None) -> Upload:
     """Keep a file, whether or not it can be read. Pasted text has no name."""
-    shown = (
-        "" if name is None else "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:] or "table"
-    )
+    shown = "" if name is None else _shown_name(name)
     upload = Upload(random_id(), shown, owner_key=random_id(), browser=browser)
     stored.add_upload(site.database, upload, content)
     return upload
+
+
+def _shown_name(name: str) -> str:
+    return "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:] or "table"
 
 
 def read(site: Site, upload: Upload, reading: Reading, **context: Any) -> Job:
@@ -59,7 +62,9 @@ def read_again(site: Site, record: TableRecord, reading: Reading, browser: str |
 
 
 def read_now(site: Site, name: str, content: bytes, browser: str | None, field: str) -> str:
-    """The id of a second table that comes with a form."""
+    """The id of a second table that comes with a form. A file that is sent again is not kept twice."""
+    if known := _sent_before(site, name, content, browser):
+        return known.id
     try:
         job = read(site, receive(site, name, content, browser), Reading())
     except NoRoom:
@@ -71,7 +76,29 @@ def read_now(site: Site, name: str, content: bytes, browser: str | None, field: 
         raise Refusal(
             _("{name} is being read. In a moment you can choose it from the list.").format(name=name), field
         )
-    return str(job.result["table"])
+    record = find(site, job.result["table"])
+    if left_out := load(site, record).left_out:  # nobody would see them, since no page of this table opens
+        message = _("{name}: {notes} If that is right, choose it from the list and go on.")
+        raise Refusal(message.format(name=name, notes=prose(map(str, left_out))), field)
+    return record.id
+
+
+def _sent_before(site: Site, name: str, content: bytes, browser: str | None) -> TableRecord | None:
+    for record, _since in stored.held_tables(site.database, browser or ""):
+        alike = record.upload.name == _shown_name(name) and not record.reading
+        if alike and owns(record.upload, browser) and original(site, record.upload.id) == content:
+            return record
+    return None
+
+
+def other_readings(site: Site, record: TableRecord) -> list[encodings.Preview]:
+    """For a file that is not Unicode: how it reads in the other usual encodings."""
+    used = load(site, record).decided.encoding
+    if used is None or used.startswith("utf"):
+        return []
+    return site.remember(
+        (record.id, "encodings"), lambda: encodings.other_readings(original(site, record.upload.id), used)
+    )
 
 
 @task

@@ -1,6 +1,5 @@
 """Tell what kind of file a tree came in, and read it."""
 
-import json
 import re
 
 from webapp.engine.tree import Tree
@@ -8,6 +7,7 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import byte_strings
 from webapp.render.nested import LEAD, QUOTED, read_as_written
+from webapp.tables.encodings import detect_encoding
 from webapp.tables.text import to_utf8
 
 LARGEST_MEGABYTES = 100
@@ -20,7 +20,7 @@ _STARTS_AS_NESTED = re.compile(rf"\{{\s*(?:[bu]?(?:{QUOTED})|[‘“].*?[’”]
 
 def is_tree(content: bytes) -> bool:
     """Whether a file starts as a tree does, and so is no table."""
-    start = content[:4096].decode(json.detect_encoding(content), "replace")
+    start = content[:4096].decode(detect_encoding(content[:4096]) or "ascii", "replace")
     lead = LEAD.match(start)
     nested = lead and _STARTS_AS_NESTED.match(start, lead.end())
     return bool(_PICKLE.match(content) or nested or (_STARTS_AS_SAVED.match(start) and '"rows"' in start))

@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from webapp.errors import Refusal
 from webapp.i18n import _
+from webapp.notes import note
 from webapp.tables.columns import read_columns
 from webapp.tables.edges import drop_empty_columns
 from webapp.tables.forms import read_grid
-from webapp.tables.grid import Grid, check_columns
+from webapp.tables.grid import Grid, Record, check_columns
 from webapp.tables.header import name_columns
 from webapp.tables.options import Limits, Reading
-from webapp.tables.spelling import excerpt
+from webapp.tables.spelling import excerpt, key
 from webapp.tables.table import Table
 
 CUTTING = 0.4  # the share of the work that is done once the file is cut into cells
@@ -31,10 +32,25 @@ def read_table(
     report(CUTTING)
     names, renamed = name_columns(grid.titles, reading.names)
     grid.notes += renamed
+    if 2 * _count_replaced(grid.titles, reading.names) > len(names):
+        grid.notes.append(header_replaced(Record(0, grid.titles).text))
     rows = grid.rows
     columns = read_columns(grid, names, reading, lambda share: report(CUTTING + (1 - CUTTING) * share))
     decided = reading.model_copy(update={"merge": reading.merge or "words"} | grid.decided)
     return Table(rows, tuple(columns), decided, tuple(grid.notes), grid.sheets)
+
+
+@note
+def header_replaced(text: str) -> str:
+    return _(
+        "The first row, “{text}”, was taken as the header, and your names have replaced it. "
+        "If it is a row of data, say so."
+    ).format(text=text)
+
+
+def _count_replaced(titles: list[str], names: list[str] | None) -> int:
+    pairs = zip(titles, names or (), strict=False)
+    return sum(bool(title and name and key(title) != key(name)) for title, name in pairs)
 
 
 def _one_column(grid: Grid) -> Refusal:

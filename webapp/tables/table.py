@@ -38,3 +38,9 @@ class Table:
     decided: Reading  # the options that were given, with what the reader decided filled in
     notes: tuple[Note, ...] = ()
     sheets: tuple[str, ...] = ()  # all the sheets of a workbook
+    edited: bool = False  # its cells were typed over those of another table, so it has no file
+
+    @property
+    def left_out(self) -> list[Note]:
+        """The notes that tell of lines which could have been rows."""
+        return [note for note in self.notes if note.code.endswith(("-skipped", "-repeated", "-replaced"))]

@@ -18,7 +18,7 @@ from webapp.web import growing as _growing  # noqa: F401  it has no page, but en
 from webapp.web.reach import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
-PAGES = ("front", "tables", "table_actions", "trees", "tree_files", "groups", "sharing", "jobs")
+PAGES = ("front", "tables", "table_actions", "editing", "trees", "tree_files", "groups", "sharing", "jobs")
 OUT_AND_IN = ("importing", "embedding")
 LAB = ("evaluations", "pruning", "worked", "steps", "choosing", "comparing", "asking", "regions")
 

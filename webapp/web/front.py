@@ -7,11 +7,13 @@ from sqlalchemy import text
 from webapp.actions import examples, tables
 from webapp.errors import NoRoom, Refusal
 from webapp.i18n import _
+from webapp.render.opening import is_tree
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web import endings, reading_form
 from webapp.web.context import browser, known_browser, site
 from webapp.web.forms import sent_file
+from webapp.web.importing import open_sent
 from webapp.web.tables import unread_page
 
 blueprint = Blueprint("front", __name__)
@@ -31,31 +33,32 @@ def page(error: str | None = None) -> str:
 
 @blueprint.post("/")
 def upload() -> ResponseReturnValue:
-    if file := sent_file():
-        return _read(tables.receive(site(), *file, browser()))
-    if not (pasted := request.form.get("text", "")).strip():
+    name, content = sent_file() or (None, request.form.get("text", "").encode())
+    if name is None and not content.strip():
         return page(_("Choose a file, or paste some cells, first.")), 400
-    return _read(tables.receive(site(), request.form.get("name") or None, pasted.encode(), browser()))
+    if is_tree(content):
+        return open_sent(name, content)
+    return _read(tables.receive(site(), name, content, browser()))
 
 
 @blueprint.post("/u/<upload_id>")
 def retry(upload_id: str) -> ResponseReturnValue:
-    """Read a file that was refused, with other options."""
+    """Read what was refused again, with other options or as corrected text."""
     found = tables.find_upload(site(), upload_id)
     if not tables.owns(found, browser()):
         raise tables.no_table()
+    if (text := request.form.get("text", "").encode()) and text != tables.original(site(), found.id):
+        found = tables.receive(site(), None, text, browser())
     return _read(found)
 
 
 def _read(found: Upload) -> ResponseReturnValue:
     try:
-        job = tables.read(
-            site(), found, reading_form.read(request.form), like=request.form.get("like") or None
-        )
+        job = tables.read(site(), found, reading_form.read(request.form))
     except NoRoom:
         raise
     except Refusal as refusal:
-        return unread_page(found, request.form, refusal, request.form.get("text"))
+        return unread_page(found, request.form, refusal)
     return endings.follow(job)
 
 

@@ -16,17 +16,26 @@ blueprint = Blueprint("importing", __name__)
 
 
 @blueprint.get("/open")
-def page(error: str | None = None) -> str:
-    return render_template("open.html", error=error, typed=request.form.get("tree", ""))
+def page(error: str | None = None, typed: str = "") -> str:
+    return render_template("open.html", error=error, typed=typed)
 
 
 @blueprint.post("/open")
 def send() -> ResponseReturnValue:
-    name, content = sent_file() or (None, request.form.get("tree", "").encode())
+    typed = request.form.get("tree", "")
+    if "language" in request.form:
+        return page(typed=typed)
+    return open_sent(*sent_file() or (None, typed.encode()))
+
+
+def open_sent(name: str | None, content: bytes) -> ResponseReturnValue:
+    """Pasted text has no name."""
     try:
         return endings.follow(importing.start(site(), name, content, browser()))
     except Refusal as refusal:
-        return page(refusal.message), refusal.form_status
+        return page(
+            refusal.message, request.form.get("tree") or request.form.get("text", "")
+        ), refusal.form_status
 
 
 @blueprint.route("/t/<tree_id>/delete", methods=["GET", "POST"])

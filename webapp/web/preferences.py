@@ -3,7 +3,7 @@
 from typing import Any, get_args
 from urllib.parse import quote, urlencode
 
-from flask import Flask, redirect, request
+from flask import Flask, Response, after_this_request, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from webapp.figures import DECIMALS, Style, Unit, style
@@ -22,9 +22,15 @@ def departures() -> dict[str, Any]:
 
 
 def switch_to(code: str) -> str:
-    """The address of this page in another language. A page that a form gave has none, so the front page's."""
-    here = f"{request.script_root}{request.path}" if request.method == "GET" else f"{request.script_root}/"
-    return f"{quote(here)}?{urlencode(request.args.to_dict() | {'language': code})}"
+    """The address of this page in another language. If only a form can give it, the front page's."""
+    routes = current_app.create_url_adapter(request)
+    path = request.path if request.method == "GET" or (routes and routes.test(method="GET")) else "/"
+    return f"{quote(request.script_root + path)}?{urlencode(request.args.to_dict() | {'language': code})}"
+
+
+def _remember_language(response: Response) -> Response:
+    response.set_cookie(COOKIE, language.get(), COOKIE_SECONDS, samesite="Lax")
+    return response
 
 
 def install(app: Flask) -> None:
@@ -46,12 +52,17 @@ def install(app: Flask) -> None:
             next((code for code in [request.cookies.get(COOKIE, ""), *accepted] if code in LANGUAGES), "en")
         )
         local_encoding.set(windows_encoding(request.accept_languages.best or ""))
-        if request.args.get("language") not in LANGUAGES or request.url_rule is None:
+        # On a page that is mostly a form, the language's button sends it, so that nothing typed is lost.
+        sent = request.method == "POST" and request.blueprint != "api"
+        asked = (request.form if sent else request.args).get("language", "")
+        if asked not in LANGUAGES or request.url_rule is None:
+            return None
+        language.set(asked)
+        after_this_request(_remember_language)
+        if sent:
             return None
         rest = urlencode({name: value for name, value in request.args.items() if name != "language"})
-        response = redirect(request.base_url + (f"?{rest}" if rest else ""))
-        response.set_cookie(COOKIE, request.args["language"], COOKIE_SECONDS, samesite="Lax")
-        return response
+        return redirect(request.base_url + (f"?{rest}" if rest else ""))
 
     @app.teardown_request
     def forget(_error: BaseException | None) -> None:

@@ -6,27 +6,56 @@ from typing import Any
 from webapp.actions.fields import fields, parse
 from webapp.storage.tables import TableRecord
 from webapp.tables.options import Reading
+from webapp.tables.spelling import tidy
 from webapp.tables.table import Table
 from webapp.web.forms import from_form, to_form
 
 OPTIONS = fields(Reading)
-CUTTING = ("encoding", "separator", "quotes", "sheet")  # with another of these, the columns are other ones
+# The decisions that say which cells make the table. Each stays as it was shown when another is changed...
+LAYOUT = ("encoding", "separator", "quotes", "skip", "header", "header_rows", "footer", "totals")
+# ...unless both are about the same rows.
+FOLLOWS = {"header": "header_rows", "header_rows": "header", "totals": "footer"}
 
 
 def read(form: Mapping[str, str]) -> Reading:
-    return parse(Reading, from_form(OPTIONS.values(), form), titled=True)
+    """A button that shows how the text reads in an encoding outranks the field."""
+    chosen = {"encoding": form["read_as"]} if "read_as" in form else {}
+    return parse(Reading, from_form(OPTIONS.values(), form) | chosen, titled=True)
 
 
 def read_again(form: Mapping[str, str], record: TableRecord, table: Table) -> Reading:
-    """On a table's page each column's name has a field of its own."""
-    reading, before = read(form), Reading(**record.reading)
-    names = [
-        " ".join(form.get(f"name{at}", "").split()) or column.name for at, column in enumerate(table.columns)
+    """What the form of a table's page asks for. It equals the table's own reading if nothing was changed."""
+    before, shown = Reading(**record.reading).model_dump(), table.decided.model_dump()
+    asked = read({**fill(before), **form}).model_dump() | {"names": _names(form, table, before["names"])}
+    if asked["header"] in (None, shown["header"]):  # a tick box, which has no "automatic"
+        asked["header"] = before["header"]
+    changed = {name for name in asked if asked[name] != before[name]}
+    if "sheet" in changed and asked["sheet"] != shown["sheet"]:
+        # Another sheet is another table, of which nothing is known yet.
+        asked |= {name: None for name in LAYOUT if name not in changed} | {"names": None}
+    elif changed:
+        for name in set(LAYOUT) - changed:
+            asked[name] = None if FOLLOWS.get(name) in changed else shown[name]
+    return Reading(**asked)
+
+
+def typed_names(form: Mapping[str, str], table: Table) -> list[str]:
+    """For each column the name in its field if that was changed, and else a blank."""
+    typed = (tidy(form.get(f"name{at}", "")) for at in range(len(table.columns)))
+    return [
+        "" if column.named and name == column.name else name
+        for name, column in zip(typed, table.columns, strict=True)
     ]
-    renamed = names != [column.name for column in table.columns]
-    same_columns = all(getattr(reading, name) == getattr(before, name) for name in CUTTING)
-    given = names if renamed else before.names
-    return reading.model_copy(update={"names": given if same_columns else None})
+
+
+def _names(form: Mapping[str, str], table: Table, before: list[str] | None) -> list[str] | None:
+    """Only the user's own names. A blank, as from a field that was cleared, stands for the file's."""
+    earlier = before or [""] * len(table.columns)
+    names = [
+        typed or (earlier[at] if form.get(f"name{at}", "untouched").strip() else "")
+        for at, typed in enumerate(typed_names(form, table))
+    ]
+    return names if any(names) else None
 
 
 def fill(given: Mapping[str, Any]) -> dict[str, str]:

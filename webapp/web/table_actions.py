@@ -6,20 +6,20 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import tables, trees
+from webapp.actions import copies, tables, trees
 from webapp.errors import Refusal
-from webapp.i18n import N_, _
+from webapp.i18n import N_
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.tables.options import Reading
-from webapp.tables.writer import to_tsv
 from webapp.web import endings, reading_form, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
-from webapp.web.kept import kept
-from webapp.web.tables import editable, table_page, unread_page, usual_roles
+from webapp.web.tables import table_page, unread_page, usual_roles
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
+STAYING = ("stay", "read_as", "language")  # the buttons that lead back to the table's page
+LONGEST_QUERY = 7_000  # proxies refuse a longer address
 
 
 @blueprint.post("")
@@ -30,21 +30,15 @@ def send(table_id: str) -> ResponseReturnValue:
     try:
         if file := sent_file("validation_file"):
             form["validation"] = tables.read_now(site(), *file, browser(), "validation")
-        reading = reading_form.read_again(form, record, tables.load(site(), record))
-        if reading != Reading(**record.reading):
+        table = tables.load(site(), record)
+        if table.edited:
+            names = reading_form.typed_names(form, table)
+            record = copies.rename(site(), record, names, browser()) if any(names) else record
+        elif (reading := reading_form.read_again(form, record, table)) != Reading(**record.reading):
             return endings.follow(tables.read_again(site(), record, reading, browser(), form=form))
     except Refusal as refusal:
         return table_page(record, recipe=form, reading=form, refusal=refusal)
-    return go_on(record, form)
-
-
-@blueprint.get("/edit")
-@kept
-def edit(table_id: str) -> str:
-    record = tables.find(site(), table_id)
-    if not editable(record):
-        raise Refusal(_("This table is too large to edit here. Download it, and edit it in a spreadsheet."))
-    return render_template("edit.html", record=record, typed=to_tsv(tables.load(site(), record)))
+    return _go_on(record, form)
 
 
 @blueprint.get("/table.<any(csv, xlsx):format_name>")
@@ -62,37 +56,38 @@ def delete(table_id: str) -> ResponseReturnValue:
     return redirect(url_for("front.page"), 303)
 
 
-LONGEST_CARRIED = 600  # fields of a form that an address carries to the next page
-
-
-def go_on(table: TableRecord, form: Mapping[str, str]) -> ResponseReturnValue:
+def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> ResponseReturnValue:
     """With the form of a table's page, once the table is read as the form says."""
-    kept = {
+    recipe = {
         name: text
         for name, text in form.items()
-        if name not in reading_form.OPTIONS and not name.startswith(("name", "stay"))
+        if text and name not in (*reading_form.OPTIONS, *STAYING) and not name.startswith("name")
     }
-    if "stay" in form:
-        carried = {name: text for name, text in kept.items() if text} if len(kept) <= LONGEST_CARRIED else {}
-        return redirect(f"{url_for('tables.page', table_id=table.id)}?{urlencode(carried)}", 303)
-    try:
-        names = [column.name for column in tables.load(site(), table).columns]
-        return endings.follow(trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form)))
-    except Refusal as refusal:
-        return table_page(table, recipe=kept, refusal=refusal)
+    if not check and form.keys().isdisjoint(STAYING):
+        try:
+            names = [column.name for column in tables.load(site(), table).columns]
+            return endings.follow(
+                trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form))
+            )
+        except Refusal as refusal:
+            return table_page(table, recipe=recipe, refusal=refusal)
+    check = form.keys().isdisjoint(STAYING)
+    if len(query := urlencode(recipe | {"check": int(check)})) > LONGEST_QUERY:
+        return table_page(table, recipe=recipe, check=check)
+    return redirect(f"{url_for('tables.page', table_id=table.id)}?{query}", 303)
 
 
 def _read(job: Job, _content: bytes) -> ResponseReturnValue:
-    table = tables.find(site(), job.result["table"])
-    if "form" in job.args and table.width == tables.find(site(), job.args["table"]).width:
-        return go_on(table, job.args["form"])
-    if not job.args.get("like"):
-        return redirect(url_for("tables.page", table_id=table.id), 303)
-    try:  # an edited copy goes straight to its tree, with the recipe of the tree that it is like
-        recipe = trees.recipe_for(site(), trees.find(site(), job.args["like"]), browser())
-        return endings.follow(trees.grow(site(), table, recipe, was=job.args["like"]))
-    except Refusal as refusal:
-        return table_page(table, refusal=refusal)
+    """A table that was read again is shown first, if it has other columns or leaves out other lines."""
+    record = tables.find(site(), job.result["table"])
+    if (form := job.args.get("form")) is None:
+        return redirect(url_for("tables.page", table_id=record.id), 303)
+    new, old = tables.load(site(), record), tables.load(site(), tables.find(site(), job.args["table"]))
+    if len(new.columns) == len(old.columns) and new.decided.sheet == old.decided.sheet:
+        return _go_on(record, form, check=any(note not in old.left_out for note in new.left_out))
+    unbound = {name: text for name, text in form.items() if name in (*recipe_form.OPTIONS, *STAYING)}
+    unbound.pop("splits", None)
+    return _go_on(record, recipe_form.fill(new, usual_roles(record), {}) | unbound, check=True)
 
 
 def _unread(job: Job, refusal: Refusal) -> ResponseReturnValue:

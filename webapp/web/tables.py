@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe
+from webapp.actions.copies import editable
 from webapp.actions.examples import examples
 from webapp.actions.growing import MOST_TARGETS
 from webapp.actions.rows import table_rows
@@ -16,6 +17,7 @@ from webapp.errors import Refusal
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.tables.counts import looks_counted
+from webapp.tables.encodings import other_readings
 from webapp.tables.roles import Role, roles
 from webapp.tables.summary import summary
 from webapp.web import reading_form, recipe_form
@@ -25,7 +27,6 @@ from webapp.web.kept import kept
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
-MOST_CELLS_TO_EDIT = 20_000
 MOST_BYTES_TO_EDIT = 2_000_000
 
 
@@ -33,15 +34,30 @@ def usual_roles(record: TableRecord) -> list[Role]:
     return site().remember((record.id, "roles"), lambda: roles(tables.load(site(), record), Recipe()))
 
 
-def editable(record: TableRecord) -> bool:
-    return record.rows * record.width <= MOST_CELLS_TO_EDIT
-
-
 def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
-    """By id, the names of this browser's other tables and of one whose link it has sent."""
+    """By id, the names of this browser's other tables and of one whose link it has sent.
+
+    Of a file that was sent or read several times, only the latest is listed.
+    """
+
+    def file_of(table: TableRecord) -> object:
+        return table.upload.name or table.upload.id, table.rows, table.reading.get("sheet")
+
     held = [pair[0] for pair in held_tables(site().database, browser() or "")]
-    offered = [t for t in (tables.look_up(site(), also or ""), *held) if t and t.id != record.id]
-    return {table.id: f"{table_name(table.upload)} ({table.rows:,})" for table in offered}
+    latest: dict[object, TableRecord] = {}
+    for table in filter(None, (tables.look_up(site(), also or ""), *held)):
+        if table.id != record.id and (table.id == also or not _same_rows(table, record)):
+            latest.setdefault(file_of(table), table)
+    return {table.id: _label(table) for table in latest.values()}
+
+
+def _same_rows(one: TableRecord, other: TableRecord) -> bool:
+    return one.upload.id == other.upload.id and one.reading.get("sheet") == other.reading.get("sheet")
+
+
+def _label(table: TableRecord) -> str:
+    name = " · ".join(filter(None, [table_name(table.upload), table.reading.get("sheet")]))
+    return f"{name} ({table.rows:,})"
 
 
 @blueprint.get("/<table_id>")
@@ -66,8 +82,12 @@ def table_page(
     recipe: Mapping[str, str] | None = None,
     reading: Mapping[str, str] | None = None,
     refusal: Refusal | None = None,
+    check: bool = False,
 ) -> ResponseReturnValue:
-    """`recipe` and `reading` are forms as they were sent; `given` is a recipe's fields."""
+    """`recipe` and `reading` are forms as they were sent; `given` is a recipe's fields.
+
+    With `check`, the page stands in place of the tree that was asked for, since the table has changed.
+    """
     table, usual = tables.load(site(), record), usual_roles(record)
     recipe = recipe or recipe_form.fill(table, usual, given or {})
     return render_template(
@@ -75,6 +95,8 @@ def table_page(
         record=record,
         table=table,
         summary=summary(table.decided, table.notes),
+        previews=tables.other_readings(site(), record),
+        check=check or request.args.get("check") == "1",
         example=examples().get(record.upload.example or ""),
         facts=describe(site(), record),
         usual=usual,
@@ -93,16 +115,18 @@ def table_page(
     ), status_of(refusal)
 
 
-def unread_page(
-    upload: Upload, reading: Mapping[str, str], refusal: Refusal, typed: str | None = None
-) -> ResponseReturnValue:
-    if not typed and not upload.name:
-        typed = tables.original(site(), upload.id).decode(errors="replace")
+def unread_page(upload: Upload, reading: Mapping[str, str], refusal: Refusal) -> ResponseReturnValue:
+    """Pasted text can be corrected here. A file stays as it is, but may read better in another encoding."""
+    about_encoding = refusal.field == "encoding"
+    content = tables.original(site(), upload.id) if about_encoding or not upload.name else b""
     return render_template(
         "unread.html",
         upload=upload,
         refusal=refusal,
-        typed=typed if len(typed or "") <= MOST_BYTES_TO_EDIT else "",
+        typed=content.decode(errors="replace")
+        if not upload.name and len(content) <= MOST_BYTES_TO_EDIT
+        else "",
+        previews=other_readings(content, None) if about_encoding else [],
         reading=reading,
         reading_options=reading_form.OPTIONS,
     ), refusal.form_status

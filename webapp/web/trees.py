@@ -7,6 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import batches, trees
+from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
 from webapp.errors import Refusal
 from webapp.i18n import N_, _
@@ -22,7 +23,6 @@ from webapp.web.forms import sent_file
 from webapp.web.jobs import made_file
 from webapp.web.kept import kept
 from webapp.web.seen import drawn, seen
-from webapp.web.tables import editable
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")

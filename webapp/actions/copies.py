@@ -1,0 +1,69 @@
+"""Edit a copy of a table. The copy is stored as typed columns, and has no file that could be read again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from webapp.actions import tables, trees
+from webapp.actions.fields import parse
+from webapp.actions.site import Site
+from webapp.engine.recipe import Recipe
+from webapp.errors import Refusal
+from webapp.i18n import _
+from webapp.ids import derived_id
+from webapp.storage import tables as stored
+from webapp.storage.tables import TableRecord, Upload
+from webapp.storage.trees import TreeRecord
+from webapp.tables import editing
+from webapp.tables.options import Reading
+from webapp.tables.roles import roles
+from webapp.tables.table import Table
+
+MOST_CELLS = 20_000
+
+
+def editable(record: TableRecord) -> bool:
+    return record.rows * record.width <= MOST_CELLS
+
+
+def check_size(rows: int, width: int) -> None:
+    if rows * width > MOST_CELLS:
+        message = _(
+            "A table of over {limit:,} cells is too large to edit here. "
+            "Download it, and edit it in a spreadsheet."
+        )
+        raise Refusal(message.format(limit=MOST_CELLS))
+
+
+def save(
+    site: Site, record: TableRecord, rows: Sequence[editing.Row], name: str, browser: str | None
+) -> TableRecord:
+    copy = editing.edited(tables.load(site, record), rows, site.settings)
+    return _add(site, tables.receive(site, name, b"", browser), Reading(), copy, browser)
+
+
+def rename(site: Site, record: TableRecord, names: list[str], browser: str | None) -> TableRecord:
+    """Like a file that is read again, the result is deleted with the copy that it came from."""
+    copy = editing.renamed(tables.load(site, record), names)
+    reading = Reading(names=[column.name if column.named else "" for column in copy.columns])
+    return _add(site, record.upload, reading, copy, browser)
+
+
+def _add(site: Site, upload: Upload, reading: Reading, table: Table, browser: str | None) -> TableRecord:
+    table_id = derived_id("table", upload.id, reading.model_dump(exclude_defaults=True))
+    stored.add_table(site.database, table_id, upload.id, reading, table)
+    return tables.find(site, table_id, browser)
+
+
+def recipe_like(site: Site, copy: TableRecord, tree: TreeRecord, browser: str | None) -> dict[str, Any]:
+    """The tree's recipe, with the same features even if the edit changed what looks like an identifier."""
+    given, table = trees.recipe_for(site, tree, browser), tables.load(site, copy)
+    model, recipe = trees.load(site, tree).model, parse(Recipe, given)
+    names = tuple(column.name for column in table.columns)
+    if names != model.columns or recipe.weight or recipe.class_counts:
+        return given
+    for name, role in zip(names, roles(table, recipe), strict=True):
+        if role.use == "feature" and name not in model.positions:
+            given["ignore"] = [*given.get("ignore", ()), name]
+        elif role.use == "identifier" and name in model.positions:
+            given["keep"] = [*given.get("keep", ()), name]
+    return given
