@@ -120,12 +120,12 @@ def test_another_sheet_starts_with_its_own_target_and_ticks(page):
     upload(page, content.getvalue(), "book.xlsx")
     page.get_by_label("Predict a").check()
     page.get_by_label("Use b").uncheck()
-    page.get_by_label("CART").check()
+    page.get_by_label("J48").check()
     unfold(page, "Read the file another way")
     page.get_by_label("Sheet").select_option("Two")
     press(page, "Grow the tree")
     expect(page.get_by_role("status")).to_contain_text("The file was read again")
-    for label in ("Predict r", "Use q", "CART"):
+    for label in ("Predict r", "Use q", "J48"):
         expect(page.get_by_label(label)).to_be_checked()
 
 
@@ -189,3 +189,17 @@ def test_a_tree_opens_from_the_front_page(page):
     page.fill("#tree", FISH)
     press(page, "Open the tree")
     expect(page.locator(".figures")).to_contain_text("3 leaves")
+
+
+def test_the_address_after_an_edit_does_not_open_the_tree_from_before_it(new_page):
+    upload(page := new_page(), tsv("patient|sick / secret|yes / other|no / other|no"))
+    grow(page)
+    before = page.url.rpartition("/")[2]
+    follow(page, "Edit a copy")
+    page.locator("input[value=secret]").fill("hidden")
+    grow(page)
+    page.reload()
+    expect(page.get_by_role("link", name="Compare the two")).to_be_visible()
+    (stranger := new_page()).goto(page.url)
+    expect(stranger.locator(".winner")).to_be_visible()
+    assert before not in page.url + stranger.content()

@@ -64,9 +64,7 @@ def test_a_choice_that_pruning_removes_is_told_and_can_be_undone(page):
     grow(page)
     page.goto(page.url + "?node=1")
     split_on(page, "Wind")
-    expect(page.locator(".notice")).to_contain_text(
-        "overruled a choice by hand, at or below Outlook = Sunny"
-    )
+    expect(page.locator(".notice")).to_contain_text("overruled a choice by hand, at or below Outlook = Sunny")
     follow(page, "See why")
     expect(page.locator(".decisions tr", has_text="#1 Wind")).to_contain_text("make a leaf")
     page.go_back()

@@ -9,6 +9,7 @@ from werkzeug.test import encode_multipart
 
 from tests.support import tsv
 from webapp.actions.worker import open_site
+from webapp.ids import derived_id, masked
 from webapp.settings import Settings
 from webapp.web import create_app
 
@@ -32,6 +33,13 @@ class Client(FlaskClient):
         """The table's JSON, and the tree's id."""
         table = self.settle(self.upload(source)).json
         return table, self.settle(self.post("/api/trees", json={"table": table["id"], **recipe})).json["id"]
+
+    def after(self, tree, before):
+        """The address that this browser is given for a tree that it made from another."""
+        self.get("/")
+        with self.session_transaction() as session:
+            browser = derived_id("browser", session["csrf_token"])
+        return f"/t/{tree}?was={masked(before, browser, tree)}"
 
     def send(self, path, **fields):
         """Send a form as a browser would, with its token."""

@@ -41,7 +41,7 @@ def notices(page):
     ],
 )
 def test_the_banner_names_the_difference(client, grow, before, now, words):
-    assert notices(client.get(f"/t/{grow(splits=now)}?was={grow(splits=before)}"))[0].startswith(words)
+    assert notices(client.get(client.after(grow(splits=now), grow(splits=before))))[0].startswith(words)
 
 
 @pytest.mark.parametrize(
@@ -56,11 +56,11 @@ def test_the_banner_names_the_difference(client, grow, before, now, words):
     ],
 )
 def test_no_banner_stands_between_trees_that_no_step_joins(client, grow, before, now):
-    assert notices(client.get(f"/t/{grow(**now)}?was={grow(**before)}")) == []
+    assert notices(client.get(client.after(grow(**now), grow(**before)))) == []
 
 
 def test_the_banner_of_an_edit_gives_the_old_figures(client, grow):
-    page = client.get(f"/t/{grow('a|y / p|u / q|v / r|v')}?was={grow('a|y / p|u / q|v')}")
+    page = client.get(client.after(grow("a|y / p|u / q|v / r|v"), grow("a|y / p|u / q|v")))
     assert notices(page) == ["Before your edit: Entropy 1.000 bits at the root, and 2 leaves."]
 
 

@@ -28,7 +28,7 @@ def test_every_page_works_or_says_that_there_is_no_table(client, form):
     tree = imported(client, client.get(f"/t/{grown}.{form}").text).json["id"]
     paths = [f"/t/{tree}{view}" for view in WORKING]
     paths += [f"/t/{tree}/compare/{grown}", f"/t/{grown}/compare/{tree}", f"/g/{tree}.{grown}"]
-    paths += [f"/t/{grown}?was={tree}", f"/t/{tree}?was={grown}", f"/d/{table['id']}?like={tree}"]
+    paths += [client.after(grown, tree), client.after(tree, grown), f"/d/{table['id']}?like={tree}"]
     assert [path for path in paths if client.get(path).status_code != 200] == []
     assert "part the rows in the same way" in client.get(f"/t/{tree}/compare/{grown}").text
     for path in [*(f"/t/{tree}{view}" for view in NEEDING_ROWS), f"/api/trees/{tree}/nodes/0"]:

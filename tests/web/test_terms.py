@@ -68,3 +68,11 @@ def test_a_name_in_another_case_gives_the_same_tree(client, site):
     assert trees.find(site, tree).recipe == {"target": "colour", "ignore": ["price"]}
     exact = {"table": table["id"], "target": "colour", "ignore": ["price"]}
     assert client.post("/api/trees", json=exact).json["id"] == tree
+
+
+def test_the_tables_page_refuses_in_its_own_words_in_either_language(client):
+    page = f"/d/{client.upload(TABLE).json['id']}"
+    form = {"target": "1", "use0": "on", "preset": "c45"}
+    assert "“C4.5” is for classes" in client.send(page, **form).text
+    client.get("/?language=zh")
+    assert "“C4.5” 用于分类" in client.send(page, **form).text

@@ -116,9 +116,11 @@ def _numbers(column: NumericColumn, texts: list[str], reading: Reading, records:
 
     before = _numbers_shown(column)
     feature = Feature(column.name, None, replace(column.notation, decimal=".", grouped=False))
-    typed = encode(pa.array(["" if text in before else text for text in texts]), feature, reading, in_row)
-    numbers = [before.get(text, number) for text, number in zip(texts, typed.tolist(), strict=True)]
-    return replace(column, numbers=np.array(numbers))
+    numbers = np.array([before.get(text, np.nan) for text in texts])
+    for commas in (False, True):  # apart, or 36,5 in one cell would make thousands of 1.234 in another
+        typed = [text if text not in before and ("," in text) == commas else "" for text in texts]
+        numbers = np.fmax(numbers, encode(pa.array(typed), feature, reading, in_row))  # one of them is NaN
+    return replace(column, numbers=numbers)
 
 
 def _categories(column: NominalColumn, texts: list[str], reading: Reading, marks: set[str]) -> Column:

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from webapp.actions import tables, trees
 from webapp.errors import Refusal
 from webapp.i18n import N_
+from webapp.ids import masked
 from webapp.lab.choosing import follow, is_by_hand, next_open
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
@@ -33,7 +34,8 @@ def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
         tree = trees.load(site(), record)
         node = follow(tree, job.args["path"])
         node = next_open(tree, node) if is_by_hand(record.recipe) else node
-    page, was = job.args.get("page") or "trees.page", None if was == record.id else was
+    page = job.args.get("page") or "trees.page"
+    was = masked(was, browser(), record.id) if was and was != record.id else None
     return redirect(url_for(page, tree_id=record.id, node=node or None, was=was), 303)
 
 

@@ -6,6 +6,7 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, after_this_request, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
+from webapp.actions.form_words import use_form_words
 from webapp.figures import DECIMALS, Style, Unit, style
 from webapp.i18n import LANGUAGES, language
 from webapp.tables.encodings import local_encoding, windows_encoding
@@ -47,6 +48,7 @@ def install(app: Flask) -> None:
             decimals if decimals in DECIMALS and decimals else usual.decimals,
         )
         style.set(usual if request.blueprint == "api" else chosen)
+        use_form_words(request.blueprint != "api")
         accepted = (code.partition("-")[0].lower() for code, quality in request.accept_languages if quality)
         language.set(
             next((code for code in [request.cookies.get(COOKIE, ""), *accepted] if code in LANGUAGES), "en")
@@ -67,6 +69,7 @@ def install(app: Flask) -> None:
     @app.teardown_request
     def forget(_error: BaseException | None) -> None:
         style.set(Style())
+        use_form_words(False)
         language.set("en")
         local_encoding.set(None)
 

@@ -17,8 +17,8 @@ from webapp.render.outline import View
 from webapp.tables.spelling import Lookup
 
 ROW = "row."  # starts the name of each value of the row to classify
-# Besides the row, a link carries these parameters and no other. `was` is the key to another tree, which may
-# hold what its owner has since removed, so it never goes into a link that is meant for someone else.
+# Besides the row, a link carries these parameters and no other. The private ones never go into a link that is
+# meant for someone else.
 SHARED = ("node", "start", "open", "fold", "depth", "numbers", "show", "at", "unit", "decimals")
 PRIVATE = ("was", "options")
 NODE_LISTS = ("open", "fold")

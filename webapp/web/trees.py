@@ -11,13 +11,14 @@ from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
 from webapp.errors import Refusal
 from webapp.i18n import N_, _
+from webapp.ids import masked
 from webapp.lab.choosing import is_by_hand
 from webapp.render import document
 from webapp.render.formats import FORMATS
 from webapp.render.outline import PAGE_BUDGET
 from webapp.storage.jobs import Job, find_job
 from webapp.web import endings, reading_form
-from webapp.web.context import site, whole_number
+from webapp.web.context import browser, site, whole_number
 from webapp.web.errors import status_of
 from webapp.web.forms import sent_file
 from webapp.web.jobs import made_file
@@ -36,7 +37,8 @@ PRINTED_CELLS = 20_000_000
 def page(
     tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
 ) -> ResponseReturnValue:
-    """`was` is the tree from before an edit of the table or a choice by hand.
+    """`was` is the tree from before an edit of the table or a choice by hand. It is masked for this
+    browser, since people share the address that they see, and the edit may have removed something private.
 
     `job` is the job of a file of rows that failed or was cancelled.
     """
@@ -47,7 +49,8 @@ def page(
     node = address.node("node", node or address.node("start"))
     answer, lit, row_refusal = address.answer()
     show, view = address.query.get("show"), address.view(address.node("start"), PAGE_BUDGET, lit, node)
-    was = trees.look_up(site(), request.args["was"]) if "was" in request.args else None
+    before = request.args.get("was")
+    was = trees.look_up(site(), masked(before, browser(), tree_id)) if before else None
     imported = found.record.imported
     was = None if imported or (was and was.imported) else was
     return render_template(
