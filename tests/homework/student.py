@@ -22,7 +22,15 @@ RECIPES = {
     "gini": {"criterion": "gini"},
     "cart": {"preset": "cart"},
 }
-STAGES = ("share", "log", "term", "impurity", "weight", "product")
+STAGES = ("share", "log", "term", "impurity", "weight", "product", "row")
+# How each usual method takes a logarithm, what it shortens, and how.
+METHODS = {
+    "calculator": (2, ("impurity",), ROUND_HALF_UP),
+    "every step": (2, STAGES, ROUND_HALF_UP),
+    "ln x / ln 2": (math.e, STAGES, ROUND_HALF_UP),
+    "log x / log 2": (10, STAGES, ROUND_HALF_UP),
+    "truncated": (2, STAGES, ROUND_DOWN),
+}
 
 
 @cache
@@ -47,6 +55,12 @@ class Pencil:
     rounding: str = ROUND_HALF_UP
     base: float = 2
     weighted: bool = True
+    log_key: float | None = None  # the base of the calculator's key, where that is not `base`
+
+    @classmethod
+    def by_method(cls, model, decimals, method):
+        log_key, stages, rounding = METHODS[method]
+        return cls(model, decimals, stages, rounding, log_key=log_key)
 
     @classmethod
     def at_random(cls, model, dice: random.Random):
@@ -58,11 +72,15 @@ class Pencil:
             return number
         return float(Decimal(f"{number:.11f}").quantize(Decimal(1).scaleb(-self.decimals), self.rounding))
 
+    def log(self, number):
+        key = self.log_key or self.base
+        return self.write(math.log(number, key), "log") / self.write(math.log(self.base, key), "log")
+
     def spread(self, sizes, gini=False):
         shares = [self.write(size / sum(sizes), "share") for size in sizes]
         if gini:
             return self.write(1 - sum(self.write(p * p, "term") for p in shares), "impurity")
-        terms = (p * self.write(-math.log(p, self.base), "log") for p in shares if p > 0)
+        terms = (p * self.write(-self.log(p), "log") for p in shares if p > 0)
         return self.write(sum(self.write(term, "term") for term in terms), "impurity")
 
     def impurity(self, rows):
@@ -105,6 +123,7 @@ class Pencil:
         return found
 
     def answer(self, rows):
+        rows = [(cells, self.write(weight, "row") or weight) for cells, weight in rows]
         scored = self.scored(rows)
         average = sum(each[1] for each in scored.values()) / len(scored)
         allowed = [n for n in scored if not self.model.recipe.average_gain or scored[n][1] >= average - 1e-9]

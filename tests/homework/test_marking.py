@@ -3,14 +3,19 @@ import random
 
 import pytest
 
-from tests.homework.student import RECIPES, TABLES, Pencil, dealer, rows_at
-from tests.support import made_from
+from tests.homework.student import METHODS, RECIPES, TABLES, Pencil, dealer, rows_at
+from tests.support import example, made_from
+from webapp.engine.grow import grow
+from webapp.engine.tree import Reason
 from webapp.errors import Refusal
+from webapp.lab.homework import nodes, sheets
 from webapp.lab.homework.answers import Answer, chosen_way, figure
+from webapp.lab.homework.arithmetic import Arithmetic
+from webapp.lab.homework.margins import margin_of, score_spans
 from webapp.lab.homework.marking import first_wrong, mark
 from webapp.lab.homework.nodes import Node, solution
-from webapp.lab.homework.rounding import Hand
-from webapp.lab.homework.setting import Setup, as_exercise
+from webapp.lab.homework.results import margin_rule
+from webapp.lab.homework.setting import Setup, as_exercise, with_depth
 from webapp.lab.homework.slips import of_score
 from webapp.lab.homework.work import Work
 
@@ -27,22 +32,61 @@ def wrong(node, decimals=3, **fields):
     return step and (step.name, step.mistake)
 
 
+def assert_marked_right(dataset, pencil):
+    """The student splits wherever the rows have two classes and the recipe allows it."""
+    todo = [Node.root(dataset)]
+    while todo:
+        node = todo.pop()
+        answer = pencil.answer(rows_at(node)) if node.may_split else Answer(leaf=node.majority[-1])
+        assert first_wrong(mark(node, answer, pencil.decimals)) is None, (pencil, node.place, answer)
+        todo += node.children(way) if (way := chosen_way(node, answer)) else []
+
+
 @pytest.mark.parametrize("recipe", RECIPES)
 @pytest.mark.parametrize("table", TABLES)
 def test_honest_work_is_never_marked_wrong(table, recipe):
-    for seed in range(4):
-        dataset, dice = dealer(table, recipe, 3).deal(str(seed)), random.Random(f"{table}{recipe}{seed}")
-        pencil, todo = Pencil.at_random(dataset.model, dice), [Node.root(dataset)]
-        while todo:
-            node = todo.pop()
-            answer = Answer(leaf=node.majority[-1]) if node.stop else pencil.answer(rows_at(node))
-            assert first_wrong(mark(node, answer, pencil.decimals)) is None, (
-                seed,
-                pencil,
-                node.place,
-                answer,
-            )
-            todo += node.children(way) if (way := chosen_way(node, answer)) else []
+    for decimals in range(2, 7):
+        dataset = dealer(table, recipe, 3).deal(str(decimals))
+        for method in METHODS:
+            assert_marked_right(dataset, Pencil.by_method(dataset.model, decimals, method))
+        dice = random.Random(f"{table}{recipe}{decimals}")
+        assert_marked_right(dataset, Pencil.at_random(dataset.model, dice))
+
+
+@pytest.mark.parametrize("recipe", ["gain", "c45", "gini"])
+def test_rounded_work_is_right_with_the_most_classes_and_values(recipe):
+    dice = random.Random(recipe)
+    rows = (f"v{dice.randrange(20)}|w{dice.randrange(9)}|c{dice.randrange(8)}" for _ in range(200))
+    dataset = as_exercise(made_from(" / ".join(["a|b|y", *rows]), **RECIPES[recipe]).dataset, 1)
+    for decimals in range(2, 7):
+        for method in sorted(METHODS.keys() - {"truncated"}):
+            assert_marked_right(dataset, Pencil.by_method(dataset.model, decimals, method))
+    assert margin_of(dataset.model, 3) < 0.015
+
+
+@pytest.mark.parametrize("decimals", range(2, 7))
+@pytest.mark.parametrize("recipe", ["gain", "ratio", "gini"])
+def test_the_stated_margin_is_the_one_that_marks(recipe, decimals):
+    root, unit = Node.root(dealer("tennis", recipe).original), 10**-decimals
+    pencil, rows = Pencil(root.model, 10), rows_at(root)
+    assert f"±{8 * unit:.{decimals}f} " in margin_rule(root.model, decimals)
+    wind = 8 / pencil.spread([8, 6]) if recipe == "ratio" else 8
+    for name, exact, units in (
+        ("entropy", pencil.impurity(rows), 8),
+        ("gain:Outlook", pencil.scored(rows)["Outlook"][0], 8),
+        ("gain:Wind", pencil.scored(rows)["Wind"][0], wind),
+    ):
+        found = []
+        for off in (-units - 0.01, -units + 0.01, units - 0.01, units + 0.01):
+            typed = f"{exact + off * unit:.10f}"
+            steps = mark(root, Answer(entropy=typed, gains={"Outlook": typed, "Wind": typed}), decimals)
+            found += [step.right for step in steps if step.name == name]
+        assert found == [False, True, True, False], name
+
+
+def test_three_rounded_terms_of_the_contact_lenses_add_up_to_a_right_entropy():
+    steps = [mark(root_of("lenses"), Answer(entropy=x), 3)[0] for x in ("1.311", "1.327", "1.341")]
+    assert [step.right for step in steps] == [False, True, False]
 
 
 def slipped(node):
@@ -66,7 +110,7 @@ def slipped(node):
 @pytest.mark.parametrize("recipe", ["gain", "ratio", "gini", "cart"])
 def test_a_slip_is_caught_and_named_wherever_it_changes_a_score(recipe, decimals):
     """The figures are typed unrounded, so only a slip that gives the very same one excuses another name."""
-    caught, leeway = set(), (15 if recipe == "ratio" else 6) * 10**-decimals
+    caught, leeway = set(), 8 * 10**-decimals
     for table in ("tennis", "lenses", "weather", "watermelon-2-alpha"):
         root = Node.root(dealer(table, recipe, 2).deal(f"{table}{decimals}"))
         for node in (node for node, way in solution(root) if way):
@@ -74,10 +118,9 @@ def test_a_slip_is_caught_and_named_wherever_it_changes_a_score(recipe, decimals
                 steps = mark(node, Answer(gains={name: str(x) for name, x in scores.items()}), decimals)
                 for name, x in scores.items():
                     at, where = list(node.model.positions).index(name), (table, node.place, code, name)
-                    ways = node.near_usual(at, leeway)
-                    if all(abs(x - way.score) > leeway for way in ways):
+                    if not any(span.holds(x) for span in score_spans(node, at, leeway)):
                         step = next(step for step in steps if step.name == f"gain:{name}")
-                        given = of_score(Hand(node, decimals), at, ways)
+                        given = of_score(Arithmetic(node, leeway), at)
                         same = {other for other, span in given if abs(span.exact - x) < 1e-7}
                         assert not step.right, where
                         assert {code, step.mistake} <= same, where
@@ -85,10 +128,37 @@ def test_a_slip_is_caught_and_named_wherever_it_changes_a_score(recipe, decimals
     assert caught >= {"lost-minus", "conditional-entropy"} | ({"natural-log"} if recipe == "gain" else set())
 
 
-@pytest.mark.parametrize("typed", ["-0.01", "0"])
-def test_a_gain_that_no_rounding_gives_is_wrong_at_two_decimals(typed):
-    steps = mark(root_of("tennis"), Answer(gains={"Temperature": typed}), 2)
-    assert not next(step for step in steps if step.name == "gain:Temperature").right
+@pytest.mark.parametrize("mode", ["practice", "test"])
+def test_either_course_is_right_where_under_a_tenth_of_a_row_is_of_another_class(mode):
+    source = "a|b|y / p|u|yes / ?|v|no / ?|u|yes" + " / q|u|no / q|v|no" * 7
+    dataset, shares = as_exercise(made_from(source).dataset, None), []
+    for splits in (False, True):
+        work = Work(dataset, Setup(mode=mode), {})
+        work.hand_in(root := work.by_path([]), Pencil(dataset.model).answer(rows_at(root)), whole=True)
+        node = work.by_path(["p"])
+        assert (node.stop, sheets.class_counts(node)) == (Reason.NEARLY_PURE, "no: 0.067, yes: 1.067")
+        worked = Answer(entropy="0.323", gains={"b": "0.323"})
+        course = {"feature": "b"} if splits else {"leaf": "yes"}
+        work.hand_in(node, worked.model_copy(update=course), whole=True)
+        assert (first_wrong(work.entry(node).marks), len(work.children(node))) == (None, 2 * splits)
+        shares.append((work.tally().points, work.tally().out_of))
+    assert shares[0] == shares[1]
+    assert sheets.worked(node, 3).verdict == "Leaf: yes · Split on b"
+    shallow = Node.root(as_exercise(made_from(source).dataset, 1))
+    assert wrong(shallow.children(shallow.best)[0], feature="b") == ("feature", "late-leaf")
+
+
+@pytest.mark.parametrize("limits", [{}, {"min_split": 5}, {"min_leaf": 3}, {"min_gain": 0.1}], ids=str)
+@pytest.mark.parametrize("recipe", ["gain", "c45", "cart"])
+@pytest.mark.parametrize("table", TABLES)
+def test_the_key_is_the_engines_tree(table, recipe, limits):
+    dataset = made_from(example(table), **RECIPES[recipe], **limits).dataset
+    tree, key = grow(dataset), list(solution(Node.root(dataset)))
+    filled = tree.weight > 0
+    assert [way.feature if way else -1 for _, way in key] == tree.feature[filled].tolist()
+    assert [node.counts.sum() for node, _ in key] == pytest.approx(tree.weight[filled])
+    reasons = [node.stop or node.table.reason for node, _ in key]
+    assert reasons == tree.reason[filled].tolist()
 
 
 def test_the_figures_of_a_leaf_are_marked_and_its_blanks_tell_nothing():
@@ -118,13 +188,20 @@ def test_gaps_left_out_of_the_split_information_are_named():
     assert found == [None, ("gain:a", "gap-branch")]
 
 
-def test_few_of_a_long_columns_cuts_are_worked_in_every_habit(monkeypatch):
-    dice, worked, prefers = random.Random(1), [], Hand.may_prefer
-    source = " / ".join(["x|y", *(f"{row}|{dice.choice('abcdefgh')}" for row in range(200))])
-    root = Node.root(as_exercise(made_from(source, criterion="gini").dataset, 1))
-    monkeypatch.setattr(Hand, "may_prefer", lambda *args: worked.append(args) or prefers(*args))
-    mark(root, Answer(entropy="1", gains={"x": "0.9"}, feature="x"), 2)
-    assert 0 < len(worked) < 20
+def test_a_students_key_is_worked_out_once(monkeypatch):
+    dataset, scored, gain_table = dealer("tennis").deal("once"), [], nodes.gain_table
+    monkeypatch.setattr(nodes, "gain_table", lambda *args: scored.append(args) or gain_table(*args))
+
+    def request():
+        work = Work(sheets.dataset_from(dataset.model, sheets.cells_of(dataset)), Setup(mode="test"), {})
+        worst = min(root.varied, key=lambda at: root.table.splits[at].score)
+        work.hand_in(work.by_path([]), Answer(feature=dataset.model.features[worst].name), whole=True)
+        work.tally()
+        return len(scored)
+
+    root = Node.root(dataset)
+    assert 0 < request() == request()
+    assert Node.root(with_depth(dataset, 0)).stop == Reason.MAX_DEPTH != root.stop
 
 
 @pytest.mark.parametrize(
@@ -137,7 +214,7 @@ def test_few_of_a_long_columns_cuts_are_worked_in_every_habit(monkeypatch):
         ({"entropy": "−0.940"}, ("entropy", "lost-minus")),
         ({"entropy": "0.459"}, ("entropy", "other-impurity")),
         ({"entropy": "0.9"}, ("entropy", "few-decimals")),
-        ({"entropy": "0.943"}, ("entropy", None)),
+        ({"entropy": "0.949"}, ("entropy", None)),
         ({"gains": BOOK | {"Wind": "0.060"}, "feature": "Wind"}, ("gain:Wind", None)),
         ({"feature": "Temperature"}, ("feature", "lowest-score")),
         ({"feature": "Humidity"}, ("feature", "not-highest")),
@@ -166,7 +243,24 @@ def test_zero_gain_allows_any_split_and_any_tied_class():
     assert [wrong(root, leaf=label) for label in ("no", "yes")] == [None, None]
 
 
-@pytest.mark.parametrize("text", ["abc", "1/0", "nan", "1e999", "0.9.4", "٣"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.940 bits",
+        "0.94bit",
+        "0,94 Bits",
+        "0.940比特",
+        "０．９４０　比特",
+        "０.９４（比特）",
+        "≈ 0.94",
+        "47/50 bit",
+    ],
+)
+def test_a_figure_may_have_its_unit(text):
+    assert figure(text, "entropy") == 0.94
+
+
+@pytest.mark.parametrize("text", ["bits", "0.652 nats", "abc", "1/0", "nan", "1e999", "0.9.4", "٣"])
 def test_what_is_no_figure_is_refused(text):
     with pytest.raises(Refusal, match="no figure"):
         figure(text, "entropy")

@@ -10,8 +10,9 @@ from webapp.engine.dataset import Dataset, Sample, gaps
 from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels import state
 from webapp.engine.kernels.compiler import quickest
-from webapp.engine.kernels.splitter import average_gain, score_node, winner
+from webapp.engine.kernels.splitter import average_gain, choose, score_node, winner
 from webapp.engine.midpoint import thresholds
+from webapp.engine.model import Model
 from webapp.engine.packing import Packed, pack, rules
 from webapp.engine.parts import Parts, parts_of
 from webapp.engine.samples import branches_taken, sample_at
@@ -51,6 +52,7 @@ class GainTable:
     splits: tuple[Split, ...]  # by feature
     best: tuple[int, ...]  # the features that share the best score
     average: float | None  # the gain that a feature must reach, if the recipe asks for one
+    reason: Reason  # BEST if these scores make the grower split, or else why they make a leaf
     made: Split | None = None  # the node's own split, where that is not its feature's best
 
 
@@ -63,17 +65,23 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     taken = branches_taken(dataset, tree, sample, node)
     filled = np.unique(taken[taken != node])
     parts = parts_of(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
-    fall, threshold, branches = parts.fall(impurity_of(tree.model)), best.threshold, best.branches
+    threshold, branches = best.threshold, best.branches
     if tree.asks(node).numeric:
         threshold = float(tree.threshold[node])
     elif len(children) == 2:
         branches = 1 - np.isin(best.values, tree.codes(children[0]))
     if threshold == best.threshold and np.array_equal(branches, best.branches):
         return table
-    score = (parts.gain_ratio or 0.0) if tree.model.recipe.criterion == "gain-ratio" else fall
+    fall, score = fall_and_score(tree.model, parts)
     return replace(
         table, made=Split(best.standing, fall, 0.0, score, threshold, 0, best.values, branches, parts)
     )
+
+
+def fall_and_score(model: Model, parts: Parts) -> tuple[float, float]:
+    """Of a split that somebody chose."""
+    fall = parts.fall(impurity_of(model))
+    return fall, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else fall
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
@@ -81,7 +89,7 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     node = parts_of(dataset, sample, np.zeros(len(sample.rows), int))
     if not len(sample.rows):
         nothing = Split(Standing.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
-        return GainTable(node, (nothing,) * len(features), (), None)
+        return GainTable(node, (nothing,) * len(features), (), None, Reason.EMPTY)
 
     packed, limits = pack(dataset, sample), rules(dataset)
     score = quickest(score_node, len(sample.rows) * len(features))
@@ -105,7 +113,10 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     average = (
         average_gain(packed.data, limits, scores) if limits.pick == state.BY_RATIO_FROM_AVERAGE else np.inf
     )
-    return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None)
+    scratch = state.new_scratch(packed.data)
+    scratch.moments[state.SPREAD] = unit
+    reason = Reason(choose(packed.data, limits, scratch, scores)[1])
+    return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None, reason)
 
 
 def branch_of(cells: Amounts, threshold: float | None, values: Ints, branches: Ints) -> Ints:

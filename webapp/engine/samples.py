@@ -21,7 +21,11 @@ def takes(tree: Tree, child: int, cells: Amounts) -> NDArray[np.bool_]:
 def narrow(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sample:
     """From the rows at a node to those at one of its children."""
     cells = dataset.take(int(tree.feature[tree.parent[child]]), sample.rows)
-    own, unknown = takes(tree, child, cells), gaps(cells)
+    return down_branch(sample, takes(tree, child, cells), gaps(cells))
+
+
+def down_branch(sample: Sample, own: NDArray[np.bool_], unknown: NDArray[np.bool_]) -> Sample:
+    """A branch's own rows, and those with a missing value, which keep the branch's share of their weight."""
     if not own.any() or not unknown.any():
         return Sample(sample.rows[own], sample.weights[own])
     share = sample.weights[own].sum() / sample.weights[~unknown].sum()

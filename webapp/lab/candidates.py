@@ -32,8 +32,13 @@ class Candidates(NamedTuple):
         return float(self.falls[self.allowed].max(initial=0))
 
 
-def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | None:
-    """None where there is nothing to choose, or too much to list."""
+def candidates(
+    dataset: Dataset, sample: Sample, feature: int, every_subset: bool = False
+) -> Candidates | None:
+    """None where there is nothing to choose, or too much to list.
+
+    `every_subset` also lists those of a few values that the grower rules out without trying them.
+    """
     cells, numeric = dataset.take(feature, sample.rows), dataset.model.features[feature].numeric
     known = ~gaps(cells)
     values, index = np.unique(cells[known], return_inverse=True)
@@ -42,7 +47,7 @@ def candidates(dataset: Dataset, sample: Sample, feature: int) -> Candidates | N
     if not numeric and (dataset.model.recipe.branching == "values" or len(values) > MOST_VALUES):
         return None
     tallies = _tallies(dataset, Sample(sample.rows[known], sample.weights[known]), index)
-    first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows])
+    first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows], every_subset)
     left, whole = np.cumsum(tallies, axis=0)[:-1] if first is None else first @ tallies, tallies.sum(axis=0)
     chunks = np.array_split(left, left.size // CHUNK + 1)
     measured = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
@@ -75,13 +80,13 @@ def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
     return weight, np.maximum(tallies[..., 2] / weight - (tallies[..., 1] / weight) ** 2, 0)
 
 
-def _subsets(dataset: Dataset, tallies: Floats, target: Amounts) -> Mask:
+def _subsets(dataset: Dataset, tallies: Floats, target: Amounts, every: bool) -> Mask:
     """Those that the grower tries or, where that would be as good, every one."""
     count, singles = len(tallies), np.eye(len(tallies), dtype=bool)[: 1 if len(tallies) == 2 else None]
     if dataset.model.recipe.branching == "one-vs-rest":
         return singles
     ordered = dataset.model.regression or len(dataset.model.classes) == 2
-    if not ordered and count <= EXHAUSTIVE_VALUES:
+    if (every or not ordered) and count <= EXHAUSTIVE_VALUES:
         found = np.arange(1, 2 ** (count - 1))[:, None] >> np.arange(count) & 1 > 0
     else:
         met = (

@@ -19,7 +19,9 @@ from webapp.tables.spelling import DASHES, Lookup, excerpt
 LONGEST = 200
 Typed = Annotated[str, Field(max_length=LONGEST)]
 _DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
-_FIGURE = re.compile(rf"([-+]?{_DECIMAL}(?:e[-+]?\d\d?)?)(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
+_NUMBER = rf"([-+]?{_DECIMAL}(?:e[-+]?\d\d?)?)(?:\s*/\s*({_DECIMAL}))?"
+_UNIT = r"(?:bits?|比特|位元?)"
+_FIGURE = re.compile(rf"[=≈]?\s*{_NUMBER}\s*(?:{_UNIT}|\({_UNIT}\))?", re.ASCII)
 _MARKS = str.maketrans({",": ".", "。": ".", "⁄": "/", "−": "-", "–": "-"})
 
 

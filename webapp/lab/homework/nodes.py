@@ -1,29 +1,30 @@
-"""A node that somebody's own choices have led to, and the ways to split it."""
+"""A node that somebody's own choices have led to. Its rows, scores and stop are the engine's."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from webapp.engine.arrays import Floats, Ints
 from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.gains import GainTable, gain_table
-from webapp.engine.impurities import impurity_of
-from webapp.engine.midpoint import thresholds
+from webapp.engine.gains import GainTable, branch_of, fall_and_score, gain_table
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
-from webapp.engine.packing import NEARLY_PURE, SLACK, TIE
+from webapp.engine.packing import SLACK
 from webapp.engine.parts import Parts, parts_of
-from webapp.engine.tree import NONE
+from webapp.engine.samples import down_branch
+from webapp.engine.stops import Stops
+from webapp.engine.tree import NONE, Reason
 from webapp.ids import derived_id
-from webapp.lab.candidates import candidates
 from webapp.render import labels
 
-FEW_VALUES = 6
+REMEMBERED_BYTES = 64_000_000
 
 
 class Branch(NamedTuple):
@@ -50,18 +51,41 @@ class Way:
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class Source:
+    """What the nodes of one table share."""
+
     dataset: Dataset
+
+    @cached_property
+    def digest(self) -> bytes:
+        """The same for the same rows and recipe, however often they are read from the database."""
+        cells = np.array([*self.dataset.columns, self.dataset.target], float)
+        return hashlib.sha256(repr(self.dataset.model).encode() + cells.tobytes()).digest()
+
+    @cached_property
+    def stops(self) -> Stops:
+        return Stops(self.dataset)
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """Nodes are remembered between requests, so what is worked out at one is worked out once."""
+
+    source: Source
     sample: Sample
     path: tuple[Branch, ...] = ()
 
     @classmethod
     def root(cls, dataset: Dataset) -> "Node":
-        return cls(dataset, dataset.everything())
+        return _remembered(cls(Source(dataset), dataset.everything()))
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.source.dataset
 
     @property
     def model(self) -> Model:
-        return self.dataset.model
+        return self.source.dataset.model
 
     @cached_property
     def key(self) -> str:
@@ -103,19 +127,30 @@ class Node:
         return self.model.recipe.max_depth is not None and len(self.path) >= self.model.recipe.max_depth
 
     @cached_property
-    def stop(self) -> str | None:
-        """Why it is a leaf whatever the scores are."""
-        if self.counts.sum() - self.counts.max() < NEARLY_PURE - SLACK:
-            return "pure"
-        if self.at_depth_limit or self.counts.sum() < (self.model.recipe.min_split or 0) - SLACK:
-            return "limit"
-        return None if self.table.best else "no-candidate"
+    def stop(self) -> Reason | None:
+        """Why the grower makes it a leaf whatever the scores are."""
+        return self._stop(split_nearly_pure=False)
 
     @cached_property
+    def may_split(self) -> bool:
+        """The grower takes under a tenth of a row of other classes for none. A student need not."""
+        return self._stop(split_nearly_pure=True) is None
+
+    def _stop(self, split_nearly_pure: bool) -> Reason | None:
+        reason = self.source.stops.reason(self.counts, len(self.path), split_nearly_pure)
+        if reason != Reason.BEST:
+            return reason
+        return None if self.table.best else self.table.reason
+
+    @cached_property
+    def proposed(self) -> Way | None:
+        """The winner of the gain table, if the node may be split and that gains enough."""
+        return self.usual(self.table.best[0]) if self.may_split and self.table.reason == Reason.BEST else None
+
+    @property
     def best(self) -> Way | None:
         """What the grower does here; None for a leaf."""
-        way, least = None if self.stop else self.usual(self.table.best[0]), self.model.recipe.min_gain
-        return None if way and least is not None and way.fall - TIE <= least else way
+        return None if self.stop else self.proposed
 
     @property
     def gainless(self) -> bool:
@@ -129,30 +164,12 @@ class Node:
 
     def usual(self, feature: int) -> Way | None:
         """The split that the gain table has for a feature."""
-        split = self.table.splits[feature]
-        if self.model.features[feature].numeric:
-            return None if split.threshold is None else self.cut(feature, split.threshold)
-        groups = [split.values[split.branches == branch].tolist() for branch in np.unique(split.branches)]
-        return self.grouped(feature, groups)
-
-    def near_usual(self, feature: int, margin: float) -> list[Way]:
-        """That split, then each other cut or pair of subsets whose fall is within a margin of its fall."""
-        usual, tried = self.usual(feature), candidates(self.dataset, self.sample, feature)
-        if usual is None or tried is None:
-            return [usual] if usual else []
-        near = np.flatnonzero(abs(tried.falls - usual.fall) <= margin)
-        if tried.first is None:
-            cuts = thresholds(self.dataset, feature, tried.values[near], tried.values[near + 1])
-            ways = [self.cut(feature, cut) for cut in cuts.tolist()]
-        else:
-            halves, (one, *others) = (
-                [tried.values[first].tolist() for first in tried.first[near]],
-                tried.values,
-            )
-            if len(others) < FEW_VALUES:  # a student tries them all, also those that the grower can rule out
-                halves = [[one, *more] for size in range(len(others)) for more in combinations(others, size)]
-            ways = [self.halved(feature, half) for half in halves]
-        return [usual, *(w for w in ways if w and self.allows(w) and abs(w.fall - usual.fall) <= margin)]
+        if feature not in self.varied:
+            return None
+        split, cells = self.table.splits[feature], self.dataset.take(feature, self.sample.rows)
+        taken = branch_of(cells, split.threshold, split.values, split.branches)
+        branches = self._branches(feature, taken, split.threshold)
+        return Way(feature, branches, taken, split.parts, split.fall, split.score)
 
     def allows(self, way: Way) -> bool:
         recipe, single = self.model.recipe, any(len(branch.steps) == 1 for branch in way.branches)
@@ -160,15 +177,10 @@ class Node:
         return bool(enough and (single or recipe.branching != "one-vs-rest"))
 
     def cut(self, feature: int, threshold: float) -> Way | None:
-        cells, about = self.dataset.take(feature, self.sample.rows), self.model.features[feature]
+        cells, no_values = self.dataset.take(feature, self.sample.rows), np.zeros(0, int)
         if not (cells <= threshold).any() or not (cells > threshold).any():
             return None
-        shown, last_low = show_number(threshold, about.notation), float(cells[cells <= threshold].max())
-        branches = [
-            Branch(about.name, f"{sign} {shown}", (step,), last_low)
-            for sign, step in (("≤", "<="), (">", ">"))
-        ]
-        return self._way(feature, branches, np.where(gaps(cells), NONE, cells > threshold))
+        return self._chosen(feature, branch_of(cells, threshold, no_values, no_values), threshold)
 
     def halved(self, feature: int, first: Sequence[int]) -> Way | None:
         here = self.values(feature)
@@ -178,32 +190,48 @@ class Node:
     def grouped(self, feature: int, groups: list[list[int]]) -> Way | None:
         if len(groups) < 2 or not all(groups):
             return None
-        about = self.model.features[feature]
-        values = about.values or ()
-        branch_of = np.full(len(values) + 1, NONE)  # the code of a gap reaches the last
-        for branch, codes in enumerate(groups):
-            branch_of[codes] = branch
-        branches = [
+        branches = np.repeat(np.arange(len(groups)), [len(codes) for codes in groups])
+        cells = self.dataset.take(feature, self.sample.rows)
+        return self._chosen(feature, branch_of(cells, None, np.concatenate(groups), branches), None)
+
+    def _chosen(self, feature: int, taken: Ints, threshold: float | None) -> Way:
+        parts, branches = (
+            parts_of(self.dataset, self.sample, taken),
+            self._branches(feature, taken, threshold),
+        )
+        return Way(feature, branches, taken, parts, *fall_and_score(self.model, parts))
+
+    def _branches(self, feature: int, taken: Ints, threshold: float | None) -> list[Branch]:
+        about, cells = self.model.features[feature], self.dataset.take(feature, self.sample.rows)
+        if threshold is not None:
+            shown, last_low = show_number(threshold, about.notation), float(cells[taken == 0].max())
+            signs = (("≤", "<="), (">", ">"))
+            return [Branch(about.name, f"{sign} {shown}", (step,), last_low) for sign, step in signs]
+        values, sides = about.values or (), sorted({*zip(cells.tolist(), taken.tolist(), strict=True)})
+        groups = ([code for code, side in sides if side == branch] for branch in range(taken.max() + 1))
+        return [
             Branch(about.name, labels.subset(about, codes, labels.PRINTED), tuple(values[c] for c in codes))
             for codes in groups
         ]
-        return self._way(feature, branches, branch_of[self.dataset.take(feature, self.sample.rows)])
-
-    def _way(self, feature: int, branches: list[Branch], taken: Ints) -> Way:
-        parts = parts_of(self.dataset, self.sample, taken)
-        fall = parts.fall(impurity_of(self.model))
-        score = parts.gain_ratio or 0.0 if self.model.recipe.criterion == "gain-ratio" else fall
-        return Way(feature, branches, taken, parts, fall, score)
 
     def children(self, way: Way) -> list["Node"]:
-        """A row with a gap goes down every branch, with a share of its weight."""
-        found, unknown, sizes = [], way.taken == NONE, way.parts.sizes
-        for number, branch in enumerate(way.branches):
-            weights = self.sample.weights * np.where(unknown, sizes[number] / sizes.sum(), 1)
-            kept = unknown | (way.taken == number)
-            sample = Sample(self.sample.rows[kept], weights[kept])
-            found.append(Node(self.dataset, sample, (*self.path, branch)))
-        return found
+        unknown = way.taken == NONE
+        samples = (down_branch(self.sample, way.taken == at, unknown) for at in range(len(way.branches)))
+        return [
+            _remembered(replace(self, sample=sample, path=(*self.path, branch)))
+            for sample, branch in zip(samples, way.branches, strict=True)
+        ]
+
+
+def _size(node: Node) -> int:
+    """Roughly, in bytes, with its gain table and the table that it keeps alive."""
+    return (1500 + 8 * len(node.sample.rows)) * (len(node.model.features) + 3)
+
+
+@cached(LRUCache(REMEMBERED_BYTES, _size), key=lambda node: (node.source.digest, node.path), lock=Lock())
+def _remembered(node: Node) -> Node:
+    """The first node that was made for this place in this table."""
+    return node
 
 
 def solution(node: Node) -> Iterator[tuple[Node, Way | None]]:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from webapp.engine.dataset import Dataset
 from webapp.engine.gains import Standing
 from webapp.engine.packing import SLACK
+from webapp.engine.tree import Reason
 from webapp.errors import Refusal
 from webapp.figures import rounded
 from webapp.i18n import _
 from webapp.lab.homework.answers import LONGEST, cut_of, feature_at, position
+from webapp.lab.homework.margins import tied_scores
 from webapp.lab.homework.nodes import Node, Way
 from webapp.lab.homework.sheets import class_counts
 from webapp.render.nested import Nested, Question
@@ -22,6 +24,7 @@ _NAMED_CUT = re.compile(r"(.*?\S)\s*+(<=|≤|<|>=|≥|>)([^<>≤≥?？]+)[?？]
 _OPPOSITES = {"<=": ">", "≤": ">", "<": ">=", ">=": "<", "≥": "<", ">": "<="}
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "1.0", "是"), True)
 _TRUTHS |= dict.fromkeys(("no", "n", "false", "0", "0.0", "否"), False)
+SCORED = (None, Reason.NO_CANDIDATE, Reason.MIN_LEAF, Reason.MIN_GAIN)  # only the gain table stops these
 Below = list[tuple[Node, Nested]]
 
 
@@ -75,7 +78,7 @@ def _with_cut_in_keys(node: Node, question: Question) -> Question:
 def _split(node: Node, question: Question) -> Below:
     question = _with_cut_in_keys(node, question)
     at, all_zero = feature_at(node, question.feature), not any(s.fall > SLACK for s in node.table.splits)
-    if node.stop in ("pure", "limit") or not (node.best or all_zero):
+    if not (node.proposed or (all_zero and node.stop in SCORED)):
         message = _("Your tree splits here, but growth stops at this node ({counts}).")
         raise Refusal(message.format(counts=class_counts(node)))
     if at not in node.unused:
@@ -90,7 +93,7 @@ def _split(node: Node, question: Question) -> Below:
 
 
 def _check_best(node: Node, at: int, way: Way | None) -> None:
-    assert node.best
+    assert node.proposed
     usual, name, splits = node.usual(at), node.model.features[at].name, node.table.splits
     if way and usual and (way.fall < usual.fall - SLACK or not node.allows(way)):
         message = _("“{name}” is split in a better way by {test}.")
@@ -99,9 +102,10 @@ def _check_best(node: Node, at: int, way: Way | None) -> None:
         raise Refusal(_("“{name}” has less than the average gain, so it may not win.").format(name=name))
     ours = way.score if way else 0.0
     for rival in (other for other, split in enumerate(splits) if split.standing == Standing.CANDIDATE):
-        if rival != at and min(tied.score for tied in node.near_usual(rival, SLACK)) > ours + SLACK:
+        ahead = rival != at and splits[rival].score > ours + SLACK
+        if ahead and min(tied_scores(node, rival)) > ours + SLACK:
             message = _("Your tree splits on “{name}”, which scores {score}. “{best}” scores {top}.")
-            best, places = node.best, 3 if node.best.score - ours > 0.001 else 9
+            best, places = node.proposed, 3 if node.proposed.score - ours > 0.001 else 9
             figures = {"score": rounded(ours, places), "top": rounded(best.score, places)}
             raise Refusal(message.format(name=name, best=best.branches[0].feature, **figures))
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from webapp.engine.model import Model
+from webapp.figures import rounded
 from webapp.i18n import _
+from webapp.lab.homework import margins
 from webapp.lab.homework.marking import BLANK, Step
 from webapp.lab.homework.slips import SLIPS
 from webapp.lab.homework.work import Tally
@@ -65,6 +67,26 @@ def _failed(tally: Tally) -> set[tuple[str, bool]]:
         if not step.right:
             first.setdefault((step.mistake or step.name, root), (step.name, root))
     return set(first.values())
+
+
+def margin_rule(model: Model, decimals: int | None = None) -> str:
+    """Without `decimals`, for a teacher who has yet to choose them."""
+
+    def margin(places: int) -> str:
+        return rounded(margins.margin_of(model, places), places)
+
+    if decimals is None:
+        rule = _(
+            "A figure is right within {units} units of the last decimal on either side of the exact one: "
+            "±{three} with 3 decimals, ±{two} with 2."
+        ).format(units=margins.units(model), three=margin(3), two=margin(2))
+    else:
+        rule = _("A figure is right within ±{margin} of the exact one.").format(margin=margin(decimals))
+    if model.recipe.criterion != "gain-ratio":
+        return rule
+    return (
+        f"{rule} {_('For a gain ratio, this margin is divided by the split information if that is below 1.')}"
+    )
 
 
 def rules(model: Model) -> list[str]:

@@ -1,5 +1,6 @@
 """A student's table as text and as stored, and the worked answer for a node."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ from webapp.engine.dataset import Dataset, gaps
 from webapp.engine.impurities import impurity_of
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
+from webapp.engine.packing import SLACK
 from webapp.i18n import _
 from webapp.lab import formulas
 from webapp.lab.formulas import Equation
+from webapp.lab.homework.margins import Span, impurity_span, margin_of, score_span
 from webapp.lab.homework.nodes import Node, Way
-from webapp.lab.homework.rounding import Hand, Span
 from webapp.lab.worked import MOST_BRANCHES, Working
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
@@ -70,7 +72,7 @@ def class_counts(node: Node) -> str:
 def worked(node: Node, decimals: int) -> Worked:
     token = figures.style.set(figures.Style("bit", decimals))
     try:
-        blocks = [] if node.stop else _blocks(Hand(node, decimals))
+        blocks = _blocks(node, margin_of(node.model, decimals)) if node.may_split else []
         branch = f"{node.path[-1].feature} {node.path[-1].test}" if node.path else ""
         return Worked(node.place, class_counts(node), blocks, _verdict(node), len(node.path), branch)
     finally:
@@ -78,12 +80,14 @@ def worked(node: Node, decimals: int) -> Worked:
 
 
 def _accepted(span: Span) -> str:
-    least, most = figures.rounded(span.least), figures.rounded(span.most)
-    return "" if least == most else _("accept {least} to {most}").format(least=least, most=most)
+    """The least and the greatest figure of the set decimals that the margin holds."""
+    scale, reach = 10 ** figures.style.get().decimals, span.margin + SLACK
+    least, most = math.ceil((span.exact - reach) * scale), math.floor((span.exact + reach) * scale)
+    ends = {"least": figures.rounded(least / scale), "most": figures.rounded(most / scale)}
+    return _("accept {least} to {most}").format(**ends)
 
 
-def _blocks(hand: Hand) -> list[Lines]:
-    node = hand.node
+def _blocks(node: Node, margin: float) -> list[Lines]:
     blocks: list[Lines] = []
     wanted, average = LEADING[node.model.recipe.criterion or "gain"], []
     for way in filter(None, map(node.usual, node.varied)):
@@ -91,8 +95,12 @@ def _blocks(hand: Hand) -> list[Lines]:
         working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
         sections = working.sections_of(impurity_of(node.model), chosen=True)
         own, *lines = (line for part in sections if part.fields[0] in wanted for line in part.equations)
-        blocks += [] if blocks else [Lines("", [_line(own)], _accepted(hand.impurity()))]
-        blocks.append(Lines(_title(node, way), [_line(line) for line in lines], _accepted(hand.score(way))))
+        blocks += [] if blocks else [Lines("", [_line(own)], _accepted(impurity_span(node, margin)))]
+        blocks.append(
+            Lines(
+                _title(node, way), [_line(line) for line in lines], _accepted(score_span(node, way, margin))
+            )
+        )
         average = [Lines("", [_line(s.equations[0])]) for s in sections if s.fields[0] == "average_gain"]
     return blocks + average
 
@@ -116,8 +124,10 @@ def _title(node: Node, way: Way) -> str:
 
 def _verdict(node: Node) -> str:
     leaf = _("Leaf: {names}").format(names=" / ".join(node.majority))
-    if node.best is None:
+    if node.proposed is None:
         return leaf
     tied = " / ".join(_title(node, way) for way in map(node.usual, node.table.best) if way)
     split = _("Split on {names}").format(names=tied)
+    if node.stop:
+        return f"{leaf} · {split}"
     return f"{split} · {leaf}" if node.gainless else split

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from webapp.i18n import N_
 from webapp.lab.homework.answers import needs_subset
+from webapp.lab.homework.arithmetic import Arithmetic
+from webapp.lab.homework.margins import Span
 from webapp.lab.homework.nodes import Node, Way
-from webapp.lab.homework.rounding import Hand, Span
 
 BASES = {"natural-log": math.e, "base-10-log": 10}
 Slipped = Iterator[tuple[str, Span]]
@@ -74,54 +75,53 @@ SLIPS = {
 }
 
 
-def of_impurity(hand: Hand) -> Slipped:
+def of_impurity(work: Arithmetic) -> Slipped:
     for code, base in BASES.items():
-        yield code, replace(hand, base=base).impurity()
-    yield "lost-minus", -hand.impurity()
-    yield "whole-table", _whole(hand).impurity()
-    yield "other-impurity", replace(hand, other_impurity=True).impurity()
-    if hand.node.model.recipe.criterion == "gini":
-        yield "sum-of-squares", Span(1, 1, 1).minus(hand.impurity())
+        yield code, work.span(replace(work, base=base).impurity())
+    yield "lost-minus", work.span(-work.impurity())
+    yield "whole-table", work.span(_whole(work).impurity())
+    yield "other-impurity", work.span(replace(work, other_impurity=True).impurity())
+    if work.node.model.recipe.criterion == "gini":
+        yield "sum-of-squares", work.span(1 - work.impurity())
 
 
-def of_score(hand: Hand, feature: int, ways: list[Way]) -> Slipped:
-    whole = _whole(hand)
-    for way in ways:
-        before, after = hand.before(way), hand.left_over(way)
-        for code, base in BASES.items():
-            other = replace(hand, base=base)
-            yield code, other.score(way)
-            yield code, hand.score(way, before.minus(other.left_over(way)))
-        yield "lost-minus", -hand.score(way)
-        yield "lost-minus", hand.score(way, before.minus(-after))
-        yield "unweighted", replace(hand, weighted=False).score(way)
-        yield "conditional-entropy", after
-        yield "conditional-entropy", hand.score(way, after)
-        yield "whole-table", hand.score(way, whole.impurity().minus(after))
-        yield "gain-for-ratio", hand.fall(way)
-        yield "unscaled", before.minus(after)
-        yield "gap-branch", replace(hand, gap_branch=False).score(way)
-        yield "other-impurity", replace(hand, other_impurity=True).score(way)
-    if needs_subset(hand.node, feature):
-        apart = hand.node.grouped(feature, [[code] for code in hand.node.values(feature)])
+def of_score(work: Arithmetic, feature: int) -> Slipped:
+    whole = _whole(work)
+    if way := work.node.usual(feature):
+        yield from _of_split(work, way, whole)
+    if needs_subset(work.node, feature):
+        apart = work.node.grouped(feature, [[code] for code in work.node.values(feature)])
         assert apart
-        yield "branch-per-value", hand.score(apart)
+        yield "branch-per-value", work.score(apart)
     if at_root := whole.node.usual(feature):
         yield "whole-table", whole.score(at_root)
 
 
-def recognise(typed: float, right: list[Span], slipped: Slipped, decimals: int) -> str | None:
-    """The slip that explains a wrong figure best, if any does. One that changes nothing explains nothing."""
-    fitting = [
-        (abs(span.exact - typed), code)
-        for code, span in slipped
-        if span.holds(typed) and not any(math.isclose(span.exact, true.exact, abs_tol=1e-9) for true in right)
-    ]
-    if fitting:
+def _of_split(work: Arithmetic, way: Way, whole: Arithmetic) -> Slipped:
+    before, after = work.before(way), work.after(way)
+    for code, base in BASES.items():
+        other = replace(work, base=base)
+        yield code, other.score(way)
+        yield code, work.score(way, before - other.after(way))
+    yield "lost-minus", work.score(way, after - before)
+    yield "lost-minus", work.score(way, before + after)
+    yield "unweighted", replace(work, weighted=False).score(way)
+    yield "conditional-entropy", work.span(after)
+    yield "conditional-entropy", work.score(way, after)
+    yield "whole-table", work.score(way, whole.impurity() - after)
+    yield "gain-for-ratio", work.span(way.fall)
+    yield "unscaled", work.span(before - after)
+    yield "gap-branch", replace(work, gap_branch=False).score(way)
+    yield "other-impurity", replace(work, other_impurity=True).score(way)
+
+
+def recognise(typed: float, right: float, slipped: Slipped, decimals: int) -> str | None:
+    """The slip that explains a wrong figure best, if any does."""
+    if fitting := [(abs(span.exact - typed), code) for code, span in slipped if span.holds(typed)]:
         return min(fitting, key=lambda pair: round(pair[0], 9))[1]
-    coarse = (round(true.exact, places) for true in right for places in range(1, decimals))
+    coarse = (round(right, places) for places in range(1, decimals))
     return "few-decimals" if typed and typed in coarse else None
 
 
-def _whole(hand: Hand) -> Hand:
-    return replace(hand, node=Node.root(hand.node.dataset))
+def _whole(work: Arithmetic) -> Arithmetic:
+    return replace(work, node=Node.root(work.node.dataset))

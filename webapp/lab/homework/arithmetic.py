@@ -1,0 +1,51 @@
+"""The exact arithmetic at a node, with switches that make it go wrong as students do."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from webapp.engine.arrays import Floats
+from webapp.engine.impurities import entropy, gini
+from webapp.lab.homework.margins import Span, ratio_span
+from webapp.lab.homework.nodes import Node, Way
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    node: Node
+    margin: float
+    base: float = 2
+    weighted: bool = True
+    other_impurity: bool = False  # entropy for Gini, or Gini for entropy
+    gap_branch: bool = True  # missing values count as a branch in the split information
+
+    def span(self, number: float) -> Span:
+        return Span(number, self.margin)
+
+    def impurity(self) -> float:
+        return float(self._impurity(self.node.counts))
+
+    def before(self, way: Way) -> float:
+        """The impurity of the rows that have a value of the feature."""
+        return float(self._impurity(way.parts.totals))
+
+    def after(self, way: Way) -> float:
+        """The conditional entropy, or the Gini index."""
+        by_branch = self._impurity(way.parts.counts)
+        return way.parts.averaged(by_branch) if self.weighted else float(by_branch.mean())
+
+    def score(self, way: Way, difference: float | None = None) -> Span:
+        """`difference` takes the place of that between the two impurities."""
+        fall = way.parts.known * (self.before(way) - self.after(way) if difference is None else difference)
+        if self.node.model.recipe.criterion != "gain-ratio":
+            return self.span(fall)
+        sizes = np.append(way.parts.sizes, way.parts.unknown * self.gap_branch)
+        return ratio_span(fall, float(self._entropy(sizes)), self.margin)
+
+    def _impurity(self, counts: Floats) -> Floats:
+        by_gini = (self.node.model.recipe.criterion == "gini") != self.other_impurity
+        return gini(counts) if by_gini else self._entropy(counts)
+
+    def _entropy(self, counts: Floats) -> Floats:
+        return entropy(counts) / math.log2(self.base)
