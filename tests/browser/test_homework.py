@@ -46,6 +46,8 @@ def test_practice(new_page):
     expect(teacher.locator(".register")).to_contain_text("Natural logarithm")
 
     begin(plain, link)
+    expect(plain.get_by_role("alert")).to_contain_text("already work under this name")
+    press(plain, "Begin again from nothing")
     expect(plain.get_by_label("Entropy of the node")).to_have_value("")
     fill_root(plain, "0,94")
     press(plain, "Check")

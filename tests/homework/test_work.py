@@ -49,7 +49,7 @@ def test_a_solved_node_takes_no_other_answer():
 )
 def test_a_draft_counts_in_a_test(mode, change, points):
     work = Work(dealer("tennis").original, Setup(mode=mode), {})
-    work.save(work.by_path([]), ROOT.model_copy(update=change))
+    work.save(work.by_path([]).key, ROOT.model_copy(update=change), {})
     assert (work.tally().points, work.tally().out_of, work.tally().done) == (points, 21, 0)
 
 

@@ -1,4 +1,5 @@
 import csv
+import html
 import re
 import time
 
@@ -25,9 +26,14 @@ def answer(client, attempt, **fields):
     return client.post(f"/api/attempts/{attempt['id']}/answers", json=fields)
 
 
+def hidden_fields(page):
+    """Those that a node's form sends back."""
+    found = re.findall(r'name="(node|seen)" value="([^"]*)"', page.text)
+    return {name: html.unescape(value) for name, value in found}
+
+
 def send(client, attempt, **fields):
-    node = re.search(r'name="node" value="(\w+)"', client.get(attempt["url"]).text)[1]
-    return client.send(attempt["url"], **{"node": node} | fields)
+    return client.send(attempt["url"], **hidden_fields(client.get(attempt["url"])) | fields)
 
 
 def test_one_name_shares_a_table_but_not_its_work(client):
@@ -117,7 +123,7 @@ def test_a_form_loses_nothing_typed_and_text_stays_text(client):
     late = send(client, attempt, act="hand-in", entropy="0.123")
     assert (late.status_code, 'value="0.123"' in late.text) == (400, True)
     unsaved = send(client, attempt, act="autosave", entropy="0.123")
-    assert (unsaved.mimetype, "has closed" in unsaved.text) == ("text/plain", True)
+    assert (unsaved.json["outcome"], "has closed" in unsaved.json["message"]) == ("later", True)
     pages = [
         refused,
         client.get(made["teacher_url"]),
@@ -175,7 +181,7 @@ def test_a_key_says_where_rounded_figures_do_not_add_up_and_what_to_accept(clien
     page = client.send(set_up(client)[1]["teacher_url"] + "/print", names="", keys="")
     text = re.sub(r"<[^>]*>|\s", "", page.text)
     least, most = re.search(r"0\.940−0\.694≈0\.247\(accept([\d.]+)to([\d.]+)\)", text).groups()
-    assert 0.24 < float(least) <= 0.246 < float(most) < 0.255
+    assert (least, most) == ("0.239", "0.254")  # within 0.008 of 0.24675
 
 
 def test_a_teacher_reviews_only_the_attempts_at_their_own_exercise(client):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from webapp.actions import exercises
 from webapp.actions.exercises import Exercise
@@ -35,7 +35,7 @@ def student_name(typed: str) -> str:
     return name
 
 
-def _check_open(exercise: Exercise) -> None:
+def check_open(exercise: Exercise) -> None:
     if not exercise.open:
         raise Forbidden(_("Your teacher has closed this exercise, so it takes no more work."))
 
@@ -46,13 +46,20 @@ def begun_in(site: Site, exercise: Exercise, browser: str | None) -> list[Attemp
     return stored.find_attempts(site.database, exercise_id=exercise.record.id, browser=browser)
 
 
+def begun_elsewhere(site: Site, exercise: Exercise, typed: str, browser: str | None) -> bool:
+    """Whether there is work under this name, and none of it in this browser."""
+    key = name_key(student_name(typed))
+    begun = stored.find_attempts(site.database, exercise_id=exercise.record.id, name_key=key)
+    return bool(begun) and not any(browser and attempt.browser == browser for attempt in begun)
+
+
 def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None) -> Sitting:
     """A browser that has begun under this name goes on. Anyone else begins anew, with that name's table."""
     name, now = student_name(typed), time.time()
     for attempt in begun_in(site, exercise, browser):
         if attempt.name_key == name_key(name):
             return find(site, attempt.id)
-    _check_open(exercise)
+    check_open(exercise)
     if stored.count_attempts(site.database, exercise.record.id) >= MOST_ATTEMPTS:
         raise Refusal(_("This exercise is full: it has {limit:,} attempts.").format(limit=MOST_ATTEMPTS))
     work = Work(exercises.table_for(site, exercise, name), exercise.setup, {})
@@ -74,10 +81,27 @@ def find(site: Site, attempt_id: str) -> Sitting:
 def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> Sitting:
     """If another change came between reading and writing, this one is made again on top of it."""
     while True:
-        exercise, attempt, work = sitting = find(site, attempt_id)
-        _check_open(exercise)
-        act(work)
-        entries = {key: entry.model_dump(exclude_defaults=True) for key, entry in work.entries.items()}
-        tally = work.tally().model_dump()
-        if stored.change_attempt(site.database, attempt, entries=entries, tally=tally, updated=time.time()):
+        sitting = find(site, attempt_id)
+        check_open(sitting.exercise)
+        act(sitting.work)
+        if _store(site, sitting, sitting.work.tally().model_dump(), time.time()):
             return sitting
+
+
+def save(site: Site, sitting: Sitting, revise: Callable[[Work], bool]) -> Sitting:
+    """As `change`, for a draft. `revise` says whether it changed anything."""
+    while revise(sitting.work):
+        check_open(sitting.exercise)
+        test = sitting.exercise.setup.mode == "test"
+        tally = sitting.work.tally().model_dump() if test else sitting.attempt.tally
+        if _store(site, sitting, tally, time.time()):
+            break
+        sitting = find(site, sitting.attempt.id)
+    return sitting
+
+
+def _store(site: Site, sitting: Sitting, tally: dict[str, Any], updated: float) -> bool:
+    entries = {key: entry.model_dump(exclude_defaults=True) for key, entry in sitting.work.entries.items()}
+    return stored.change_attempt(
+        site.database, sitting.attempt, entries=entries, tally=tally, updated=updated
+    )

@@ -65,7 +65,7 @@ def install(app: Flask) -> None:
         headers["X-Content-Type-Options"] = "nosniff"
         headers["Referrer-Policy"] = "same-origin"
         headers["X-Robots-Tag"] = "noindex, nofollow"
-        if request.endpoint != "static":
+        if request.endpoint != "static" and not response.cache_control.no_store:
             headers["Cache-Control"] = "private, no-cache"
             response.vary.add("Accept-Language")
         return response

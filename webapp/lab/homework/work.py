@@ -1,14 +1,15 @@
 """One student's work: the tree that their answers have made so far, and what it scores."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
 from webapp.engine.dataset import Dataset
-from webapp.errors import NotFound, Refusal
+from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.lab.homework.answers import Answer, chosen_way, legible
+from webapp.lab.homework.answers import Answer, chosen_way, figure, legible
 from webapp.lab.homework.marking import BLANK, Step, first_wrong, mark
 from webapp.lab.homework.nodes import Node, solution
 from webapp.lab.homework.setting import Setup
@@ -21,11 +22,17 @@ class Entry(BaseModel):
     """All that is kept about one node."""
 
     typed: Answer = Answer()  # perhaps not handed in yet
-    kept: Answer | None = None  # what the tree follows: in practice a right answer, in a test the latest
-    marks: list[Step] = []  # of the latest that was handed in, or until then of a draft in a test
+    spare: dict[str, list[str]] = {}  # the cuts and subsets that were noted for features that are not chosen
+    draft: bool = False  # in a test, `typed` was saved and not handed in, and counts all the same
+    kept: Answer | None = None  # handed in: in practice a right answer, in a test the latest
+    marks: list[Step] = []  # of the draft, or else of the latest that was handed in; see `Work.marked`
     first: dict[str, Step] = {}  # what counts for the score, by step; `feature` is also a leaf's
     slips: list[str] = []  # in practice, those of every try
     shown: bool = False  # the worked answer was asked for
+
+    @property
+    def counted(self) -> Answer:
+        return self.typed if self.draft else self.kept or self.typed
 
 
 class Tally(BaseModel):
@@ -38,6 +45,7 @@ class Tally(BaseModel):
     shown: int = 0
     steps: list[tuple[bool, Step]] = []  # the first tries, each with whether it is at the root
     slips: list[str] = []  # in practice, those of every try
+    outdated: bool = False  # a draft in a test was saved since
 
     @property
     def share(self) -> float:
@@ -53,9 +61,26 @@ class Work:
     def entry(self, node: Node) -> Entry:
         return self.entries.get(node.key) or Entry()
 
+    def marked(self, node: Node) -> Entry:
+        """A draft is saved far more often than its marks are read, so it is marked only now."""
+        entry = self.entry(node)
+        if entry.draft and not entry.marks:
+            entry.marks = mark(node, legible(node, entry.typed), self.setup.decimals)
+            entry.first = _tried(entry.marks)
+        return entry
+
+    def followed(self, node: Node) -> Answer | None:
+        """What the tree follows once a node is handed in: a later draft, unless its choice is unfinished."""
+        entry = self.entry(node)
+        if entry.kept and entry.draft:
+            with suppress(Refusal):
+                if entry.typed.leaf is not None or chosen_way(node, entry.typed, may_omit=False):
+                    return entry.typed
+        return entry.kept
+
     def children(self, node: Node) -> list[Node]:
-        kept = self.entry(node).kept
-        way = chosen_way(node, kept) if kept else None
+        answer = self.followed(node)
+        way = chosen_way(node, answer) if answer else None
         return node.children(way) if way else []
 
     def nodes(self, start: Node | None = None) -> Iterator[Node]:
@@ -64,11 +89,9 @@ class Work:
         for child in self.children(node):
             yield from self.nodes(child)
 
-    def by_key(self, key: str) -> Node:
-        found = next((node for node in self.nodes() if node.key == key), None)
-        if found is None:
-            raise NotFound(_("This node is no longer in your tree. Go back, and load the page again."))
-        return found
+    def by_key(self, key: str) -> Node | None:
+        """None for a node under a split that was changed."""
+        return next((node for node in self.nodes() if node.key == key), None)
 
     def by_path(self, path: list[str]) -> Node:
         node = Node.root(self.dataset)
@@ -80,21 +103,33 @@ class Work:
             node = list(taken.values())[at]
         return node
 
-    def save(self, node: Node, answer: Answer) -> None:
-        """In a test, a draft counts until the node is handed in, so running out of time loses nothing."""
-        entry = self.entries.setdefault(node.key, Entry())
-        entry.typed = answer
-        if self.setup.mode == "test" and entry.kept is None:
-            entry.marks = mark(node, legible(node, answer), self.setup.decimals)
-            entry.first = _tried(entry.marks)
+    def save(self, key: str, answer: Answer, spare: dict[str, list[str]]) -> None:
+        """In a test, what is saved counts, so running out of time loses nothing."""
+        if key not in self.entries and len(self.entries) >= MOST_NODES and not self.by_key(key):
+            raise Refusal(_("This node is no longer in your tree."))
+        self.check_unsolved(key)
+        entry = self.entries.setdefault(key, Entry())
+        entry.typed, entry.spare = answer, spare
+        if self.setup.mode == "test":
+            entry.draft, entry.marks, entry.first = True, [], {}
+
+    def check_unsolved(self, key: str) -> None:
+        if self.setup.mode == "practice" and key in self.entries and self.entries[key].kept:
+            raise Refusal(_("This node is already right, so it takes no other answer."))
+
+    def check(self, node: Node, answer: Answer) -> None:
+        """Hand in a form. In practice, an unfinished one uses no first try, so it gets no marks either."""
+        if self.setup.mode == "practice" and not self.entry(node).kept and (blanks := _blanks(node, answer)):
+            self.entries.setdefault(node.key, Entry()).marks = blanks
+        else:
+            self.hand_in(node, answer, whole=True)
 
     def hand_in(self, node: Node, answer: Answer, whole: bool) -> None:
         """Unless it must be `whole`, an answer in practice may leave its cut or its subsets to the grower."""
         test = self.setup.mode == "test"
-        if not test and (kept := self.entry(node).kept):
-            if answer == kept:
-                return
-            raise Refusal(_("This node is already right, so it takes no other answer."))
+        if not test and answer == self.entry(node).kept:
+            return
+        self.check_unsolved(node.key)
         way = chosen_way(node, answer, may_omit=not (whole or test))
         steps = mark(node, answer, self.setup.decimals)
         if test and answer.leaf is None and (way is None or node.at_depth_limit):
@@ -103,7 +138,7 @@ class Work:
         if way and len(self.entries) >= MOST_NODES:
             raise Refusal(_("Your tree is too large to split further. Make this node a leaf."), "feature")
         entry, tried = self.entries.setdefault(node.key, Entry()), _tried(steps)
-        entry.typed, entry.marks = answer, steps
+        entry.typed, entry.draft, entry.marks = answer, False, steps
         if not test:
             entry.slips = sorted({*entry.slips, *(s.mistake for s in tried.values() if s.mistake)})
         if test or not entry.shown:
@@ -122,7 +157,7 @@ class Work:
 
     def _count(self, node: Node, tally: Tally, scored: bool = True) -> None:
         """Nothing scores under a node that should have been a leaf."""
-        entry, children = self.entry(node), self.children(node)
+        entry, children = self.marked(node), self.children(node)
         stopped = bool(entry.kept and not children)
         rightly = stopped and (self.setup.mode == "practice" or entry.marks[-1].name == "leaf")
         due = _due(node, not node.stop and (bool(children) or not (rightly or node.best is None)))
@@ -137,6 +172,16 @@ class Work:
             tally.steps += [(not node.path, step) for step in entry.first.values()]
         for child in children:
             self._count(child, tally, scored and not node.stop)
+
+
+def _blanks(node: Node, answer: Answer) -> list[Step]:
+    """They do not depend on whether the node is a leaf, or an unfinished answer would tell that for free."""
+    if answer.leaf is not None:
+        return []
+    typed = {"entropy": answer.entropy} | {f"gain:{name}": text for name, text in answer.gains.items()}
+    given = {name: figure(text, name) for name, text in typed.items()} | {"feature": answer.feature}
+    due = _due(node, bool(node.unused) and not node.at_depth_limit)
+    return [Step(name, False, BLANK) for name in due if given.get(name) is None]
 
 
 def _tried(steps: list[Step]) -> dict[str, Step]:

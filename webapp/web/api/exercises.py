@@ -58,7 +58,7 @@ class AttemptJson(BaseModel):
 
 def _mark(sitting: Sitting, node: Node) -> MarkJson:
     entry = sitting.work.entry(node)
-    marks = entry.marks if sitting.exercise.gives_feedback else []
+    marks = sitting.work.marked(node).marks if sitting.exercise.gives_feedback else []
     wrong = first_wrong(marks)
     return MarkJson(
         path=[branch.steps[0] for branch in node.path],

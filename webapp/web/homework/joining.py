@@ -13,17 +13,20 @@ blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")
 
 
 @blueprint.get("")
-def page(exercise_id: str, refusal: Refusal | None = None) -> str:
+def page(exercise_id: str, refusal: Refusal | None = None, taken: bool = False) -> str:
     exercise = exercises.find(site(), id=exercise_id)
     begun = attempts.begun_in(site(), exercise, known_browser())
-    return render_template("homework/join.html", exercise=exercise, begun=begun, refusal=refusal)
+    return render_template("homework/join.html", exercise=exercise, begun=begun, refusal=refusal, taken=taken)
 
 
 @blueprint.post("")
 def start(exercise_id: str) -> ResponseReturnValue:
     exercise = exercises.find(site(), id=exercise_id)
+    name, anew = request.form.get("student", ""), "anew" in request.form
     try:
-        sitting = attempts.start(site(), exercise, request.form.get("student", ""), browser())
+        if not anew and attempts.begun_elsewhere(site(), exercise, name, browser()):
+            return page(exercise_id, taken=True)
+        sitting = attempts.start(site(), exercise, name, browser())
     except Refusal as refusal:
         return page(exercise_id, refusal), refusal.form_status
     return redirect(url_for("homework.working.page", attempt_id=sitting.attempt.id), 303)

@@ -1,55 +1,71 @@
 """A student's page: one node at a time."""
 
-from collections.abc import Callable
-
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import exercises_attempts as attempts
 from webapp.actions.exercises_attempts import Sitting
-from webapp.errors import Refusal
+from webapp.errors import Forbidden, NoRoom, NotFound, Refusal
+from webapp.i18n import _
+from webapp.ids import derived_id
 from webapp.lab.homework import sheets
-from webapp.lab.homework.answers import LONGEST, Answer, needs_subset
+from webapp.lab.homework.answers import needs_subset
 from webapp.lab.homework.marking import first_wrong
 from webapp.lab.homework.nodes import Node
 from webapp.lab.homework.work import Work
 from webapp.storage.exercises import forget_browser
 from webapp.web.context import site
+from webapp.web.homework import drafts
+from webapp.web.homework.drafts import Conflict, Draft
 
 blueprint = Blueprint("working", __name__, url_prefix="/a/<attempt_id>")
+
+
+@blueprint.after_request
+def never_stored(response: Response) -> Response:
+    """Back, or a tab that the browser restores, would show the form as it was before anything was typed."""
+    response.cache_control.no_store = True
+    return response
 
 
 def show(
     sitting: Sitting,
     key: str | None,
     teacher: bool = False,
-    typed: Answer | None = None,
+    unsaved: Draft | None = None,
     refusal: Refusal | None = None,
 ) -> str:
     """What is due is decided here, and the template is given nothing else."""
     exercise, work = sitting.exercise, sitting.work
     nodes = list(work.nodes())
-    waiting = [node for node in nodes if work.entry(node).kept is None]
+    waiting = _waiting(work)
     usual = waiting[0] if waiting and exercise.open and not teacher else nodes[0]
     node = next((node for node in nodes if node.key == key), usual)
     entry, feedback = work.entry(node), teacher or exercise.gives_feedback
     solved = exercise.setup.mode == "practice" and entry.kept is not None
-    fixed, marks = teacher or solved or not exercise.open, entry.marks if feedback else []
+    fixed, marks = teacher or solved or not exercise.open, work.marked(node).marks if feedback else []
     released = exercise.record.state == "released"
     due = teacher or solved or entry.shown or released
+    unsaved = unsaved if unsaved and unsaved.key == node.key and not solved else None
+    saved = drafts.fields_of(node.model, entry.counted if fixed else entry.typed, entry.spare)
     return render_template(
         "homework/work.html",
         exercise=exercise,
         attempt=sitting.attempt,
         teacher=teacher,
-        outline=[(each, work.entry(each).kept, feedback and _faulty(work, each)) for each in nodes],
+        outline=[(each, work.followed(each), feedback and _faulty(work, each)) for each in nodes],
         node=node,
         waiting=waiting,
         rows=sheets.text_rows(work.dataset),
         subsets={at: node.values(at) for at in node.unused if needs_subset(node, at)},
-        answer=typed or (fixed and entry.kept) or entry.typed,
+        fields=unsaved.fields if unsaved else saved,
+        seen=[drafts.as_text(fields) for fields in (unsaved.seen if unsaved else [saved])],
+        trouble=refusal.message if refusal and unsaved and not fixed else None,
+        conflict=isinstance(refusal, Conflict),
+        owner=derived_id("drafts", sitting.attempt.id),
+        progress=_progress(sitting),
         handed=entry.kept is not None,
-        unsent=not fixed and entry.kept not in (None, entry.typed),
+        unsent=not fixed and not entry.draft and entry.kept not in (None, entry.typed),
         fixed=fixed,
         wrong=None if solved else first_wrong(marks),
         marks={step.name: step.right for step in marks} if fixed and not solved else {},
@@ -60,8 +76,22 @@ def show(
     )
 
 
+def _waiting(work: Work) -> list[Node]:
+    return [node for node in work.nodes() if work.entry(node).kept is None]
+
+
 def _faulty(work: Work, node: Node) -> bool:
-    return first_wrong(work.entry(node).marks) is not None
+    return first_wrong(work.marked(node).marks) is not None
+
+
+def _progress(sitting: Sitting) -> str:
+    """It changes when the page around the form does, so that the script knows to fetch that again."""
+    handed = {
+        key: (entry.draft, entry.counted.model_dump(exclude={"entropy", "gains"}))
+        for key, entry in sitting.work.entries.items()
+        if entry.kept
+    }
+    return derived_id(sitting.attempt.id, sitting.exercise.record.state, handed)
 
 
 @blueprint.get("")
@@ -69,45 +99,72 @@ def page(attempt_id: str) -> str:
     return show(attempts.find(site(), attempt_id), request.args.get("node"))
 
 
-def _typed(node: Node) -> Answer:
-    """The choice is `feature.N` or `leaf.N`."""
-    model, form = node.model, {name: text[:LONGEST] for name, text in request.form.items()}
-    features = {f"feature.{at}": feature for at, feature in enumerate(model.features)}
-    chosen = features.get(choice := form.get("choice", ""))
-    ticked = request.form.getlist(f"values.{choice}")
-    return Answer(
-        entropy=form.get("entropy", ""),
-        gains={f.name: text for name, f in features.items() if (text := form.get(f"gain.{name}"))},
-        feature=chosen.name if chosen else None,
-        threshold=form.get(f"cut.{choice}", ""),
-        values=[value for code, value in enumerate((chosen and chosen.values) or ()) if str(code) in ticked],
-        leaf={f"leaf.{at}": name for at, name in enumerate(model.classes)}.get(choice),
+def _left_behind() -> Refusal:
+    message = _(
+        "That node is no longer in your tree, since a split above it was changed. "
+        "What you typed there is kept, and counts again if you go back to that split."
     )
+    return Refusal(message)
 
 
 @blueprint.post("")
 def send(attempt_id: str) -> ResponseReturnValue:
     """Whichever button sends it, what was typed is saved first."""
-    sitting, act = attempts.find(site(), attempt_id), request.form.get("act")
-    node, practice = sitting.work.by_key(request.form.get("node", "")), sitting.exercise.setup.mode != "test"
-    typed = _typed(node)
-    steps: list[Callable[[Work], object]] = [lambda work: work.save(node, typed)]
-    if act == "hand-in":
-        steps.append(lambda work: work.hand_in(work.by_key(node.key), typed, whole=True))
-    elif act == "show" and practice:
-        steps.append(lambda work: work.give_up(node))
-    try:
-        for step in steps:
-            sitting = attempts.change(site(), attempt_id, step)
-    except Refusal as refusal:
-        if act == "autosave":
-            return Response(refusal.message, refusal.form_status, mimetype="text/plain")
-        return show(sitting, node.key, typed=typed, refusal=refusal), refusal.form_status
+    act = request.form.get("act")
     if act == "autosave":
-        return "", 204
-    stays, anchor = practice or act != "hand-in", "worked" if act == "show" else "node"
-    return redirect(
-        url_for(".page", attempt_id=attempt_id, node=node.key if stays else None, _anchor=anchor), 303
+        return _autosave(attempt_id)
+    sitting = attempts.find(site(), attempt_id)
+    draft, practice = Draft.read(sitting.exercise.model, request.form), sitting.exercise.setup.mode != "test"
+    try:
+        sitting = attempts.save(site(), sitting, draft.save)
+    except Refusal as refusal:
+        sitting = attempts.find(site(), attempt_id)
+        return show(sitting, draft.key, unsaved=draft, refusal=refusal), refusal.form_status
+    try:
+        node = _reached(sitting.work, draft.key)
+        if act == "hand-in":
+            sitting = attempts.change(site(), attempt_id, lambda work: _check(work, draft.key))
+        elif act == "show" and practice:
+            attempts.change(site(), attempt_id, lambda work: work.give_up(node))
+    except Refusal as refusal:
+        return show(sitting, draft.key, refusal=refusal), refusal.form_status
+    if act == "hand-in" and not practice:
+        node = next(iter(_waiting(sitting.work)), node)
+    anchor = "worked" if act == "show" else "node"
+    return redirect(url_for(".page", attempt_id=attempt_id, node=node.key, _anchor=anchor), 303)
+
+
+def _reached(work: Work, key: str) -> Node:
+    if (node := work.by_key(key)) is None:
+        raise _left_behind()
+    return node
+
+
+def _check(work: Work, key: str) -> None:
+    node = _reached(work, key)
+    work.check(node, work.entry(node).typed)
+
+
+def _autosave(attempt_id: str) -> ResponseReturnValue:
+    """A form in which nothing was typed changes nothing, and so learns what was saved from elsewhere."""
+    try:
+        sitting = attempts.find(site(), attempt_id)
+    except NotFound:
+        return jsonify(
+            outcome="deleted", message=_("This exercise was deleted, with all the work in it.")
+        ), 400
+    draft = Draft.read(sitting.exercise.model, request.form)
+    try:
+        sitting = attempts.save(site(), sitting, draft.save)
+    except Refusal as refusal:
+        passing = isinstance(refusal, Forbidden | NoRoom)  # an exercise may be opened again
+        outcome = "conflict" if isinstance(refusal, Conflict) else "later" if passing else "refused"
+        return jsonify(outcome=outcome, message=refusal.message), refusal.form_status
+    return jsonify(
+        outcome="saved",
+        message="" if sitting.work.by_key(draft.key) else _left_behind().message,
+        fields=drafts.as_text(draft.saved_in(sitting.work)),
+        progress=_progress(sitting),
     )
 
 

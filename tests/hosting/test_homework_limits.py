@@ -1,0 +1,13 @@
+from tests.web.test_homework import begin, set_up
+from tests.web.test_homework_saving import Tab
+
+
+def test_a_class_saves_five_times_its_allowance_and_uploads_are_counted_apart(start):
+    """A twentieth of 80 lets each browser send four."""
+    teacher = start(requests_per_minute=80)
+    attempt, statuses = begin(teacher, set_up(teacher)[1]), []
+    for _ in range(101):
+        tab = Tab(teacher.application.test_client(), attempt)
+        statuses += [tab.press(act="autosave").status_code for _ in range(4)]
+    assert statuses == [200] * 400 + [429] * 4
+    assert teacher.send("/", text="a,y\n1,x\n2,z").status_code == 200

@@ -1,0 +1,170 @@
+"""What is saved is never lost, and is what counts."""
+
+import csv
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from tests.homework.test_marking import BOOK
+from tests.web.test_homework import ROOT, answer, begin, hidden_fields, set_up
+
+RIGHT = {"entropy": "0.940", "choice": "feature.0"} | {
+    f"gain.feature.{at}": BOOK[name] for at, name in enumerate(["Outlook", "Temperature", "Humidity", "Wind"])
+}
+
+
+class Tab:
+    """A page that stays as it was loaded, and saves as its script does."""
+
+    def __init__(self, client, attempt, node=""):
+        self.client, self.url = client, attempt["url"]
+        self.hidden = hidden_fields(client.get(f"{self.url}?node={node}"))
+        self.fields = dict(parse_qsl(self.hidden["seen"]))
+
+    def press(self, **button):
+        return self.client.send(self.url, **self.hidden | self.fields | button)
+
+    def type(self, fields):
+        self.fields |= fields
+        reply = self.press(act="autosave").json
+        if reply["outcome"] == "saved":
+            self.hidden["seen"], self.fields = reply["fields"], dict(parse_qsl(reply["fields"]))
+        return reply
+
+
+def points(client, made):
+    (row,) = csv.DictReader(client.get(made["teacher_url"] + ".csv").text.lstrip("\ufeff").splitlines())
+    return int(row["Steps right"])
+
+
+@pytest.mark.parametrize("mode", ["practice", "test"])
+def test_an_older_page_adds_to_newer_work(client, mode):
+    attempt = begin(client, set_up(client, mode=mode)[1])
+    Tab(client, attempt).type({"entropy": "0.5", "gain.feature.0": "0.1"})
+    older, newer = Tab(client, attempt), Tab(client, attempt)
+    newer.type({"entropy": "0.94", "gain.feature.0": "", "choice": "feature.1"})
+    older.type({"gain.feature.3": "0.048"})
+    expected = {"entropy": "0.94", "choice": "feature.1", "gain.feature.3": "0.048"}
+    assert older.fields == Tab(client, attempt).fields == expected
+
+
+@pytest.mark.parametrize(("keep", "entropy"), [("typed", "0.5"), ("saved", "0.94")])
+def test_the_student_settles_a_conflict(client, keep, entropy):
+    attempt = begin(client, set_up(client)[1])
+    older = Tab(client, attempt)
+    Tab(client, attempt).type({"entropy": "0.94", "gain.feature.0": "0.247"})
+    reply = older.type({"entropy": "0.5", "gain.feature.1": "0.029"})
+    assert (reply["outcome"], reply["message"].splitlines()[1:]) == (
+        "conflict",
+        ["Entropy of the node: 0.94"],
+    )
+    page = older.press(act="hand-in")
+    assert (page.status_code, 'value="0.5"' in page.text, hidden_fields(page)) == (400, True, older.hidden)
+    assert Tab(client, attempt).fields["entropy"] == "0.94"
+    older.press(keep=keep)
+    gains = {"gain.feature.0": "0.247", "gain.feature.1": "0.029"}
+    assert Tab(client, attempt).fields == {"entropy": entropy, **gains}
+
+
+def test_a_conflict_names_cuts_subsets_and_choices(client):
+    attempt = begin(client, set_up(client, "weather", preset="cart")[1])
+    older = Tab(client, attempt)
+    names = ["choice", "cut.feature.2", "values.feature.0", "gain.feature.1"]
+    Tab(client, attempt).type(dict(zip(names, ["feature.2", "80", "0", "0.1"], strict=True)))
+    lines = older.type(dict(zip(names, ["leaf.0", "75", "1", "0.2"], strict=True)))["message"].splitlines()
+    assert {"Split or leaf: humidity", "Cut of humidity: 80"} < set(lines)
+    assert len(lines) == 5
+
+
+def test_a_save_whose_answer_was_lost_is_no_conflict_and_a_late_one_changes_nothing(client):
+    attempt = begin(client, set_up(client)[1])
+    tab = Tab(client, attempt)
+    tab.press(act="autosave", entropy="0.9")
+    assert tab.press(act="autosave", entropy="0.94", seen=["", "entropy=0.9"]).json["outcome"] == "saved"
+    tab.press(act="autosave", entropy="0.9")
+    assert Tab(client, attempt).fields == {"entropy": "0.94"}
+
+
+def test_cuts_and_subsets_of_other_features_are_saved_too(client):
+    attempt = begin(client, set_up(client, "weather", preset="cart")[1])
+    typed = {"choice": "feature.2", "cut.feature.2": "82.5", "cut.feature.1": "84", "values.feature.0": "1"}
+    Tab(client, attempt).type(typed)
+    assert Tab(client, attempt).fields == typed
+
+
+def test_in_a_test_a_saved_correction_is_what_is_marked(client):
+    made = set_up(client, mode="test")[1]
+    attempt = begin(client, made)
+    tab = Tab(client, attempt)
+    tab.type(RIGHT | {"entropy": "0.652", "choice": "feature.3"})
+    tab.press(act="hand-in")
+    assert points(client, made) == 4
+    tab.type(RIGHT)
+    assert points(client, made) == 6
+    client.send(made["teacher_url"] + "/released")
+    root, *below = client.get(f"/api/attempts/{attempt['id']}").json["nodes"]
+    assert (root["correct"], [node["path"] for node in below]) == (True, [["Sunny"], ["Overcast"], ["Rain"]])
+    assert 'value="0.940"' in client.get(attempt["url"]).text
+
+
+def test_a_half_typed_cut_keeps_the_branches(client):
+    attempt = begin(client, set_up(client, "weather", mode="test")[1])
+    tab = Tab(client, attempt)
+    tab.type({"choice": "feature.2", "cut.feature.2": "82.5"})
+    tab.press(act="hand-in")
+    tab.type({"cut.feature.2": "8"})
+    assert len(client.get(f"/api/attempts/{attempt['id']}").json["nodes"]) == 3
+
+
+def test_work_under_a_split_that_another_tab_changed_waits_for_its_return(client):
+    attempt = begin(client, set_up(client, mode="test")[1])
+    answer(client, attempt, **ROOT)
+    sunny = Tab(client, attempt)
+    answer(client, attempt, **ROOT | {"feature": "Wind"})
+    assert "no longer in your tree" in sunny.type({"entropy": "0.971"})["message"]
+    assert "no longer in your tree" in sunny.press(act="hand-in").text
+    answer(client, attempt, **ROOT)
+    assert Tab(client, attempt).fields == {"entropy": "0.971"}
+
+
+def test_a_solved_node_does_not_say_saved(client):
+    attempt = begin(client, set_up(client)[1])
+    older = Tab(client, attempt)
+    answer(client, attempt, **ROOT)
+    reply = older.type({"entropy": "0.5"})
+    assert (reply["outcome"], "already right" in reply["message"]) == ("refused", True)
+
+
+@pytest.mark.parametrize("blank", ["choice", "entropy", "gain.feature.2"])
+def test_an_unfinished_node_uses_no_first_try_and_gets_no_marks(client, blank):
+    made = set_up(client)[1]
+    tab = Tab(client, begin(client, made))
+    tab.type(RIGHT | {"gain.feature.0": "0.171", "choice": "feature.1", blank: ""})
+    page = tab.press(act="hand-in").text
+    assert ("still empty" in page, "natural" in page, points(client, made)) == (True, False, 0)
+    tab.type(RIGHT)
+    tab.press(act="hand-in")
+    assert points(client, made) == 6
+
+
+def test_a_name_tells_that_work_exists_and_does_not_open_it(client, stranger):
+    made = set_up(client)[1]
+    own = client.send(made["student_url"], student="Li Na").request.path
+    assert client.send(made["student_url"], student="lina").request.path == own
+    told = stranger.send(made["student_url"], student="lina")
+    assert ("already work under this name" in told.text, own[3:] in told.text) == (True, False)
+    assert own in client.get(f"{made['teacher_url']}/attempts/{own[3:]}").text
+    other = stranger.send(made["student_url"], student="lina", anew="").request.path
+    assert re.fullmatch("/a/[0-9a-f]{32}", other)
+    assert other != own
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"node": "x"}, {"seen": "%ff&&=;choice=leaf.9"}, {"choice": "leaf.9", "values.feature.0": "99"}],
+)
+def test_a_damaged_form_changes_nothing(client, fields):
+    attempt = begin(client, set_up(client, mode="test")[1])
+    statuses = {Tab(client, attempt).press(act=act, **fields).status_code for act in ("autosave", "hand-in")}
+    assert (statuses <= {200, 400, 404}, Tab(client, attempt).fields) == (True, {})
