@@ -23,6 +23,7 @@ function remember() {
   history.replaceState({ rows, pasted: form.elements.pasted.value }, "");
 }
 
+form.autocomplete = "off"; // without this script, it is the browser that restores the cells
 if (history.state?.rows) {
   body.replaceChildren(...history.state.rows.map((cells) => newRow(cells)));
   form.elements.pasted.value = history.state.pasted;

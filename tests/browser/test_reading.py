@@ -62,10 +62,9 @@ def test_rows_are_added_and_removed_in_the_grid(page):
         cell.fill(text)
     grow(page)
     expect(page.locator(".impurity")).to_contain_text("0.722")  # 1 against 4
-    if page.scripted:
-        page.go_back()
-        expect(page.locator("tbody tr:last-child input").last).to_have_value("No")
-        expect(page.locator("tbody tr")).to_have_count(5)
+    page.go_back()
+    expect(page.locator("tbody tr:last-child input").last).to_have_value("No")
+    expect(page.locator("tbody tr")).to_have_count(5)
 
 
 def test_a_copy_keeps_a_dash_that_is_a_value_also_when_it_is_renamed(page):
@@ -203,3 +202,26 @@ def test_the_address_after_an_edit_does_not_open_the_tree_from_before_it(new_pag
     (stranger := new_page()).goto(page.url)
     expect(stranger.locator(".winner")).to_be_visible()
     assert before not in page.url + stranger.content()
+    page.go_back()
+    press(page, "Choose other options")
+    expect(page.get_by_label("Predict sick")).to_be_checked()
+    assert before not in page.url
+
+
+def test_a_column_that_is_named_id_is_left_out(page):
+    rows = (f"{1000025 + 37 * n * n},{'ab'[n % 2]},{'yn'[n % 3 == 0]}\n" for n in range(1, 13))
+    upload(page, "".join(rows).encode())
+    name_field(page, 1).fill("Id")
+    grow(page)
+    expect(page.locator(".figures")).to_contain_text("2 leaves")
+
+
+def test_a_copy_from_the_tables_page_keeps_what_was_chosen_there(page):
+    upload(page, example("tennis"))
+    page.get_by_label("Predict Wind").check()
+    name_field(page, 2).fill("Sky")
+    press(page, "Edit a copy")
+    page.get_by_label("Sky").first.fill("Fog")
+    press(page, "Save the copy")
+    expect(page.get_by_label("Predict Wind")).to_be_checked()
+    expect(page.locator("#rows")).to_contain_text("Fog")

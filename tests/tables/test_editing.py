@@ -9,9 +9,11 @@ import pytest
 from tests.support import example
 from tests.tables.reading import contents, read
 from tests.tables.test_random_tables import random_file
+from webapp.engine.recipe import Recipe
 from webapp.errors import Refusal
 from webapp.tables.editing import edited, pasted_rows, renamed, rows_to_edit
 from webapp.tables.options import Limits
+from webapp.tables.roles import roles
 
 ARFF = "@relation r\n@attribute legs {4,2,0,8}\n@attribute y {b,B}\n@data\n2,B\n4,b\n?,b\n"
 TABLES = {
@@ -19,6 +21,7 @@ TABLES = {
     "a question mark that is a value": ("hue,y / red,a / ?,b / ,a / red,b", {"not_missing": ["?"]}),
     "a header that looks like data": ("a,b / a,b / b,a / a,a", {"header": True}),
     "no header": ("x,y / 1,a / 2,b", {"header": False}),
+    "ages with no header": ("23,a / 35,b / 41,a / 19,b", {"names": ["", "y"], "header": False}),
     "spellings kept apart": ("sky,y / Sun,a / sun,b / rain,a", {"merge": "none"}),
     "typos as text": ("n,y / 1,a / 2,b / 3,a / 4,b / 5O,a", {"typos": "text"}),
     "a last row that is no total": ("k,n / a,1 / b,2 / Total,3", {"totals": False}),
@@ -34,6 +37,7 @@ TABLES = {
 def assert_unchanged_by_editing(table):
     copy = edited(table, rows_to_edit(table), Limits())
     np.testing.assert_equal([*map(asdict, copy.columns)], [*map(asdict, table.columns)])
+    assert roles(copy, Recipe()) == roles(table, Recipe())
 
 
 def with_rows(table, text):
@@ -82,8 +86,29 @@ def test_pasted_rows_may_have_the_header_quotes_and_empty_cells():
     ]
 
 
+def test_a_pasted_header_gives_the_order_or_is_refused():
+    table = read("sky,wind,y / sun,1,go / rain,2,stay")
+    assert pasted_rows("wind,Y,sky\n3,go,fog", table) == [["fog", "3", "go"]]
+    with pytest.raises(Refusal, match="looks like a header"):
+        pasted_rows("outlook,wind,y\nfog,3,go", table)
+    assert pasted_rows("a,b", read("a,b / a,b / b,a / a,a", header=True)) == [["a", "b"]]
+
+
+def test_a_point_is_asked_about_where_the_file_marked_thousands_with_one():
+    table = read("price;y / 1.200;a / 2.300,50;b / 900;a")
+    with pytest.raises(Refusal, match=r"in row 4, can be read in two ways. Write 1500 or 1\.5000"):
+        with_rows(table, "1.500;b")
+    assert with_rows(table, "1.500,25;b\n1.5;a\n0.125;a")["price"][3:] == [1500.25, 1.5, 0.125]
+
+
+def test_declared_values_do_not_outlive_an_edit_that_hides_some():
+    table = read("@relation r\n@attribute who {Ann,Bob,Cy}\n@attribute y {p,q,r}\n@data\nAnn,p\nBob,q\n")
+    copy = edited(table, [["A", "p"], ["Bob", "q"]], Limits())
+    assert [column.values for column in copy.columns] == [("Bob", "A"), ("p", "q", "r")]
+
+
 def test_new_cells_are_read_as_their_column_was():
-    table = read("kg;hue;y / 1.234,5;red;a / 2,5;-;b / 3;blue;a")
+    table = read("kg;hue;y / 1234,5;red;a / 2,5;-;b / 3;blue;a")
     columns = with_rows(table, "1.234;-;A\n36,5;Teal;b\nNA;teal;?")
     assert [cells[3:] for cells in columns.values()] == [
         [1.234, 36.5, None],

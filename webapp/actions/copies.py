@@ -15,7 +15,7 @@ from webapp.storage.tables import TableRecord, Upload
 from webapp.storage.trees import TreeRecord
 from webapp.tables import editing
 from webapp.tables.options import Reading
-from webapp.tables.roles import roles
+from webapp.tables.same_features import with_features
 from webapp.tables.table import Table
 
 MOST_CELLS = 20_000
@@ -56,14 +56,5 @@ def _add(site: Site, upload: Upload, reading: Reading, table: Table, browser: st
 
 def recipe_like(site: Site, copy: TableRecord, tree: TreeRecord, browser: str | None) -> dict[str, Any]:
     """The tree's recipe, with the same features even if the edit changed what looks like an identifier."""
-    given, table = trees.recipe_for(site, tree, browser), tables.load(site, copy)
-    model, recipe = trees.load(site, tree).model, parse(Recipe, given)
-    names = tuple(column.name for column in table.columns)
-    if names != model.columns or recipe.weight or recipe.class_counts:
-        return given
-    for name, role in zip(names, roles(table, recipe), strict=True):
-        if role.use == "feature" and name not in model.positions:
-            given["ignore"] = [*given.get("ignore", ()), name]
-        elif role.use == "identifier" and name in model.positions:
-            given["keep"] = [*given.get("keep", ()), name]
-    return given
+    recipe, features = trees.recipe_for(site, tree, browser), trees.load(site, tree).model.positions.keys()
+    return with_features(tables.load(site, copy), parse(Recipe, recipe), features).given()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +19,12 @@ from webapp.tables.features import encode
 from webapp.tables.grid import Grid, Record, cell_too_long, check_rows
 from webapp.tables.header import is_figure, name_columns
 from webapp.tables.options import Limits, Reading
-from webapp.tables.spelling import GAPS, excerpt, key, keys, marks_a_gap, tidy
+from webapp.tables.spelling import GAPS, Lookup, excerpt, key, keys, marks_a_gap, tidy
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 Row = list[str]
 SEPARATORS = "\t;|,， "  # a pasted line is cut at the first of these that it has
+_THOUSANDS_OR_FRACTION = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
 _QUOTED = re.compile('"[^"]*"')
 
 
@@ -37,11 +39,24 @@ def rows_to_edit(table: Table) -> list[Row]:
 
 
 def pasted_rows(text: str, table: Table) -> list[Row]:
-    """Every line is a row, or is refused. Only blank lines and the table's own header are passed over."""
-    names = [column.name for column in table.columns]
+    """Every line is a row, or is refused. A first line of the table's names gives the order of the cells."""
     lines = enumerate(text.replace("\r\n", "\n").split("\n"), 1)
-    rows = [_cut(line, number, len(names)) for number, line in lines if line.strip()]
-    return rows[1:] if rows and keys(rows[0]) == keys(names) else rows
+    rows = [_cut(line, number, len(table.columns)) for number, line in lines if line.strip()]
+    names = Lookup(column.name for column in table.columns)
+    if not rows or not any(map(partial(_is_name, names), rows[0], table.columns)):
+        return rows
+    places = {names.find(cell): at for at, cell in enumerate(rows[0])}
+    if None in places or len(places) < len(table.columns):
+        message = _(
+            "The first pasted line looks like a header, but its names are not this table's: “{text}”."
+        )
+        raise Refusal(message.format(text=Record(1, rows[0]).text), "pasted")
+    return [[row[places[position]] for position in range(len(row))] for row in rows[1:]]
+
+
+def _is_name(names: Lookup, cell: str, column: Column) -> bool:
+    is_value = is_figure(cell) or (isinstance(column, NominalColumn) and key(cell) in keys(column.values))
+    return names.find(cell) is not None and not is_value
 
 
 def _cut(line: str, number: int, width: int) -> Row:
@@ -66,7 +81,7 @@ def edited(table: Table, rows: Sequence[Row], limits: Limits) -> Table:
     for record in records:
         if max(map(len, record.cells)) > limits.max_cell_length:
             raise cell_too_long(record.line, limits)
-    decided = Reading(missing=table.decided.missing, merge=table.decided.merge)
+    decided = Reading(header=table.decided.header, missing=table.decided.missing, merge=table.decided.merge)
     columns = tuple(_column(table, at, records, decided) for at in range(len(table.columns)))
     return Table(len(records), columns, decided, edited=True)
 
@@ -115,6 +130,11 @@ def _numbers(column: NumericColumn, texts: list[str], reading: Reading, records:
         return _("in row {row}").format(row=records[row].line)
 
     before = _numbers_shown(column)
+    for row, text in enumerate(texts if column.notation.decimal == "," and column.notation.grouped else ()):
+        if text not in before and (found := _THOUSANDS_OR_FRACTION.search(text)):
+            message = _("“{cell}” in “{column}”, {place}, can be read in two ways. Write {one} or {other}.")
+            ways = {"one": found[0].replace(".", ""), "other": f"{found[0]}0"}
+            raise Refusal(message.format(cell=text, column=column.name, place=in_row(row), **ways))
     feature = Feature(column.name, None, replace(column.notation, decimal=".", grouped=False))
     numbers = np.array([before.get(text, np.nan) for text in texts])
     for commas in (False, True):  # apart, or 36,5 in one cell would make thousands of 1.234 in another
@@ -128,7 +148,10 @@ def _categories(column: NominalColumn, texts: list[str], reading: Reading, marks
     exact = reading.merge == "none" or len(set(keys(column.values))) < len(column.values)
     same = str if exact else key
     values, typed = set(column.values), set(texts)
-    spellings = {same(value): value for value in column.values if column.declared or value in typed}
+    # Values that the file declared but no row has are kept, unless some value was edited away to hide it.
+    hiding = not typed.issuperset(column.values[code] for code in column.codes if code != MISSING)
+    kept = [value for value in column.values if value in typed or (column.declared and not hiding)]
+    spellings = {same(value): value for value in kept}
 
     def meant(text: str) -> str | None:
         if text not in values and (text in GAPS or text.lower() in marks):
@@ -136,8 +159,7 @@ def _categories(column: NominalColumn, texts: list[str], reading: Reading, marks
         return spellings.setdefault(same(text), text)
 
     found = [meant(text) if text else None for text in texts]
-    declared = column.values if column.declared else ()
-    order = dict.fromkeys([*declared, *filter(None, found)])
+    order = dict.fromkeys([*(kept if column.declared else ()), *filter(None, found)])
     code = {value: position for position, value in enumerate(order)}
     codes = np.array([MISSING if value is None else code[value] for value in found], np.int32)
     return replace(column, codes=codes, values=tuple(order))

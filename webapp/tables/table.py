@@ -8,6 +8,11 @@ from webapp.notes import Note
 from webapp.tables import notes as _wordings  # noqa: F401 (a stored table's notes need their words)
 from webapp.tables.options import Reading
 
+LEFT_OUT = {
+    *("lines-skipped", "units-skipped", "header-repeated", "header-replaced"),
+    *("totals-skipped", "summaries-skipped", "footer-skipped", "remarks-skipped"),
+}
+
 
 @dataclass(frozen=True, eq=False)
 class NumericColumn:
@@ -43,4 +48,4 @@ class Table:
     @property
     def left_out(self) -> list[Note]:
         """The notes that tell of lines which could have been rows."""
-        return [note for note in self.notes if note.code.endswith(("-skipped", "-repeated", "-replaced"))]
+        return [note for note in self.notes if note.code in LEFT_OUT]

@@ -1,6 +1,9 @@
 """The page that edits a copy of a table: a grid of cells, and a box for pasted rows."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import copies, tables, trees
@@ -9,11 +12,11 @@ from webapp.i18n import _
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.tables.editing import Row, pasted_rows, rows_to_edit
-from webapp.web import endings
+from webapp.web import endings, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
-from webapp.web.tables import table_page
+from webapp.web.tables import LONGEST_QUERY, table_page, to_table_page, usual_roles
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("editing", __name__, url_prefix="/d/<table_id>/edit")
@@ -22,7 +25,10 @@ blueprint = Blueprint("editing", __name__, url_prefix="/d/<table_id>/edit")
 @blueprint.get("")
 @kept
 def page(table_id: str) -> ResponseReturnValue:
-    """With `like`, the copy goes straight to a tree with that tree's recipe."""
+    """With `like`, the copy goes straight to a tree with that tree's recipe.
+
+    Otherwise it goes to its own page, with the choices that the `recipe` holds as a query.
+    """
     record = tables.find(site(), table_id)
     copies.check_size(record.rows, record.width)
     return _grid(record, rows_to_edit(tables.load(site(), record)))
@@ -47,7 +53,7 @@ def send(table_id: str) -> ResponseReturnValue:
         copy = copies.save(site(), record, rows, _name_of_copy(record), browser())
     except Refusal as refusal:
         return _grid(record, rows, pasted, refusal)
-    return _go_on(copy, _like())
+    return _go_on(copy, _like(record))
 
 
 def _sent_rows(record: TableRecord) -> list[Row]:
@@ -62,9 +68,13 @@ def _without(rows: list[Row], removed: int | None) -> list[Row]:
     return [row for at, row in enumerate(rows) if at != removed]
 
 
-def _like() -> TreeRecord | None:
-    tree = trees.look_up(site(), request.args.get("like", "").partition(".")[0])
-    return tree if tree and not tree.imported else None
+def _like(record: TableRecord) -> TreeRecord | None:
+    tree = trees.look_up(site(), request.args.get("like", ""))
+    return tree if tree and tree.grown_from == record else None
+
+
+def _choices() -> dict[str, str]:
+    return dict(parse_qsl(request.args.get("recipe", "")[:LONGEST_QUERY]))
 
 
 def _name_of_copy(record: TableRecord) -> str:
@@ -73,15 +83,17 @@ def _name_of_copy(record: TableRecord) -> str:
 
 
 def _go_on(copy: TableRecord, like: TreeRecord | None) -> ResponseReturnValue:
+    """The copy's own address never names the original or its tree, which may hold what was edited away."""
     if like is None:
-        return redirect(url_for("tables.page", table_id=copy.id), 303)
-    recipe = copies.recipe_like(site(), copy, like, browser())
-    if "options" in request.form:
-        return redirect(url_for("tables.page", table_id=copy.id, like=like.id), 303)
+        return to_table_page(copy, _choices())
+    recipe: dict[str, Any] = {}
     try:
-        return endings.follow(trees.grow(site(), copy, recipe, was=like.id))
+        recipe = copies.recipe_like(site(), copy, like, browser())
+        if "options" not in request.form:
+            return endings.follow(trees.grow(site(), copy, recipe, was=like.id))
     except Refusal as refusal:
         return table_page(copy, given=recipe, refusal=refusal)
+    return to_table_page(copy, recipe_form.fill(tables.load(site(), copy), usual_roles(copy), recipe))
 
 
 def _grid(
@@ -101,5 +113,6 @@ def _grid(
         pasted=pasted,
         refusal=refusal,
         focus=focus,
-        like=_like(),
+        like=_like(record),
+        choices=urlencode(_choices()),
     ), status_of(refusal)

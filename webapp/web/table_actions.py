@@ -15,11 +15,10 @@ from webapp.tables.options import Reading
 from webapp.web import endings, reading_form, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
-from webapp.web.tables import table_page, unread_page, usual_roles
+from webapp.web.tables import LONGEST_QUERY, table_page, to_table_page, unread_page, usual_roles
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
-STAYING = ("stay", "read_as", "language")  # the buttons that lead back to the table's page
-LONGEST_QUERY = 7_000  # proxies refuse a longer address
+STAYING = ("stay", "read_as", "language", "edit")  # the buttons that grow no tree
 
 
 @blueprint.post("")
@@ -32,8 +31,9 @@ def send(table_id: str) -> ResponseReturnValue:
             form["validation"] = tables.read_now(site(), *file, browser(), "validation")
         table = tables.load(site(), record)
         if table.edited:
-            names = reading_form.typed_names(form, table)
-            record = copies.rename(site(), record, names, browser()) if any(names) else record
+            if any(names := reading_form.typed_names(form, table)):
+                renamed = copies.rename(site(), record, names, browser())
+                return _go_on(renamed, _with_new_defaults(form, record, renamed))
         elif (reading := reading_form.read_again(form, record, table)) != Reading(**record.reading):
             return endings.follow(tables.read_again(site(), record, reading, browser(), form=form))
     except Refusal as refusal:
@@ -63,18 +63,30 @@ def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> 
         for name, text in form.items()
         if text and name not in (*reading_form.OPTIONS, *STAYING) and not name.startswith("name")
     }
-    if not check and form.keys().isdisjoint(STAYING):
-        try:
-            names = [column.name for column in tables.load(site(), table).columns]
-            return endings.follow(
-                trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form))
-            )
-        except Refusal as refusal:
-            return table_page(table, recipe=recipe, refusal=refusal)
-    check = form.keys().isdisjoint(STAYING)
-    if len(query := urlencode(recipe | {"check": int(check)})) > LONGEST_QUERY:
-        return table_page(table, recipe=recipe, check=check)
-    return redirect(f"{url_for('tables.page', table_id=table.id)}?{query}", 303)
+    growing = form.keys().isdisjoint(STAYING)
+    if "edit" in form and not check:
+        query = urlencode(recipe)
+        choices = query if len(query) <= LONGEST_QUERY // 2 else None  # it is quoted once more
+        return redirect(url_for("editing.page", table_id=table.id, recipe=choices), 303)
+    if check or not growing:
+        return to_table_page(table, recipe, check and (growing or "edit" in form))
+    try:
+        names = [column.name for column in tables.load(site(), table).columns]
+        return endings.follow(trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form)))
+    except Refusal as refusal:
+        return table_page(table, recipe=recipe, refusal=refusal)
+
+
+def _default_form(record: TableRecord) -> dict[str, str]:
+    return recipe_form.fill(tables.load(site(), record), usual_roles(record), {})
+
+
+def _with_new_defaults(form: Mapping[str, str], old: TableRecord, new: TableRecord) -> dict[str, str]:
+    """A Use box that was left alone follows the new table, where a column named Id is an identifier."""
+    before, now = _default_form(old), _default_form(new)
+    untouched = {box for at in range(new.width) if ((box := f"use{at}") in form) == (box in before)}
+    chosen = {name: text for name, text in form.items() if name not in untouched}
+    return chosen | {box: now[box] for box in untouched if box in now}
 
 
 def _read(job: Job, _content: bytes) -> ResponseReturnValue:
@@ -82,12 +94,14 @@ def _read(job: Job, _content: bytes) -> ResponseReturnValue:
     record = tables.find(site(), job.result["table"])
     if (form := job.args.get("form")) is None:
         return redirect(url_for("tables.page", table_id=record.id), 303)
-    new, old = tables.load(site(), record), tables.load(site(), tables.find(site(), job.args["table"]))
-    if len(new.columns) == len(old.columns) and new.decided.sheet == old.decided.sheet:
-        return _go_on(record, form, check=any(note not in old.left_out for note in new.left_out))
+    before = tables.find(site(), job.args["table"])
+    new, old = tables.load(site(), record), tables.load(site(), before)
+    if record.width == before.width and new.decided.sheet == old.decided.sheet:
+        leaves_out_more = any(note not in old.left_out for note in new.left_out)
+        return _go_on(record, _with_new_defaults(form, before, record), check=leaves_out_more)
     unbound = {name: text for name, text in form.items() if name in (*recipe_form.OPTIONS, *STAYING)}
     unbound.pop("splits", None)
-    return _go_on(record, recipe_form.fill(new, usual_roles(record), {}) | unbound, check=True)
+    return _go_on(record, _default_form(record) | unbound, check=True)
 
 
 def _unread(job: Job, refusal: Refusal) -> ResponseReturnValue:

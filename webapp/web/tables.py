@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlencode
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import tables, trees
@@ -27,6 +28,7 @@ from webapp.web.kept import kept
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
+LONGEST_QUERY = 7_000  # proxies refuse a longer address
 MOST_BYTES_TO_EDIT = 2_000_000
 
 
@@ -103,6 +105,7 @@ def table_page(
         counted=looks_counted(table),
         rows=table_rows(table, whole_number("at")),
         recipe=recipe,
+        choices=_choices_in_address(record),
         recipe_options=recipe_form.OPTIONS,
         other_tables=other_tables(record, recipe.get("validation")),
         reading=reading or reading_form.fill(record.reading),
@@ -113,6 +116,21 @@ def table_page(
         editable=editable(record),
         trees=[held for held in held_trees(site().database, browser() or "") if held[0].grown_from == record],
     ), status_of(refusal)
+
+
+def _choices_in_address(record: TableRecord) -> dict[str, str]:
+    """Those parameters of this page that its own links keep."""
+    by_column = {f"{box}{at}" for box in ("use", "also", "counts", "kind") for at in range(record.width)}
+    known = {"like", "target", "weight", *recipe_form.OPTIONS, *by_column}
+    choices = {name: text for name, text in request.args.items() if name in known}
+    return choices if len(urlencode(choices)) <= LONGEST_QUERY else {}
+
+
+def to_table_page(record: TableRecord, recipe: Mapping[str, str], check: bool = False) -> ResponseReturnValue:
+    """Lead there with the recipe's form as it was filled in."""
+    if len(query := urlencode({**recipe, "check": 1} if check else recipe)) > LONGEST_QUERY:
+        return table_page(record, recipe=recipe, check=check)
+    return redirect(f"{url_for('tables.page', table_id=record.id)}?{query}".removesuffix("?"), 303)
 
 
 def unread_page(upload: Upload, reading: Mapping[str, str], refusal: Refusal) -> ResponseReturnValue:
