@@ -28,7 +28,7 @@ def told(table):
         "D5 sun hot low low go",
         "D5 sun hot low low go.",
         "D5 sun hot go",
-        "D5 fog cold dry calm maybe",
+        "D5 and D6 fog hot low calm go",
         "D5, sun, hot, low, low, go",
         "D5；sun；hot；low；low；go",
         "* D5 sun hot low low go",
@@ -61,6 +61,67 @@ def test_a_last_row_with_another_separator_is_refused(line, blank, copies):
 def test_what_could_be_a_row_is_asked_about(text, line, field):
     refused = refusal(text)
     assert (str(refused).startswith(f"Line {line} may be a row"), refused.field) == (True, field)
+
+
+PUPILS = (
+    "Name,Hours,Sleep,Club,Pass / Ann,5,7,yes,pass / Bob,2,6,no,fail / Cy,8,8,yes,pass / Di,1,5,no,fail / "
+    "Ed,6,7,no,pass / Fay,3,4,yes,fail / Gus,7,6,no,pass / Hal,2,8,yes,fail"
+)
+MELONS = "色泽,根蒂,好瓜 / 青绿,蜷缩,是 / 乌黑,蜷缩,是 / 浅白,硬挺,否 / 青绿,硬挺,否"
+NUMBERS = "a,b,y / 1,2,3 / 4,5,6 / 7,9,8"
+
+
+@pytest.mark.parametrize(
+    ("table", "line", "code"),
+    [
+        (PUPILS, "Data collected by Ann", "footer-skipped"),
+        (PUPILS, "Data collected by Ann,,,,", "footer-skipped"),
+        (PUPILS, "Prepared by Ms Lee on 3 May", "footer-skipped"),
+        (PUPILS, "Hours = hours per week", "footer-skipped"),
+        (PUPILS, "Ann Bob Cy and Di", "footer-skipped"),
+        (TABLE, "Data collected by our own class", "footer-skipped"),
+        (NUMBERS, "Page 1 of 1", "footer-skipped"),
+        (MELONS, "共 4 条,,", "footer-skipped"),
+        (MELONS, "数据来自课本,,", "footer-skipped"),
+        (PUPILS, "합계,34,51,8,8", "totals-skipped"),
+        (PUPILS, "Razem,34,51,8,8", "totals-skipped"),
+        (PUPILS, "Toplam,34,51,,", "totals-skipped"),
+        (PUPILS, "Total,35,51,4,4", "totals-skipped"),
+        (PUPILS, "Average,4,6,,", "totals-skipped"),
+        (PUPILS, "Razem,34,51,, / Average,4,6,,", "summaries-skipped"),
+    ],
+)
+def test_what_cannot_be_a_row_is_left_out_with_a_note(table, line, code):
+    found = read(f"{table} / {line}")
+    assert (contents(found), codes(found)) == (contents(read(table)), [code])
+
+
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [
+        (f"{PUPILS} / Ivy 4 7 yes pass", "footer"),
+        (f"{PUPILS} / Mary Jo Lee 4 7 maybe unsure", "footer"),
+        ("who,y / Ann,1 / Bob,2 / Cy,3 / Di,6", "totals"),
+        ("who,a,y / Ann,1,2 / Bob,2,7 / Cy,4,4 / Average,2,4", "totals"),
+        (f"#1 sun hot low low go / {TABLE}", "skip"),
+    ],
+)
+def test_a_line_that_fits_the_columns_is_asked_about(text, field):
+    assert refusal(text).field == field
+
+
+def test_a_sum_like_the_cells_above_it_is_data():
+    assert read("who,a,y / Ann,1,-1 / Bob,-1,1 / Cy,1,-1 / Di,1,-1").rows == 4
+
+
+@pytest.mark.parametrize("title", ["Pass or fail, by hours", "Pass or fail", "#Ann 5 7 yes pass"])
+def test_a_title_with_a_comma_or_with_values(title):
+    found = read(f"{title} / {PUPILS}")
+    assert (contents(found), codes(found)) == (contents(read(PUPILS)), ["lines-skipped"])
+
+
+def test_a_first_line_that_is_shorter_than_all_others_is_the_one_named():
+    assert str(refusal(f"Hours, sleep, clubs, and marks / {PUPILS}")).startswith("Line 1 is too short")
 
 
 def test_the_answer_decides():

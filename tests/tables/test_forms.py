@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.tables.reading import codes, contents, read, refusal
+from webapp.actions.work import is_quick
 from webapp.tables.cells import cells
 from webapp.tables.options import Limits
 
@@ -39,6 +40,7 @@ def createDataSet():
         '[ /   [ /     1, /     1, /     "yes" /   ], / [1, 0, "no"], [0, 1, "no"] / ]',
         "X = [[1, 1], [1, 0], [0, 1]] / y = ['yes', 'no', 'no']",
         BOOK,
+        f"from math import log, exp / def rows(a, b): / \tnames = ['a', / 'b', 'y'] / \treturn {LIST}",
         "x = [1 1 'yes'; 1 0 'no'; 0 1 'no'];",
         "% fish / x = [ ... / 1, 1, 'yes' % the first; ] / 1, 0, ... / \"no\"; / 0\t1\t'no' / ]; / % end",
     ],
@@ -112,6 +114,19 @@ def test_code_that_is_too_deep_or_too_long(text):
     assert "cannot be read as part of the list" in str(refusal(text))
 
 
+def test_a_footer_takes_its_class_with_it():
+    table = read("x = [[1, 1], [1, 0], [0, 1]] / y = ['yes', 'no', 'no']", footer=1)
+    assert list(contents(table).values()) == [[1, 1], [1, 0], ["yes", "no"]]
+
+
+@pytest.mark.parametrize(
+    ("start", "row", "quick"),
+    [("a,b\n", "1,2\n", True), ("\ufeffx = [\r\n", "[1, 2],\r\n", False), ("x = [", "1 2;\n", False)],
+)
+def test_large_code_is_left_to_a_job(start, row, quick):
+    assert [is_quick((start + row * count).encode()) for count in (100, 200_000)] == [True, quick]
+
+
 def test_a_long_list_on_one_line():
     text = str([[at, at % 7, "yes"] for at in range(12_000)])
     assert read(text).rows == 12_000
@@ -125,6 +140,17 @@ def test_a_long_list_on_one_line():
         ("[Lab 3, part 1] / x,n,y / a,1,go / b,2,stay", ["a", "b"]),
         ("1 10:30 17:45 / 2 11:15 18:00", [1, 2]),
         ('x\ty / 1 234 567\t"a" / 2 345 678\t"b"', [1234567, 2345678]),
+        ("page,views,c / Paris,4,y / [[New York]],3,x", ["Paris", "[[New York]]"]),
+        ("[[New York]],3,x / Paris,4,x", ["[[New York]]", "Paris"]),
+        ("path\ty / [(1, 2), (3, 4)]\t是 / [(5, 6)]\t否", ["[(1, 2), (3, 4)]", "[(5, 6)]"]),
+        ('note,y / "see / [1, 2] / [3, 4] / here",go / none,stay', ["see [1, 2] [3, 4] here", "none"]),
+        ("size=[cm],y / 1,go / 2,stay", [1, 2]),
+        (
+            "city,remark,grade / New York,on time,d /  / Rome,late,a / Oslo,late,b",
+            ["New York", "Rome", "Oslo"],
+        ),
+        ("city\tgrade / New York\td /  / Rome\ta / Oslo\tb", ["New York", "Rome", "Oslo"]),
+        ("name,grade,size / t,d,s /  / u,a,l / v,b,l", ["t", "u", "v"]),
         ("x,y / c,d / c,c / d,c / c,d", ["c", "c", "d", "c"]),
     ],
 )
@@ -136,9 +162,9 @@ def test_what_only_looks_like_another_form(text, first):
     "text",
     [
         "# a b y / 1.0e+00 2.0e+00 0 / 3.0e+00 4.0e+00 1",
-        "# Made by Ann / # a b y / 1,2,0 / 3,4,1",
+        "# Made by Ann / # a,b,y / 1,2,0 / 3,4,1",
         "# a,b,y / 1,2,0 / 3,4,1",
-        "# a, b, y / 1\t2\t0 / 3\t4\t1",
+        "# a\tb\ty / 1\t2\t0 / 3\t4\t1",
         "# three more words / a b y / 1 2 0 / 3 4 1",
     ],
 )
@@ -146,7 +172,14 @@ def test_numpys_header(text):
     assert contents(read(text)) == {"a": [1, 3], "b": [2, 4], "y": [0, 1]}
 
 
+def test_names_from_a_comment_are_told():
+    assert codes(read("# Iris data set / 1 2 3 / 4 5 6")) == ["names-commented"]
+    assert codes(read("# a,b,y / 1,2,3 / 4,5,6")) == ["names-commented"]
+    assert codes(read("#,b,y / 1,2,3 / 4,5,6")) == []
+
+
 def test_a_comment_or_a_name_that_is_not_numpys_header():
+    assert codes(read("# Iris data set / 1,2,3 / 4,5,6")) == ["lines-skipped", "no-header"]
     assert list(contents(read("# legs,y / 2,bird / 4,cat"))) == ["# legs", "y"]
     assert codes(read("# Made by Ann today / 1 2 0 / 3 4 1")) == ["lines-skipped", "no-header"]
     assert read("# a b y / 1 2 0 / 3 4 1", header=False).rows == 2
@@ -229,7 +262,7 @@ FORMS = {
     "list of lines": (lambda names, rows: "# rows\nx = " + str([names, *rows]).replace("], ", "],\n"), 1),
     "labels": (lambda names, rows: f"data = {rows}\nlabels = {names}", 0),
     "matlab": (lambda names, rows: f"x = [{lines([map(repr, names), *rows], ' ')}];".replace("\n", "; "), 1),
-    "numpy": (lambda names, rows: f"# Made in 2024\n# {' '.join(names)}\n{lines(rows, ',')}", 1),
+    "numpy": (lambda names, rows: f"# Made in 2024\n# {','.join(names)}\n{lines(rows, ',')}", 1),
     "numpy with spaces": (lambda names, rows: f"# {lines([names, *rows], ' ')}", 1),
     "orange": (orange, 3),
 }

@@ -34,6 +34,10 @@ def features(table, **recipe):
         ("name", [*"abcdefg", "?"], False, False),
         ("name", "abcdefgha", False, False),
         ("Id", [31, 12, 31, 77, "?", 5], False, True),
+        *(
+            (name, [31, 12, 77], False, True)
+            for name in ("학번", "번호", "Matrikelnummer", "学籍番号", "Roll number")
+        ),
         ("编号", ["S01", "S02", "?", "S02", "S07"], False, True),
         ("Sample code number", [1017, 1017, 2040, 3311], True, True),
         ("shop_id", [31, 12, 31, 12], False, False),

@@ -14,6 +14,7 @@ from webapp.jobs import Outcome
 from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
 from webapp.tables.encodings import local_encoding
+from webapp.tables.forms import is_code
 from webapp.terms import on_page
 
 # In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
@@ -36,8 +37,9 @@ def task(function: Task) -> Task:
 
 
 def is_quick(content: bytes) -> bool:
-    """Whether a file is read in a fraction of a second. A binary one, a workbook, is slow for its size."""
-    return len(content) <= (QUICK_BINARY_BYTES if b"\0" in content[:64] else QUICK_TEXT_BYTES)
+    """Whether a file is read in a fraction of a second. A workbook, or code, is slow for its size."""
+    slow = b"\0" in content[:64] or is_code(content)
+    return len(content) <= (QUICK_BINARY_BYTES if slow else QUICK_TEXT_BYTES)
 
 
 def perform(

@@ -59,9 +59,11 @@ def cut(
         check_columns(len(record.cells) - 2, limits)  # a bar may stand at either end
         head.append(record)
     # Told just that there is no header, one would not expect a comment to become a row.
-    if (reading.header is not False or reading.skip is not None) and (
-        names := commented_header(head, is_header)
-    ):
+    names = (
+        commented_header(head, is_header) if reading.header is not False or reading.skip is not None else None
+    )
+    commented = names and (names not in head or separator == "spaces")  # `#,age` is an ordinary header
+    if names:
         head = [names if record.line == names.line else record for record in head]
         text = _with_line(text, names, sign, quotes)
     short = len(head) < HEAD_ROWS
@@ -70,7 +72,9 @@ def cut(
         head = [record for record in head if record.line < below[0].line]
     # R quotes its row names unless it is told not to, and then puts no commas between cells.
     like_r = b'\n"' in text[:SAMPLE_BYTES] or (sign == "\t" and not is_header)
-    layout = find_layout(head, reading, is_header, like_r)
+    layout = find_layout(head, reading, is_header, like_r, tabs=separator == "tab")
+    if names and commented and layout.header_rows and layout.skip < names.line < layout.first_line:
+        layout.notes.append(notes.names_commented(names.line))
     if below:
         first, *rest = (record.text for record in below[: notes.MOST_QUOTED + 2])
         layout.notes.append(notes.footer_skipped(len(below), first, rest))

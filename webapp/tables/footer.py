@@ -51,14 +51,15 @@ def rows_below(head: list[Record], tail: list[Record]) -> int:
 
 
 def _could_be_row(record: Record, rows: list[Record], full: int) -> bool:
-    """Whether a line has the table's values, or is not plainly a footnote and has a row's words or target."""
+    """Whether a line has the table's values, or is not plainly a footnote and its words fit the columns."""
     if has_values_of(record, rows):
         return True
     text = _lead(record)
     if _LABELLED.match(text) or _MARKED.match(text) or text.endswith(_SENTENCE_END):
         return False
-    if record.filled == 1 and max(full - 1, 2) <= len(words(record)) <= 2 * full:
-        return True
+    if record.filled == 1 and len(own := words(record)) >= full:  # a name in front may have several words
+        votes = vote(own[-full:], [[*filter(str.strip, row.cells)] for row in rows if row.filled == full])
+        return not votes.text_over_numbers and votes.data >= max(votes.new, 1)
     last = max(reach_of(row.cells) for row in rows) - 1
     target = [tidy(cell) for cell in record.cells[last : last + 1]]
     return vote(target, [row.cells[last:] for row in rows]).data > 0
@@ -76,7 +77,8 @@ def _is_remark(record: Record, above: list[Record], full: int) -> bool:
     if _MARKED.match(text):
         return record.filled < full and (record.filled == 1 or not _MARKED.match(model))
     longest = max(len(_lead(row)) for row in above[:20] if row.filled > 1 or row is above[0])
-    return record.filled == 1 and len(words(record)) > 3 and len(text) > 2 * longest
+    count = len(re.split(r"[\s,;|，；、]+", text)) + len(re.findall("[一-鿿]", text)) // 2
+    return record.filled == 1 and count > 3 and len(text) > 2 * longest
 
 
 def _is_apart(before: Record, record: Record, above: list[Record]) -> bool:

@@ -1,5 +1,6 @@
 """Tell the form of a file from its content, and cut it into a grid."""
 
+import codecs
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -93,6 +94,12 @@ TEXT_FORMS = [
     Form(_is_libsvm, _unless_separated(_refuse_libsvm)),
     Form(lambda text: True, read_delimited),
 ]
+
+
+def is_code(content: bytes) -> bool:
+    """Whether a file starts as Python or MATLAB does. Those are slow to read for their size."""
+    top = without_fence(content[:65_536].removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n"))
+    return is_python(top) or is_matrix(top)
 
 
 def _reader(forms: list[Form], content: bytes) -> Reader:

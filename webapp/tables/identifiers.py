@@ -11,8 +11,13 @@ from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 ENOUGH_ROWS = 8  # in fewer, all cells may differ by chance
 MANY_VALUES = 20
-_WORDS = r"id|no|nr|idx|key|#|№|序号|序號|编号|編號|学号|學號|工号|番号|номер"
-_THINGS = r"row|serial|case|sample|record|patient|student|customer|code|id"  # a heat index is no identifier
+_WORDS = (
+    r"id|no|nr|idx|key|#|№|序号|序號|编号|編號|学号|學號|工号|考号|准考证号|座号|座號|(?:学籍|学生|出席|受験)?番号"
+    r"|학번|(?:학생|출석|수험|일련)?번호|номер|matrikel(?:nummer|nr)|matricule|matr[ií]cula|matricola"
+    r"|studentnummer|(?:nr|numer)[ _](?:albumu|indeksu)"
+)
+# A heat index is no identifier.
+_THINGS = r"row|serial|case|sample|record|patient|student|roll|matriculation|customer|code|id"
 _NAME = re.compile(
     rf"(?i:(?:.*[\W_])?(?:{_WORDS})\.?|(?:(?:{_THINGS})[\W_]?)*(?:number|num|index|row)\.?|unnamed: ?\d+)"
     r"|.*[a-z0-9](?:Id|ID|No)|.*[^\x00-\x7f](?:编号|編號|序号|(?i:id))"

@@ -35,7 +35,13 @@ class Layout:
         return {"skip": self.skip, "header": self.header_rows > 0, "header_rows": self.header_rows or None}
 
 
-def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | None, like_r: bool) -> Layout:
+def find_layout(
+    head: list[Record],
+    reading: Reading,
+    is_header: HeaderTest | None,
+    like_r: bool = False,
+    tabs: bool = False,
+) -> Layout:
     """`head` holds the first rows that are not blank, below the lines that `reading` skips."""
     if not head:
         raise no_rows()
@@ -52,7 +58,7 @@ def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | No
     if _has_row_names(rows, width, like_r) and reading.header is not False:
         rows[0] = ["", *rows[0]]
         found.append(notes.row_names())
-    orange = orange_header(head) if reading.header is not False else None
+    orange = orange_header(head, tabs) if reading.header is not False else None
     if orange and reading.header_rows not in (None, orange[0]):
         orange = None
     count, declared = orange or (_header_rows(rows, reading, is_header), {})
@@ -65,6 +71,8 @@ def find_layout(head: list[Record], reading: Reading, is_header: HeaderTest | No
     least = max(min(reach_of(row), width) for row in rows)
     if count and max(map(len, rows[:count])) < least:
         named = max(map(len, rows[:count]))
+        if vote(rows[count], rows[count + 1 :]).text_over_numbers:  # the names come below this line
+            raise ragged(head[0], least)
         raise ragged(next(record for record in head[count:] if reach_of(record.cells) > named), named)
     titles = [""] * width
     if count:

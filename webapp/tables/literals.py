@@ -1,5 +1,6 @@
 """Rows that program code spells out, cut into a grid. Several may share a line, and none is a title."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -12,11 +13,14 @@ from webapp.tables.layout import HEAD_ROWS, find_layout
 from webapp.tables.options import Limits, Reading
 from webapp.tables.spelling import excerpt
 
+# A line that goes on with cells after its brackets, as `[[New York]],3,x` does, is an ordinary row.
+CELLS_AFTER = re.compile(rb"""[^\n#%]*\][ \t,;|]++[\w"-][^][()=\n]*+$""", re.M)
+
 
 def cut_literal(
     rows: Callable[[], Iterator[Record]], reading: Reading, limits: Limits, is_header: HeaderTest | None
 ) -> Grid:
-    skip, footer = reading.skip or 0, reading.footer or 0
+    skip = reading.skip or 0
 
     def records(start: int = 0) -> Iterator[Record]:
         return islice((record for record in rows() if record.line > skip and record.filled), start, None)
@@ -25,7 +29,7 @@ def cut_literal(
     for record in islice(records(), HEAD_ROWS):
         check_columns(len(record.cells), limits)
         head.append(record)
-    layout = find_layout(head, reading.model_copy(update={"skip": skip}), is_header, like_r=False)
+    layout = find_layout(head, reading.model_copy(update={"skip": skip}), is_header)
     width = len(layout.titles)
 
     def cells(record: Record) -> list[str]:
@@ -34,13 +38,7 @@ def cut_literal(
         return record.cells
 
     columns = collect(map(cells, records(layout.header_rows)), width, limits)
-    if footer >= len(columns[0]):
-        raise Refusal(_("Without the lines below it the table has no rows."), "footer")
-    if footer:
-        first, *rest = (row_of(columns, at).text for at in range(-footer, 0)[: notes.MOST_QUOTED + 1])
-        layout.notes.append(notes.footer_skipped(footer, first, rest))
-        columns = [column[:-footer] for column in columns]
-    decided = layout.decided | {"footer": footer, "separator": "comma"}  # so the decimal mark is a point
+    decided = layout.decided | {"separator": "comma"}  # so the decimal mark is a point
     return Grid(
         layout.titles,
         columns,
@@ -49,6 +47,17 @@ def cut_literal(
         layout.notes,
         declared=layout.declared,
     )
+
+
+def without_last_rows(grid: Grid, footer: int) -> Grid:
+    if footer >= grid.rows:
+        raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+    if footer:
+        first, *rest = (row_of(grid.columns, at).text for at in range(-footer, 0)[: notes.MOST_QUOTED + 1])
+        grid.notes.append(notes.footer_skipped(footer, first, rest))
+        grid.columns = [column[:-footer] for column in grid.columns]
+    grid.decided["footer"] = footer
+    return grid
 
 
 def not_a_row(line: int, text: bytes) -> Refusal:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from webapp.tables.grid import Grid, Record, check_columns
 from webapp.tables.header import HeaderTest
 from webapp.tables.lines import line_at
-from webapp.tables.literals import cut_literal, not_a_row
+from webapp.tables.literals import CELLS_AFTER, cut_literal, not_a_row, without_last_rows
 from webapp.tables.options import Limits, Reading
 
 _COMMENTS = rb"(?:\s++|[%#][^\n]*+)*+"
@@ -19,11 +19,13 @@ _TOKEN = re.compile(
 
 
 def is_matrix(text: bytes) -> bool:
-    return _START.match(text) is not None
+    start = _START.match(text)
+    return bool(start and not CELLS_AFTER.match(text, start.end()))
 
 
 def read_matrix(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    return cut_literal(lambda: _rows(text, limits), reading, limits, is_header)
+    grid = cut_literal(lambda: _rows(text, limits), reading, limits, is_header)
+    return without_last_rows(grid, reading.footer or 0)
 
 
 def _rows(text: bytes, limits: Limits) -> Iterator[Record]:

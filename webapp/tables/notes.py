@@ -214,6 +214,11 @@ def names_listed(line: int) -> str:
 
 
 @note
+def names_commented(line: int) -> str:
+    return _("The names of the columns were taken from the comment on line {line}.").format(line=line)
+
+
+@note
 def classes_listed(line: int) -> str:
     return _("The list on line {line} has a value for each row, and became the last column.").format(
         line=line

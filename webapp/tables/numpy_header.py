@@ -1,14 +1,12 @@
 """The names that NumPy writes as a comment above its rows: `# a b c`."""
 
-import re
-
 from webapp.tables.grid import Record
 from webapp.tables.header import HeaderTest, is_figure, vote
 from webapp.tables.spelling import tidy
 
 
 def commented_header(head: list[Record], is_header: HeaderTest | None) -> Record | None:
-    """The last comment at the top, as names, if it has one for each column and no other header follows."""
+    """The last comment at the top, as names, if it is cut like the rows and no other header follows."""
     at = next((at for at, record in enumerate(head) if not record.cells[0].startswith("#")), 0)
     if not at:
         return None
@@ -19,7 +17,7 @@ def commented_header(head: list[Record], is_header: HeaderTest | None) -> Record
             return None
         names = [comment[0].removeprefix("# "), *comment[1:]]
     else:
-        names = re.findall(r"[^\s,;]+", " ".join(comment).removeprefix("#"))
+        names = comment[1:] if comment[0] == "#" else []
     if len(names) != len(first) or any(is_figure(name) or name.endswith(":") for name in names):
         return None
     below = [record.cells for record in head[at + 1 :]]

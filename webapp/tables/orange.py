@@ -18,7 +18,7 @@ _ROLES |= dict.fromkeys(("meta", "m", "ignore", "i", "weight", "w"), "other")
 _SETTING = re.compile(r"[^\s=]+=(?:\\.|\S)*")  # such as unit=cm
 
 
-def orange_header(head: list[Record]) -> tuple[int, dict[int, Declared]] | None:
+def orange_header(head: list[Record], tabs: bool) -> tuple[int, dict[int, Declared]] | None:
     """How many of the first rows are the header, and what they declare. A blank row of flags is not one."""
     if len(head) < 3 or not all(cell in _KINDS or " " in cell for cell in head[1].cells):
         return None
@@ -29,8 +29,11 @@ def orange_header(head: list[Record]) -> tuple[int, dict[int, Declared]] | None:
         return None
     # Single letters may as well be values.
     if not any(len(flag) > 1 for flag in given):
-        named = any(kind in _KINDS for kind in kinds if kind)
-        if not named or vote(kinds, [record.cells for record in head[count:]]).data:
+        rows = [record.cells for record in head[count:]]
+        named = any(kind in _KINDS and (len(kind) > 1 or tabs or given) for kind in kinds if kind)
+        listed = zip(kinds, rows[0] if rows else [], strict=False)
+        unlisted = any(" " in kind and cell not in (*kind.split(), "", "?") for kind, cell in listed)
+        if not named or unlisted or vote(kinds, rows).data:
             return None
     declared = {}
     for at, (kind, cell) in enumerate(zip_longest(kinds, flags)):

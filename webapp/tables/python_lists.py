@@ -1,7 +1,7 @@
 """A table as Python's lists, alone or in the few lines of code that books print around them.
 
-Nothing is run. A syntax tree takes hundreds of times the memory of its text, so `ast` is given each row by
-itself, and then the code that is left when the rows are taken out.
+Nothing is run. A syntax tree is slow, and takes hundreds of times the memory of its text. So `ast` is given
+only the rows that are not plain, one by one, and then the code that is left when all rows are taken out.
 """
 
 import ast
@@ -9,7 +9,6 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -17,10 +16,10 @@ import pyarrow as pa
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables import notes
-from webapp.tables.grid import Grid, Record, check_rows
+from webapp.tables.grid import LONGEST_LINE, Grid, Record, check_rows
 from webapp.tables.header import HeaderTest
 from webapp.tables.lines import line_at
-from webapp.tables.literals import cut_literal, not_a_row
+from webapp.tables.literals import CELLS_AFTER, cut_literal, not_a_row, without_last_rows
 from webapp.tables.options import Limits, Reading
 from webapp.tables.spelling import tidy
 
@@ -40,9 +39,12 @@ _START = re.compile(
     + rb"|(?<![^\n \t])(?<!= )\[[^][\n,]*+,[^][\n]*+\],?[ \t]*+(?:%b)?$(?=\s*+(?:\[|#|\Z)))" % _COMMENT,
     re.M,
 )
+_TABLE_LINE = re.compile(rb"^[ \t]*+(?!(?:import|from|def) )[^=\n]*(?:[,;|\t]|\xef\xbc\x8c)[^=\n]*+$", re.M)
+_PLAIN_CELL = re.compile(r"""'[^'\\\n]*+'|"[^"\\\n]*+"|[+-]?+[\w.]++(?:[+-]\d++)?+""")
+_PLAIN_ROW = re.compile(rf"(?:\s*+(?:{_PLAIN_CELL.pattern})\s*+(?:,\s*+|\Z))++")
 _ASSIGNED = re.compile(rb"\w *= *(?:[\w.]+\()?\Z")
 _PLACE = "__rows__"
-_MISSING = (b"None", b"nan", b"np.nan", b"np.NaN", b"numpy.nan", b"math.nan")
+_MISSING = dict.fromkeys(("None", "nan", "np.nan", "np.NaN", "numpy.nan", "math.nan"), "")
 
 
 @dataclass
@@ -56,8 +58,12 @@ class Run:
 
 
 def is_python(text: bytes) -> bool:
-    start = text[:65_536]
-    return b"[" in start and _START.search(start) is not None
+    """Whether a list of rows starts near the top, with no line of an ordinary table before it."""
+    top = text[:65_536]
+    start = _START.search(top) if b"[" in top else None
+    if not start or CELLS_AFTER.match(top, start.start()):
+        return False
+    return not _TABLE_LINE.search(_PIECE.sub(b"_", top[: start.start()]))
 
 
 def read_python(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -91,7 +97,7 @@ def read_python(text: bytes, reading: Reading, limits: Limits, is_header: Header
     if names and not any(grid.titles):
         grid.titles = [*map(tidy, names.cells), "", ""][: len(grid.columns)]
         grid.notes.append(notes.names_listed(names.line))
-    return grid
+    return without_last_rows(grid, reading.footer or 0)
 
 
 def _are_names(listed: Record, row: Record) -> bool:
@@ -130,7 +136,7 @@ def _parse(source: bytes, text: bytes, line: int) -> ast.Module:
         if len(source) - source.count(b"\n") > MOST_PARSED:
             raise SyntaxError
         # Python warns of the escape in 'C:\data'.
-        with warnings.catch_warnings(action="ignore") if b"\\" in source else nullcontext():
+        with warnings.catch_warnings(action="ignore"):
             return ast.parse(source.decode())
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line += (getattr(error, "lineno", None) or 1) - 1
@@ -139,6 +145,12 @@ def _parse(source: bytes, text: bytes, line: int) -> ast.Module:
 
 def _rows(text: bytes, run: Run) -> Iterator[Record]:
     for line, found in _lists(text, run.start, run.end, run.line):
+        if len(found["row"]) < LONGEST_LINE and _PLAIN_ROW.fullmatch(inner := found["row"][1:-1].decode()):
+            plain = _PLAIN_CELL.findall(inner)
+            yield Record(
+                line, [cell[1:-1] if cell[0] in "'\"" else _MISSING.get(cell, cell) for cell in plain]
+            )
+            continue
         source = b"[%b]" % found["row"][1:-1]
         match _parse(source, text, line).body:
             case [ast.Expr(ast.List(cells))]:
@@ -152,8 +164,8 @@ def _cell(node: ast.expr, lines: list[bytes]) -> str:
     """A string's value. Anything else is taken as it is written, so that 0.460 keeps its last digit."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         return node.value.encode(errors="replace").decode()  # an escape can give half of a surrogate pair
-    written = lines[node.lineno - 1][node.col_offset : node.end_col_offset]
-    return "" if written in _MISSING else written.decode(errors="replace")
+    written = lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
+    return _MISSING.get(written, written)
 
 
 def _check_code(text: bytes, runs: list[Run]) -> None:

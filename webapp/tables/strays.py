@@ -6,10 +6,10 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.grid import Record
 from webapp.tables.header import is_figure, vote
-from webapp.tables.spelling import key, tidy
+from webapp.tables.spelling import key, marks_a_gap, tidy
+from webapp.tables.titles import COMMENT
 
 _WORD = re.compile(r"[一-鿿]{1,2}|[^\s,;|，；、一-鿿]+")
-_COMMENT = re.compile(r"\s*(?:#+|%+|//)(?:\s|$)")
 COMPARED_COLUMNS = 40
 
 
@@ -26,9 +26,12 @@ def has_values_of(record: Record, rows: list[Record]) -> bool:
     own = words(record)
     if 2 * len(own) < max(row.filled for row in rows):
         return False
-    known = {word for row in rows for word in words(row)[:COMPARED_COLUMNS]}
-    figures, values = any(map(is_figure, known)), set(map(key, known))
-    return 2 * sum(key(word) in values or (figures and is_figure(word)) for word in own) > len(own)
+    known = [words(row)[:COMPARED_COLUMNS] for row in rows]
+    figures = [any(map(is_figure, row)) for row in known]
+    if all(figures) and not any(is_figure(word) or marks_a_gap(word) for word in own):
+        return False
+    values = set(map(key, set().union(*known)))
+    return 2 * sum(key(word) in values or (any(figures) and is_figure(word)) for word in own) > len(own)
 
 
 def check_above(above: list[Record], rows: list[Record], header: bool) -> None:
@@ -36,7 +39,7 @@ def check_above(above: list[Record], rows: list[Record], header: bool) -> None:
     full = max(row.filled for row in rows)
     for record in above:
         fits = not header and full in (record.filled, len(words(record)))
-        if not _COMMENT.match(record.cells[0]) and (fits or has_values_of(record, rows)):
+        if not COMMENT.match(record.cells[0]) and (fits or has_values_of(record, rows)):
             message = _(
                 "Line {line} may be a row or a title: “{text}”. "
                 "Write it like the other rows, or say how many lines stand above the table."

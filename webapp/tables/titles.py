@@ -1,5 +1,6 @@
 """Find what stands above a table: a title, a comment, the details of an export."""
 
+import re
 from collections import Counter
 
 from webapp.tables.grid import Record, count_filled
@@ -7,7 +8,7 @@ from webapp.tables.header import Cells, HeaderTest, is_figure, vote
 
 MOST_ABOVE = 50
 VOTING_COLUMNS = 40
-_COMMENTS = ("#", "%", "//")
+COMMENT = re.compile(r"\s*(?:#|%|//)(?!\d)")  # but #1 may name a row
 
 
 def usual_width(records: list[Record]) -> int:
@@ -38,10 +39,10 @@ def rows_above(head: list[Record], is_header: HeaderTest | None) -> int:
     for at in range(last):
         cells, filled = rows[at], count_filled(rows[at])
         apart = head[at + 1].line > head[at].line + 1
-        comment = cells[0].startswith(_COMMENTS) and (len(cells) != width or filled == 1)
+        comment = COMMENT.match(cells[0]) and (len(cells) != width or filled == 1)
         if comment or (filled == 1 and full > 1 and _is_title(cells, rows[at + 1 :], width, full)):
             # A comment may happen to have as many cells as a row, and goes with those after it.
-            between = [row for row in rows[above:at] if not row[0].startswith(_COMMENTS)]
+            between = [row for row in rows[above:at] if not COMMENT.match(row[0])]
             above = at + 1 if apart or not between else above
         elif filled > 2 and len(cells) >= width - 1:
             break
@@ -71,4 +72,6 @@ def _is_clear_header(row: Cells, below: list[Cells], full: int, after_narrow: bo
     if not below or len(row) < full or count_filled(row) < max(full - 1, 2):
         return False
     votes = vote(row[:VOTING_COLUMNS], below)
-    return not votes.data and (votes.text_over_numbers > 0 or (after_narrow and 2 * votes.new > full))
+    if votes.text_over_numbers:  # a name may also be a value, as Pass above pass and fail
+        return not votes.number_over_numbers and votes.again <= after_narrow
+    return not votes.data and after_narrow and 2 * votes.new > full

@@ -18,6 +18,7 @@ from webapp.tables.plain import plain_numbers
 from webapp.tables.spelling import key, marks_a_gap
 from webapp.tables.strings import Texts
 
+Verdict = Literal["yes", "maybe", "no"]
 MOST_ROWS = 4
 _END = r"(?: ?\(.*\))? ?:?"
 _TOTAL = re.compile(
@@ -31,8 +32,7 @@ def drop_totals(grid: Grid, totals: bool | None) -> None:
     sure, maybe = (0, 0) if totals is False else _summaries(grid)
     if totals is None and maybe and not sure:
         message = _(
-            "Line {line} may be a row or the totals, though it does not add up: “{text}”. "
-            "Say whether the last row holds totals."
+            "Line {line} may be a row or the totals: “{text}”. Say whether the last row holds totals."
         )
         record = grid.record(grid.rows - maybe)
         raise Refusal(message.format(line=record.line, text=record.text), "totals")
@@ -49,24 +49,30 @@ def drop_totals(grid: Grid, totals: bool | None) -> None:
 
 
 def _summaries(grid: Grid) -> tuple[int, int]:
-    """How many rows at the end are labelled as totals or averages: from the first that is, and may be."""
+    """How many rows at the end are totals or averages: from the first that is, and may be."""
     found = {"yes": 0, "maybe": 0, "no": 0}
     for count in range(1, min(MOST_ROWS + 1, grid.rows - 1)):
         row = row_of(grid.columns, -count).cells
         words = [at for at, cell in enumerate(row) if not marks_a_gap(cell) and not is_number(cell)]
-        label = key(row[words[0]]) if len(words) == 1 else ""
-        if not (_TOTAL.fullmatch(label) or _MEAN.fullmatch(label)):
-            return found["yes"] or int(count == 1 and _adds_up(grid, row)), found["maybe"]
         columns = [column[: grid.rows - count + 1] for column in grid.columns]
-        found[_sums_up(columns, row, words[0], mean=bool(_MEAN.fullmatch(label)))] = count
+        if len(words) > 1 or (words and _comes_again(columns[words[0]])):
+            break
+        label = key(row[words[0]]) if words else ""
+        if _TOTAL.fullmatch(label) or _MEAN.fullmatch(label):
+            found[_sums_up(columns, row, words[0], mean=bool(_MEAN.fullmatch(label)))] = count
+        else:
+            found[_adds_up(columns, row, labelled=bool(words))] = count
+            break
     return found["yes"], found["maybe"]
 
 
-def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> Literal["yes", "maybe", "no"]:
-    """No row above may have the label. A row with a target may be data (a total eclipse), so must add up."""
-    if pc.index(columns[label], columns[label][-1]).as_py() < len(columns[label]) - 1:
-        return "no"
-    if not mean and marks_a_gap(last[-1]):
+def _comes_again(column: Texts) -> bool:
+    return bool(pc.index(column, column[-1]).as_py() < len(column) - 1)
+
+
+def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> Verdict:
+    """A labelled row with a target may be data (a total eclipse), so its numbers must agree."""
+    if marks_a_gap(last[-1]) and not (mean and any(last[:label])):
         return "yes"
     full = all(last[next(at for at, cell in enumerate(last) if cell) :])
     if any(last[:label]) and (mean or full):
@@ -74,7 +80,11 @@ def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> L
     filled = [at for at, cell in enumerate(last) if at != label and not marks_a_gap(cell)]
     others = [_numbers(columns[at]) for at in filled]
     if mean:
-        return "yes" if others and all(map(_is_mean, others)) else "no"
+        if others and all(map(_is_mean, others)):
+            return "yes"
+        return (
+            "maybe" if not full or (len(others) > 1 and all(_is_mean(each, 0.5) for each in others)) else "no"
+        )
     # Below words, a number counts the rows.
     if any(np.isnan(each[:-1]).all() or np.isclose(np.nansum(each[:-1]), each[-1], 0.02) for each in others):
         return "yes"
@@ -83,26 +93,28 @@ def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> L
 
 def _numbers(column: Texts) -> Floats:
     """NaN for a cell that is no number."""
+    if plain := plain_numbers(column):
+        return plain.numbers
     cells = Distinct.of(column)
     figures = cells.figures(cells.gaps_among_numbers(Reading()))
     return figures.numbers[cells.index] if figures else np.full(len(column), np.nan)
 
 
-def _is_mean(numbers: Floats) -> bool:
+def _is_mean(numbers: Floats, rounding: float = 0) -> bool:
     above = numbers[:-1][~np.isnan(numbers[:-1])]
-    return len(above) > 1 and bool(np.isclose(above.mean(), numbers[-1], rtol=0.02))
+    return len(above) > 1 and bool(np.isclose(above.mean(), numbers[-1], rtol=0.02, atol=rounding))
 
 
-def _adds_up(grid: Grid, last: list[str]) -> bool:
-    """Whether the row has gaps, and otherwise just the sums of the columns, as AutoSum leaves it."""
-    filled = [column for column, cell in zip(grid.columns, last, strict=True) if cell]
-    if len(filled) == len(last) or not all(is_number(cell) for cell in last if cell):
-        return False
-    for column in filled:
-        figures = plain_numbers(column)
-        if figures is None:
-            return False
-        above, total = figures.numbers[:-1], figures.numbers[-1]
+def _adds_up(columns: list[Texts], last: list[str], labelled: bool) -> Verdict:
+    """Whether a row holds the exact sums, beside gaps or any label. Alone, one sum may be chance."""
+    if all(last) and not labelled:
+        return "no"
+    filled, sums = [column for column, cell in zip(columns, last, strict=True) if is_number(cell)], 0
+    for numbers in map(_numbers, filled):
+        above, total = numbers[:-1], numbers[-1]
+        if np.isnan(above).all():
+            continue  # below words, a number counts the rows
         if np.count_nonzero(np.abs(above) > 0) < 3 or not np.isclose(np.nansum(above), total, rtol=1e-9):
-            return False
-    return True
+            return "no"
+        sums += not (above == total).any()  # 1, -1, 1 add up to 1
+    return "no" if not sums else "maybe" if labelled and len(filled) == 1 else "yes"
