@@ -7,9 +7,10 @@ from contextlib import closing
 import pytest
 
 from tests.hosting.test_format_1 import FILES, assert_holds
-from webapp.actions import exercises, trees
+from webapp.actions import exercises, exercises_attempts, trees
 from webapp.storage import backup
 from webapp.storage.database import FILE
+from webapp.storage.exercises import find_exercises
 
 KNOWN = json.loads((FILES / "format-2.json").read_text("utf-8"))
 
@@ -57,6 +58,13 @@ def test_a_new_tree_follows_the_rule_and_a_stored_one_hands_on_its_features(clie
     assert features(client, chosen) == before
     key = client.send(f"/t/{stored['id']}/homework").request.path.rpartition("/")[2]
     assert list(exercises.find(client.site, teacher_key=key).model.positions) == before
+
+
+def test_stored_marks_add_up_to_the_stored_score(client):
+    (exercise,) = find_exercises(client.site.database)
+    (result,) = exercises.results(client.site, exercises.Exercise(exercise))
+    assert result.tally.steps
+    assert exercises_attempts.find(client.site, result.attempt).work.tally() == result.tally
 
 
 def test_a_tree_that_the_rule_does_not_touch_keeps_its_link(client):

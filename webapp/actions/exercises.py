@@ -68,8 +68,12 @@ class Exercise:
         return self.record.state == "open"
 
     @property
+    def released(self) -> bool:
+        return self.record.state == "released"
+
+    @property
     def gives_feedback(self) -> bool:
-        return self.setup.mode == "practice" or self.record.state == "released"
+        return self.setup.mode == "practice" or self.released
 
 
 class Result(NamedTuple):

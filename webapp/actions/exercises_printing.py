@@ -20,6 +20,7 @@ from webapp.storage.jobs import Job
 from webapp.tables.spelling import tidy
 
 MOST_NAMES = 1000
+FEWEST_LINES, SPARE_LINES = 12, 3  # of a worksheet's grid
 QUICK_CELLS = 3000  # in all the students' tables
 
 
@@ -27,9 +28,15 @@ class Sheet(NamedTuple):
     student: str
     rows: list[list[str]]
     key: list[sheets.Worked]  # empty on a worksheet
+    nodes: int = 0  # of the right tree
 
 
 SHEETS = TypeAdapter(list[Sheet])
+
+
+def grid_lines(made: list[Sheet]) -> int:
+    """A few more than the largest tree needs. All get as many, so nobody learns their tree's size."""
+    return max(FEWEST_LINES, SPARE_LINES * (max(sheet.nodes for sheet in made) // SPARE_LINES + 2))
 
 
 def start(site: Site, exercise: Exercise, class_list: str, keys: bool) -> tuple[Job, bytes]:
@@ -52,8 +59,8 @@ def print_sheets(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -
     for name in names[:different]:
         pace.report(len(made) / different)
         dataset = exercises.table_for(site, exercise, name)
-        nodes = solution(Node.root(dataset)) if args["keys"] else ()
-        key = [sheets.worked(node, exercise.setup.decimals) for node, _way in nodes]
-        made.append(Sheet(name, sheets.text_rows(dataset), key))
+        key = sheets.answer_key(dataset, exercise.setup.decimals) if args["keys"] else []
+        nodes = len(key or list(solution(Node.root(dataset))))
+        made.append(Sheet(name, sheets.text_rows(dataset), key, nodes))
     made += [made[0]._replace(student=name) for name in names[different:]]
     return Outcome({"page": True}, SHEETS.dump_json(made))

@@ -13,7 +13,8 @@ def takes(tree: Tree, child: int, cells: Amounts) -> NDArray[np.bool_]:
     """Which of these cells, of the parent's feature, take the branch into `child`."""
     parent = int(tree.parent[child])
     if not tree.asks(parent).numeric:
-        return np.isin(cells, tree.codes(child))
+        codes = tree.codes(child)
+        return np.asarray(cells == codes[0]) if len(codes) == 1 else np.isin(cells, codes)
     cut = float(tree.threshold[parent])
     return cells <= cut if child == parent + 1 else cells > cut
 

@@ -58,6 +58,7 @@ def words(text: str) -> Formula:
     return Formula(_marked("<mtext>{}</mtext>", text), f"\\text{{{escaped}}}")
 
 
+@lru_cache(1024)
 def named(name: str, of: str | None = None) -> Formula:
     """`H(Sunny)`."""
     symbol = Formula(_marked("<mi>{}</mi>", name), name) if len(name) == 1 and name.isascii() else words(name)
@@ -74,6 +75,11 @@ def over(top: Formula, bottom: Formula) -> Formula:
 
 
 def share(part: float, whole: float) -> Formula:
+    return _share(part, whole, figures.style.get())
+
+
+@lru_cache(4096)
+def _share(part: float, whole: float, _style: figures.Style) -> Formula:
     return over(count(part), count(whole))
 
 
@@ -152,7 +158,7 @@ def total(terms: Sequence[Formula]) -> Step:
     return [*terms[:1], *map(plus, terms[1:])]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Equation:
     name: Formula
     steps: list[Step]

@@ -1,13 +1,32 @@
 """The impurity of one set of rows, worked out."""
 
+from collections.abc import Callable
+from functools import lru_cache
+
 import numpy as np
 
 from webapp.engine import impurities as engine
 from webapp.engine.arrays import Floats
-from webapp.figures import in_unit
-from webapp.i18n import _
+from webapp.figures import Style, in_unit, style
+from webapp.i18n import _, language
 from webapp.lab import formulas as f
 from webapp.lab.formulas import MOST_TERMS, Equation, Formula
+
+Impurity = Callable[[Formula, Floats], Equation]
+
+
+def remembered(work: Impurity, name: Formula, counts: Floats) -> Equation:
+    """The same few counts come up again and again in the answer keys of a class."""
+    if len(counts) > MOST_TERMS:
+        return work(name, counts)
+    return _remembered(work, name, tuple(counts.tolist()), style.get(), language.get())
+
+
+@lru_cache(2048)
+def _remembered(
+    work: Impurity, name: Formula, counts: tuple[float, ...], _style: Style, _language: str
+) -> Equation:
+    return work(name, np.array(counts))
 
 
 def entropy(name: Formula, counts: Floats) -> Equation:

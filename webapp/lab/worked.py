@@ -1,7 +1,8 @@
 """One row of a gain table, worked out as on a blackboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +21,11 @@ from webapp.lab.ratios import ratio_sections
 
 MOST_BRANCHES = 12  # that are worked out one by one
 Rows = tuple[Floats, Floats]  # targets and weights
-Impurity = Callable[[Formula, Floats], Equation]
 
 
 class Measure(NamedTuple):
     symbol: str
-    work: Impurity
+    work: impurities.Impurity
     node_title: str
     average_title: str
     fall_title: str
@@ -85,8 +85,14 @@ class Working:
             self.table, self.split, by_ratio
         )
 
+    def to_score(self, impurity: int) -> list[Section]:
+        """Only those that lead to the recipe's score."""
+        by_ratio = self.model.recipe.criterion == "gain-ratio"
+        return self.sections_of(impurity, chosen=True) if by_ratio else self._fall(impurity, decides=True)
+
     def _fall(self, impurity: int, decides: bool) -> list[Section]:
-        symbol, work, node_title, average_title, fall_title, fields = MEASURES[impurity]
+        symbol, spell, node_title, average_title, fall_title, fields = MEASURES[impurity]
+        work = partial(impurities.remembered, spell)
         parts, order, unit = (
             self.split.parts,
             self.model.shown_order,

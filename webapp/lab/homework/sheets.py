@@ -1,6 +1,7 @@
 """A student's table as text and as stored, and the worked answer for a node."""
 
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,15 +16,10 @@ from webapp.i18n import _
 from webapp.lab import formulas
 from webapp.lab.formulas import Equation
 from webapp.lab.homework.margins import Span, impurity_span, margin_of, score_span
-from webapp.lab.homework.nodes import Node, Way
+from webapp.lab.homework.nodes import Node, Way, solution
 from webapp.lab.worked import MOST_BRANCHES, Working
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
-LEADING = {
-    "gain": ("entropy", "conditional_entropy", "gain"),
-    "gain-ratio": ("entropy", "conditional_entropy", "gain", "split_info", "gain_ratio"),
-    "gini": ("gini", "gini_index", "gini_fall"),
-}
 
 
 class Lines(NamedTuple):
@@ -69,6 +65,10 @@ def class_counts(node: Node) -> str:
     return ", ".join(f"{node.model.classes[c]}: {figures.weight(node.counts[c])}" for c in shown)
 
 
+def answer_key(dataset: Dataset, decimals: int) -> list[Worked]:
+    return [worked(node, decimals) for node, _way in solution(Node.root(dataset))]
+
+
 def worked(node: Node, decimals: int) -> Worked:
     token = figures.style.set(figures.Style("bit", decimals))
     try:
@@ -89,22 +89,21 @@ def _accepted(span: Span) -> str:
 
 def _blocks(node: Node, margin: float) -> list[Lines]:
     blocks: list[Lines] = []
-    wanted, average = LEADING[node.model.recipe.criterion or "gain"], []
+    average: list[Lines] = []
     for way in filter(None, map(node.usual, node.varied)):
         names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
         working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
-        sections = working.sections_of(impurity_of(node.model), chosen=True)
-        own, *lines = (line for part in sections if part.fields[0] in wanted for line in part.equations)
+        sections = working.to_score(impurity_of(node.model))
+        if sections[-1].fields == ["average_gain"]:
+            average = [Lines("", [_line(sections.pop().equations[0])])]
+        own, *lines = (line for section in sections for line in section.equations)
         blocks += [] if blocks else [Lines("", [_line(own)], _accepted(impurity_span(node, margin)))]
-        blocks.append(
-            Lines(
-                _title(node, way), [_line(line) for line in lines], _accepted(score_span(node, way, margin))
-            )
-        )
-        average = [Lines("", [_line(s.equations[0])]) for s in sections if s.fields[0] == "average_gain"]
+        accepted = _accepted(score_span(node, way, margin))
+        blocks.append(Lines(_title(node, way), [_line(line) for line in lines], accepted))
     return blocks + average
 
 
+@lru_cache(2048)
 def _line(equation: Equation) -> str:
     """Each term is a formula of its own, so that the line can break. A pure set needs no working."""
     plain = not equation.result and any(sign in equation.latex for sign in ("^2", r"\log"))

@@ -9,13 +9,13 @@ import numpy as np
 from webapp.engine.arrays import Amounts
 from webapp.engine.dataset import Dataset, gaps
 from webapp.engine.grow import grow
-from webapp.engine.samples import sample_at
+from webapp.engine.samples import narrow
 from webapp.engine.tree import NONE, Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.lab.homework.nodes import Node
 from webapp.lab.homework.setting import MOST_SPLITS, count_splits, with_depth
-from webapp.tables.spelling import narrow, tidy
+from webapp.tables import spelling
 
 FEWEST_ROWS, AMPLE_ROWS = 8, 30
 REDRAWN = 0.3  # of the cells
@@ -27,7 +27,7 @@ LEAST_SCORE = 0.02  # of the root's split
 
 def name_key(name: str) -> str:
     """Case, width and spaces do not make another student."""
-    return "".join(narrow(tidy(name)).casefold().split())
+    return "".join(spelling.narrow(spelling.tidy(name)).casefold().split())
 
 
 def root_figures(dataset: Dataset) -> tuple[float, ...]:
@@ -82,9 +82,11 @@ class Dealer:
         columns = tuple(_redrawn(column[order], dice) for column in self.original.columns)
         dealt = replace(self.original, columns=columns, target=self.original.target[order])
         votes = np.zeros((size, len(dealt.model.classes)))
-        for leaf in np.flatnonzero(self._rule.feature == NONE).tolist():
-            rows, weights = sample_at(dealt, self._rule, leaf)
-            votes[rows, self._rule.prediction[leaf]] += weights
+        rule, samples = self._rule, [dealt.everything()]
+        for node in range(1, len(rule)):
+            samples.append(narrow(dealt, rule, samples[rule.parent[node]], node))
+        for leaf in np.flatnonzero(rule.feature == NONE).tolist():
+            votes[samples[leaf].rows, rule.prediction[leaf]] += samples[leaf].weights
         pairs = zip(columns, self.original.columns, strict=True)
         changed = np.any([(new != old[order]) & ~gaps(new) for new, old in pairs], axis=0)
         return replace(

@@ -5,10 +5,10 @@ from flask import Blueprint
 from webapp.actions import exercises
 from webapp.lab.homework import results
 from webapp.web.context import known_browser, site
-from webapp.web.homework import joining, setting, teaching, working
+from webapp.web.homework import joining, setting, solution, teaching, working
 
 blueprint = Blueprint("homework", __name__)
-for part in (setting, teaching, joining, working):
+for part in (setting, teaching, joining, working, solution):
     blueprint.register_blueprint(part.blueprint)
 blueprint.record_once(lambda state: state.app.jinja_env.globals.update(results=results))
 

@@ -10,6 +10,7 @@ from webapp.actions.exercises import Exercise
 from webapp.errors import Refusal
 from webapp.i18n import N_, _
 from webapp.storage import exercises as stored
+from webapp.storage import releases
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site
@@ -55,6 +56,19 @@ def set_state(key: str, state: str) -> ResponseReturnValue:
     return redirect(url_for(".page", key=key), 303)
 
 
+@blueprint.get("/<key>/release")
+def ask_to_release(key: str) -> ResponseReturnValue:
+    if (exercise := _own(key)).released:
+        return redirect(url_for(".page", key=key))
+    return render_template("homework/release.html", exercise=exercise)
+
+
+@blueprint.post("/<key>/take-back")
+def take_back(key: str) -> ResponseReturnValue:
+    releases.take_back(site().database, _own(key).record.id)
+    return redirect(url_for(".page", key=key), 303)
+
+
 @blueprint.route("/<key>/delete", methods=["GET", "POST"])
 def delete(key: str) -> ResponseReturnValue:
     exercise = _own(key)
@@ -75,7 +89,8 @@ def print_sheets(key: str) -> ResponseReturnValue:
 
 def _printed(job: Job, content: bytes) -> str:
     exercise, made = exercises.find(site(), id=job.args["exercise"]), printing.SHEETS.validate_json(content)
-    return render_template("homework/print.html", exercise=exercise, made=made, keys=job.args["keys"])
+    keys, lines = job.args["keys"], printing.grid_lines(made)
+    return render_template("homework/print.html", exercise=exercise, made=made, keys=keys, lines=lines)
 
 
 def _back_to_class(job: Job) -> endings.WayBack | None:

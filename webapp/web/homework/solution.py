@@ -1,0 +1,26 @@
+"""The right tree of a student's table, once the answers are released."""
+
+from flask import Blueprint, render_template
+
+from webapp.actions import exercises_attempts as attempts
+from webapp.errors import Forbidden
+from webapp.i18n import _
+from webapp.lab.homework import sheets
+from webapp.web.context import site
+
+blueprint = Blueprint("solution", __name__)
+
+
+@blueprint.get("/a/<attempt_id>/solution")
+def page(attempt_id: str) -> str:
+    sitting = attempts.find(site(), attempt_id)
+    exercise, dataset = sitting.exercise, sitting.work.dataset
+    if not exercise.released:
+        raise Forbidden(_("The right tree is shown only while your teacher has the answers released."))
+    return render_template(
+        "homework/solution.html",
+        exercise=exercise,
+        attempt=sitting.attempt,
+        rows=sheets.text_rows(dataset),
+        key=sheets.answer_key(dataset, exercise.setup.decimals),
+    )
