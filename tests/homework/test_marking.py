@@ -188,6 +188,14 @@ def test_gaps_left_out_of_the_split_information_are_named():
     assert found == [None, ("gain:a", "gap-branch")]
 
 
+@pytest.mark.parametrize("recipe", ["gain", "c45", "cart"])
+@pytest.mark.parametrize("table", ["lenses", "weather", "watermelon-2-alpha"])
+def test_keys_that_share_their_lines_are_the_same_as_single_ones(table, recipe):
+    written = {}
+    for dataset in map(dealer(table, recipe, 3).deal, "abcdefgh"):
+        assert sheets.answer_key(dataset, 3, written) == sheets.answer_key(dataset, 3)
+
+
 def test_a_students_key_is_worked_out_once(monkeypatch):
     dataset, scored, gain_table = dealer("tennis").deal("once"), [], nodes.gain_table
     monkeypatch.setattr(nodes, "gain_table", lambda *args: scored.append(args) or gain_table(*args))

@@ -56,10 +56,11 @@ def print_sheets(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -
     different = len(names) if exercise.setup.variants else 1
     pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
     made: list[Sheet] = []
+    written: sheets.Written = {}
     for name in names[:different]:
         pace.report(len(made) / different)
         dataset = exercises.table_for(site, exercise, name)
-        key = sheets.answer_key(dataset, exercise.setup.decimals) if args["keys"] else []
+        key = sheets.answer_key(dataset, exercise.setup.decimals, written) if args["keys"] else []
         nodes = len(key or list(solution(Node.root(dataset))))
         made.append(Sheet(name, sheets.text_rows(dataset), key, nodes))
     made += [made[0]._replace(student=name) for name in names[different:]]

@@ -11,6 +11,7 @@ from webapp.engine.impurities import impurity_of
 from webapp.engine.kernels import state
 from webapp.engine.kernels.compiler import quickest
 from webapp.engine.kernels.splitter import average_gain, choose, score_node, winner
+from webapp.engine.kernels.subsets import EXHAUSTIVE_VALUES
 from webapp.engine.midpoint import thresholds
 from webapp.engine.model import Model
 from webapp.engine.packing import Packed, pack, rules
@@ -92,7 +93,7 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
         return GainTable(node, (nothing,) * len(features), (), None, Reason.EMPTY)
 
     packed, limits = pack(dataset, sample), rules(dataset)
-    score = quickest(score_node, len(sample.rows) * len(features))
+    score = quickest(score_node, _steps(dataset.model, len(sample.rows)))
     scores = unlimited = score(packed.data, limits, packed.order, packed.weights)
     barred = scores.standing == state.TOO_FEW_ROWS
     if barred.any():  # show what the limit turned down
@@ -117,6 +118,15 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     scratch.moments[state.SPREAD] = unit
     reason = Reason(choose(packed.data, limits, scratch, scores)[1])
     return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None, reason)
+
+
+def _steps(model: Model, rows: int) -> int:
+    """With over two classes, trying every pair of subsets can be far more work than counting the rows."""
+    steps = rows * len(model.features)
+    if model.recipe.branching == "subsets" and len(model.classes) > 2:
+        sizes = (min(len(feature.values or ()), rows, EXHAUSTIVE_VALUES) for feature in model.features)
+        steps += sum(1 << size for size in sizes) * len(model.classes)
+    return steps
 
 
 def branch_of(cells: Amounts, threshold: float | None, values: Ints, branches: Ints) -> Ints:

@@ -40,6 +40,11 @@ def _written(text: str) -> Formula:
 
 def figure(number: float, tiny: bool = False) -> Formula:
     """With the chosen decimals. A `tiny` one is in the user's own units, and keeps three digits."""
+    return _figure(number, tiny, figures.style.get())
+
+
+@lru_cache(4096)
+def _figure(number: float, tiny: bool, _style: figures.Style) -> Formula:
     return _written(figures.amount(number) if tiny else figures.score(number))
 
 

@@ -61,10 +61,10 @@ def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Sectio
             )
         )
         found += [ratio(_("Corrected ratio"), ["score"], line.result, split.score)] if decides else []
-    return found + _average(table)
+    return found + average_sections(table)
 
 
-def _average(table: GainTable) -> list[Section]:
+def average_sections(table: GainTable) -> list[Section]:
     if table.average is None:
         return []
     gains = [

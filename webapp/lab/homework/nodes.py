@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple
@@ -74,6 +74,7 @@ class Node:
     source: Source
     sample: Sample
     path: tuple[Branch, ...] = ()
+    _usual: dict[int, Way] = field(default_factory=dict, init=False)
 
     @classmethod
     def root(cls, dataset: Dataset) -> "Node":
@@ -164,8 +165,11 @@ class Node:
 
     def usual(self, feature: int) -> Way | None:
         """The split that the gain table has for a feature."""
-        if feature not in self.varied:
-            return None
+        if feature in self.varied and feature not in self._usual:
+            self._usual[feature] = self._from_table(feature)
+        return self._usual.get(feature)
+
+    def _from_table(self, feature: int) -> Way:
         split, cells = self.table.splits[feature], self.dataset.take(feature, self.sample.rows)
         taken = branch_of(cells, split.threshold, split.values, split.branches)
         branches = self._branches(feature, taken, split.threshold)
@@ -218,7 +222,7 @@ class Node:
         unknown = way.taken == NONE
         samples = (down_branch(self.sample, way.taken == at, unknown) for at in range(len(way.branches)))
         return [
-            _remembered(replace(self, sample=sample, path=(*self.path, branch)))
+            _remembered(Node(self.source, sample, (*self.path, branch)))
             for sample, branch in zip(samples, way.branches, strict=True)
         ]
 

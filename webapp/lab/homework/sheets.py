@@ -1,6 +1,7 @@
 """A student's table as text and as stored, and the worked answer for a node."""
 
 import math
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from webapp.lab import formulas
 from webapp.lab.formulas import Equation
 from webapp.lab.homework.margins import Span, impurity_span, margin_of, score_span
 from webapp.lab.homework.nodes import Node, Way, solution
+from webapp.lab.ratios import average_sections
 from webapp.lab.worked import MOST_BRANCHES, Working
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
@@ -35,6 +37,10 @@ class Worked(NamedTuple):
     verdict: str
     depth: int = 0
     branch: str = ""  # the last of `place`
+
+
+# For one exercise in one language: by a split's branches and counts, the node's line and the split's lines.
+Written = dict[Hashable, tuple[Lines, Lines]]
 
 
 def cells_of(dataset: Dataset) -> Cells:
@@ -65,14 +71,15 @@ def class_counts(node: Node) -> str:
     return ", ".join(f"{node.model.classes[c]}: {figures.weight(node.counts[c])}" for c in shown)
 
 
-def answer_key(dataset: Dataset, decimals: int) -> list[Worked]:
-    return [worked(node, decimals) for node, _way in solution(Node.root(dataset))]
+def answer_key(dataset: Dataset, decimals: int, written: Written | None = None) -> list[Worked]:
+    """The keys of a class may share what is `written`, since many small splits recur."""
+    return [worked(node, decimals, written) for node, _way in solution(Node.root(dataset))]
 
 
-def worked(node: Node, decimals: int) -> Worked:
+def worked(node: Node, decimals: int, written: Written | None = None) -> Worked:
     token = figures.style.set(figures.Style("bit", decimals))
     try:
-        blocks = _blocks(node, margin_of(node.model, decimals)) if node.may_split else []
+        blocks = _blocks(node, {} if written is None else written) if node.may_split else []
         branch = f"{node.path[-1].feature} {node.path[-1].test}" if node.path else ""
         return Worked(node.place, class_counts(node), blocks, _verdict(node), len(node.path), branch)
     finally:
@@ -87,20 +94,28 @@ def _accepted(span: Span) -> str:
     return _("accept {least} to {most}").format(**ends)
 
 
-def _blocks(node: Node, margin: float) -> list[Lines]:
-    blocks: list[Lines] = []
-    average: list[Lines] = []
+def _blocks(node: Node, written: Written) -> list[Lines]:
+    """The node's impurity, each feature's score, and the average gain if the recipe asks for it."""
+    pairs = []
     for way in filter(None, map(node.usual, node.varied)):
-        names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
-        working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
-        sections = working.to_score(impurity_of(node.model))
-        if sections[-1].fields == ["average_gain"]:
-            average = [Lines("", [_line(sections.pop().equations[0])])]
-        own, *lines = (line for section in sections for line in section.equations)
-        blocks += [] if blocks else [Lines("", [_line(own)], _accepted(impurity_span(node, margin)))]
-        accepted = _accepted(score_span(node, way, margin))
-        blocks.append(Lines(_title(node, way), [_line(line) for line in lines], accepted))
-    return blocks + average
+        key = (*way.branches, way.parts.counts.tobytes(), node.counts.tobytes())
+        if key not in written:
+            written[key] = _write(node, way)
+        pairs.append(written[key])
+    average = [Lines("", [_line(section.equations[0])]) for section in average_sections(node.table)]
+    return [pairs[0][0], *(score for _impurity, score in pairs), *average]
+
+
+def _write(node: Node, way: Way) -> tuple[Lines, Lines]:
+    names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
+    working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
+    sections = [s for s in working.to_score(impurity_of(node.model)) if s.fields != ["average_gain"]]
+    own, *lines = (_line(equation) for section in sections for equation in section.equations)
+    margin = margin_of(node.model, figures.style.get().decimals)
+    return (
+        Lines("", [own], _accepted(impurity_span(node, margin))),
+        Lines(_title(node, way), lines, _accepted(score_span(node, way, margin))),
+    )
 
 
 @lru_cache(2048)
