@@ -41,6 +41,7 @@ def test_releasing_asks_first_and_can_be_taken_back(page):
 def test_a_student_with_a_wrong_root_sees_the_right_tree(new_page, axe):  # noqa: F811
     teacher, phone = new_page(), new_page(390)
     begin(phone, set_test(teacher))
+    expect(phone.get_by_text("within ±0.008 of the exact one")).to_be_visible()
     phone.get_by_role("radio", name="Wind").check()
     press(phone, "Hand in this node")
     expect(phone.locator("#node h2")).to_contain_text("Wind")
@@ -48,7 +49,8 @@ def test_a_student_with_a_wrong_root_sees_the_right_tree(new_page, axe):  # noqa
     assert not faults(teacher, axe)
     press(teacher, "Release the answers")
     expect(teacher.locator("h1")).to_contain_text("Answers released")
-    phone.goto(phone.url.split("?")[0].split("#")[0] + "/solution")
+    phone.reload()
+    follow(phone, "See the right tree")
     follow(phone, "Outlook = Rain")
     expect(phone.locator(":target")).to_contain_text("Split on Wind")
     assert not faults(phone, axe)

@@ -84,9 +84,8 @@ def margin_rule(model: Model, decimals: int | None = None) -> str:
         rule = _("A figure is right within ±{margin} of the exact one.").format(margin=margin(decimals))
     if model.recipe.criterion != "gain-ratio":
         return rule
-    return (
-        f"{rule} {_('For a gain ratio, this margin is divided by the split information if that is below 1.')}"
-    )
+    ratio = _("For a gain ratio, this margin is divided by the split information if that is below 1.")
+    return f"{rule} {ratio}"
 
 
 def rules(model: Model) -> list[str]:
