@@ -56,7 +56,9 @@ function report({ saved = false, trouble = "", conflict = false }) {
   const box = document.getElementById("trouble");
   document.getElementById("saved").textContent = saved ? words.saved : "";
   document.getElementById("conflict").hidden = !conflict;
-  if (trouble !== box.textContent) box.replaceChildren(...(trouble ? [notice(trouble)] : []));
+  if (trouble === box.textContent) return;
+  box.replaceChildren(...(trouble ? [notice(trouble)] : []));
+  if (trouble) form.querySelector("input:focus")?.scrollIntoView({ block: "nearest" }); // from under the notice
 }
 
 // The outcome is the server's (saved, conflict, later, refused or deleted), or else offline or reload.

@@ -8,6 +8,8 @@ import pytest
 
 from tests.homework.test_marking import BOOK
 from tests.web.test_homework import ROOT, answer, begin, hidden_fields, set_up
+from webapp.actions.exercises_attempts import MARKED_LIVE
+from webapp.storage import exercises as stored
 
 RIGHT = {"entropy": "0.940", "choice": "feature.0"} | {
     f"gain.feature.{at}": BOOK[name] for at, name in enumerate(["Outlook", "Temperature", "Humidity", "Wind"])
@@ -168,3 +170,33 @@ def test_a_damaged_form_changes_nothing(client, fields):
     attempt = begin(client, set_up(client, mode="test")[1])
     statuses = {Tab(client, attempt).press(act=act, **fields).status_code for act in ("autosave", "hand-in")}
     assert (statuses <= {200, 400, 404}, Tab(client, attempt).fields) == (True, {})
+
+
+def test_drafts_are_marked_a_few_at_a_time_and_all_once_they_are_needed(site, client):
+    def scored():
+        return sum(tally["points"] == 6 for *_who, tally in stored.tallies(site.database, made["id"]))
+
+    made = set_up(client, mode="test")[1]
+    for number in range(2 * MARKED_LIVE + 1):
+        Tab(client, begin(client, made, f"s{number}")).type(RIGHT)
+    changed = [row[3] for row in stored.tallies(site.database, made["id"])]
+    assert scored() == 0
+    assert ("still being marked" in client.get(made["teacher_url"]).text, scored()) == (True, MARKED_LIVE)
+    closed = client.send(made["teacher_url"] + "/closed")
+    assert ("still being marked" in closed.text, scored()) == (False, 2 * MARKED_LIVE + 1)
+    assert [row[3] for row in stored.tallies(site.database, made["id"])] == changed
+
+
+def test_a_correction_that_an_earlier_version_did_not_count_keeps_its_marks(site, client):
+    made = set_up(client, mode="test")[1]
+    attempt = begin(client, made)
+    answer(client, attempt, **ROOT | {"entropy": "0.652"})
+    (record,) = stored.find_attempts(site.database, id=attempt["id"])
+    entries = {key: entry | {"typed": ROOT} for key, entry in record.entries.items()}
+    stored.change_attempt(site.database, record, entries=entries)
+    tab = Tab(client, attempt, *entries)
+    tab.type({})
+    page = client.get(f"{attempt['url']}?node={tab.hidden['node']}").text
+    assert ("Hand it in again" in page, points(client, made)) == (True, 5)
+    tab.press(act="hand-in")
+    assert points(client, made) == 6

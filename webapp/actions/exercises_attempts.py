@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from webapp.actions import exercises
-from webapp.actions.exercises import Exercise
+from webapp.actions.exercises import Exercise, Result
 from webapp.actions.site import Site
 from webapp.errors import Forbidden, Refusal
 from webapp.i18n import _
@@ -18,6 +18,7 @@ from webapp.storage.exercises import Attempt
 from webapp.tables.spelling import excerpt, tidy
 
 LONGEST_NAME, MOST_ATTEMPTS = 80, 3000
+MARKED_LIVE = 10  # attempts, at each look of the teacher's page
 
 
 class Sitting(NamedTuple):
@@ -70,12 +71,12 @@ def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None
 
 
 def find(site: Site, attempt_id: str) -> Sitting:
-    for attempt in stored.find_attempts(site.database, id=attempt_id):
-        exercise = exercises.find(site, id=attempt.exercise_id)
-        entries = {key: Entry(**entry) for key, entry in attempt.entries.items()}
-        work = Work(sheets.dataset_from(exercise.model, attempt.cells), exercise.setup, entries)
-        return Sitting(exercise, attempt, work)
-    raise exercises.no_exercise()
+    if (found := stored.find_with_exercise(site.database, attempt_id)) is None:
+        raise exercises.no_exercise()
+    attempt, exercise = found[0], Exercise(found[1])
+    entries = {key: Entry(**entry) for key, entry in attempt.entries.items()}
+    work = Work(sheets.dataset_from(exercise.model, attempt.cells), exercise.setup, entries)
+    return Sitting(exercise, attempt, work)
 
 
 def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> Sitting:
@@ -89,15 +90,25 @@ def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> Sittin
 
 
 def save(site: Site, sitting: Sitting, revise: Callable[[Work], bool]) -> Sitting:
-    """As `change`, for a draft. `revise` says whether it changed anything."""
+    """As `change`, for a draft, which is not marked. `revise` says whether it changed anything."""
     while revise(sitting.work):
         check_open(sitting.exercise)
         test = sitting.exercise.setup.mode == "test"
-        tally = sitting.work.tally().model_dump() if test else sitting.attempt.tally
-        if _store(site, sitting, tally, time.time()):
+        if _store(site, sitting, sitting.attempt.tally | {"outdated": test}, time.time()):
             break
         sitting = find(site, sitting.attempt.id)
     return sitting
+
+
+def results(site: Site, exercise: Exercise, live: bool = False) -> list[Result]:
+    """Drafts in a test are marked here. While the class works, the `live` page takes only a few at a time."""
+    most = MARKED_LIVE if live and exercise.open else None
+    for attempt_id in stored.outdated(site.database, exercise.record.id, most):
+        while True:
+            sitting = find(site, attempt_id)
+            if _store(site, sitting, sitting.work.tally().model_dump(), sitting.attempt.updated):
+                break
+    return exercises.results(site, exercise)
 
 
 def _store(site: Site, sitting: Sitting, tally: dict[str, Any], updated: float) -> bool:

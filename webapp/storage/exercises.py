@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
+    bindparam,
     delete,
     func,
     insert,
@@ -13,6 +14,12 @@ from sqlalchemy import (
 
 from webapp.storage.database import Database
 from webapp.storage.schema import attempts, exercises, jobs
+
+# Every autosave runs these two, and to build a statement takes longer than to run it.
+_WITH_EXERCISE = select(attempts, exercises).join(exercises).where(attempts.c.id == bindparam("attempt"))
+_CHANGE = update(attempts).where(
+    attempts.c.id == bindparam("attempt"), attempts.c.version == bindparam("read")
+)
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,18 @@ def find_attempts(database: Database, **columns: str) -> list[Attempt]:
     return [Attempt(*row) for row in database.rows(query)]
 
 
+def find_with_exercise(database: Database, attempt_id: str) -> tuple[Attempt, ExerciseRecord] | None:
+    row, width = database.row(_WITH_EXERCISE, attempt=attempt_id), len(attempts.columns)
+    return (Attempt(*row[:width]), ExerciseRecord(*row[width:])) if row else None
+
+
+def outdated(database: Database, exercise_id: str, most: int | None) -> list[str]:
+    """The ids of attempts whose tally lacks a draft. Those that have waited longest are first."""
+    query = select(attempts.c.id).filter_by(exercise_id=exercise_id)
+    query = query.where(attempts.c.tally["outdated"].as_boolean()).order_by(attempts.c.updated).limit(most)
+    return [row.id for row in database.rows(query)]
+
+
 def count_attempts(database: Database, exercise_id: str) -> int:
     return int(database.rows(select(func.count()).where(attempts.c.exercise_id == exercise_id))[0][0])
 
@@ -92,8 +111,9 @@ def tallies(database: Database, exercise_id: str) -> list[tuple[Any, ...]]:
 
 def change_attempt(database: Database, attempt: Attempt, **values: Any) -> bool:
     """False if it was changed or deleted since it was read."""
-    unchanged = update(attempts).filter_by(id=attempt.id, version=attempt.version)
-    return bool(database.change(unchanged.values(version=attempt.version + 1, **values)))
+    values |= {"attempt": attempt.id, "read": attempt.version, "version": attempt.version + 1}
+    with database.engine.begin() as connection:
+        return bool(connection.execute(_CHANGE, values).rowcount)
 
 
 def forget_browser(database: Database, attempt_id: str) -> None:

@@ -51,7 +51,7 @@ class Draft:
         merged, conflicts = self._merged(saved)
         if conflicts and self.keep not in ("typed", "saved"):
             work.check_unsolved(self.key)
-            message = _("This node was also changed in another tab or on another device, which saved:")
+            message = _("Another tab or device has saved something else here:")
             raise Conflict("\n".join([message, *(_in_words(model, name, saved) for name in conflicts)]))
         if merged == saved:
             return False

@@ -31,7 +31,7 @@ def page(key: str, refusal: Refusal | None = None) -> str:
     return render_template(
         "homework/teach.html",
         exercise=exercise,
-        found=exercises.results(site(), exercise),
+        found=attempts.results(site(), exercise, live=True),
         one_machine=serves_one_machine(),
         refusal=refusal,
     )
@@ -39,7 +39,7 @@ def page(key: str, refusal: Refusal | None = None) -> str:
 
 @blueprint.get("/<key>.csv")
 def gradebook(key: str) -> Response:
-    return download(exercises.gradebook(exercises.results(site(), _own(key))), "results.csv")
+    return download(exercises.gradebook(attempts.results(site(), _own(key))), "results.csv")
 
 
 @blueprint.get("/<key>/attempts/<attempt_id>")
