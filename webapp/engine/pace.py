@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 
-QUICK_SECONDS = 1.0
+QUICK_SECONDS = 0.8
+# When the present request's turn came. All its work shares one deadline, however many pieces it has.
+request_start: ContextVar[float | None] = ContextVar("request_start", default=None)
 
 
 class NotQuick(Exception):
@@ -18,7 +21,7 @@ class Pace:
 
     @classmethod
     def hurried(cls) -> "Pace":
-        return cls(deadline=time.monotonic() + QUICK_SECONDS)
+        return cls(deadline=(request_start.get() or time.monotonic()) + QUICK_SECONDS)
 
     @property
     def quick(self) -> bool:

@@ -13,7 +13,7 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import assets, context, errors, floods, preferences, safety, templating
+from webapp.web import assets, context, errors, floods, lanes, links, preferences, safety, templating
 from webapp.web import growing as _growing  # noqa: F401  it has no page, but ends the work of many
 from webapp.web.reach import ReachableApp, room_hosts
 
@@ -50,7 +50,11 @@ def create_app(site: Site) -> APIFlask:
     site.visitor = lambda: context.known_browser() if has_request_context() else None
     for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
-    for concern in (preferences, errors, safety, floods, templating, assets):
+    traffic = app.extensions["lanes"] = lanes.Lanes(site)
+    app.before_request(traffic.enter)
+    for concern in (preferences, errors, safety, floods, templating, links, assets):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
+    app.before_request(traffic.sort)
+    app.teardown_request(lanes.leave)
     return app

@@ -17,11 +17,13 @@ from webapp.web import endings
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form, sent_file
 from webapp.web.kept import kept
+from webapp.web.links import parameters
 from webapp.web.seen import Seen, seen, sees_rows
 from webapp.web.tables import other_tables
 
 blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
 OPTIONS = fields(Trial)
+CLASS_FIELDS = ("positive", "actual", "predicted")
 WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout", "table": "table"}
 
 
@@ -70,6 +72,9 @@ def result(tree_id: str, name: str) -> str:
     }
     form |= {"folds": str(outcomes.folds)} if outcomes.way == "folds" else {}
     parts: dict[str, object] = {"figures": figures, "chart": figures.roc and plots.roc(figures.roc)}
+    known = found.tree.model.classes  # which are carried whole, however long
+    classes = {field: text for field in CLASS_FIELDS if (text := request.args.get(field)) in known}
+    parts["carried"] = parameters("at", *CLASS_FIELDS) | classes
     if sees_rows(table):
         cell = (
             (request.args["actual"], request.args.get("predicted", "")) if "actual" in request.args else None

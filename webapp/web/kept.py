@@ -42,7 +42,7 @@ def kept(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnVa
 
     @wraps(view)
     def answering(*args: P.args, **kwargs: P.kwargs) -> ResponseReturnValue:
-        if request.method != "GET" or request.form or "token_blank" in g:  # or another kept view is calling
+        if not _only_reads() or "token_blank" in g:  # or another kept view is calling
             return view(*args, **kwargs)
         root = _root()
         if (answer := _find(root)) is None:
@@ -53,6 +53,16 @@ def kept(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnVa
         return answer.response()
 
     return answering
+
+
+def kept_response() -> Response | None:
+    """The answer to this request, if one is kept."""
+    answer = _find(_root()) if _only_reads() else None
+    return answer.response() if answer else None
+
+
+def _only_reads() -> bool:
+    return request.method == "GET" and not request.form
 
 
 def _root() -> Place:

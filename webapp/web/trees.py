@@ -29,7 +29,8 @@ from webapp.web.tree_address import Address
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")
 JSON_LINES = 60
 PRINTED_NODES = 400
-PRINTED_CELLS = 20_000_000
+PRINTED_CELLS = 4_000_000  # about half a second's work
+CELLS_FOR_A_LINE = 3_000  # writing a line of a gain table takes as long as scoring these
 
 
 @blueprint.get("")
@@ -127,7 +128,7 @@ def printable(tree_id: str) -> str:
     for node in range(first, min(first + PRINTED_NODES, len(tree))):
         gain_tables.append(found.gains(node))
         on_the_way = tree.weight[tree.path(node)].sum()  # its rows are found again from the root
-        cells += (tree.weight[node] + 500) * len(tree.model.features) + on_the_way
+        cells += (tree.weight[node] + CELLS_FOR_A_LINE) * len(tree.model.features) + on_the_way
         if cells > PRINTED_CELLS:
             break
     following = first + len(gain_tables)
