@@ -21,6 +21,7 @@ from webapp import ids
 from webapp.actions.site import Site
 from webapp.actions.worker import open_site
 from webapp.engine.warmup import warm_up
+from webapp.folders import DATA
 from webapp.settings import Settings
 from webapp.storage.schema import jobs
 from webapp.tables.writer import to_tsv
@@ -31,6 +32,7 @@ SHAPES = {
     "wide": (5_000, 49, False),
     "long": (200_000, 9, False),
     "bushy": (6_600, 14, True),
+    "narrow": (6_600, 2, False),  # the largest that a program is checked against
     "small": (100, 9, True),
 }
 GOAL_SECONDS = 1.0
@@ -57,6 +59,11 @@ def time_routes(site: Site, walk: Walk) -> list[Timing]:
         for job in site.database.rows(jobs.select().filter_by(state="running")):
             site.jobs.cancel(job.id)
     return sorted(timings, reverse=True)
+
+
+def walk_through(content: bytes) -> list[Timing]:
+    with tempfile.TemporaryDirectory() as home, open_site(Settings(home=Path(home))) as site:
+        return time_routes(site, Walk(create_app(site).test_client(), content))
 
 
 def textbook_beside(port: int, heavy: Callable[[Browser, int], object]) -> float:
@@ -89,15 +96,15 @@ def textbook_beside(port: int, heavy: Callable[[Browser, int], object]) -> float
 def measure(name: str, crowds: int) -> bool:
     """Whether the goals were met on one shape of table."""
     rows, features, nominal = SHAPES[name]
-    content = to_tsv(as_table(*draw(rows, nominal, features=features))).encode()
+    cells, labels = draw(rows, nominal, features=max(features, 6))
+    content = to_tsv(as_table(cells[:, :features], labels)).encode()
     title = f"{rows:,} × {features + 1}, {'nominal' if nominal else 'numeric'}"
-    with tempfile.TemporaryDirectory() as scratch:
-        with open_site(Settings(home=Path(scratch, "walk"))) as site:
-            timings = time_routes(site, Walk(create_app(site).test_client(), content))
-        for timing in timings[:LISTED]:
-            show(title, str(timing), str(timing.status), f"{timing.seconds:.2f} s")
-        pages = [timing for timing in timings if timing.visit.method == "GET" and timing.status == 200]
-        waits = crowd_waits(Path(scratch, "crowd"), content, pages[:crowds]) if crowds else []
+    timings = walk_through(content)
+    for timing in timings[:LISTED]:
+        show(title, str(timing), str(timing.status), f"{timing.seconds:.2f} s")
+    pages = [timing for timing in timings if timing.visit.method == "GET" and timing.status == 200]
+    with tempfile.TemporaryDirectory() as home:
+        waits = crowd_waits(Path(home), content, pages[:crowds]) if crowds else []
     for page, wait in zip(pages, waits, strict=False):
         show(title, f"A textbook's page, beside {CROWD} of {page}", "200", f"{wait:.2f} s")
     return max([timings[0].seconds, *waits]) <= GOAL_SECONDS and all(t.status < 500 for t in timings)
@@ -127,6 +134,7 @@ def crowd_waits(home: Path, content: bytes, pages: list[Timing]) -> list[float]:
 @click.option("--crowds", default=2, help="For how many of each table's slowest pages a crowd asks.")
 def main(names: tuple[str, ...], crowds: int) -> None:
     warm_up()
+    walk_through((DATA / "iris.tsv").read_bytes())  # so that no route is timed with its imports
     print("| Table | Request | Status | Time |\n|---|---|--:|--:|")
     met = [measure(name, crowds) for name in names or SHAPES]
     sys.exit(not all(met))

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from benchmarks.routes import Walk
 from tests.support import example
 from webapp.render.qr import qr_svg
 
@@ -61,3 +62,25 @@ def test_the_picture_is_still_drawn_beside_a_refused_row(client):
     page = client.get(f"/t/{tree}?show=picture&row.petal length=long")
     picture = next(link for link in links(page.text) if "fit=1" in link)
     assert (page.status_code, client.get(picture).status_code) == (400, 200)
+
+
+def test_no_route_copies_a_long_unknown_parameter(client):
+    rows = (f"{n}\t{n % 7}\t{'ab'[n % 3 == 0 and n < 100]}\n" for n in range(300))  # enough for the pagers
+    walk = Walk(client, "".join(["x\tz\ty\n", *rows]).encode())
+    copying = []
+    for visit in (visit for visit in walk.visits() if visit.method == "GET"):
+        reply = walk.settle(walk.ask(visit._replace(path=f"{visit.path}?unknown={'q' * 10_000}")))
+        if b"q" * 100 in reply.data:
+            copying.append(visit.endpoint)
+    assert copying == []
+
+
+def test_the_links_of_the_labs_pages_keep_what_the_page_knows(client):
+    table, tree = client.grow("x|y / " + " / ".join(f"{n}|{'ab'[n % 2]}" for n in range(200)), max_depth=1)
+    client.get(f"/d/{table['id']}")
+    worked = links(client.get(f"/t/{tree}/nodes/0/features/0?cut=3.5&decimals=5&unknown=1").text)
+    assert f"/t/{tree}/nodes/0/features/0?cut=3.5&decimals=5&at=60#tried" in worked
+    name = client.send(f"/t/{tree}/evaluation", way="folds", folds="2").request.path
+    evaluated = links(client.get(f"{name}?positive=a&actual=a&predicted=b&unknown=1").text)
+    assert "?positive=b&actual=a&predicted=b" in evaluated
+    assert not any("unknown" in link for link in worked + evaluated)

@@ -12,7 +12,7 @@ from webapp.engine.pace import Pace
 from webapp.web import lanes
 from webapp.web.lanes import Lane
 
-LARGE = "".join(["x\tz\ty\n", *(f"{n}\t{n % 7}\t{'ab'[n % 400 < 200]}\n" for n in range(400))]).encode()
+LARGE = "".join(["x\tz\ty\n", *(f"{n}\t{n % 7:060}\t{'ab'[n % 400 < 200]}\n" for n in range(400))]).encode()
 PATIENCE = 120  # seconds, after which a test that hangs fails
 
 
@@ -67,7 +67,7 @@ def test_every_route_that_names_a_large_table_or_its_tree_takes_the_large_lane(a
 
 def test_so_does_a_request_that_sends_much_or_names_a_large_thing_in_another_place(app, client):
     taken = lanes_taken(app)
-    (table, _), (_, tree) = client.grow(LARGE), client.grow(example("iris"))
+    (table, _), (_, tree) = client.grow(b"x\ty\n" + b"1\ta\n2\tb\n" * 300), client.grow(example("iris"))
     taken.clear()
     client.get(f"/t/{tree}?x={'x' * 30_000}")
     client.get(f"/t/{tree}?x={table['id']}")
@@ -130,13 +130,3 @@ def test_the_gain_tables_of_a_wide_tree_go_on_over_pages_and_none_is_lost(client
         shown, pages = shown + page.count('class="card stack printed"'), pages + 1
         assert (f"/gains?node={shown}" in page) == (shown < nodes)
     assert (shown, pages > 1) == (nodes, True)
-
-
-def test_no_page_copies_an_unknown_parameter(app):
-    walk = Walk(app.test_client(), "".join(LARGE.decode().splitlines(True)[:301]).encode())
-    copying = []
-    for visit in (visit for visit in walk.visits() if visit.method == "GET"):
-        reply = walk.ask(visit._replace(path=f"{visit.path}?unknown={'q' * 10_000}"))
-        if b"q" * 100 in reply.data + (reply.location or "").encode():
-            copying.append(visit.endpoint)
-    assert copying == []

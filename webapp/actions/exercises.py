@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
-from webapp.actions import tables, trees
+from webapp.actions import tables
 from webapp.actions.fields import parse
 from webapp.actions.site import Site
 from webapp.engine.bins import with_bins
@@ -19,28 +19,24 @@ from webapp.engine.dataset import Dataset
 from webapp.engine.model import Model
 from webapp.engine.pace import UNHURRIED
 from webapp.engine.recipe import Recipe
-from webapp.errors import NotFound, Refusal
+from webapp.errors import NotFound
 from webapp.figures import rounded
 from webapp.i18n import _
 from webapp.ids import random_id
-from webapp.lab.homework import programs, setting, sheets
+from webapp.lab.homework import setting, sheets
 from webapp.lab.homework.results import slips_of
 from webapp.lab.homework.setting import Setup
 from webapp.lab.homework.variants import Dealer, name_key
 from webapp.lab.homework.work import Tally
-from webapp.render import byte_strings
-from webapp.render.nested import read_nested
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import ExerciseRecord
 from webapp.storage.tables import TableRecord
-from webapp.storage.trees import TreeRecord
 from webapp.tables.options import Reading
 from webapp.tables.prepare import prepare
 from webapp.tables.table import NominalColumn, Table
 from webapp.tables.writer import to_csv
 
 MODEL = TypeAdapter(Model)
-MOST_CHECKED_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,13 +142,3 @@ def gradebook(found: list[Result]) -> bytes:
     rows = np.arange(len(found))
     texts = tuple(NominalColumn(name, rows, tuple(map(str, cells))) for name, cells in columns.items())
     return to_csv(Table(len(found), texts, Reading()))
-
-
-def check_program(site: Site, record: TreeRecord, text: str) -> programs.Fault | None:
-    """Against the rows and the recipe of a tree, before any pruning. The caller may see those rows."""
-    setting.check_recipe(trees.load(site, record).model)
-    if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
-        message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
-        raise Refusal(message.format(limit=MOST_CHECKED_CELLS))
-    theirs = read_nested(byte_strings.decoded(text))
-    return programs.first_fault(trees.dataset(site, record), theirs)

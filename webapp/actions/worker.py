@@ -9,6 +9,8 @@ from typing import Any
 
 from webapp.actions import (  # noqa: F401  they register their tasks
     batches,
+    checking,
+    comparing,
     evaluating,
     exercises_printing,
     exporting,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-QUICK_SECONDS = 0.8
+QUICK_SECONDS = 1.0
 # When the present request's turn came. All its work shares one deadline, however many pieces it has.
 request_start: ContextVar[float | None] = ContextVar("request_start", default=None)
 

@@ -2,9 +2,12 @@
 
 from collections import deque
 
+from webapp.engine.pace import UNHURRIED, Pace
 from webapp.engine.tree import NONE, Tree
 from webapp.i18n import _
 from webapp.render import labels
+
+QUICK_NODES = 10_000  # compared in about a fifth of a second
 
 
 def expected_questions(tree: Tree) -> float:
@@ -16,10 +19,12 @@ def filled_leaves(tree: Tree) -> int:
     return int(((tree.feature == NONE) & (tree.weight > 0)).sum())
 
 
-def first_difference(one: Tree, other: Tree) -> tuple[int, int] | None:
+def first_difference(one: Tree, other: Tree, pace: Pace = UNHURRIED) -> tuple[int, int] | None:
     """The topmost pair of nodes that ask or answer differently. Branches that no row takes do not count."""
-    todo = deque([(0, 0)])
+    todo, compared = deque([(0, 0)]), 0
     while todo:
+        pace.expect(compared + len(todo) <= QUICK_NODES)
+        compared += 1
         here, there = todo.popleft()
         ours, theirs = _branches(one, here, other), _branches(other, there, one)
         if labels.name(one, here) != labels.name(other, there) or ours.keys() != theirs.keys():

@@ -7,12 +7,13 @@ from flask.typing import ResponseReturnValue
 
 from webapp import ids
 from webapp.actions import evaluating, searching, trees
+from webapp.actions.comparing import parting
 from webapp.engine.evaluate import Trial
 from webapp.engine.presets import PRESETS
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.lab.choosing import differ_only_in_splits, same_columns
-from webapp.lab.comparing import difference, expected_questions, filled_leaves, first_difference
+from webapp.lab.comparing import difference, expected_questions, filled_leaves
 from webapp.lab.smallest import Finding
 from webapp.render.evaluation import Evaluation
 from webapp.storage.trees import held_trees
@@ -70,7 +71,7 @@ def page(tree_id: str, others: str) -> str:
     )
     wanted = all(evaluating.is_small(member.record) for member in grown) or "evaluate" in request.args
     tests = [_cross_validated(member) if wanted else None for member in members]
-    partings = [first_difference(first.tree, member.tree) for member in members[1:]]
+    partings = [parting(site(), first.record, member.record) for member in members[1:]]
     return render_template(
         "compare.html",
         seen=first,

@@ -19,6 +19,7 @@ from webapp.storage.jobs import find_job
 from webapp.web.context import site
 from webapp.web.endings import WayBack, back_to_table, back_to_tree, way_back
 from webapp.web.jobs import running_page
+from webapp.web.links import own_parameters
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
@@ -59,7 +60,7 @@ def _underway(underway: Underway) -> Response:
     here = quote(request.script_root + request.path)
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
         # A download would leave the waiting page standing, so a file is then offered on a page.
-        afterwards = request.args.to_dict() | ({"offer": "1"} if is_file else {})
+        afterwards = own_parameters() | ({"offer": "1"} if is_file else {})
         page = running_page(job, N_("Working it out"), f"{here}?{urlencode(afterwards)}".removesuffix("?"))
         response = make_response(page, 202)
     else:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webapp.engine.dataset import Dataset
 from webapp.engine.gains import Standing
+from webapp.engine.pace import UNHURRIED, Pace
 from webapp.engine.packing import SLACK
 from webapp.engine.tree import Reason
 from webapp.errors import Refusal
@@ -34,15 +35,24 @@ class Fault(NamedTuple):
     unread: bool  # a name or a notation was not understood, so the tree is not judged
 
 
-def first_fault(dataset: Dataset, tree: Nested) -> Fault | None:
+def first_fault(dataset: Dataset, tree: Nested, pace: Pace = UNHURRIED) -> Fault | None:
     todo: Below = [(Node.root(dataset), tree)]
+    checked, nodes = 0, _count_nodes(tree)
     while todo:
-        node, theirs = todo.pop()
+        pace.report(checked / nodes)
+        (node, theirs), checked = todo.pop(), checked + 1
         try:
             todo += reversed(_leaf(node, theirs) if isinstance(theirs, str) else _split(node, theirs))
         except Refusal as refusal:
             return Fault(node, refusal.message, unread=refusal.field is not None)
     return None
+
+
+def _count_nodes(tree: Nested) -> int:
+    nodes = [tree]
+    for node in nodes:
+        nodes += [] if isinstance(node, str) else node.branches.values()
+    return len(nodes)
 
 
 def _code(names: tuple[str, ...], text: str) -> int:

@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import exercises
+from webapp.actions import checking, exercises
 from webapp.actions.fields import fields, parse
 from webapp.errors import Refusal
+from webapp.i18n import N_
 from webapp.lab.homework.setting import Setup, check_recipe, check_size
 from webapp.lab.homework.variants import FEWEST_ROWS
+from webapp.storage.jobs import Job
+from webapp.web import endings
 from webapp.web.context import browser, site
 from webapp.web.errors import status_of
 from webapp.web.forms import from_form
@@ -46,11 +49,27 @@ def send(tree_id: str) -> ResponseReturnValue:
 @blueprint.route("/check", methods=["GET", "POST"])
 @kept
 def check(tree_id: str) -> ResponseReturnValue:
-    found, typed, fault, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None
+    """`job` is the job that has checked a large tree."""
+    found, typed, verdict, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None
     check_recipe(found.tree.model)
     try:
-        fault = None if typed is None else exercises.check_program(site(), found.record, typed)
+        if typed is not None:
+            if (job := checking.start(site(), found.record, typed)).state != "done":
+                return endings.follow(job)
+            verdict = checking.verdict(job)
+        elif "job" in request.args:
+            typed, verdict = checking.look_up(site(), found.record, request.args["job"])
+        if verdict and verdict.why and verdict.place is None:
+            raise Refusal(verdict.why)
     except Refusal as refused:
         refusal = refused
+    fault = verdict if verdict and verdict.place is not None else None
     page = render_template("homework/check.html", seen=found, typed=typed, fault=fault, refusal=refusal)
     return page, status_of(refusal)
+
+
+def _checked(job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("homework.setting.check", tree_id=job.args["tree"], job=job.id), 303)
+
+
+endings.ENDINGS["check_program"] = endings.Ending(N_("Checking your tree"), _checked)

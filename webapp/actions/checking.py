@@ -1,0 +1,65 @@
+"""Check the tree that a student's program printed. The caller has checked for the table's link."""
+
+from typing import Any, NamedTuple
+
+from webapp.actions import trees
+from webapp.actions.site import Site
+from webapp.actions.work import look_in, perform, task
+from webapp.engine.pace import Pace
+from webapp.errors import NotFound, Refusal
+from webapp.figures import style
+from webapp.i18n import _
+from webapp.jobs import Outcome
+from webapp.lab.homework import programs, setting
+from webapp.render import byte_strings
+from webapp.render.nested import read_nested
+from webapp.storage.jobs import Job
+from webapp.storage.trees import TreeRecord
+
+MOST_CHECKED_CELLS = 20_000
+QUICK_BYTES = 50_000  # a longer text has too many nodes to check while a request waits
+
+
+class Verdict(NamedTuple):
+    """On a tree that is right, it is empty."""
+
+    why: str = ""
+    place: str | None = None  # of the node at fault; None if the text is no tree
+    unread: bool = False  # a name or a notation was not understood, so the tree is not judged
+
+
+def start(site: Site, record: TreeRecord, text: str) -> Job:
+    """Against the rows and the recipe of a tree, before any pruning. Its result is a `Verdict`."""
+    setting.check_recipe(trees.load(site, record).model)
+    if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
+        message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
+        raise Refusal(message.format(limit=MOST_CHECKED_CELLS))
+    args = {"tree": record.id, "table": record.table.id, "style": style.get()}
+    return perform(site, check_program, args, record.upload.id, text.encode())[0]
+
+
+def verdict(job: Job) -> Verdict:
+    return Verdict(*job.result["verdict"])
+
+
+def look_up(site: Site, record: TreeRecord, job_id: str) -> tuple[str, Verdict]:
+    """The text that a job has checked against this tree, and what it found."""
+    job, content = look_in(site, job_id)
+    if (job.task, job.state, job.args.get("tree")) != (check_program.__name__, "done", record.id):
+        raise NotFound(_("There is no such job. Its result is kept for a day, unless its table is deleted."))
+    return content.decode(), verdict(job)
+
+
+@task
+def check_program(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
+    """It gives the text back, for the form that shows the verdict."""
+    pace.expect(len(content) <= QUICK_BYTES)
+    dataset = trees.dataset(site, trees.find(site, args["tree"]))
+    try:
+        theirs = read_nested(byte_strings.decoded(content.decode()))
+    except Refusal as refusal:
+        found = Verdict(refusal.message)
+    else:
+        fault = programs.first_fault(dataset, theirs, pace)
+        found = Verdict(fault.why, fault.node.place, fault.unread) if fault else Verdict()
+    return Outcome({"verdict": found, "page": True}, content)
