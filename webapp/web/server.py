@@ -16,10 +16,10 @@ from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.settings import Settings
 from webapp.web import create_app
+from webapp.web.lanes import THREADS
 from webapp.web.reach import EVERY_ADDRESS, with_port
 from webapp.web.safety import PrivateFormatter
 
-THREADS = 8
 READ_BYTES = 1 << 20  # at once; each read costs a turn of the loop over all connections
 CONNECTIONS = 4000  # a browser holds up to six open
 FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large answer
