@@ -1,6 +1,8 @@
 // Update a page in place. Its address says all that it shows, so each step fetches the page at another
 // address and swaps the parts that can differ.
 
+const framed = window !== window.top; // a frame shares its history with the page around it
+
 export const scene = () => JSON.parse(document.getElementById("scene").textContent);
 
 /** Take over the marked links and Back. Gives the function that goes to an address. */
@@ -8,7 +10,7 @@ export function inPlace(afterwards) {
   let latest = null;
 
   async function go(address, record = "pushState") {
-    if (record) history[address.href === location.href ? "replaceState" : record](null, "", address);
+    if (record) history[framed || address.href === location.href ? "replaceState" : record](null, "", address);
     const request = (latest = fetch(address).then((reply) => reply.text()));
     document.body.setAttribute("aria-busy", "true");
     const text = await request.catch(() => "");

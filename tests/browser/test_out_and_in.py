@@ -69,6 +69,43 @@ def test_the_snippet_works_in_another_sites_page(page, course, tmp_path):
     expect(frame.get_by_role("link", name="Open in gaintree")).to_have_attribute("href", re.compile("node=4"))
 
 
+def test_a_frame_keeps_the_language_of_its_snippet_without_a_cookie(page, course, tmp_path):
+    page.goto("/examples/tennis")
+    page.goto(f"{page.url}/share?language=zh")
+    (tmp_path / "index.html").write_text(
+        f"<!doctype html><meta charset=utf-8>{page.input_value('#snippet')}", "utf-8"
+    )
+    page.context.clear_cookies()
+    page.goto(course)
+    frame = page.frame_locator("iframe")
+    press(frame, "分类")
+    frame.locator("#answer .steps a").first.click()
+    expect(frame.locator("#links a").last).to_have_attribute("href", re.compile("node="))
+    expect(frame.locator(".chances caption")).to_have_text("概率")
+    if not page.scripted:
+        expect(frame.locator(".still image")).to_have_attribute("href", re.compile("language=zh"))
+    assert page.context.cookies() == []
+
+
+def test_back_leaves_the_course_page_whatever_was_done_in_its_frame(new_page, course, tmp_path):
+    page = new_page()
+    paste_tree(page)
+    follow(page, "Share")
+    share = page.url
+    (tmp_path / "index.html").write_text(f"<!doctype html>{page.input_value('#snippet')}", "utf-8")
+    page.goto(course)
+    frame, steps = page.frame_locator("iframe"), page.evaluate("history.length")
+    link = frame.get_by_role("link", name="Open in gaintree")
+    frame.locator('[data-node="2"]').first.click()
+    expect(link).to_have_attribute("href", re.compile("node=2"))
+    classify_a_fish(frame)
+    frame.locator("#answer").get_by_role("link", name="yes").click()
+    expect(link).to_have_attribute("href", re.compile("node=4"))
+    assert page.evaluate("history.length") == steps
+    page.go_back()
+    expect(page).to_have_url(share)
+
+
 @pytest.mark.parametrize("width", [380, 700])
 def test_a_frame_shows_the_tree_and_the_answer_together(page, width):
     page.goto("/examples/tennis")

@@ -1,10 +1,10 @@
-"""J48 node for node, and the bins of mdl, against Weka itself."""
+"""J48 node for node, and the bins of mdl, against Weka 3.6.14 and 3.9.7."""
 
 import numpy as np
 import pytest
 
 from tests.engine.peers.files import write_arff
-from tests.engine.peers.programs import weka, weka_example
+from tests.engine.peers.programs import new_weka, weka, weka_example
 from tests.engine.random_tables import patterned_dataset, random_dataset
 from tests.support import made_from
 from webapp.engine.fit import fit
@@ -34,8 +34,8 @@ SEEDS = 60
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    """By table or kind of table: each dataset, with Weka's answer."""
+def jobs(tmp_path_factory):
+    """Each is the name or kind of a table, its dataset, its file, and Weka's options."""
     warm_up()
     folder, jobs = tmp_path_factory.mktemp("weka"), []
     for name in REAL:
@@ -52,7 +52,22 @@ def results(tmp_path_factory):
     for seed in range(SEEDS):
         dataset = patterned_dataset(seed, gaps=seed % 2 / 10, bins="mdl")
         jobs.append(("mdl", dataset, write_arff(dataset, folder / f"{len(jobs)}.arff"), "mdl"))
-    found, answers = {}, weka([path, *options.split()] for _, _, path, options in jobs)
+    return jobs
+
+
+@pytest.fixture(scope="module")
+def results(jobs):
+    return answered(jobs, weka)
+
+
+@pytest.fixture(scope="module")
+def new_results(jobs):
+    return answered(jobs, new_weka)
+
+
+def answered(jobs, program):
+    """By table or kind of table: each dataset, with Weka's answer."""
+    found, answers = {}, program([path, *options.split()] for _, _, path, options in jobs)
     for (name, dataset, _, _), answer in zip(jobs, answers, strict=True):
         found.setdefault(name, []).append((dataset, answer))
     return found
@@ -78,6 +93,28 @@ def test_j48_gives_wekas_nodes_and_probabilities(results, name):
         np.testing.assert_allclose(found, chances, atol=1e-9, err_msg=f"table {number}")
 
 
+@pytest.mark.parametrize("name", [*REAL, *RANDOM])
+def test_weka_3_9_differs_only_by_taking_a_neighbouring_value_as_a_threshold(new_results, name):
+    for number, (dataset, (nodes, chances)) in enumerate(new_results[name]):
+        tree = fit(dataset).tree
+        ours, theirs = np.array(list(listed(tree))), np.array(nodes)
+        np.testing.assert_allclose(
+            ours[:, [0, 1, 3]], theirs[:, [0, 1, 3]], atol=1e-9, err_msg=f"table {number}"
+        )
+        cuts = ~np.isnan(theirs[:, 2])
+        for (feature, cut), other in zip(ours[cuts, 1:3], theirs[cuts, 2], strict=True):
+            places = np.unique(dataset.columns[int(feature)]).tolist()
+            assert abs(places.index(cut) - places.index(other)) <= 1, f"table {number}"
+        found = np.concatenate([batch.probabilities for batch in classify(tree, dataset.cases().matrix)])
+        np.testing.assert_allclose(found, chances, atol=1e-9, err_msg=f"table {number}")
+
+
+def test_on_diabetes_weka_3_9_has_one_other_threshold(new_results):
+    dataset, (nodes, _) = new_results["diabetes"][0]
+    cuts = [(ours[2], theirs[2]) for ours, theirs in zip(listed(fit(dataset).tree), nodes, strict=True)]
+    assert [(ours, theirs) for ours, theirs in cuts if abs(ours - theirs) > 0] == [(0.561, 0.56)]
+
+
 def test_plain_python_raises_subtrees_and_folds_leaves_as_weka_does(results, both_ways):
     raised = folded = 0
     for dataset, (nodes, _) in [*results["with gaps"][:20], *results["with many values"][:12]]:
@@ -89,7 +126,8 @@ def test_plain_python_raises_subtrees_and_folds_leaves_as_weka_does(results, bot
     assert folded
 
 
-def test_mdl_gives_the_edges_of_wekas_discretize(results):
-    for dataset, edges in results["mdl"]:
+@pytest.mark.parametrize("version", ["results", "new_results"])
+def test_mdl_gives_the_edges_of_wekas_discretize(version, request):
+    for dataset, edges in request.getfixturevalue(version)["mdl"]:
         for feature, theirs in zip(fit(dataset).tree.model.features, edges, strict=True):
             assert list(feature.edges or ()) == pytest.approx(theirs or [])

@@ -50,6 +50,22 @@ def test_graphviz_draws_every_node_and_branch_with_its_words(name):
     }
 
 
+def test_a_legend_names_the_classes_in_the_order_of_a_boxs_counts(tmp_path):
+    tree = grown('x|y / p|是 & "so" / p|是 & "so" / q|$no').tree
+    drawn = run("dot", "-Tpdf", given=dot(tree).encode())
+    for shown in (
+        "".join(run("pdftotext", "-raw", "-", "-", given=drawn).decode().split()),
+        typeset(tree, tmp_path),
+    ):
+        assert "3rows:1+2" in shown
+        assert 'Rowsbyclass:$no+是&"so"' in shown
+
+
+@pytest.mark.parametrize("name", ["one leaf", "regression", "awkward"])
+def test_there_is_no_legend_without_counts(name):
+    assert "Rows by class" not in dot(case(name)[0])
+
+
 def test_tex_shows_awkward_names_as_they_are(tmp_path):
     shown = typeset(case("awkward")[0], tmp_path)
     assert [name for name in [*AWKWARD, "twolines"] if shown.count(name.replace(" ", "")) < 2] == []

@@ -2,47 +2,18 @@
 
 import datetime
 import re
-import sqlite3
-from contextlib import closing
 
-import psycopg
 import pytest
-from psycopg.sql import SQL, Identifier
 
 from tests.render.export_cases import CASES, case
+from tests.render.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown
 from webapp.actions.classifying import answer_row
 from webapp.errors import Refusal
 from webapp.render import routing
 from webapp.render.opening import open_tree
-from webapp.render.python import python
 from webapp.render.rules import rules
 from webapp.render.sql import sql
-
-
-def predictor(tree):
-    scope = {"__builtins__": {name: value for name, value in __builtins__.items() if name != "__import__"}}
-    exec(python(tree), scope)
-    return scope["predict"]
-
-
-def in_sqlite(tree, rows, kind=""):
-    names = ["n", *('"{}" {}'.format(name.replace('"', '""'), kind) for name in rows[0])]
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute(f"CREATE TABLE data ({', '.join(names)})")
-        marks = ", ".join("?" * len(names))
-        database.executemany(f"INSERT INTO data VALUES ({marks})", [[0, *row.values()] for row in rows])
-        return [row[-1] for row in database.execute(sql(tree))]
-
-
-def in_postgres(url, tree, rows, kinds):
-    columns = [SQL("{} {}").format(Identifier(name), SQL(kind)) for name, kind in kinds.items()]
-    with psycopg.connect(url) as database:
-        database.execute(SQL("CREATE TEMP TABLE data ({})").format(SQL(", ").join([SQL("n int"), *columns])))
-        with database.cursor().copy("COPY data FROM STDIN") as copy:
-            for number, row in enumerate(rows):
-                copy.write_row([number, *row.values()])
-        return [row[-1] for row in sorted(database.execute(sql(tree)))]
 
 
 def expected_of_sql(name):
@@ -86,7 +57,8 @@ def test_a_number_may_come_as_text_and_what_is_unreadable_gets_no_answer():
         predictor(tree)(rows[-1])
 
 
-SPELT = "city|y / New York|a / Élan|b / école|c / 家居|d / 1|e / Straße|f / St.|g / =x|h / Rome|z / Rome|z"
+SPELT = "city|y / New York|a / Élan|b / école|c / 家居|d / 1|e / Straße|f / St.|g / =x|h / a;=x|i"
+SPELT += " / Rome|z / Rome|z"
 SURE = [
     "New\nYork",
     "new \r\n York\n",
@@ -100,7 +72,7 @@ SURE = [
     "1.0",
 ]
 UNSURE = ["New York.", "Ｎew York", "New\u200b York", f"New{' ' * 40}York", "New\u2003York", "élan", "ÉCOLE"]
-UNSURE += ["E\u0301lan", "家居。", "1.00", "+1", "'=x", "St ."]
+UNSURE += ["E\u0301lan", "家居。", "1.00", "+1", "'=x", "St .", "a;'=x"]
 
 
 def test_sql_reads_a_spelling_as_the_product_does_or_gives_no_answer(postgres_url):

@@ -1,6 +1,7 @@
 """Tables written out again."""
 
 import io
+import re
 from datetime import date
 
 import numpy as np
@@ -35,6 +36,20 @@ def test_csv_is_safe_in_excel():
     assert to_csv(read("=a,n,kg / =1+1,-1.5,-2 kg / @x,2,3 kg")).decode() == (
         "\ufeff'=a,n,kg\r\n'=1+1,-1.5,'-2 kg\r\n'@x,2,3 kg\r\n"
     )
+
+
+@pytest.mark.parametrize("rows", [3, 300])
+def test_no_formula_starts_where_excel_splits_at_semicolons(rows):
+    texts = ["a;=1+1", "a;=1+1;b", 'a;"@x', "a;''+1", "=a;-b", "a; b", *(f"row {n}" for n in range(rows))]
+    table = read(
+        "\n".join(["x;=y\tz\tn", *(f"{text}\t{text}\t1" for text in texts)]).encode(), separator="tab"
+    )
+    assert "a;'+1" in table.columns[1].values
+    written = to_csv(table).decode("utf-8-sig")
+    assert written.splitlines()[1] == '"a;\'=1+1","a;\'=1+1",1'
+    assert not re.search(r'(^|;)"*[=+@-]', written, re.M)
+    for write in (to_csv, to_tsv, to_xlsx):
+        assert contents(read(write(table))) == contents(table)
 
 
 def test_xlsx_has_numbers_dates_and_text():

@@ -4,6 +4,7 @@ import html
 import io
 import re
 
+import pytest
 from PIL import Image
 
 from tests.support import example
@@ -41,8 +42,23 @@ def test_a_name_stays_text_in_the_snippet(client):
     snippet = html.unescape(
         re.search(r'id="snippet" readonly value="([^"]*)"', client.get(f"/t/{tree}/share").text)[1]
     )
-    assert snippet.startswith(f'<iframe src="http://localhost/t/{tree}/embed"')
+    assert snippet.startswith(f'<iframe src="http://localhost/t/{tree}/embed?language=en"')
     assert "<b>" not in snippet
+
+
+def test_share_says_that_a_secure_course_cannot_frame_a_plain_room(client, site):
+    _, tree = client.grow(example("tennis"))
+    site.settings = site.settings.model_copy(update={"host": "0.0.0.0"})
+    assert "cannot show a room" in client.get(f"/t/{tree}/share", base_url="http://room.test").text
+    assert "cannot show a room" not in client.get(f"/t/{tree}/share", base_url="https://room.test").text
+
+
+@pytest.mark.parametrize("view", ["/embed", ".svg"])
+def test_what_other_sites_show_takes_its_language_from_its_address(client, stranger, view):
+    _, tree = client.grow(example("tennis"))
+    reply = stranger.get(f"/t/{tree}{view}?language=zh")
+    assert (reply.status_code, "Set-Cookie" in reply.headers, "样本" in reply.text) == (200, False, True)
+    assert "样本" not in stranger.get(f"/t/{tree}{view}").text
 
 
 def test_a_teacher_at_localhost_is_told_that_the_room_cannot_follow_the_links(client, site):

@@ -1,5 +1,6 @@
 """A stored tree as a file."""
 
+import unicodedata
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -8,6 +9,7 @@ from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, task
 from webapp.engine.pace import Pace
+from webapp.engine.tree import Tree
 from webapp.figures import style
 from webapp.jobs import Outcome
 from webapp.render.formats import find_format
@@ -16,6 +18,17 @@ from webapp.render.preview import preview
 from webapp.storage.trees import TreeRecord
 
 QUICK_NODES, QUICK_BOXES = 50_000, 200  # past these, a file is made by a job
+LONGEST_TARGET = 40  # characters of it in a file's name
+
+
+def file_name(tree: Tree, format_name: str) -> str:
+    """Such as `tree_PlayTennis_id3.py`: safe on every system, and a name that Python can import.
+
+    It has neither the name of the table's file, which a tree's link does not show, nor that link's id.
+    """
+    target = tree.model.target[:LONGEST_TARGET]
+    words = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in target).split()
+    return "_".join(filter(None, ["tree", *words, tree.model.recipe.preset])) + f".{format_name}"
 
 
 def export(site: Site, record: TreeRecord, format_name: str, view: View) -> bytes:

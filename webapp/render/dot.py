@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from webapp.engine.tree import Tree
 from webapp.render import alike, captions, labels, paints
+from webapp.render.count_order import count_order
 from webapp.render.palette import INK, LINE, MUTED, QUESTION, tint
 from webapp.render.wrapping import wrap
 
@@ -25,7 +26,10 @@ def dot(tree: Tree) -> str:
         f'  {node} [{box(node)}];\n  {parent} -> {node} [label=" {branch(node)} "];\n'
         for node, parent in enumerate(tree.parent[1:].tolist(), 1)
     )
-    return f"{HEAD}  0 [{box(0)}];\n{''.join(lines)}}}\n"
+    legend = _label(count_order(tree), ems=40)
+    if legend:
+        legend = f'  graph [label="\\n{legend}", fontname="Helvetica", fontsize=12, fontcolor="{INK}"];\n'
+    return f"{HEAD}{legend}  0 [{box(0)}];\n{''.join(lines)}}}\n"
 
 
 def _box(tree: Tree, node: int, paint: Callable[[int], str]) -> str:
@@ -36,5 +40,5 @@ def _box(tree: Tree, node: int, paint: Callable[[int], str]) -> str:
     return f'{label}, style="{style}", color="{colour}", fillcolor="{tint(colour)}"'
 
 
-def _label(*texts: str) -> str:
-    return "\\n".join(line.translate(_ESCAPES) for text in texts if text for line in wrap(text, 16, 8))
+def _label(*texts: str, ems: int = 16) -> str:
+    return "\\n".join(line.translate(_ESCAPES) for text in texts if text for line in wrap(text, ems, 8))

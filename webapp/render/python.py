@@ -64,5 +64,6 @@ def _column(feature: Feature) -> dict[str, Any]:
     elif values:
         numbered = routing.numbered(feature).items()
         fields["numbers"] = {routing.comparable(number, feature): values[code] for number, code in numbered}
+        fields["booleans"] = [values[code] for code in routing.booleans(feature)]
         fields["cased"] = Lookup(values).cased
     return {name: value for name, value in fields.items() if value}

@@ -16,7 +16,7 @@ PRESETS = {
         N_("Picks by information gain, with a branch for each value. For a numeric target, CART steps in."),
     ),
     "c45": ("C4.5", N_("Picks by gain ratio, which does not favour many values. As in the textbooks.")),
-    "j48": ("J48", N_("Quinlan's full C4.5 with its pruning. The same tree as Weka's.")),
+    "j48": ("J48", N_("Quinlan's full C4.5 with its pruning. The same tree as Weka 3.6's.")),
     "cart": ("CART", N_("Splits in two, by Gini or, for numbers, by squared error.")),
 }
 CHOICES = {

@@ -11,9 +11,11 @@ from webapp.engine.tree import NONE, Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.tables.features import shown_numbers
-from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, tidy
+from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, key, tidy
 
 LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole path
+# Pairs of categories that a program may keep as false and true.
+BOOLEANS = "false/true f/t no/yes n/y 0/1 0.0/1.0 off/on 否/是 无/有 假/真 nein/ja falsch/wahr"
 
 
 class _Step(NamedTuple):
@@ -38,6 +40,19 @@ def numbered(feature: Feature) -> dict[float, int]:
     for code, number in enumerate(shown_numbers(feature.values or (), notation(feature)).tolist()):
         codes.setdefault(number, []).append(code)
     return {number: found[0] for number, found in codes.items() if len(found) == 1 and math.isfinite(number)}
+
+
+def categorical(feature: Feature) -> bool:
+    return not feature.numeric and feature.edges is None
+
+
+def booleans(feature: Feature) -> list[int]:
+    """The codes of the categories that mean false and true, if the feature has those two and no other."""
+    keys = [key(value) for value in feature.values or ()] if len(feature.values or ()) == 2 else []
+    for pair in (words.split("/") for words in BOOLEANS.split()):
+        if set(pair) == set(keys):
+            return [keys.index(word) for word in pair]
+    return []
 
 
 def notation(feature: Feature) -> Notation:

@@ -1,13 +1,14 @@
 """A tree as one SELECT for SQLite and PostgreSQL. Its CASE is flat, since SQLite refuses deep nesting."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
 from webapp.engine.tree import Reason, Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import routing
-from webapp.render.sql_columns import Column, literal
+from webapp.render.sql_cells import literal
+from webapp.render.sql_columns import Column
 from webapp.render.terminal import one_line
 
 HEAD = """\
@@ -39,24 +40,26 @@ def _need(column: Column) -> str:
     notation = column.notation
     if column.categorical:
         return f"{column.name}: a category"
-    if column.dated:
-        return f"{column.name}: a date such as 2024-03-01{' 14:30:00' * (notation.kind == 'datetime')}"
+    if notation.kind == "date":
+        return f"{column.name}: a date such as 2024-03-01"
+    if notation.kind == "datetime":
+        return (
+            f"{column.name}: a time such as 2024-03-01 14:30:00, with no zone or in UTC "
+            "(for a timestamptz, first run SET TIME ZONE 'UTC')"
+        )
     need = f"{column.name}: a plain number such as 1234.5"
     if notation.prefix or notation.suffix:
         need += f", without its unit: {notation.prefix}12{notation.suffix} must be given as 12"
     return need
 
 
-def _cells(columns: Iterable[Column]) -> str:
-    """The subquery that reads a row's categories and dates."""
-    texts = [column for column in columns if column.categorical or column.dated]
-    if not texts:
-        return ""
-    read = ",\n".join(f"      {column.read()} AS {column.name}" for column in texts)
-    tidied = ",\n".join(f"      {column.tidied()} AS {column.name}" for column in texts)
+def _cells(columns: Collection[Column]) -> str:
+    """The subquery that reads a row's cells."""
+    read = ",\n".join(f"      {column.read()} AS {column.name}" for column in columns)
+    tidied = ",\n".join(f"      {column.tidied()} AS {column.name}" for column in columns)
     return (
-        f"  FROM (\n    SELECT\n{read}\n"
-        "    FROM (SELECT -- line ends, tabs, wide spaces and runs of spaces each become one space\n"
+        "  FROM (\n    SELECT -- each cell as gaintree reads it, whatever the type of its column\n"
+        f"{read}\n    FROM (SELECT -- each cell as text, with single spaces between its words\n"
         f"{tidied}\n    {ONCE}) AS tidy\n  {ONCE}) AS cell\n"
     )
 

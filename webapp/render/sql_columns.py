@@ -1,4 +1,4 @@
-"""How a query reads and tests the cells of one feature. A cell that it cannot be sure of counts as a gap."""
+"""How a query reads and tests the cells of one feature. A cell that it cannot be sure of is missing."""
 
 import string
 import unicodedata
@@ -8,19 +8,11 @@ from itertools import groupby
 
 from webapp.engine.model import Feature
 from webapp.figures import shortest
-from webapp.render import routing
+from webapp.render import routing, sql_cells
+from webapp.render.sql_cells import AND, listed, literal
 from webapp.tables.spelling import Lookup, cased_key, key, narrow, tidy
 
-LARGEST = 1e308  # SQLite sorts text above every number, and PostgreSQL NaN
-# The two databases share no function that names a character, so these stand in the query as they are.
-SPACES = ("\n", "\r", "\t", "\xa0", "\u3000", "    ", "  ", "  ")
-
-
-def literal(value: str | float) -> str:
-    """The cast also makes SQLite compare a number that it holds as text by its value."""
-    if isinstance(value, str):
-        return "'" + value.replace("'", "''") + "'"
-    return f"CAST({repr(value).removesuffix('.0')} AS FLOAT)"
+BOOLEANS = (("false", "f", "0", "0.0"), ("true", "t", "1", "1.0"))  # as the text of a database's cell
 
 
 class Column:
@@ -29,7 +21,7 @@ class Column:
     def __init__(self, feature: Feature) -> None:
         self.feature, self.notation = feature, routing.notation(feature)
         self.name = '"' + feature.name.replace('"', '""') + '"'
-        self.categorical = not feature.numeric and feature.edges is None
+        self.categorical = routing.categorical(feature)
         self.dated = not self.categorical and self.notation.kind != "number"
         self.values = [tidy(value) for value in feature.values or ()] if self.categorical else []
         self.lookup = Lookup(self.values)
@@ -39,34 +31,43 @@ class Column:
             [value, *(text for text in (cased_key(value), key(value)) if self.lookup.find(text) == code)]
             for code, value in enumerate(self.values)
         ]
-        if self.notation.kind == "number":
-            for number, code in self.numbered.items():
-                self.spellings[code] += [shortest(number), repr(number)]
+        for number, code in self.numbered.items():
+            self.spellings[code] += [self._plain(number)] + [repr(number)] * (self.notation.kind == "number")
+        for code, texts in zip(routing.booleans(feature), BOOLEANS, strict=False):
+            self.spellings[code] += texts
         self._listed = cache(self._list)
-        truths = {"true": "1", "false": "0"}  # as SQLite holds them
-        if set(map(str.lower, self.values)) <= truths.keys():
-            for spellings, value in zip(self.spellings, self.values, strict=True):
-                spellings.append(truths[value.lower()])
 
     def tidied(self) -> str:
-        text = f"CAST(data.{self.name} AS TEXT)"
-        for space in SPACES:
-            text = f"REPLACE({text}, '{space}', ' ')"
-        return f"TRIM({text})"
+        return sql_cells.tidy_text(f"data.{self.name}", self.feature)
 
     def read(self) -> str:
-        """From tidy text: a category that is known or is surely none of them, or a date."""
+        """A number, a date, or a category that is known or is surely none of them."""
         text = f"tidy.{self.name}"
         if self.dated:
-            return text
+            return sql_cells.date(text, self.feature)
+        if not self.categorical:
+            return sql_cells.number(f"data.{self.name}", text, self.feature)
         compared = text if self.cased else f"LOWER({text})"
         known = self._listed(tuple(range(len(self.values))))
-        unknown = "\n        AND ".join(self._surely_unknown(text))
-        return f"CASE WHEN {compared} IN ({known})\n        OR {unknown}\n        THEN {compared} END"
+        unknown = AND.join(self._surely_unknown(text))
+        cases = f"WHEN {compared} IN ({known})\n        OR {unknown}\n        THEN {compared}"
+        if self.numbered and not routing.points_mark_thousands(self.feature):
+            if self.notation.kind == "number":
+                plain = sql_cells.without_closing_zeros(text)
+            else:
+                plain = sql_cells.date(text, self.feature)
+            cases += (
+                f"\n        WHEN {plain} IN ({listed(map(self._plain, self.numbered))})\n        THEN {plain}"
+            )
+        return f"CASE {cases} END"
+
+    def _plain(self, number: float) -> str:
+        found = routing.comparable(number, self.feature)
+        return found if isinstance(found, str) else shortest(found)
 
     def _surely_unknown(self, text: str) -> list[str]:
-        """Tests that leave no way for gaintree to take the text as a gap or as a spelling of a value."""
-        marks = routing.gap_marks(self.feature)
+        """Tests that leave no way for the text to be a missing value, a boolean or a spelling of a value."""
+        marks = [*routing.gap_marks(self.feature), "false", "true", *([] if self.numbered else ["0", "1"])]
         if self.cased and not self.lookup.cased:
             marks += map(key, self.values)
         own = sorted(filter(_has_one_form, set("".join(self.values))))
@@ -74,33 +75,17 @@ class Column:
         plain = f"LTRIM({text}, {literal(letters + ('' if self.numbered else string.digits))}) = ''"
         if self.numbered and self.notation.kind == "number":  # 01 and 1.00 are the category 1
             plain = f"({plain} OR LTRIM({text}, '{string.digits}') = '' AND {text} NOT LIKE '0%')"
-        shapes = " AND ".join(f"{text} NOT LIKE {literal(shape)}" for shape in ("%.", "%。", "%  %", "'%"))
-        return [plain, shapes, f"LOWER({text}) NOT IN ({_lowered(marks)})"]
+        shapes = (f"{text} NOT LIKE {literal(shape)}" for shape in ("%.", "%。", "%  %", "'%", "%;'%"))
+        return [plain, " AND ".join(shapes), f"LOWER({text}) NOT IN ({_lowered(marks)})"]
 
     def between(self, low: float | None, high: float | None) -> str:
         """Above one number and at most another."""
-        tests = []
-        if self.dated:
-            cell = text = f"cell.{self.name}"
-            shape = "____-__-__"
-            if self.notation.kind == "datetime":
-                tests.append(f"LENGTH({cell}) IN (10, 16, 19)")
-                cell = f"REPLACE({cell}, 'T', ' ')"
-                cell = f"({cell} || SUBSTR('0000-00-00 00:00:00', LENGTH({cell}) + 1))"
-                shape += " __:__:__"
-            tests.append(f"{cell} LIKE '{shape}'")
-            tests += [f"{text} <> {literal(mark)}" for mark in self.notation.missing]
-        else:
-            cell, high = f"data.{self.name}", LARGEST if high is None else high
-            tests += [f"{cell} <> {literal(mark)}" for mark in _numbers(self.notation.missing)]
-            if routing.points_mark_thousands(self.feature):
-                tests.append(f"TRIM(CAST({cell} AS TEXT)) NOT LIKE '%.___'")
         bounds = [
-            f"{cell} {sign} {literal(routing.comparable(bound, self.feature))}"
+            f"cell.{self.name} {sign} {literal(routing.comparable(bound, self.feature))}"
             for sign, bound in ((">", low), ("<=", high))
             if bound is not None
         ]
-        return " AND ".join(bounds + tests)
+        return " AND ".join(bounds) or f"cell.{self.name} IS NOT NULL"
 
     def among(self, codes: list[int]) -> str:
         if self.feature.edges is None:
@@ -121,7 +106,7 @@ class Column:
 
     def _list(self, codes: tuple[int, ...]) -> str:
         texts = [text for code in codes for text in self.spellings[code]]
-        return ", ".join(map(literal, dict.fromkeys(texts))) if self.cased else _lowered(texts)
+        return listed(texts) if self.cased else _lowered(texts)
 
 
 def _has_one_form(letter: str) -> bool:
@@ -137,7 +122,3 @@ def _lowered(texts: list[str]) -> str:
         for text in texts
     )
     return ", ".join(dict.fromkeys(literals))
-
-
-def _numbers(marks: Iterable[str]) -> list[float]:
-    return [float(mark) for mark in marks if mark.removeprefix("-").replace(".", "", 1).isdecimal()]

@@ -6,13 +6,14 @@ from webapp.engine.tree import Tree
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.render import captions, labels, paints
+from webapp.render.count_order import count_order
 from webapp.render.document import bracketed
 from webapp.render.palette import tint
 from webapp.render.wrapping import wrap
 
 # TeX's memory, and its longest length of 5.7 m, hold this much with the longest labels.
 MOST_NODES, MOST_LEAVES, MOST_LEVELS = 200, 110, 30
-LINE_EMS, MOST_LINES = 11, 6
+LINE_EMS, LEGEND_EMS, MOST_LINES = 11, 30, 6
 WIDE_FONTS = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "WenQuanYi Micro Hei")
 STYLES = r"""\usepackage{forest}
 \forestset{
@@ -22,6 +23,7 @@ STYLES = r"""\usepackage{forest}
   answer/.style={draw=colour#1, fill=tint#1, thick, rounded corners=6pt, edge+={->}},
   branch/.style={font=\sffamily\small, inner sep=1pt, l+=10pt},
 }
+\tikzset{legend/.style={below=8pt, font=\sffamily\small, align=center}}
 """
 _ESCAPES = str.maketrans(
     {sign: f"\\{sign}" for sign in "#$%&_{}"}
@@ -71,6 +73,8 @@ def tex(tree: Tree) -> str:
 
     body = "".join(bracketed(tree, head, "", "]]")).rstrip()
     body = body.removesuffix("]") if len(tree) > 1 else body  # the root has no branch to close
+    if legend := count_order(tree):
+        body += f"\n\\node[legend] at (current bounding box.south) {{{_text(legend, LEGEND_EMS)}}};"
     defined = "".join(
         f"\\definecolor{{{name}{number}}}{{HTML}}{{{shade[1:].upper()}}}\n"
         for number, colour in enumerate(colours)
@@ -100,8 +104,8 @@ def _preamble(body: str) -> str:
     )
 
 
-def _text(text: str) -> str:
-    return r"\\".join(map(_escaped, wrap(text, LINE_EMS, MOST_LINES)))
+def _text(text: str, ems: int = LINE_EMS) -> str:
+    return r"\\".join(map(_escaped, wrap(text, ems, MOST_LINES)))
 
 
 def _escaped(line: str) -> str:

@@ -19,7 +19,7 @@ from webapp.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, ti
 from webapp.tables.strings import Texts, changed, different
 
 Mask = NDArray[np.bool_]
-_UNTIDY = r"[^ -~€£¥°一-鿿]|^'|  "
+_UNTIDY = r"[^ -~€£¥°一-鿿]|^'|;'|  "
 _WIDE = r"[\x{ff01}-\x{ffee}]"
 _USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
 SAMPLED = 64  # different cells

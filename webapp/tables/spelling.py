@@ -10,8 +10,9 @@ DASHES = frozenset("-–—−－") | {"--", "——"}
 NOT_AVAILABLE = frozenset({"na", "n/a", "nan", "null", "#n/a", "<na>", "nat"})  # in lower case
 
 # What a spreadsheet would run as a formula is written with an apostrophe in front, and read without it.
-FORMULA = r"'*[=+\-@]"
-_GUARDED = re.compile(f"'{FORMULA}")
+# Where Excel splits lines at semicolons, a formula can also start after one.
+FORMULA = r"""^'*[=+\-@]|;['"]*[=+\-@]"""
+_FORMULA = re.compile(FORMULA)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _NARROW = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFF01, 0xFFEF)}
 
@@ -26,7 +27,26 @@ def tidy(text: str) -> str:
 def tidy_cell(text: str) -> str:
     """A cell of a file, which may be one of our own downloads."""
     text = tidy(text)
-    return text[1:] if text.startswith("'") and _GUARDED.match(text) else text
+    return _FORMULA.sub(_without_guard, text) if "'" in text else text
+
+
+def guarded(text: str, only_apostrophes: bool = False) -> str:
+    """With an apostrophe before each formula, or only before those that `tidy_cell` would take one from."""
+
+    def guard(start: re.Match[str]) -> str:
+        if only_apostrophes and not _has_guard(start):
+            return start[0]
+        return f";'{start[0][1:]}" if start[0].startswith(";") else f"'{start[0]}"
+
+    return _FORMULA.sub(guard, text)
+
+
+def _without_guard(start: re.Match[str]) -> str:
+    return start[0].replace("'", "", 1) if _has_guard(start) else start[0]
+
+
+def _has_guard(start: re.Match[str]) -> bool:
+    return start[0].startswith(("'", ";'"))
 
 
 def all_tidy(texts: Iterable[str]) -> bool:

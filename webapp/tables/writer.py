@@ -17,7 +17,7 @@ from webapp.tables.cells import cells, shown
 from webapp.tables.dates import DAY
 from webapp.tables.header import name_columns
 from webapp.tables.quotes import quoted
-from webapp.tables.spelling import FORMULA
+from webapp.tables.spelling import FORMULA, guarded
 from webapp.tables.strings import Texts, changed
 from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -26,7 +26,6 @@ ROWS_AT_ONCE = 4096
 SHEET_ROWS = 1_048_576
 SHEET_EPOCH = 25_569  # 1970-01-01
 FIRST_SHEET_DAY = 61  # 1900-03-01, before which spreadsheets disagree
-_FORMULA = re.compile(FORMULA)
 _SIGNED_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?%?")
 
 
@@ -102,25 +101,26 @@ def header(table: Table, extra: Sequence[Column]) -> list[str]:
 
 
 def _guard(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+    return text if _SIGNED_NUMBER.fullmatch(text) else guarded(text)
 
 
 def _keep_apostrophe(text: str) -> str:
     """The reader drops an apostrophe that guards a formula, so one that belongs to the text is doubled."""
-    return _guard(text) if text.startswith("'") else text
+    return guarded(text, only_apostrophes=True) if "'" in text else text
 
 
 def _lines(
     table: Table, extra: Sequence[Column], sign: str, end: str, guard: Callable[[str], str]
 ) -> Iterator[bytes]:
-    special = re.compile(f"[\"{sign}\r\n]|'$")  # a closing apostrophe might be read as a quote
+    signs = ",;" if sign == "," else sign  # Excel splits a CSV at either, by its locale
+    special = re.compile(f"[\"{signs}\r\n]|'$")  # a closing apostrophe might be read as a quote
 
     def escape(text: str) -> str:
         text = guard(text)
         return quoted(text.encode()).decode() if special.search(text) else text
 
     def escaped(texts: Texts) -> Texts:
-        return changed(texts, f"^{FORMULA}|{special.pattern}", escape)
+        return changed(texts, f"{FORMULA}|{special.pattern}", escape)
 
     def writer(column: Column) -> Callable[[slice], Texts]:
         if isinstance(column, NominalColumn):

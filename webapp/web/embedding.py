@@ -1,25 +1,36 @@
 """A tree inside another site's page. It is the same for every visitor, and changes nothing."""
 
-from dataclasses import replace
-
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
+from webapp.i18n import language
 from webapp.render.outline import PAGE_BUDGET
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.safety import FRAMED
-from webapp.web.seen import drawn, seen
+from webapp.web.seen import Seen, drawn, seen
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("embedding", __name__)
+
+
+class FramedAddress(Address):
+    """A frame in another site gets no cookie, so each of its links names the language."""
+
+    def query_string(self, **changes: object) -> str:
+        return f"{super().query_string(**changes)}&language={language.get()}".removeprefix("&")
+
+
+def framed(found: Seen) -> Address:
+    shared = Address.of_request(found.record.id, found.tree).shared()
+    return FramedAddress(shared.tree_id, shared.tree, shared.query, shared.row, FRAMED)
 
 
 @blueprint.get("/t/<tree_id>/embed")
 @kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
-    address = replace(Address.of_request(tree_id, found.tree).shared(), page=FRAMED)
+    address = framed(found)
     answer, lit, refusal = address.answer()
     chosen = address.node("node") if "node" in address.query else None
     view = address.view(address.node("start"), PAGE_BUDGET, lit, chosen)

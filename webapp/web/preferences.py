@@ -10,9 +10,12 @@ from webapp.actions.form_words import use_form_words
 from webapp.figures import DECIMALS, Style, Unit, style
 from webapp.i18n import LANGUAGES, language
 from webapp.tables.encodings import local_encoding, windows_encoding
+from webapp.web.safety import FRAMED
 
 COOKIE = "language"
 COOKIE_SECONDS = 400 * 24 * 3600
+# Other sites show these, where no cookie is sent. Their language stays in the address and is not remembered.
+EMBEDDED = (FRAMED, "tree_files.file")
 
 
 def departures() -> dict[str, Any]:
@@ -60,6 +63,8 @@ def install(app: Flask) -> None:
         if asked not in LANGUAGES or request.url_rule is None:
             return None
         language.set(asked)
+        if request.endpoint in EMBEDDED:
+            return None
         after_this_request(_remember_language)
         if sent:
             return None

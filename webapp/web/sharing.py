@@ -10,6 +10,7 @@ from webapp.render.discretion import FEW_ROWS
 from webapp.render.qr import qr_svg
 from webapp.web import endings
 from webapp.web.context import browser, site
+from webapp.web.embedding import framed
 from webapp.web.kept import kept
 from webapp.web.reach import is_loopback
 from webapp.web.safety import serves_one_machine
@@ -29,6 +30,7 @@ def page(tree_id: str) -> str:
         "share.html",
         seen=found,
         address=_address(found),
+        framed=framed(found),
         small=sharing.small_leaves(found.tree),
         small_leaf=FEW_ROWS,
         **_reach(),

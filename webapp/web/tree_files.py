@@ -30,23 +30,24 @@ def file(tree_id: str, format_name: str) -> Response:
         address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
     )
     content = exporting.export(site(), record, format_name, view)
+    name = exporting.file_name(tree, format_name)
     if "offer" in request.args:
-        return _offer(tree_id, format_name)
-    response = Response(content, mimetype=form.media_type)
+        return _offer(tree_id, format_name, name)
     if "download" in request.args:  # a link's own `download` would hide a refusal
-        response.headers.set("Content-Disposition", "attachment", filename=f"tree.{format_name}")
-    response.access_control_allow_origin = (
-        "*"  # the link is the key, so a page of the user's own may fetch it
-    )
+        response = download(content, name, form.media_type)
+    else:
+        response = Response(content, mimetype=form.media_type)
+    # The link is the key, so a page of the user's own may fetch it.
+    response.access_control_allow_origin = "*"
     return response
 
 
-def _offer(tree_id: str, format_name: str) -> Response:
+def _offer(tree_id: str, format_name: str, file_name: str) -> Response:
     """The page that a browser comes to once it has waited for the file."""
     query = urlencode({name: text for name, text in request.args.items() if name != "offer"})
     page = render_template(
         "job_done.html",
-        name=f"tree.{format_name}",
+        name=file_name,
         file=f"{tree_id}.{format_name}?{query}".removesuffix("?"),
         at_once=True,
         back=back_to_tree(tree_id),
@@ -56,6 +57,6 @@ def _offer(tree_id: str, format_name: str) -> Response:
 
 @blueprint.get("/<tree_id>/d3.html")
 def d3_example(tree_id: str) -> Response:
-    return download(
-        render_template("d3-example.html", record=trees.find(site(), tree_id)).encode(), "d3.html"
-    )
+    record = trees.find(site(), tree_id)
+    page = render_template("d3-example.html", record=record)
+    return download(page.encode(), exporting.file_name(trees.load(site(), record), "html"))

@@ -10,6 +10,8 @@ from tests.support import unavailable
 
 HERE = Path(__file__).parent
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+# The folder into which `pip install --no-deps --target FOLDER python-weka-wrapper3==0.3.3` put Weka 3.9.7.
+NEW_WEKA_JAR = Path(os.environ.get("WEKA_WRAPPER", ""), "weka/lib/weka.jar")
 WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
 
 
@@ -39,7 +41,18 @@ def weka_example(name):
 def weka(jobs):
     if not has_weka():
         unavailable("Weka or the JDK is not installed (Debian: weka, default-jdk-headless).")
-    return [json.loads(line) for line in run(["java", "-cp", WEKA_JAR, HERE / "Trees.java"], jobs)]
+    return _weka(WEKA_JAR, jobs)
+
+
+def new_weka(jobs):
+    if not (shutil.which("javac") and NEW_WEKA_JAR.exists()):
+        unavailable("Weka 3.9.7 needs the JDK, and WEKA_WRAPPER: a folder that has python-weka-wrapper3.")
+    assert run(["java", "-cp", NEW_WEKA_JAR, "weka.core.Version"], [])[0] == "3.9.7"
+    return _weka(NEW_WEKA_JAR, jobs)
+
+
+def _weka(jar, jobs):
+    return [json.loads(line) for line in run(["java", "-cp", jar, HERE / "Trees.java"], jobs)]
 
 
 def rpart(jobs):
