@@ -2,10 +2,11 @@
 
 for (const input of document.querySelectorAll("[data-send]")) {
   const zone = input.closest("[data-drop]");
+  const button = zone.querySelector("button");
   const send = () => {
     const [file] = input.files;
     input.setCustomValidity(file?.size > Number(input.dataset.limit) ? input.dataset.tooLarge : "");
-    if (file) input.form.requestSubmit();
+    if (file) button.click();
   };
   const isFile = (event) => event.dataTransfer.types.includes("Files");
   input.addEventListener("change", send);
@@ -23,6 +24,7 @@ for (const input of document.querySelectorAll("[data-send]")) {
     input.files = event.dataTransfer.files;
     send();
   });
+  button.hidden = true; // last, so that it stays if anything above has failed
 }
 
 for (const button of document.querySelectorAll("[data-copy]")) {

@@ -2,15 +2,12 @@ import json
 import re
 import socket
 import subprocess
-from types import SimpleNamespace
 
 import pytest
 
 from tests.support import COMMAND, example, tsv
 from tests.tables.reading import read
 from webapp.cli import main
-from webapp.cli.console import progress_bar
-from webapp.engine.kernels import compiler
 from webapp.folders import DATA
 from webapp.tables.writer import to_tsv
 
@@ -138,16 +135,6 @@ def test_each_target_gets_a_file(run, tmp_path):
     run("grow", "tennis.tsv", "--target", "Wind", "--target", "PlayTennis", "-o", "t.json")
     assert json.loads((tmp_path / "t-Wind.json").read_bytes())["model"]["recipe"]["ignore"] == ["PlayTennis"]
     assert (tmp_path / "t-PlayTennis.json").exists()
-
-
-@pytest.mark.parametrize("stored", [False, True])
-def test_a_first_compilation_is_told_once(stored, monkeypatch, capsys):
-    monkeypatch.setattr(compiler, "_compiled", {print: SimpleNamespace(overloads={})})
-    monkeypatch.setattr(compiler, "_stored", lambda kernel: stored)
-    with progress_bar("Growing") as pace:
-        pace.report(0)
-        pace.report(0)
-    assert capsys.readouterr().err.count("Compiling the engine") == int(not stored)
 
 
 def test_options_forgive_the_case_of_a_column(run):

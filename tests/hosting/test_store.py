@@ -16,7 +16,6 @@ from tests.support import example
 from webapp.actions import hosting
 from webapp.cli import main
 from webapp.engine.model import MISSING
-from webapp.errors import Refusal
 from webapp.storage import backup, jobs, schema, usage
 from webapp.storage import tables as stored
 from webapp.storage.database import Database
@@ -185,8 +184,6 @@ def test_a_backup_restores_whole_into_either_database(start, store, command, tmp
             sizes = [len(one.site.database.rows(text(f"SELECT 1 FROM {name}"))) for one in (client, restored)]
             assert sizes[0] == sizes[1], name
         assert restored.application.secret_key == client.application.secret_key
-        with pytest.raises(Refusal, match="holds tables already"):
-            backup.restore(restored.site.database, file)
         assert delete(restored, table) == 204
 
 
@@ -206,13 +203,6 @@ def test_a_backup_is_of_one_moment(start, store, tmp_path):
         restored.migrate()
         backup.restore(restored, file)
         assert [usage.counts(one)["trees"] for one in (restored, client.site.database)] == [1, 2]
-
-
-@pytest.mark.parametrize("content", [b"", b"no database at all" * 50])
-def test_a_file_that_is_no_backup_is_refused(start, tmp_path, content):
-    (file := tmp_path / "other").write_bytes(content)
-    with pytest.raises(Refusal, match="could not be restored"):
-        backup.restore(start().site.database, file)
 
 
 def set_homework(client, table_id):

@@ -45,6 +45,7 @@ def tidy(site: Site) -> None:
     tables.delete_unread(database, now - KEPT_SECONDS)
     site.forget(usage.gone(database, site.remembered_ids()))
     database.scrub()
+    database.space.set_room_aside()
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from webapp.actions import (  # noqa: F401  they register their tasks
     trees,
     work,
 )
+from webapp.actions.compiling import noting_compilation
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
@@ -52,7 +53,7 @@ def run_job(settings: Settings, job_id: str) -> None:
         local_encoding.set(job.args.get("local_encoding"))
         return work.TASKS[job.task](site, job.args, content, Pace(listener))
 
-    with closing(site.database):
+    with closing(site.database), noting_compilation(site, job_id):
         carry_out(site.database, job_id, run)
 
 

@@ -40,12 +40,17 @@ def progress_bar(label: str) -> Iterator[Pace]:
     started = time.monotonic()
     bar: Any = None
     told = False
-    with ExitStack() as stack:
+
+    def compiling(_now: bool) -> None:
+        nonlocal told
+        if not told:
+            tell(_("Compiling the engine. This happens once, and takes up to a minute."))
+        told = True
+
+    with compiler.watching(compiling), ExitStack() as stack:
 
         def progress(share: float) -> None:
-            nonlocal bar, told
-            if not told and (told := compiler.compiling()):
-                tell(_("Compiling the engine. This happens once, and takes up to a minute."))
+            nonlocal bar
             if bar is None and time.monotonic() - started > QUIET_SECONDS:
                 bar = stack.enter_context(click.progressbar(length=100, label=label, file=sys.stderr))
             if bar is not None and int(100 * share) > bar.pos:

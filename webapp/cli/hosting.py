@@ -1,4 +1,4 @@
-"""The host's commands. They work on the store directly, also while it is being served."""
+"""The host's commands. They work on the store directly; all but `restore` also while it is served."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -25,12 +25,12 @@ def store_options(command: C) -> C:
 
 
 @contextmanager
-def store(options: dict[str, Any], may_be_new: bool = False) -> Iterator["Site"]:
+def store(options: dict[str, Any]) -> Iterator["Site"]:
     from webapp.actions.site import Site
     from webapp.storage.database import FILE
 
     settings = build(Settings, options)
-    if not (may_be_new or settings.database or (settings.home / FILE).exists()):
+    if not (settings.database or (settings.home / FILE).exists()):
         raise Refusal(_("Nothing is stored in {folder}.").format(folder=settings.home), "home")
     site = Site(settings)
     with closing(site.database):
@@ -100,11 +100,15 @@ def backup(file: Path, **options: Any) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @store_options
 def restore(file: Path, **options: Any) -> None:
-    """Fill an empty store from the backup FILE. Start its servers afterwards."""
+    """Fill an empty or a damaged store from the backup FILE. Stop its servers first."""
     from webapp.storage import backup
+    from webapp.storage.database import Database
 
-    with store(options, may_be_new=True) as site:
-        backup.restore(site.database, file)
+    settings = build(Settings, options)
+    with closing(Database(settings.home, settings.database)) as database:
+        moved_to = backup.restore(database, file)
+    if moved_to:
+        tell(_("The damaged database is kept in {folder}.").format(folder=moved_to))
     tell(_("{name} is restored.").format(name=file))
 
 

@@ -6,7 +6,7 @@ from webapp.engine.building import build_draft
 from webapp.engine.dataset import Dataset
 from webapp.engine.grow import grow
 from webapp.engine.kernels.builder import FREE, Start
-from webapp.engine.kernels.compiler import compiled
+from webapp.engine.kernels.compiler import compiled, needs_compiling
 from webapp.engine.kernels.links import link_strengths
 from webapp.engine.kernels.raising import prune_and_raise
 from webapp.engine.kernels.splitter import score_node
@@ -22,6 +22,11 @@ from webapp.engine.recipe import Recipe
 def tiny_dataset() -> Dataset:
     model = Model("y", ("a", "b"), (Feature("x"),), ("x", "y"), Recipe())
     return Dataset(model, (np.arange(2.0),), np.arange(2), np.arange(2))
+
+
+def is_cold() -> bool:
+    """Whether `warm_up` has yet to compile its last kernel."""
+    return needs_compiling(link_strengths)
 
 
 def warm_up() -> None:

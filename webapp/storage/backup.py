@@ -1,17 +1,24 @@
 """A backup is one SQLite file, whichever database it was taken from or is restored to."""
 
 import shutil
+import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, inspect, select, text
 from sqlalchemy.exc import DatabaseError
 
 from webapp.errors import Refusal
 from webapp.i18n import _
-from webapp.storage.database import FILE, Database
-from webapp.storage.schema import metadata, uploads
+from webapp.storage import codec
+from webapp.storage.damage import Damaged
+from webapp.storage.database import APPLICATION, FILE, Database, insert_once
+from webapp.storage.schema import exercises, metadata, secrets, uploads
+from webapp.storage.tables import UNREAD
+
+OTHER_POOLS = f"""SELECT 1 FROM pg_stat_activity WHERE datname = current_database()
+    AND application_name LIKE '{APPLICATION} %' AND application_name <> current_setting('application_name')"""
 
 
 def back_up(database: Database, file: Path) -> None:
@@ -28,19 +35,79 @@ def back_up(database: Database, file: Path) -> None:
         Path(folder, FILE).rename(file)
 
 
-def restore(database: Database, file: Path) -> None:
-    """All or nothing. The backup stays as it is: a copy of it is brought to the present format."""
-    if database.row(select(uploads.c.id).limit(1)):
-        raise Refusal(_("This store holds tables already. Restore into an empty one."))
+def restore(database: Database, file: Path) -> Path | None:
+    """All or nothing. Gives the folder to which a damaged database was moved, if there was one."""
+    if _is_in_use(database):
+        raise Refusal(_("A server is using this store. Stop it, and restore again."))
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder))) as copy:
-        shutil.copyfile(file, Path(folder, FILE))
+        shutil.copyfile(file, Path(folder, FILE))  # the backup stays as it is, whatever its format
+        failed = _("{name} could not be restored ({cause}).")
         try:
+            if not _is_sound(copy):
+                raise Refusal(failed.format(name=file, cause=_("it is damaged, or is no backup")))
             copy.rows(select(uploads.c.id).limit(1))
             copy.migrate()
+            moved_to = None if database.shared or _is_sound(database) else _move_away(database)
+            database.migrate()
+            if _holds_work(database):
+                raise Refusal(_("This store holds tables already. Restore into an empty one."))
             _copy(copy, database)
         except DatabaseError as error:
-            message = _("{name} could not be restored ({cause}).")
-            raise Refusal(message.format(name=file, cause=error.orig)) from error
+            raise Refusal(failed.format(name=file, cause=error.orig)) from error
+    return moved_to
+
+
+def _path(database: Database) -> Path:
+    return Path(str(database.engine.url.database))
+
+
+def _is_in_use(database: Database) -> bool:
+    """A server keeps its connections open, and SQLite gives no exclusive lock while another one is."""
+    if database.shared:
+        database.migrate()  # it says why, if the database cannot be reached
+        return bool(database.rows(text(OTHER_POOLS)))
+    database.close()
+    try:
+        with closing(sqlite3.connect(_path(database), timeout=0)) as connection:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _is_sound(database: Database) -> bool:
+    """SQLite checks its pages, and reading each archive checks what is in them."""
+    with suppress(Damaged):
+        if database.rows(text("PRAGMA quick_check(1)"))[0][0] == "ok":
+            _read_every_archive(database)
+            return True
+    return False
+
+
+def _read_every_archive(database: Database) -> None:
+    with database.engine.connect() as connection:
+        for table in filter(lambda table: "arrays" in table.c, metadata.sorted_tables):
+            if inspect(connection).has_table(table.name):  # an older format may lack it
+                with connection.execute(select(table.c.facts, table.c.arrays)) as rows:
+                    for row in rows:
+                        codec.unpack(*row)
+
+
+def _move_away(database: Database) -> Path:
+    """With its log, and to be kept: it may hold work that is newer than the backup."""
+    database.close()
+    home = _path(database).parent
+    folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=home))
+    for name in (FILE, f"{FILE}-wal", f"{FILE}-shm"):
+        with suppress(FileNotFoundError):
+            (home / name).rename(folder / name)
+    return folder
+
+
+def _holds_work(database: Database) -> bool:
+    """Examples and refused files do not count. They stay, beside what is restored."""
+    files = select(uploads.c.id).where(uploads.c.example.is_(None), ~UNREAD)
+    return any(database.row(query.limit(1)) for query in (files, select(exercises.c.id)))
 
 
 def _copy(source: Database, target: Database) -> None:
@@ -49,8 +116,8 @@ def _copy(source: Database, target: Database) -> None:
         reading.exec_driver_sql(
             "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if source.shared else "BEGIN"
         )
+        writing.execute(delete(secrets))
         for table in metadata.sorted_tables:
-            writing.execute(delete(table))
             with reading.execute(select(table).execution_options(yield_per=1)) as rows:
                 for row in rows:
-                    writing.execute(insert(table), row._asdict())
+                    writing.execute(insert_once(writing.dialect.name, table), row._asdict())

@@ -5,9 +5,12 @@ import json
 from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
+from zipfile import BadZipFile
 
 import numpy as np
 from pydantic import TypeAdapter
+
+from webapp.storage.damage import damaged
 
 T = TypeVar("T")
 
@@ -30,10 +33,19 @@ def encode(value: Any, without: str = "") -> tuple[str, bytes]:
     return json.dumps(facts), archive.getvalue()
 
 
-def decode(kind: type[T], facts: str, arrays: bytes | None = None, **parts: Any) -> T:
-    for name, part in json.loads(facts).items():
-        parts[name] = _adapter(kind, name).validate_python(part)  # type: ignore[arg-type]
-    if arrays:
+def unpack(facts: str, arrays: bytes | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    """SQLite does not check what a long value holds, so damage to one shows only here."""
+    try:
+        if not arrays:
+            return json.loads(facts), {}
         with np.load(io.BytesIO(arrays), allow_pickle=False) as archive:
-            parts.update(archive)
-    return kind(**parts)
+            return json.loads(facts), dict(archive)
+    except (ValueError, EOFError, BadZipFile) as error:
+        raise damaged() from error
+
+
+def decode(kind: type[T], facts: str, arrays: bytes | None = None, **parts: Any) -> T:
+    plain, archived = unpack(facts, arrays)
+    for name, part in plain.items():
+        parts[name] = _adapter(kind, name).validate_python(part)  # type: ignore[arg-type]
+    return kind(**parts | archived)

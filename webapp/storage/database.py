@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import (
     URL,
     Connection,
+    Delete,
     Engine,
     Executable,
     Insert,
@@ -24,14 +25,17 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
-from webapp.errors import Refusal, missing_extra
+from webapp.errors import Full, Refusal, missing_extra
 from webapp.i18n import _
 from webapp.storage import facts, schema
+from webapp.storage.damage import explain_damage
+from webapp.storage.full_disk import delete_in_steps
 from webapp.storage.space import Space, explain_full_disk
 
 FILE = "gaintree.sqlite"
 PATIENCE = 60  # seconds to wait for another writer
 LOG_PAGES = 10_000  # 40 MB; past these, a writer itself copies the write-ahead log into the database
+APPLICATION = "gaintree"  # how PostgreSQL lists our connections, before the name of their pool
 MIGRATING = 0x6761696E  # names the lock that servers which start together take in turn
 
 
@@ -43,9 +47,17 @@ class Database:
         self.space = Space(None if url else home, quota)
         self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
         event.listen(self.engine, "handle_error", explain_full_disk)
+        event.listen(self.engine, "handle_error", explain_damage)
         event.listen(self.engine, "checkout", facts.note_other_use)
 
     def migrate(self) -> None:
+        try:
+            self._migrate()
+        except Full:  # SQLite needs a little room even to open its file
+            self.space.give_up_room()
+            self._migrate()
+
+    def _migrate(self) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.util import CommandError
@@ -81,10 +93,17 @@ class Database:
 
     def change(self, statement: Executable) -> int:
         """Commit one statement, and say how many rows it touched."""
-        with self.engine.begin() as connection:
-            if isinstance(statement, Insert):
-                self.space.claim(connection, len(repr(statement.compile().params)), homework=True)
-            return connection.execute(statement).rowcount
+        try:
+            with self.engine.begin() as connection:
+                if isinstance(statement, Insert):
+                    self.space.claim(connection, len(repr(statement.compile().params)), homework=True)
+                return connection.execute(statement).rowcount
+        except Full:
+            if self.shared or not isinstance(statement, Delete):
+                raise
+            self.space.give_up_room()
+            with self._checkpointing, self.engine.connect() as connection:
+                return delete_in_steps(connection, statement)
 
     def add(self, table: Table, **values: Any) -> bool:
         with self.engine.begin() as connection:
@@ -132,11 +151,11 @@ def add_all(connection: Connection, table: Table, rows: list[dict[str, Any]]) ->
     if any(isinstance(value, bytes) for value in values):
         size = sum(len(value) for value in values if isinstance(value, bytes | str))
         connection.get_execution_options()["space"].claim(connection, size)
-    return connection.execute(_insert_once(connection.dialect.name, table), rows).rowcount
+    return connection.execute(insert_once(connection.dialect.name, table), rows).rowcount
 
 
 @cache
-def _insert_once(dialect: str, table: Table) -> Executable:
+def insert_once(dialect: str, table: Table) -> Executable:
     if dialect == "sqlite":
         from sqlalchemy.dialects.sqlite import insert
     else:
@@ -189,6 +208,7 @@ def _postgres(address: str) -> Engine:
         raise wrong
     try:
         url = url.set(drivername="postgresql+psycopg")
-        return create_engine(url, hide_parameters=True, pool_size=10, pool_pre_ping=True)
+        named = {"application_name": f"{APPLICATION} {secrets.token_hex(8)}"}
+        return create_engine(url, hide_parameters=True, pool_size=10, pool_pre_ping=True, connect_args=named)
     except ImportError as error:
         raise missing_extra("postgres", "database") from error

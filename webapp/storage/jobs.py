@@ -64,7 +64,8 @@ def advance(database: Database, job_id: str, **values: Any) -> bool:
 
 def begin_attempt(database: Database, job_id: str) -> Job | None:
     """None for a job that has ended."""
-    return find_job(database, job_id) if advance(database, job_id, attempts=jobs.c.attempts + 1) else None
+    begun = advance(database, job_id, attempts=jobs.c.attempts + 1, result={})
+    return find_job(database, job_id) if begun else None
 
 
 def finish(database: Database, job_id: str, result: dict[str, Any], content: bytes | None) -> None:

@@ -1,8 +1,10 @@
 """Refuse to store more when the quota is used up or the disk is full."""
 
+import os
 import shutil
 import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,14 @@ from webapp.i18n import _
 from webapp.storage.schema import metadata
 
 RESERVE = 64 << 20  # bytes of disk that are left free, so that reading and deleting go on
+SPARE_FILE, SPARE_BYTES = "spare-room", 2 << 20  # given up for deleting, if others take even the reserve
 ROW_BYTES = 100  # for the keys and numbers of a row
 HOMEWORK_ALLOWANCE = 1.05  # of the quota, so that uploads cannot shut a class out of a test
 MEASURED_SECONDS = 2  # for how long PostgreSQL's sum is trusted
 PAGES_IN_USE = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+
+FREE_PAGES = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
 
 
 class Space:
@@ -35,9 +40,11 @@ class Space:
         return sum(int(connection.scalar(query) or 0) for query in sums)
 
     def claim(self, connection: Connection, size: int, homework: bool = False) -> None:
-        # SQLite writes all twice: to its log, and then to the database.
-        if self._folder and shutil.disk_usage(self._folder).free < 2 * size + RESERVE:
-            raise disk_full()
+        # SQLite writes all twice: to its log, and then to the database, where deleting leaves pages free.
+        if self._folder and (free := shutil.disk_usage(self._folder).free) < 2 * size + RESERVE:
+            reusable = connection.exec_driver_sql(FREE_PAGES).scalar_one()
+            if free < size + SPARE_BYTES or free + reusable < 2 * size + RESERVE:
+                raise disk_full()
         if self._quota is None:
             return
         if self._folder or time.monotonic() > self._good_until or self._used + size > self._quota:
@@ -48,6 +55,16 @@ class Space:
             )
             raise Full(message.format(limit=self._quota // 10**6))
         self._used += size
+
+    def set_room_aside(self) -> None:
+        if self._folder and not (spare := self._folder / SPARE_FILE).exists():
+            with suppress(OSError):
+                if shutil.disk_usage(self._folder).free > 2 * SPARE_BYTES:
+                    spare.write_bytes(os.urandom(SPARE_BYTES))  # a disk may compress zeros to nothing
+
+    def give_up_room(self) -> None:
+        if self._folder:
+            (self._folder / SPARE_FILE).unlink(missing_ok=True)
 
 
 def row_size(table: Table) -> ColumnElement[Any]:

@@ -80,7 +80,7 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     return gone
 
 
-_UNREAD = (
+UNREAD = (
     ~exists().where(tables.c.upload_id == uploads.c.id)
     & ~exists().where(trees.c.upload_id == uploads.c.id)
     & ~exists().where(jobs.c.upload_id == uploads.c.id, jobs.c.state == "running")
@@ -88,12 +88,12 @@ _UNREAD = (
 
 
 def delete_if_unread(database: Database, upload_id: str) -> None:
-    database.change(delete(uploads).where(uploads.c.id == upload_id, _UNREAD))
+    database.change(delete(uploads).where(uploads.c.id == upload_id, UNREAD))
 
 
 def delete_unread(database: Database, before: float) -> None:
     """Drop the files that were refused, and kept only so that the uploader could try other options."""
-    database.change(delete(uploads).where(uploads.c.created < before, _UNREAD))
+    database.change(delete(uploads).where(uploads.c.created < before, UNREAD))
 
 
 def add_table(database: Database, table_id: str, upload_id: str, reading: Reading, table: Table) -> None:

@@ -37,7 +37,6 @@ def create_app(site: Site) -> APIFlask:
         SECRET_KEY=secret,
         SESSION_COOKIE_NAME=f"gaintree-{derived_id(secret)[:8]}",  # servers on one host share their cookies
         SESSION_COOKIE_SAMESITE="Lax",
-        SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),
         WTF_CSRF_TIME_LIMIT=None,
         MAX_CONTENT_LENGTH=largest,

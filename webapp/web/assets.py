@@ -1,5 +1,6 @@
 """Styles and scripts are linked under a digest of them all, so a browser need not ask again on each page."""
 
+import mimetypes
 from hashlib import sha256
 from typing import Any
 
@@ -9,8 +10,19 @@ from webapp.folders import STATIC
 
 FOR_GOOD = "public, max-age=31536000, immutable"
 
+# Python takes these from Windows' registry, where another program may have changed them.
+TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".csv": "text/csv",
+    ".json": "application/json",
+}
+
 
 def install(app: Flask) -> None:
+    for suffix, media_type in TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     contents = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
     folder = f"{sha256(contents).hexdigest()[:12]}/"
 

@@ -20,8 +20,6 @@ def form_token() -> str:
 
 def _own_token() -> str:
     """The cookie holds one random id, from which come both this token and the name of the browser."""
-    if not session.permanent:
-        session.permanent = True
     return str(generate_csrf())
 
 

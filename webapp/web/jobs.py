@@ -4,6 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from webapp.actions import work
+from webapp.actions.compiling import waits_for_compiler
 from webapp.i18n import N_
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
@@ -23,6 +24,7 @@ def running_page(job: Job, title: str, afterwards: str) -> str:
         afterwards=afterwards,
         cancel=cancel if work.may_cancel(site(), job) else None,
         back=way_back(job),
+        compiling=waits_for_compiler(site(), job),
     )
 
 
@@ -63,7 +65,9 @@ def cancel(job_id: str) -> ResponseReturnValue:
 @blueprint.get("/progress")
 def progress(job_id: str) -> ResponseReturnValue:
     job = find_job(site().database, job_id)
-    return {"progress": job.progress if job and job.state == "running" else None}
+    if job is None or job.state != "running":
+        return {"progress": None}
+    return {"progress": job.progress, "compiling": waits_for_compiler(site(), job)}
 
 
 def made_file(job: Job, content: bytes) -> ResponseReturnValue:

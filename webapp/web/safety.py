@@ -9,8 +9,10 @@ from flask.json.provider import DefaultJSONProvider
 from pydantic_core import from_json
 
 from webapp import ids
+from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.web.context import site
+from webapp.web.identity import LastingCookie
 from webapp.web.reach import is_loopback, name_of
 
 PAGE_POLICY = (
@@ -41,12 +43,17 @@ class StrictJson(DefaultJSONProvider):
 class PrivateFormatter(logging.Formatter):
     """Flask and waitress log the path of a request that fails, and an id in a path is a key."""
 
+    def formatException(self, exc_info: Any) -> str:
+        """A refusal, as for a full disk or a damaged database, says all that the host needs."""
+        return str(exc_info[1]) if isinstance(exc_info[1], Refusal) else super().formatException(exc_info)
+
     def format(self, record: logging.LogRecord) -> str:
         return ids.PATTERN.sub("…", super().format(record))
 
 
 def install(app: Flask) -> None:
     app.json = StrictJson(app)
+    app.session_interface = LastingCookie()
 
     @app.before_request
     def check_host() -> Response | None:
