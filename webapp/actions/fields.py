@@ -53,12 +53,12 @@ def split_list(text: str) -> list[str]:
         raise Refusal(_("This list is too long to read.")) from error
 
 
-def parse(model: type[M], given: Mapping[str, Any], titled: bool = False) -> M:
-    """On a page, or with `titled`, a refusal calls a field what a form calls it."""
+def parse(model: type[M], given: Mapping[str, Any]) -> M:
+    """On a page, a refusal calls a field what a form calls it."""
     try:
         return model(**given)
     except ValidationError as error:
-        raise refusal(error, fields(model) if titled or on_page() else None) from error
+        raise refusal(error, fields(model) if on_page() else None) from error
 
 
 def refusal(error: ValidationError, form: Mapping[str, Field] | None = None) -> Refusal:

@@ -67,6 +67,11 @@ def set_state(database: Database, exercise_id: str, state: str) -> None:
     database.change(unreleased.values(state=state))
 
 
+def take_back(database: Database, exercise_id: str) -> None:
+    """The exercise stays closed. Only this ends a release, so a stale page's Close or Open button cannot."""
+    database.change(update(exercises).filter_by(id=exercise_id, state="released").values(state="closed"))
+
+
 def delete_exercise(database: Database, exercise_id: str) -> None:
     """The jobs that printed its sheets hold students' names, so they go too."""
     database.change(delete(jobs).where(jobs.c.args["exercise"].as_string() == exercise_id))

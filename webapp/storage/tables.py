@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, delete, exists, select, update
+from sqlalchemy import bindparam, delete, exists, select, update
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_all, add_once
@@ -139,14 +139,10 @@ def find_table(database: Database, table_id: str) -> TableRecord | None:
 
 
 def load_table(database: Database, table_id: str) -> Table | None:
-    with database.engine.connect() as connection:
-        return table_from(connection, table_id)
-
-
-def table_from(connection: Connection, table_id: str) -> Table | None:
     query = select(columns).filter_by(table_id=table_id).order_by(columns.c.position)
-    parts = tuple(_decoded(row.kind, row.facts, row.arrays) for row in connection.execute(query))
-    row = connection.execute(select(tables.c.facts).filter_by(id=table_id)).first()
+    with database.engine.connect() as connection:
+        parts = tuple(_decoded(row.kind, row.facts, row.arrays) for row in connection.execute(query))
+        row = connection.execute(select(tables.c.facts).filter_by(id=table_id)).first()
     return codec.decode(Table, row.facts, columns=parts) if row else None
 
 

@@ -50,7 +50,7 @@ def start(tree_id: str) -> ResponseReturnValue:
             form["table"] = tables.read_now(site(), *file, browser(), "table")
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
-        trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form), titled=True)
+        trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form))
         return endings.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
     except Refusal as refusal:
         return _page(found, form, refusal=refusal), refusal.form_status

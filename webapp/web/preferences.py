@@ -10,6 +10,7 @@ from webapp.actions.form_words import use_form_words
 from webapp.figures import DECIMALS, Style, Unit, style
 from webapp.i18n import LANGUAGES, language
 from webapp.tables.encodings import local_encoding, windows_encoding
+from webapp.web.links import own_parameters
 from webapp.web.safety import FRAMED
 
 COOKIE = "language"
@@ -29,7 +30,7 @@ def switch_to(code: str) -> str:
     """The address of this page in another language. If only a form can give it, the front page's."""
     routes = current_app.create_url_adapter(request)
     path = request.path if request.method == "GET" or (routes and routes.test(method="GET")) else "/"
-    return f"{quote(request.script_root + path)}?{urlencode(request.args.to_dict() | {'language': code})}"
+    return f"{quote(request.script_root + path)}?{urlencode(own_parameters() | {'language': code})}"
 
 
 def _remember_language(response: Response) -> Response:

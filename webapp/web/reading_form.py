@@ -20,7 +20,7 @@ FOLLOWS = {"header": "header_rows", "header_rows": "header", "totals": "footer"}
 def read(form: Mapping[str, str]) -> Reading:
     """A button that shows how the text reads in an encoding outranks the field."""
     chosen = {"encoding": form["read_as"]} if "read_as" in form else {}
-    return parse(Reading, from_form(OPTIONS.values(), form) | chosen, titled=True)
+    return parse(Reading, from_form(OPTIONS.values(), form) | chosen)
 
 
 def read_again(form: Mapping[str, str], record: TableRecord, table: Table) -> Reading:

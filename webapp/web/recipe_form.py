@@ -41,7 +41,7 @@ def read(names: list[str], usual: list[Role], form: Mapping[str, str]) -> dict[s
     options = from_form(OPTIONS.values(), form)
     if not options.get("splits"):  # or unticking the splits would leave a bare root
         options.pop("by_hand", None)
-    recipe = parse(Recipe, given | options, titled=True).given()
+    recipe = parse(Recipe, given | options).given()
     return recipe | ({"target": targets if len(targets) > 1 else targets[0]} if targets else {})
 
 

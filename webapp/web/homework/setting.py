@@ -39,7 +39,7 @@ def page(tree_id: str) -> str:
 def send(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     try:
-        setup = parse(Setup, from_form(fields(Setup).values(), request.form), titled=True)
+        setup = parse(Setup, from_form(fields(Setup).values(), request.form))
         made = exercises.create(site(), found.record.table, found.record.recipe, setup, browser())
     except Refusal as refusal:
         return _form(found, request.form, refusal), refusal.form_status

@@ -10,7 +10,6 @@ from webapp.actions.exercises import Exercise
 from webapp.errors import Refusal
 from webapp.i18n import N_, _
 from webapp.storage import exercises as stored
-from webapp.storage import releases
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site
@@ -65,7 +64,7 @@ def ask_to_release(key: str) -> ResponseReturnValue:
 
 @blueprint.post("/<key>/take-back")
 def take_back(key: str) -> ResponseReturnValue:
-    releases.take_back(site().database, _own(key).record.id)
+    stored.take_back(site().database, _own(key).record.id)
     return redirect(url_for(".page", key=key), 303)
 
 
