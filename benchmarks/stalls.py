@@ -19,13 +19,13 @@ from benchmarks.serving import Browser, Refused, server
 from benchmarks.tables import as_table, draw
 from webapp import ids
 from webapp.actions.site import Site
-from webapp.actions.worker import open_site
 from webapp.engine.warmup import warm_up
 from webapp.folders import DATA
 from webapp.settings import Settings
 from webapp.storage.schema import jobs
 from webapp.tables.writer import to_tsv
 from webapp.web import create_app
+from webapp.worker import open_site
 
 # Rows, features, and whether they are nominal. The small table is the largest that does not take turns.
 SHAPES = {

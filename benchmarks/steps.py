@@ -16,7 +16,7 @@ from benchmarks.serving import (
 )
 from benchmarks.tables import survey
 from webapp.folders import DATA
-from webapp.lab.homework.setting import MOST_ROWS
+from webapp.homework.setup import MOST_ROWS
 from webapp.render.formats import FORMATS
 from webapp.tables.writer import to_csv
 

@@ -10,9 +10,9 @@ from werkzeug.serving import make_server
 
 from tests.browser.steps import follow, press
 from tests.browser.test_answers import field, send_rows
-from webapp.actions.worker import open_site
 from webapp.settings import Settings
 from webapp.web import create_app
+from webapp.worker import open_site
 
 
 @pytest.fixture(scope="module")

@@ -9,10 +9,10 @@ from functools import cache
 from itertools import combinations, pairwise
 
 from tests.support import example, made_from
-from webapp.lab.homework.answers import Answer
-from webapp.lab.homework.setting import as_exercise
-from webapp.lab.homework.sheets import text_rows
-from webapp.lab.homework.variants import Dealer
+from webapp.homework.marking.answers import Answer
+from webapp.homework.setup import as_exercise
+from webapp.homework.sheets import text_rows
+from webapp.homework.variants import Dealer
 
 TABLES = ("tennis", "loans", "lenses", "weather", "watermelon-2", "watermelon-3", "watermelon-2-alpha")
 RECIPES = {

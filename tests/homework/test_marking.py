@@ -8,16 +8,17 @@ from tests.support import example, made_from
 from webapp.engine.grow import grow
 from webapp.engine.tree import Reason
 from webapp.errors import Refusal
-from webapp.lab.homework import nodes, sheets
-from webapp.lab.homework.answers import Answer, chosen_way, figure
-from webapp.lab.homework.arithmetic import Arithmetic
-from webapp.lab.homework.margins import margin_of, score_spans
-from webapp.lab.homework.marking import first_wrong, mark
-from webapp.lab.homework.nodes import Node, solution
-from webapp.lab.homework.results import margin_rule
-from webapp.lab.homework.setting import Setup, as_exercise, with_depth
-from webapp.lab.homework.slips import of_score
-from webapp.lab.homework.work import Work
+from webapp.homework import sheets
+from webapp.homework.marking import nodes
+from webapp.homework.marking.answers import Answer, chosen_way, figure
+from webapp.homework.marking.arithmetic import Arithmetic
+from webapp.homework.marking.margins import margin_of, score_spans
+from webapp.homework.marking.marker import first_wrong, mark
+from webapp.homework.marking.nodes import Node, solution
+from webapp.homework.marking.slips import of_score
+from webapp.homework.results import margin_rule
+from webapp.homework.setup import Setup, as_exercise, with_depth
+from webapp.homework.work import Work
 
 BOOK = {"Outlook": "0.246", "Temperature": "0,029", "Humidity": "0.151", "Wind": "0.048"}
 XOR = "a|b|y / f|f|no / f|t|yes / t|f|yes / t|t|no"

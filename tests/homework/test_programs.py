@@ -3,7 +3,7 @@ import pytest
 from tests.homework.student import RECIPES, TABLES
 from tests.homework.test_marking import XOR
 from tests.support import example, made_from, nested
-from webapp.lab.homework.programs import first_fault
+from webapp.homework.programs import first_fault
 from webapp.render.nested import read_nested
 
 RAIN = {"Wind": {"Weak": "Yes", "Strong": "No"}}

@@ -3,9 +3,9 @@ import pytest
 from tests.homework.student import TABLES, dealer
 from tests.support import example, made_from
 from webapp.errors import Refusal
-from webapp.lab.homework.setting import as_exercise, count_splits
-from webapp.lab.homework.sheets import cells_of, dataset_from, text_rows
-from webapp.lab.homework.variants import Dealer, root_figures
+from webapp.homework.setup import as_exercise, count_splits
+from webapp.homework.sheets import cells_of, dataset_from, text_rows
+from webapp.homework.variants import Dealer, root_figures
 
 
 def gaps(dataset):

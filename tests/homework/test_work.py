@@ -6,10 +6,10 @@ from tests.homework.student import dealer
 from tests.homework.test_marking import BOOK
 from tests.support import made_from
 from webapp.errors import Refusal
-from webapp.lab.homework.answers import Answer
-from webapp.lab.homework.results import slips_of, stumbles
-from webapp.lab.homework.setting import Setup, as_exercise
-from webapp.lab.homework.work import Work
+from webapp.homework.marking.answers import Answer
+from webapp.homework.results import slips_of, stumbles
+from webapp.homework.setup import Setup, as_exercise
+from webapp.homework.work import Work
 
 ROOT = Answer(entropy="0.94", gains=BOOK, feature="Outlook")
 

@@ -5,9 +5,9 @@ import psycopg
 import pytest
 
 from tests.web.conftest import Client
-from webapp.actions.worker import open_site
 from webapp.settings import Settings
 from webapp.web import create_app
+from webapp.worker import open_site
 
 NUMBERS = count()
 

@@ -2,10 +2,10 @@
 
 from tests.support import example
 from webapp.actions import work
-from webapp.actions.worker import run_job
 from webapp.engine.kernels import compiler
 from webapp.jobs import Outcome
 from webapp.storage import jobs
+from webapp.worker import run_job
 
 
 def double(number):

@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from tests.hosting.test_format_1 import FILES, assert_holds
-from webapp.actions import exercises, exercises_attempts, trees
+from webapp.actions import trees
+from webapp.homework import attempts, exercises
 from webapp.storage import backup
 from webapp.storage.database import FILE
 from webapp.storage.exercises import find_exercises
@@ -64,7 +65,7 @@ def test_stored_marks_add_up_to_the_stored_score(client):
     (exercise,) = find_exercises(client.site.database)
     (result,) = exercises.results(client.site, exercises.Exercise(exercise))
     assert result.tally.steps
-    assert exercises_attempts.find(client.site, result.attempt).work.tally() == result.tally
+    assert attempts.find(client.site, result.attempt).work.tally() == result.tally
 
 
 def test_a_tree_that_the_rule_does_not_touch_keeps_its_link(client):

@@ -8,10 +8,10 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from tests.support import tsv
-from webapp.actions.worker import open_site
 from webapp.ids import derived_id, masked
 from webapp.settings import Settings
 from webapp.web import create_app
+from webapp.worker import open_site
 
 
 class Client(FlaskClient):

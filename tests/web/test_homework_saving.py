@@ -8,7 +8,7 @@ import pytest
 
 from tests.homework.test_marking import BOOK
 from tests.web.test_homework import ROOT, answer, begin, hidden_fields, set_up
-from webapp.actions.exercises_attempts import MARKED_LIVE
+from webapp.homework.attempts import MARKED_LIVE
 from webapp.storage import exercises as stored
 
 RIGHT = {"entropy": "0.940", "choice": "feature.0"} | {

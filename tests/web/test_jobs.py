@@ -11,9 +11,9 @@ import pytest
 from tests.programs import until
 from tests.support import example
 from webapp.actions import hosting, work
-from webapp.actions.worker import open_site
 from webapp.engine.pace import NotQuick
 from webapp.storage import jobs, schema
+from webapp.worker import open_site
 
 
 @pytest.fixture(autouse=True)

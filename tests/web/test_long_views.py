@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.support import example
-from webapp.actions import checking
+from webapp.homework import program_checks
 from webapp.lab import comparing
 
 WRONG = "{'Wind': {'Weak': 'Yes', 'Strong': 'No'}}"
@@ -28,7 +28,7 @@ def test_a_long_check_is_a_job_that_ends_on_the_same_form(client, stranger, monk
     texts = [client.get(f"/t/{tree}.nested").text, WRONG, "{'Nothing': {'a': 'b'}}", "{'unclosed'"]
     quick = [after_waiting(client, client.send(f"/t/{tree}/check", text=text)) for text in texts]
     assert [reply.status_code for reply in quick] == [200, 200, 200, 400]
-    monkeypatch.setattr(checking, "QUICK_BYTES", 0)
+    monkeypatch.setattr(program_checks, "QUICK_BYTES", 0)
     for text, expected in zip(texts, quick, strict=True):
         reply = after_waiting(client, client.send(f"/t/{tree}/check", text=text))
         assert (reply.status_code, "job" in reply.request.args) == (expected.status_code, True)

@@ -8,7 +8,6 @@ from typing import Any
 
 from waitress.server import BaseWSGIServer, create_server
 
-from webapp.actions.worker import open_site, warm
 from webapp.errors import Refusal
 from webapp.i18n import _
 from webapp.settings import Settings
@@ -17,6 +16,7 @@ from webapp.web.connections import Channel, check_port_is_free, connection_limit
 from webapp.web.lanes import THREADS
 from webapp.web.reach import EVERY_ADDRESS, with_port
 from webapp.web.safety import PrivateFormatter
+from webapp.worker import open_site, warm
 
 READ_BYTES = 1 << 20  # at once; each read costs a turn of the loop over all connections
 

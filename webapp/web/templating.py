@@ -5,7 +5,7 @@ from flask import Flask
 from webapp import figures, i18n
 from webapp.actions.examples import examples
 from webapp.engine.notation import show_amount, show_number
-from webapp.lab import changes, choosing
+from webapp.lab import choosing
 from webapp.render import (
     captions,
     charts,
@@ -18,6 +18,7 @@ from webapp.render import (
     recipes,
 )
 from webapp.storage.tables import Upload
+from webapp.web import changes
 from webapp.web.context import form_token, site
 
 MODULES = (

@@ -3,15 +3,14 @@
 from flask import Response, url_for
 from pydantic import BaseModel, ConfigDict, Field
 
-from webapp.actions import exercises, tables
-from webapp.actions import exercises_attempts as attempts
-from webapp.actions.exercises_attempts import Sitting
+from webapp.actions import tables
 from webapp.engine.recipe import DEEPEST, Recipe
-from webapp.lab.homework import results, sheets
-from webapp.lab.homework.answers import Answer
-from webapp.lab.homework.marking import first_wrong
-from webapp.lab.homework.nodes import Node
-from webapp.lab.homework.setting import Setup
+from webapp.homework import attempts, exercises, results, sheets
+from webapp.homework.attempts import Sitting
+from webapp.homework.marking.answers import Answer
+from webapp.homework.marking.marker import first_wrong
+from webapp.homework.marking.nodes import Node
+from webapp.homework.setup import Setup
 from webapp.web.api.bodies import reply
 from webapp.web.api.routes import REFUSALS, blueprint
 from webapp.web.context import site

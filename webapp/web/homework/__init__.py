@@ -2,8 +2,7 @@
 
 from flask import Blueprint
 
-from webapp.actions import exercises
-from webapp.lab.homework import results
+from webapp.homework import exercises, results
 from webapp.web.context import known_browser, site
 from webapp.web.homework import joining, setting, solution, teaching, working
 

@@ -3,9 +3,8 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import exercises
-from webapp.actions import exercises_attempts as attempts
 from webapp.errors import Refusal
+from webapp.homework import attempts, exercises
 from webapp.render.qr import qr_svg
 from webapp.web.context import browser, known_browser, site
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import checking, exercises
 from webapp.actions.fields import fields, parse
 from webapp.errors import Refusal
+from webapp.homework import exercises, program_checks
+from webapp.homework.setup import Setup, check_recipe, check_size
+from webapp.homework.variants import FEWEST_ROWS
 from webapp.i18n import N_
-from webapp.lab.homework.setting import Setup, check_recipe, check_size
-from webapp.lab.homework.variants import FEWEST_ROWS
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site
@@ -54,11 +54,11 @@ def check(tree_id: str) -> ResponseReturnValue:
     check_recipe(found.tree.model)
     try:
         if typed is not None:
-            if (job := checking.start(site(), found.record, typed)).state != "done":
+            if (job := program_checks.start(site(), found.record, typed)).state != "done":
                 return endings.follow(job)
-            verdict = checking.verdict(job)
+            verdict = program_checks.verdict(job)
         elif "job" in request.args:
-            typed, verdict = checking.look_up(site(), found.record, request.args["job"])
+            typed, verdict = program_checks.look_up(site(), found.record, request.args["job"])
         if verdict and verdict.why and verdict.place is None:
             raise Refusal(verdict.why)
     except Refusal as refused:

@@ -2,10 +2,9 @@
 
 from flask import Blueprint, render_template
 
-from webapp.actions import exercises_attempts as attempts
 from webapp.errors import Forbidden
+from webapp.homework import attempts, sheets
 from webapp.i18n import _
-from webapp.lab.homework import sheets
 from webapp.web.context import site
 
 blueprint = Blueprint("solution", __name__)

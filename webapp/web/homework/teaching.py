@@ -3,11 +3,9 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import exercises
-from webapp.actions import exercises_attempts as attempts
-from webapp.actions import exercises_printing as printing
-from webapp.actions.exercises import Exercise
 from webapp.errors import Refusal
+from webapp.homework import attempts, exercises, printing
+from webapp.homework.exercises import Exercise
 from webapp.i18n import N_, _
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job

@@ -3,16 +3,15 @@
 from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions import exercises_attempts as attempts
-from webapp.actions.exercises_attempts import Sitting
 from webapp.errors import Forbidden, NoRoom, NotFound, Refusal
+from webapp.homework import attempts, sheets
+from webapp.homework.attempts import Sitting
+from webapp.homework.marking.answers import needs_subset
+from webapp.homework.marking.marker import first_wrong
+from webapp.homework.marking.nodes import Node
+from webapp.homework.work import Work
 from webapp.i18n import _
 from webapp.ids import derived_id
-from webapp.lab.homework import sheets
-from webapp.lab.homework.answers import needs_subset
-from webapp.lab.homework.marking import first_wrong
-from webapp.lab.homework.nodes import Node
-from webapp.lab.homework.work import Work
 from webapp.storage.exercises import forget_browser
 from webapp.web.context import site
 from webapp.web.homework import drafts

@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from webapp.actions import exercises, tables
-from webapp.actions.exercises import Exercise
-from webapp.actions.exercises_attempts import student_name
+from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
 from webapp.engine.pace import Pace
 from webapp.errors import Refusal
+from webapp.homework import exercises, sheets
+from webapp.homework.attempts import student_name
+from webapp.homework.exercises import Exercise
+from webapp.homework.marking.nodes import Node, solution
 from webapp.i18n import _
 from webapp.jobs import Outcome
-from webapp.lab.homework import sheets
-from webapp.lab.homework.nodes import Node, solution
 from webapp.storage.jobs import Job
 from webapp.tables.spelling import tidy
 

@@ -21,13 +21,14 @@ from webapp.engine.pace import UNHURRIED
 from webapp.engine.recipe import Recipe
 from webapp.errors import NotFound
 from webapp.figures import rounded
+from webapp.homework import setup as setting
+from webapp.homework import sheets
+from webapp.homework.results import slips_of
+from webapp.homework.setup import Setup
+from webapp.homework.variants import Dealer, name_key
+from webapp.homework.work import Tally
 from webapp.i18n import _
 from webapp.ids import random_id
-from webapp.lab.homework import setting, sheets
-from webapp.lab.homework.results import slips_of
-from webapp.lab.homework.setting import Setup
-from webapp.lab.homework.variants import Dealer, name_key
-from webapp.lab.homework.work import Tally
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import ExerciseRecord
 from webapp.storage.tables import TableRecord

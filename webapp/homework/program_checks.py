@@ -8,9 +8,9 @@ from webapp.actions.work import look_in, perform, task
 from webapp.engine.pace import Pace
 from webapp.errors import NotFound, Refusal
 from webapp.figures import style
+from webapp.homework import programs, setup
 from webapp.i18n import _
 from webapp.jobs import Outcome
-from webapp.lab.homework import programs, setting
 from webapp.render import byte_strings
 from webapp.render.nested import read_nested
 from webapp.storage.jobs import Job
@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 def start(site: Site, record: TreeRecord, text: str) -> Job:
     """Against the rows and the recipe of a tree, before any pruning. Its result is a `Verdict`."""
-    setting.check_recipe(trees.load(site, record).model)
+    setup.check_recipe(trees.load(site, record).model)
     if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
         message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
         raise Refusal(message.format(limit=MOST_CHECKED_CELLS))

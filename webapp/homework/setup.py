@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from webapp.engine.dataset import Dataset
 from webapp.engine.model import Feature, Model
 from webapp.errors import Refusal
+from webapp.homework.marking.nodes import Node, solution
 from webapp.i18n import N_, _
-from webapp.lab.homework.nodes import Node, solution
 from webapp.lab.worked import MOST_BRANCHES
 
 MOST_ROWS, MOST_FEATURES, MOST_VALUES, MOST_CLASSES, MOST_SPLITS = 200, 12, 20, 8, 15

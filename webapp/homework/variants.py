@@ -12,9 +12,9 @@ from webapp.engine.grow import grow
 from webapp.engine.samples import narrow
 from webapp.engine.tree import NONE, Tree
 from webapp.errors import Refusal
+from webapp.homework.marking.nodes import Node
+from webapp.homework.setup import MOST_SPLITS, count_splits, with_depth
 from webapp.i18n import _
-from webapp.lab.homework.nodes import Node
-from webapp.lab.homework.setting import MOST_SPLITS, count_splits, with_depth
 from webapp.tables import spelling
 
 FEWEST_ROWS, AMPLE_ROWS = 8, 30

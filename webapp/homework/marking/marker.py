@@ -8,12 +8,12 @@ from typing import NamedTuple
 from webapp.engine.gains import Standing
 from webapp.engine.packing import SLACK
 from webapp.errors import Refusal
+from webapp.homework.marking import slips
+from webapp.homework.marking.answers import Answer, chosen_way, feature_at, figure, position
+from webapp.homework.marking.arithmetic import Arithmetic
+from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_spans, tied_scores
+from webapp.homework.marking.nodes import Node, Way
 from webapp.i18n import _
-from webapp.lab.homework import slips
-from webapp.lab.homework.answers import Answer, chosen_way, feature_at, figure, position
-from webapp.lab.homework.arithmetic import Arithmetic
-from webapp.lab.homework.margins import Span, impurity_span, margin_of, score_spans, tied_scores
-from webapp.lab.homework.nodes import Node, Way
 
 BLANK = "blank"
 

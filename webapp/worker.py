@@ -7,12 +7,10 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from webapp.actions import (  # noqa: F401  they register their tasks
+from webapp.actions import (  # noqa: F401
     batches,
-    checking,
     comparing,
     evaluating,
-    exercises_printing,
     exporting,
     importing,
     pruning,
@@ -30,6 +28,7 @@ from webapp.engine.pace import Pace
 from webapp.engine.warmup import tiny_dataset, warm_up
 from webapp.errors import Refusal
 from webapp.figures import Style, style
+from webapp.homework import printing, program_checks  # noqa: F401
 from webapp.i18n import _, language
 from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.jobs.cluster import spread

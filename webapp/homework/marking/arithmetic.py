@@ -7,8 +7,8 @@ import numpy as np
 
 from webapp.engine.arrays import Floats
 from webapp.engine.impurities import entropy, gini
-from webapp.lab.homework.margins import Span, ratio_span
-from webapp.lab.homework.nodes import Node, Way
+from webapp.homework.marking.margins import Span, ratio_span
+from webapp.homework.marking.nodes import Node, Way
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ import numpy as np
 from webapp.engine.impurities import entropy, impurity_of, measured
 from webapp.engine.model import Model
 from webapp.engine.packing import SLACK
+from webapp.homework.marking.nodes import Node, Way
 from webapp.lab.candidates import candidates
-from webapp.lab.homework.nodes import Node, Way
 
 # In units of the last decimal. Rounding or truncating every step moves a textbook's figures by up to 7.
 LEAST_UNITS, MOST_UNITS = 8, 14

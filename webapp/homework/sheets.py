@@ -13,11 +13,11 @@ from webapp.engine.impurities import impurity_of
 from webapp.engine.model import Model
 from webapp.engine.notation import show_number
 from webapp.engine.packing import SLACK
+from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_span
+from webapp.homework.marking.nodes import Node, Way, solution
 from webapp.i18n import _
 from webapp.lab import formulas
 from webapp.lab.formulas import Equation
-from webapp.lab.homework.margins import Span, impurity_span, margin_of, score_span
-from webapp.lab.homework.nodes import Node, Way, solution
 from webapp.lab.ratios import average_sections
 from webapp.lab.worked import MOST_BRANCHES, Working
 

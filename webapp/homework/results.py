@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from webapp.engine.model import Model
 from webapp.figures import rounded
+from webapp.homework.marking import margins
+from webapp.homework.marking.marker import BLANK, Step
+from webapp.homework.marking.slips import SLIPS
+from webapp.homework.work import Tally
 from webapp.i18n import _
-from webapp.lab.homework import margins
-from webapp.lab.homework.marking import BLANK, Step
-from webapp.lab.homework.slips import SLIPS
-from webapp.lab.homework.work import Tally
 from webapp.render import measures
 
 

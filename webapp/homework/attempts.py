@@ -4,15 +4,14 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from webapp.actions import exercises
-from webapp.actions.exercises import Exercise, Result
 from webapp.actions.site import Site
 from webapp.errors import Forbidden, Refusal
+from webapp.homework import exercises, sheets
+from webapp.homework.exercises import Exercise, Result
+from webapp.homework.variants import name_key
+from webapp.homework.work import Entry, Work
 from webapp.i18n import _
 from webapp.ids import random_id
-from webapp.lab.homework import sheets
-from webapp.lab.homework.variants import name_key
-from webapp.lab.homework.work import Entry, Work
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import Attempt
 from webapp.tables.spelling import excerpt, tidy

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from webapp.engine.model import Feature
 from webapp.errors import Refusal
+from webapp.homework.marking.nodes import Node, Way
 from webapp.i18n import _
-from webapp.lab.homework.nodes import Node, Way
 from webapp.tables.features import encode
 from webapp.tables.options import Reading
 from webapp.tables.spelling import DASHES, Lookup, excerpt

@@ -12,11 +12,11 @@ from webapp.engine.packing import SLACK
 from webapp.engine.tree import Reason
 from webapp.errors import Refusal
 from webapp.figures import rounded
+from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position
+from webapp.homework.marking.margins import tied_scores
+from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.sheets import class_counts
 from webapp.i18n import _
-from webapp.lab.homework.answers import LONGEST, cut_of, feature_at, position
-from webapp.lab.homework.margins import tied_scores
-from webapp.lab.homework.nodes import Node, Way
-from webapp.lab.homework.sheets import class_counts
 from webapp.render.nested import Nested, Question
 from webapp.tables.spelling import Lookup, excerpt
 

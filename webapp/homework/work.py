@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from webapp.engine.dataset import Dataset
 from webapp.errors import Refusal
+from webapp.homework.marking.answers import Answer, chosen_way, figure, legible
+from webapp.homework.marking.marker import BLANK, Step, first_wrong, mark
+from webapp.homework.marking.nodes import Node, solution
+from webapp.homework.setup import Setup
 from webapp.i18n import _
-from webapp.lab.homework.answers import Answer, chosen_way, figure, legible
-from webapp.lab.homework.marking import BLANK, Step, first_wrong, mark
-from webapp.lab.homework.nodes import Node, solution
-from webapp.lab.homework.setting import Setup
 from webapp.tables.spelling import Lookup, excerpt
 
 MOST_NODES = 300

@@ -1,0 +1,1 @@
+"""Homework: exercises, a table for each student, attempts, marking and printing."""

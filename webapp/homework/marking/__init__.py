@@ -1,0 +1,1 @@
+"""Mark what a student has worked out by hand at one node."""
