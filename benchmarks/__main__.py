@@ -9,7 +9,7 @@ import psutil
 
 from benchmarks import algorithms, memory, peers, pictures, shapes, whole_jobs
 from benchmarks.report import HEAD
-from webapp.engine.warmup import warm_up
+from gaintree.engine.warmup import warm_up
 
 ON_SHAPES = {"classifying": algorithms.classifying, "pruning": algorithms.pruning}
 OTHERS: dict[str, Callable[[], None]] = {

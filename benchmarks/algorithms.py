@@ -11,15 +11,15 @@ import numpy as np
 from benchmarks.peers import Peers, as_matrix, cells, score
 from benchmarks.report import Result, Runs, compare, timed
 from benchmarks.shapes import Shape
-from webapp.engine import cores
-from webapp.engine.dataset import gaps
-from webapp.engine.evaluate import Trial, cross_validate
-from webapp.engine.fit import fit
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.predict import predictions
-from webapp.engine.recipe import Recipe
-from webapp.tables.prepare import prepare
-from webapp.tables.table import NumericColumn, Table
+from gaintree.engine import cores
+from gaintree.engine.dataset import gaps
+from gaintree.engine.evaluate import Trial, cross_validate
+from gaintree.engine.fit import fit
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.predict import predictions
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.prepare import prepare
+from gaintree.tables.table import NumericColumn, Table
 
 CP = 0.0001
 NOMINAL_GOALS = {"id3": 10, "c45": 10, "cart": 4}

@@ -23,8 +23,8 @@ import numpy as np
 
 from benchmarks.serving import Browser, Client, server
 from benchmarks.tables import as_table, draw
+from gaintree.tables.writer import to_tsv
 from webapp.folders import DATA
-from webapp.tables.writer import to_tsv
 
 ARRIVING_SECONDS, ALLOWED_SECONDS, ALLOWED_SLOWDOWN = 30, 60, 3
 MOST_LARGE_TREES = 100

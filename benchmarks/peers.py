@@ -20,9 +20,9 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks.report import Result, Runs, timed
 from benchmarks.shapes import Shape
-from webapp.engine.arrays import Amounts, Floats
-from webapp.engine.dataset import gaps
-from webapp.tables.table import Column, NumericColumn, Table
+from gaintree.engine.arrays import Amounts, Floats
+from gaintree.engine.dataset import gaps
+from gaintree.tables.table import Column, NumericColumn, Table
 
 NAMES = ("scikit-learn", "YDF", "Weka", "rpart")
 RPART_VALUES, YDF_VALUES = 16, 500  # with more values to a feature, their search for subsets takes too long

@@ -21,13 +21,13 @@ from sklearn.datasets import make_classification
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from benchmarks.report import compare, timed
-from webapp.engine.model import Feature, Model
-from webapp.engine.recipe import Recipe
-from webapp.engine.tree import NONE, Reason, Tree
-from webapp.render import captions, labels
-from webapp.render.outline import PICTURE_BUDGET, View
-from webapp.render.picture import picture
-from webapp.render.scene import scene
+from gaintree.engine.model import Feature, Model
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.tree import NONE, Reason, Tree
+from gaintree.render import captions, labels
+from gaintree.render.outline import PICTURE_BUDGET, View
+from gaintree.render.picture import picture
+from gaintree.render.scene import scene
 
 Format = Literal["png", "svg"]
 

@@ -22,14 +22,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.report import Result, Runs, fastest, show
-from webapp.engine.recipe import Recipe
-from webapp.tables.matching import read_rows
-from webapp.tables.options import Limits, Reading
-from webapp.tables.prepare import prepare
-from webapp.tables.reader import read_table
-from webapp.tables.strings import Texts
-from webapp.tables.table import Table
-from webapp.tables.writer import to_csv, to_xlsx
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.matching import read_rows
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.prepare import prepare
+from gaintree.tables.reader import read_table
+from gaintree.tables.strings import Texts
+from gaintree.tables.table import Table
+from gaintree.tables.writer import to_csv, to_xlsx
 
 SIZES = (24, 10_000, 1_000_000)
 COLUMNS = 10

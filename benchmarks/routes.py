@@ -11,8 +11,8 @@ from flask.testing import FlaskClient
 from werkzeug.routing import Rule
 from werkzeug.test import TestResponse
 
+from gaintree.render.formats import FORMATS
 from webapp.folders import DATA
-from webapp.render.formats import FORMATS
 
 CLASSIFIED_ROWS = 1000
 

@@ -16,7 +16,7 @@ from typing import Any
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import stream_encode_multipart
 
-from webapp.engine.warmup import warm_up
+from gaintree.engine.warmup import warm_up
 
 COMMAND = str(Path(sys.executable).with_name("gaintree"))
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

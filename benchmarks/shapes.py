@@ -10,10 +10,10 @@ import numpy as np
 from sklearn import datasets
 
 from benchmarks.tables import as_table, draw
-from webapp.engine.arrays import Ints
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
-from webapp.tables.table import NumericColumn, Table
+from gaintree.engine.arrays import Ints
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
+from gaintree.tables.table import NumericColumn, Table
 
 ROWS = 100_000
 HELD_OUT = 5  # one row for this many

@@ -17,13 +17,13 @@ from benchmarks.report import show
 from benchmarks.routes import Visit, Walk
 from benchmarks.serving import Browser, Refused, server
 from benchmarks.tables import as_table, draw
+from gaintree.engine.warmup import warm_up
+from gaintree.tables.writer import to_tsv
 from webapp import ids
 from webapp.actions.site import Site
-from webapp.engine.warmup import warm_up
 from webapp.folders import DATA
 from webapp.settings import Settings
 from webapp.storage.schema import jobs
-from webapp.tables.writer import to_tsv
 from webapp.web import create_app
 from webapp.worker import open_site
 

@@ -15,10 +15,10 @@ from benchmarks.serving import (
     run_command,
 )
 from benchmarks.tables import survey
+from gaintree.render.formats import FORMATS
+from gaintree.tables.writer import to_csv
 from webapp.folders import DATA
 from webapp.homework.setup import MOST_ROWS
-from webapp.render.formats import FORMATS
-from webapp.tables.writer import to_csv
 
 TEXTBOOK_ROWS = 24
 FOLDS, STUDENTS, MOST_JSON_ROWS = 3, 300, 100_000

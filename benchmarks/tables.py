@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from webapp.engine.arrays import Amounts, Ints
-from webapp.engine.model import MISSING, Notation
-from webapp.tables.options import Reading
-from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
+from gaintree.engine.arrays import Amounts, Ints
+from gaintree.engine.model import MISSING, Notation
+from gaintree.tables.options import Reading
+from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 
 
 def draw(

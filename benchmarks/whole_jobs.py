@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.report import Result, Runs, compare, timed
 from benchmarks.serving import COMMAND, ENVIRONMENT, Client, bare_server, server
 from benchmarks.tables import as_table, draw
+from gaintree.tables.writer import to_tsv
 from webapp.folders import DATA
-from webapp.tables.writer import to_tsv
 
 SMALL = DATA / "lenses.tsv"
 ROWS = 100_000

@@ -7,11 +7,15 @@ from pathlib import Path
 import polib
 from babel.messages.extract import extract_from_file
 
-from webapp.i18n import CATALOGUES
+from gaintree.i18n import CATALOGUES
 
 ROOT = Path(__file__).parent.parent
 KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
-SOURCES = {"webapp/**/*.py": "python", "templates/**/*.html": "jinja2.ext:babel_extract"}
+SOURCES = {
+    "gaintree/**/*.py": "python",
+    "webapp/**/*.py": "python",
+    "templates/**/*.html": "jinja2.ext:babel_extract",
+}
 JINJA = {"extensions": "jinja2.ext.do", "silent": "no"}  # or a template that is not understood is skipped
 EXAMPLES = "data/examples.toml"
 

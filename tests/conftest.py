@@ -5,9 +5,9 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import Error, sync_playwright
 
+from gaintree.tables.encodings import local_encoding
 from tests.programs import postgres
 from tests.support import ROOT, unavailable
-from webapp.tables.encodings import local_encoding
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -11,12 +11,12 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from webapp.actions.growing import gains_at, grow_tree, material
-from webapp.engine.recipe import Recipe
+from gaintree.engine.recipe import Recipe
+from gaintree.growing import gains_at, grow_tree, material
+from gaintree.render import to_nested
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
 from webapp.folders import DATA
-from webapp.render import to_nested
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
 
 fetch = build_opener(ProxyHandler({})).open
 ROOT = Path(__file__).parent.parent

@@ -8,14 +8,14 @@ import subprocess
 
 import pytest
 
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.tree import Reason
+from gaintree.render.formats import FORMATS
+from gaintree.tables.options import Reading
 from tests.support import ROOT, example, gains, serving, unavailable
 from webapp.cli import main
 from webapp.cli.serving import gaintree
-from webapp.engine.recipe import Recipe
-from webapp.engine.tree import Reason
-from webapp.render.formats import FORMATS
 from webapp.settings import Settings
-from webapp.tables.options import Reading
 from webapp.web import server
 
 PAGES = sorted(page.relative_to(ROOT).as_posix() for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

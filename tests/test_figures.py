@@ -1,6 +1,6 @@
 import pytest
 
-from webapp import figures
+from gaintree import figures
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,10 @@ from string import Formatter
 import polib
 import pytest
 
+from gaintree.i18n import CATALOGUES
 from tests.catalogue import updated
 from tests.support import COMMAND, ROOT, example
 from tests.web.conftest import app, client, site  # noqa: F401  fixtures
-from webapp.i18n import CATALOGUES
 
 HAN = re.compile("[\u4e00-\u9fff]")
 # Names, and what users type: these stay as they are in a Chinese text.

@@ -1,1 +1,1 @@
-"""gaintree, the decision-tree lab for the browser."""
+"""gaintree's site and commands, built on the library `gaintree`."""

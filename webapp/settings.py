@@ -7,9 +7,9 @@ from platformdirs import user_data_path
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from webapp.errors import Refusal
-from webapp.i18n import _
-from webapp.tables.options import Limits
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.options import Limits
 
 
 class Settings(BaseSettings, Limits):

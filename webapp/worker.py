@@ -7,6 +7,15 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
+from gaintree.engine.grow import grow
+from gaintree.engine.pace import Pace
+from gaintree.engine.warmup import tiny_dataset, warm_up
+from gaintree.errors import Refusal
+from gaintree.figures import Style, style
+from gaintree.i18n import _, language
+from gaintree.render.formats import FORMATS
+from gaintree.render.outline import View
+from gaintree.tables.encodings import local_encoding
 from webapp.actions import (  # noqa: F401
     batches,
     comparing,
@@ -23,22 +32,13 @@ from webapp.actions.compiling import noting_compilation
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
-from webapp.engine.grow import grow
-from webapp.engine.pace import Pace
-from webapp.engine.warmup import tiny_dataset, warm_up
-from webapp.errors import Refusal
-from webapp.figures import Style, style
 from webapp.homework import printing, program_checks  # noqa: F401
-from webapp.i18n import _, language
 from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.jobs.cluster import spread
 from webapp.jobs.pool import Pool
 from webapp.jobs.running import while_wanted
-from webapp.render.formats import FORMATS
-from webapp.render.outline import View
 from webapp.settings import Settings
 from webapp.storage.jobs import Job, find_job
-from webapp.tables.encodings import local_encoding
 
 
 def run_job(settings: Settings, job_id: str) -> None:

@@ -10,9 +10,9 @@ learner, folder = sys.argv[1], Path(sys.argv[2])
 columns, labels = np.load(folder / "columns.npy"), np.load(folder / "labels.npy")
 if learner == "gaintree":
     from benchmarks.tables import as_table
-    from webapp.engine.fit import fit
-    from webapp.engine.recipe import Recipe
-    from webapp.tables.prepare import prepare
+    from gaintree.engine.fit import fit
+    from gaintree.engine.recipe import Recipe
+    from gaintree.tables.prepare import prepare
 
     fit(prepare(as_table(columns.T, labels), Recipe()))
 else:

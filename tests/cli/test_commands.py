@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
+from gaintree.tables.writer import to_tsv
 from tests.support import COMMAND, example, tsv
 from tests.tables.reading import read
 from webapp.cli import main
 from webapp.folders import DATA
-from webapp.tables.writer import to_tsv
 
 
 @pytest.fixture

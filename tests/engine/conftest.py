@@ -1,7 +1,7 @@
 import pytest
 
-from webapp.engine.kernels import compiler
-from webapp.engine.warmup import warm_up
+from gaintree.engine.kernels import compiler
+from gaintree.engine.warmup import warm_up
 
 
 @pytest.fixture(params=["plain", "compiled"])

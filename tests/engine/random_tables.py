@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from webapp.engine.dataset import Dataset
-from webapp.engine.model import MISSING, Feature, Model
-from webapp.engine.presets import resolve
-from webapp.engine.recipe import Recipe
+from gaintree.engine.dataset import Dataset
+from gaintree.engine.model import MISSING, Feature, Model
+from gaintree.engine.presets import resolve
+from gaintree.engine.recipe import Recipe
 
 
 def random_dataset(seed, most_rows=40, regression=False, **recipe):

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.gains import Standing, gain_table
+from gaintree.engine.grow import grow
+from gaintree.engine.impurities import entropy
+from gaintree.engine.predict import classify
+from gaintree.engine.samples import sample_at
 from tests.engine import naive
 from tests.engine.random_tables import plain_rows, random_dataset, random_limits
-from webapp.engine.gains import Standing, gain_table
-from webapp.engine.grow import grow
-from webapp.engine.impurities import entropy
-from webapp.engine.predict import classify
-from webapp.engine.samples import sample_at
 
 pytestmark = pytest.mark.usefixtures("both_ways")
 SEEDS = 20

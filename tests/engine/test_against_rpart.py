@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_diabetes, load_wine
 
+from gaintree.engine.dataset import gaps
+from gaintree.engine.fit import fit
+from gaintree.engine.warmup import warm_up
 from tests.engine.peers.files import write_csv
 from tests.engine.peers.programs import rpart, weka_example
 from tests.engine.peers.splits import count_ties
 from tests.engine.random_tables import bundled_dataset, patterned_dataset
 from tests.support import made_from
-from webapp.engine.dataset import gaps
-from webapp.engine.fit import fit
-from webapp.engine.warmup import warm_up
 
 REAL = [
     "breast-cancer",

@@ -8,16 +8,16 @@ from scipy.stats import binomtest
 from sklearn import datasets, metrics
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from gaintree.engine import risks
+from gaintree.engine.evaluate import Trial, cross_validate, try_on
+from gaintree.engine.fit import fit
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.predict import classify, predictions
+from gaintree.engine.pruning import weakest
+from gaintree.engine.warmup import warm_up
+from gaintree.render.evaluation import report
 from tests.engine.peers.splits import count_ties
 from tests.engine.random_tables import bundled_dataset, patterned_dataset
-from webapp.engine import risks
-from webapp.engine.evaluate import Trial, cross_validate, try_on
-from webapp.engine.fit import fit
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.predict import classify, predictions
-from webapp.engine.pruning import weakest
-from webapp.engine.warmup import warm_up
-from webapp.render.evaluation import report
 
 CRITERIA = {"gini": "gini", "gain": "entropy", "squared-error": "squared_error"}
 BUNDLED = [datasets.load_iris, datasets.load_wine, datasets.load_breast_cancer, datasets.load_digits]

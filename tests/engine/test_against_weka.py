@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.fit import fit
+from gaintree.engine.kernels.raising import RAISE
+from gaintree.engine.predict import classify
+from gaintree.engine.tree import Reason
+from gaintree.engine.warmup import warm_up
 from tests.engine.peers.files import write_arff
 from tests.engine.peers.programs import new_weka, weka, weka_example
 from tests.engine.random_tables import patterned_dataset, random_dataset
 from tests.support import made_from
-from webapp.engine.fit import fit
-from webapp.engine.kernels.raising import RAISE
-from webapp.engine.predict import classify
-from webapp.engine.tree import Reason
-from webapp.engine.warmup import warm_up
 
 NUMERIC = ["diabetes", "glass", "ionosphere", "iris", "labor", "credit-g", "segment-challenge"]
 REAL = [*NUMERIC, "breast-cancer", "contact-lenses", "soybean", "unbalanced", "vote", "weather.numeric"]

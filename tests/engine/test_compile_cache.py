@@ -2,8 +2,8 @@
 
 import pytest
 
+from gaintree.engine.kernels import compiler
 from webapp.cli.console import progress_bar
-from webapp.engine.kernels import compiler
 
 
 def share(part, whole):

@@ -5,14 +5,14 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from gaintree.engine.gains import gain_table
+from gaintree.engine.impurities import impurity_of
+from gaintree.engine.kernels.criteria import term, whole_terms
+from gaintree.engine.recipe import Criterion
+from gaintree.lab.worked import MEASURES
+from gaintree.render import measures
+from gaintree.render.recipes import CHOICES
 from tests.engine.random_tables import patterned_dataset
-from webapp.engine.gains import gain_table
-from webapp.engine.impurities import impurity_of
-from webapp.engine.kernels.criteria import term, whole_terms
-from webapp.engine.recipe import Criterion
-from webapp.lab.worked import MEASURES
-from webapp.render import measures
-from webapp.render.recipes import CHOICES
 
 
 @pytest.mark.parametrize("criterion", get_args(Criterion))

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gaintree.engine.evaluate import Trial, cross_validate, try_on
+from gaintree.engine.fit import fit
+from gaintree.engine.folds import deal, hold_out
+from gaintree.engine.grow import grow
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.predict import predictions
+from gaintree.errors import Refusal
+from gaintree.render.evaluation import report
+from gaintree.tables.aligned import cases_of
+from gaintree.tables.options import Limits
 from tests.engine.random_tables import patterned_dataset
 from tests.support import example, grown, made_from, table_of
-from webapp.engine.evaluate import Trial, cross_validate, try_on
-from webapp.engine.fit import fit
-from webapp.engine.folds import deal, hold_out
-from webapp.engine.grow import grow
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.predict import predictions
-from webapp.errors import Refusal
-from webapp.render.evaluation import report
-from webapp.tables.aligned import cases_of
-from webapp.tables.options import Limits
 
 LEARNERS = [
     {"bins": "width:4"},

@@ -6,15 +6,15 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from gaintree.classifying import answer_row
+from gaintree.engine import grow as grower
+from gaintree.engine.midpoint import midpoint, thresholds
+from gaintree.engine.tree import Reason
+from gaintree.errors import Refusal
+from gaintree.render import labels
+from gaintree.render.document import document
 from tests.engine.random_tables import random_dataset
 from tests.support import example, gains, grown, nested, walk
-from webapp.actions.classifying import answer_row
-from webapp.engine import grow as grower
-from webapp.engine.midpoint import midpoint, thresholds
-from webapp.engine.tree import Reason
-from webapp.errors import Refusal
-from webapp.render import labels
-from webapp.render.document import document
 
 XOR = "a|b|y / f|f|no / f|t|yes / t|f|yes / t|t|no"
 

@@ -3,17 +3,17 @@
 import numpy as np
 import pytest
 
+from gaintree.engine import risks
+from gaintree.engine.fit import fit, overfitting
+from gaintree.engine.folds import deal
+from gaintree.engine.grow import grow
+from gaintree.engine.kernels.raising import PRUNE
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.predict import losses, predictions
+from gaintree.engine.pruning import validated, weakest
 from tests.engine import naive
 from tests.engine.random_tables import patterned_dataset, plain_rows
 from tests.support import example, grown, nested
-from webapp.engine import risks
-from webapp.engine.fit import fit, overfitting
-from webapp.engine.folds import deal
-from webapp.engine.grow import grow
-from webapp.engine.kernels.raising import PRUNE
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.predict import losses, predictions
-from webapp.engine.pruning import validated, weakest
 
 ZHOU = {"validation": example("watermelon-validation"), "splits": [{"feature": "脐部"}]}
 # The question at each node, the accuracy with it and without it, and whether it goes.

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.fit import fit
+from gaintree.engine.gains import gain_table
+from gaintree.render.document import document
 from tests.engine.random_tables import patterned_dataset
 from tests.support import example, gains, grown, nested
-from webapp.engine.fit import fit
-from webapp.engine.gains import gain_table
-from webapp.render.document import document
 
 # Gain ratio alone prefers `rare`, whose gain is below the average.
 LOPSIDED = "rare|wide|y / r|p|a / c|p|b / c|q|a / c|q|b / c|s|b / c|s|b / c|t|b / c|t|b / c|u|b / c|u|b"

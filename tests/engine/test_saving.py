@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.fit import fit
+from gaintree.engine.model import UNSEEN
+from gaintree.engine.predict import classify
+from gaintree.render.document import document
+from gaintree.render.saved import read_tree
 from tests.engine.random_tables import patterned_dataset
-from webapp.engine.fit import fit
-from webapp.engine.model import UNSEEN
-from webapp.engine.predict import classify
-from webapp.render.document import document
-from webapp.render.saved import read_tree
 
 KINDS = [
     {},

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from gaintree.engine.gains import gains_of
+from gaintree.engine.grow import grow
+from gaintree.engine.kernels import state
+from gaintree.engine.model import UNSEEN, Feature
+from gaintree.engine.packing import pack
+from gaintree.engine.predict import classify
+from gaintree.engine.recipe import MOST_CLASSES
+from gaintree.engine.samples import sample_at
+from gaintree.engine.tree import Reason
+from gaintree.engine.warmup import warm_up
+from gaintree.tables.options import Limits
 from tests.engine.random_tables import dataset_of, patterned_dataset
-from webapp.engine.gains import gains_of
-from webapp.engine.grow import grow
-from webapp.engine.kernels import state
-from webapp.engine.model import UNSEEN, Feature
-from webapp.engine.packing import pack
-from webapp.engine.predict import classify
-from webapp.engine.recipe import MOST_CLASSES
-from webapp.engine.samples import sample_at
-from webapp.engine.tree import Reason
-from webapp.engine.warmup import warm_up
-from webapp.tables.options import Limits
 
 
 @pytest.mark.parametrize(

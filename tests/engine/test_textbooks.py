@@ -5,10 +5,10 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
+from gaintree.figures import rounded
+from gaintree.growing import gains_at
 from tests.support import example, gains, grown, nested
 from webapp.actions.examples import examples
-from webapp.actions.growing import gains_at
-from webapp.figures import rounded
 
 # fmt: off
 TREES = {

@@ -5,13 +5,13 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
+from gaintree.engine import building, cores
+from gaintree.engine import grow as grower
+from gaintree.engine.grow import grow
+from gaintree.engine.pace import Pace
+from gaintree.engine.warmup import warm_up
+from gaintree.errors import Refusal
 from tests.engine.random_tables import patterned_dataset
-from webapp.engine import building, cores
-from webapp.engine import grow as grower
-from webapp.engine.grow import grow
-from webapp.engine.pace import Pace
-from webapp.engine.warmup import warm_up
-from webapp.errors import Refusal
 
 KINDS = [
     {},

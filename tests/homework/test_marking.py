@@ -3,11 +3,11 @@ import random
 
 import pytest
 
+from gaintree.engine.grow import grow
+from gaintree.engine.tree import Reason
+from gaintree.errors import Refusal
 from tests.homework.student import METHODS, RECIPES, TABLES, Pencil, dealer, rows_at
 from tests.support import example, made_from
-from webapp.engine.grow import grow
-from webapp.engine.tree import Reason
-from webapp.errors import Refusal
 from webapp.homework import sheets
 from webapp.homework.marking import nodes
 from webapp.homework.marking.answers import Answer, chosen_way, figure

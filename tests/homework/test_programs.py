@@ -1,10 +1,10 @@
 import pytest
 
+from gaintree.render.nested import read_nested
 from tests.homework.student import RECIPES, TABLES
 from tests.homework.test_marking import XOR
 from tests.support import example, made_from, nested
 from webapp.homework.programs import first_fault
-from webapp.render.nested import read_nested
 
 RAIN = {"Wind": {"Weak": "Yes", "Strong": "No"}}
 TENNIS = {"Sunny": {"Humidity": {"High": "No", "Normal": "Yes"}}, "Overcast": "Yes", "Rain": RAIN}

@@ -1,8 +1,8 @@
 import pytest
 
+from gaintree.errors import Refusal
 from tests.homework.student import TABLES, dealer
 from tests.support import example, made_from
-from webapp.errors import Refusal
 from webapp.homework.setup import as_exercise, count_splits
 from webapp.homework.sheets import cells_of, dataset_from, text_rows
 from webapp.homework.variants import Dealer, root_figures

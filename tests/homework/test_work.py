@@ -2,10 +2,10 @@
 
 import pytest
 
+from gaintree.errors import Refusal
 from tests.homework.student import dealer
 from tests.homework.test_marking import BOOK
 from tests.support import made_from
-from webapp.errors import Refusal
 from webapp.homework.marking.answers import Answer
 from webapp.homework.results import slips_of, stumbles
 from webapp.homework.setup import Setup, as_exercise

@@ -1,8 +1,8 @@
 """Who knows that a job waits for the engine to be compiled."""
 
+from gaintree.engine.kernels import compiler
 from tests.support import example
 from webapp.actions import work
-from webapp.engine.kernels import compiler
 from webapp.jobs import Outcome
 from webapp.storage import jobs
 from webapp.worker import run_job

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from gaintree.errors import Full, Refusal
 from tests.hosting.remote import call, upload
 from tests.support import COMMAND, ROOT, example, fetch, serving, unavailable
 from webapp.actions import hosting
 from webapp.actions.site import Site
-from webapp.errors import Full, Refusal
 from webapp.settings import Settings
 from webapp.storage import backup, tables
 from webapp.storage.database import FILE, Database

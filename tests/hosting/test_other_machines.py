@@ -12,8 +12,8 @@ from flask.sessions import SecureCookieSessionInterface
 from waitress.server import create_server
 from waitress.wasyncore import close_all
 
+from gaintree.errors import Refusal
 from tests.programs import free_port
-from webapp.errors import Refusal
 from webapp.folders import STATIC
 from webapp.settings import Settings
 from webapp.web import assets, connections, server

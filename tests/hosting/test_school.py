@@ -8,18 +8,18 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client
 
+from gaintree.engine.evaluate import Trial
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.warmup import warm_up
+from gaintree.growing import evaluate_tree
+from gaintree.render.document import document
+from gaintree.render.evaluation import report
+from gaintree.tables.options import Limits
 from tests.hosting.remote import call, noise, settle, upload
 from tests.programs import free_port, listens, until
 from tests.support import grown, made_from, serving
-from webapp.actions.growing import evaluate_tree
-from webapp.engine.evaluate import Trial
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.warmup import warm_up
-from webapp.render.document import document
-from webapp.render.evaluation import report
 from webapp.storage import jobs, schema
 from webapp.storage.database import Database
-from webapp.tables.options import Limits
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

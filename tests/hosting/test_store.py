@@ -11,17 +11,17 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event, inspect, text, update
 
+from gaintree.engine.model import MISSING
+from gaintree.tables.options import Reading
+from gaintree.tables.table import NominalColumn, Table
 from tests.hosting.remote import noise
 from tests.support import example
 from webapp.actions import hosting
 from webapp.cli import main
-from webapp.engine.model import MISSING
 from webapp.storage import backup, jobs, schema, usage
 from webapp.storage import tables as stored
 from webapp.storage.database import Database
 from webapp.storage.tables import Upload, add_upload
-from webapp.tables.options import Reading
-from webapp.tables.table import NominalColumn, Table
 
 
 @pytest.fixture

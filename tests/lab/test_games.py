@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gaintree.classifying import answer_row, encode
+from gaintree.engine.predict import predictions
+from gaintree.lab.asking import ask
+from gaintree.lab.comparing import expected_questions, first_difference
+from gaintree.lab.regions import regions, step_function
+from gaintree.render import paints
+from gaintree.render.outline import View
+from gaintree.render.palette import tint
+from gaintree.render.scene import scene
 from tests.support import example, grown
-from webapp.actions.classifying import answer_row, encode
-from webapp.engine.predict import predictions
-from webapp.lab.asking import ask
-from webapp.lab.comparing import expected_questions, first_difference
-from webapp.lab.regions import regions, step_function
-from webapp.render import paints
-from webapp.render.outline import View
-from webapp.render.palette import tint
-from webapp.render.scene import scene
 
 
 def test_every_animal_is_found_by_the_questions_on_its_path():

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.pace import UNHURRIED
+from gaintree.errors import Refusal
+from gaintree.lab.comparing import expected_questions, filled_leaves
+from gaintree.lab.smallest import Search
 from tests.support import example, grown
-from webapp.engine.pace import UNHURRIED
-from webapp.errors import Refusal
-from webapp.lab.comparing import expected_questions, filled_leaves
-from webapp.lab.smallest import Search
 
 MEASURES = {
     "questions": lambda tree: round(expected_questions(tree) * tree.weight[0]),

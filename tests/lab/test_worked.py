@@ -8,15 +8,15 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from gaintree import figures
+from gaintree.engine.gains import Standing, gains_of
+from gaintree.engine.samples import sample_at
+from gaintree.lab.candidates import candidates
+from gaintree.lab.formulas import joined, words
+from gaintree.render import measures
+from gaintree.render.gains import report
 from tests.support import example, grown
-from webapp import figures
 from webapp.actions.explaining import work_out
-from webapp.engine.gains import Standing, gains_of
-from webapp.engine.samples import sample_at
-from webapp.lab.candidates import candidates
-from webapp.lab.formulas import joined, words
-from webapp.render import measures
-from webapp.render.gains import report
 
 SIGNS = {"−": "-", "×": "*", "\u2062": "*"}
 RECIPES = [

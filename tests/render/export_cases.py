@@ -4,12 +4,12 @@ import json
 import random
 from functools import cache
 
+from gaintree.classifying import encode
+from gaintree.engine.notation import show_number
+from gaintree.engine.predict import classify
+from gaintree.render.document import document
+from gaintree.render.opening import open_tree
 from tests.support import example, grown
-from webapp.actions.classifying import encode
-from webapp.engine.notation import show_number
-from webapp.engine.predict import classify
-from webapp.render.document import document
-from webapp.render.opening import open_tree
 
 AWKWARD = [
     "men's",

@@ -6,8 +6,8 @@ from contextlib import closing
 import psycopg
 from psycopg.sql import SQL, Identifier
 
-from webapp.render.python import python
-from webapp.render.sql import sql
+from gaintree.render.python import python
+from gaintree.render.sql import sql
 
 
 def predictor(tree):

@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from webapp.engine.model import Feature, Model
-from webapp.engine.recipe import Recipe
-from webapp.engine.tree import NONE, Reason, Tree
+from gaintree.engine.model import Feature, Model
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.tree import NONE, Reason, Tree
 
 WORDS = [
     *("0", "no", "Sunny", "tearRate", "no lenses", "<i>intern", "R&D", "$x^2$", "WWWWWWWWWWWWWWWWWWWWWWWWWW"),

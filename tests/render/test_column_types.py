@@ -8,14 +8,14 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
+from gaintree.classifying import answer_row
+from gaintree.engine.recipe import Recipe
+from gaintree.growing import grow_tree, material
+from gaintree.render.opening import open_tree
+from gaintree.tables.options import Limits
 from tests.render.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown, unavailable
 from tests.tables.reading import read
-from webapp.actions.classifying import answer_row
-from webapp.actions.growing import grow_tree, material
-from webapp.engine.recipe import Recipe
-from webapp.render.opening import open_tree
-from webapp.tables.options import Limits
 
 DAYS = ["2024-02-29", "2024-03-01", "2024-03-02"]
 TIMES = ["2024-03-01 00:00:00", "2024-03-01 14:30:00", "2024-03-01 14:30:01"]

@@ -5,14 +5,14 @@ import subprocess
 
 import pytest
 
+from gaintree.engine.grow import grow
+from gaintree.errors import Refusal
+from gaintree.render.document import document
+from gaintree.render.saved import read_tree
+from gaintree.render.terminal import one_line
+from gaintree.render.text import outline
 from tests.engine.random_tables import random_dataset
 from tests.support import example, grown
-from webapp.engine.grow import grow
-from webapp.errors import Refusal
-from webapp.render.document import document
-from webapp.render.saved import read_tree
-from webapp.render.terminal import one_line
-from webapp.render.text import outline
 
 D3 = """
 import { hierarchy } from "d3-hierarchy";

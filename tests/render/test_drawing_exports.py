@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from gaintree.errors import Refusal
+from gaintree.render import captions, labels, tex
+from gaintree.render.dot import dot
+from gaintree.render.formats import FORMATS
+from gaintree.render.opening import open_tree
+from gaintree.render.outline import View
 from tests.render.export_cases import AWKWARD, CASES, case, deep
 from tests.support import example, grown, unavailable
-from webapp.errors import Refusal
-from webapp.render import captions, labels, tex
-from webapp.render.dot import dot
-from webapp.render.formats import FORMATS
-from webapp.render.opening import open_tree
-from webapp.render.outline import View
 
 
 def run(program, *options, given=b"", folder=None):

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from matplotlib.bezier import BezierSegment
 
+from gaintree.render import fonts
+from gaintree.render.layout import SIBLING_GAP, centres
+from gaintree.render.marks import Placed
+from gaintree.render.outline import View
+from gaintree.render.scene import scene
+from gaintree.render.wrapping import shorten, wrap
 from tests.render.shaped_trees import build, chain, full, random_tree
-from webapp.render import fonts
-from webapp.render.layout import SIBLING_GAP, centres
-from webapp.render.marks import Placed
-from webapp.render.outline import View
-from webapp.render.scene import scene
-from webapp.render.wrapping import shorten, wrap
 
 
 def random_scene(seed):

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import pytest
 
+from gaintree.classifying import answer_row
+from gaintree.errors import Refusal
+from gaintree.render import opening
+from gaintree.render.document import document
+from gaintree.render.formats import FORMATS
+from gaintree.render.opening import open_tree
+from gaintree.render.outline import View
+from gaintree.render.text import outline
+from gaintree.render.to_nested import nested
 from tests.render.export_cases import CASES, case
 from tests.support import grown, walk
-from webapp.actions.classifying import answer_row
-from webapp.errors import Refusal
-from webapp.render import opening
-from webapp.render.document import document
-from webapp.render.formats import FORMATS
-from webapp.render.opening import open_tree
-from webapp.render.outline import View
-from webapp.render.text import outline
-from webapp.render.to_nested import nested
 
 FISH = {"no surfacing": {0: "no", 1: {"flippers": {0: "no", 1: "yes"}}}}
 FORMAT_1 = (Path(__file__).parent / "files/format-1.json").read_text("utf-8")  # never write this file anew

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
+from gaintree.engine.tree import Tree
+from gaintree.render.outline import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
 from tests.render.shaped_trees import build, chain, full, random_tree
-from webapp.engine.tree import Tree
-from webapp.render.outline import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
 
 LARGE = full(2, 13)
 WIDE = full(5000, 1)

@@ -11,13 +11,13 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from PIL import Image, ImageColor
 
+from gaintree.render import fonts, lettering, png
+from gaintree.render.outline import View
+from gaintree.render.painter import BOLD, Painter
+from gaintree.render.palette import INK, channels, colour, tint
+from gaintree.render.picture import picture
+from gaintree.render.scene import scene
 from tests.render.shaped_trees import WORDS, chain, full, random_tree
-from webapp.render import fonts, lettering, png
-from webapp.render.outline import View
-from webapp.render.painter import BOLD, Painter
-from webapp.render.palette import INK, channels, colour, tint
-from webapp.render.picture import picture
-from webapp.render.scene import scene
 
 AWKWARD = [
     "a\x00b\x1b",

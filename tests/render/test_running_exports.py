@@ -5,15 +5,15 @@ import re
 
 import pytest
 
+from gaintree.classifying import answer_row
+from gaintree.errors import Refusal
+from gaintree.render import routing
+from gaintree.render.opening import open_tree
+from gaintree.render.rules import rules
+from gaintree.render.sql import sql
 from tests.render.export_cases import CASES, case
 from tests.render.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown
-from webapp.actions.classifying import answer_row
-from webapp.errors import Refusal
-from webapp.render import routing
-from webapp.render.opening import open_tree
-from webapp.render.rules import rules
-from webapp.render.sql import sql
 
 
 def expected_of_sql(name):

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from gaintree.render.outline import View
+from gaintree.render.scene import scene
 from tests.render.shaped_trees import full, random_tree
-from webapp.render.outline import View
-from webapp.render.scene import scene
 
 STATIC = Path(__file__).parents[2] / "static"
 FILES = {

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pytest
 
-from webapp.errors import Refusal
-from webapp.tables.cells import cells
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
-from webapp.tables.table import NumericColumn, Table
+from gaintree.errors import Refusal
+from gaintree.tables.cells import cells
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
+from gaintree.tables.table import NumericColumn, Table
 
 
 def as_bytes(text: str | bytes) -> bytes:

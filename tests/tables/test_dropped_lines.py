@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from gaintree.errors import Refusal
+from gaintree.notes import Note
 from tests.tables.reading import codes, contents, read, refusal
-from webapp.errors import Refusal
-from webapp.notes import Note
 
 HEADER = "day,sky,air,damp,wind,y"
 ROWS = (

@@ -6,14 +6,14 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.tables.editing import edited, pasted_rows, renamed, rows_to_edit
+from gaintree.tables.options import Limits
+from gaintree.tables.roles import roles
 from tests.support import example
 from tests.tables.reading import contents, read
 from tests.tables.test_random_tables import random_file
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.tables.editing import edited, pasted_rows, renamed, rows_to_edit
-from webapp.tables.options import Limits
-from webapp.tables.roles import roles
 
 ARFF = "@relation r\n@attribute legs {4,2,0,8}\n@attribute y {b,B}\n@data\n2,B\n4,b\n?,b\n"
 TABLES = {

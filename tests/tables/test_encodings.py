@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
+from gaintree.tables.encodings import local_encoding, other_readings, windows_encoding
 from tests.support import COMMAND
 from tests.tables.reading import contents, read
-from webapp.tables.encodings import local_encoding, other_readings, windows_encoding
 
 WORDS = {
     "zh-CN": ("gbk", "青年 中年 是 否 一般 非常好 男 女 天气 晴 雨 色泽 阿里·木"),

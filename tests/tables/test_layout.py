@@ -2,8 +2,8 @@
 
 import pytest
 
+from gaintree.tables.summary import summary
 from tests.tables.reading import codes, contents, read, refusal
-from webapp.tables.summary import summary
 
 WEATHER = {"sky": ["sun", "rain", "sun"], "cm": [1, 2, 3], "y": ["go", "stay", "go"]}
 ROWS = "sun,1,go / rain,2,stay / sun,3,go"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
 from tests.tables.reading import read, refusal
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
 
 TABLE = "a,b,y / 1,2,go / 3,4,晴晴晴晴"
 CAPPED = """

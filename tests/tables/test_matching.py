@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.model import UNSEEN, Feature, Model
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.tables.kinds import as_nominal
+from gaintree.tables.matching import encode_records, read_rows
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.table import NumericColumn
 from tests.tables.reading import as_bytes, contents, read
-from webapp.engine.model import UNSEEN, Feature, Model
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.tables.kinds import as_nominal
-from webapp.tables.matching import encode_records, read_rows
-from webapp.tables.options import Limits, Reading
-from webapp.tables.table import NumericColumn
 
 GAP = np.nan
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.tables.options import Limits
+from gaintree.tables.prepare import prepare
 from tests.support import table_of
 from tests.tables.reading import read
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.tables.options import Limits
-from webapp.tables.prepare import prepare
 
 
 def with_column(name, cells, first=False):

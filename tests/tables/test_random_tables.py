@@ -8,11 +8,11 @@ from datetime import date, timedelta
 
 import pytest
 
+from gaintree.errors import Refusal
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
+from gaintree.tables.writer import to_csv, to_tsv
 from tests.tables.reading import contents, read
-from webapp.errors import Refusal
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
-from webapp.tables.writer import to_csv, to_tsv
 
 WORDS = {
     "utf-8": ["sun", "light rain", "a, b", '5" disk', "x;y", "<=30", "Zoë", "晴", "$$$", "=1+1", "a|b"],

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
+from gaintree.engine.model import Notation
+from gaintree.engine.notation import show_number, show_numbers
+from gaintree.errors import Refusal
+from gaintree.tables.cells import cells
+from gaintree.tables.kinds import as_nominal, as_numeric
+from gaintree.tables.table import NumericColumn
 from tests.tables.reading import codes, contents, read, refusal
-from webapp.engine.model import Notation
-from webapp.engine.notation import show_number, show_numbers
-from webapp.errors import Refusal
-from webapp.tables.cells import cells
-from webapp.tables.kinds import as_nominal, as_numeric
-from webapp.tables.table import NumericColumn
 
 
 def column(written: str, sign: str = "\t") -> str:

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.options import Limits
+from gaintree.tables.prepare import prepare
 from tests.tables.reading import codes, contents, read, refusal
-from webapp.engine.recipe import Recipe
-from webapp.tables.options import Limits
-from webapp.tables.prepare import prepare
 
 WEATHER = [["sky", "y"], ["sun", "go"], ["rain", "stay"]]
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
+from gaintree.tables.table import NominalColumn
+from gaintree.tables.writer import to_csv, to_tsv, to_xlsx
 from tests.tables.reading import contents, read
-from webapp.tables.table import NominalColumn
-from webapp.tables.writer import to_csv, to_tsv, to_xlsx
 
 AWKWARD = (
     "=name;n;kg;day;at;code;天气 / "

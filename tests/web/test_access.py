@@ -7,8 +7,8 @@ from urllib.error import HTTPError
 
 import pytest
 
+from gaintree.render.formats import FORMATS
 from tests.support import fetch, serving, tsv
-from webapp.render.formats import FORMATS
 
 PATIENTS = " / ".join(
     ["name|fever|ill", *(f"Secret{n}x|{'yn'[n % 2]}|{'yn'[n % 2]}" for n in (5, 3, 8, 1, 9, 2, 4, 6))]

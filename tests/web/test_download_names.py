@@ -3,8 +3,8 @@
 import pytest
 from werkzeug.http import parse_options_header
 
+from gaintree.render.formats import FORMATS
 from tests.support import example
-from webapp.render.formats import FORMATS
 
 
 def saved_as(reply):

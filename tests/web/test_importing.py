@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from gaintree.render.formats import FORMATS
 from tests.support import example
 from webapp.actions import hosting, importing
-from webapp.render.formats import FORMATS
 
 FISH = "{'no surfacing': {0: 'no', 1: {'flippers': {0: 'no', 1: 'yes'}}}}"
 WORKING = ["", "?node=1", "?node=2&show=picture", "?show=json", "/ask", "/compare", "/share"]

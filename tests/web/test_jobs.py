@@ -8,10 +8,10 @@ import time
 
 import pytest
 
+from gaintree.engine.pace import NotQuick
 from tests.programs import until
 from tests.support import example
 from webapp.actions import hosting, work
-from webapp.engine.pace import NotQuick
 from webapp.storage import jobs, schema
 from webapp.worker import open_site
 

@@ -7,8 +7,8 @@ import pytest
 from flask import g, request
 
 from benchmarks.routes import Walk
+from gaintree.engine.pace import Pace
 from tests.support import example
-from webapp.engine.pace import Pace
 from webapp.web import lanes
 from webapp.web.lanes import Lane
 

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from gaintree.lab import comparing
 from tests.support import example
 from webapp.homework import program_checks
-from webapp.lab import comparing
 
 WRONG = "{'Wind': {'Weak': 'Yes', 'Strong': 'No'}}"
 VERDICT = re.compile(r'<p class="(?:alert|notice|good)".*?</textarea>', re.S)

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from gaintree.render.formats import FORMATS
 from tests.support import example, tsv
 from webapp.actions.examples import examples
-from webapp.render.formats import FORMATS
 
 
 def test_users_text_stays_text_on_every_page(client):
@@ -150,7 +150,7 @@ def test_a_stored_tree_does_not_follow_a_change_of_defaults(site, client, monkey
     )
     before = client.get(f"/api/trees/{tree}/nodes/0").json
     site.forget({table["id"], tree})
-    monkeypatch.setattr("webapp.tables.identifiers.ENOUGH_ROWS", 7)
+    monkeypatch.setattr("gaintree.tables.identifiers.ENOUGH_ROWS", 7)
     assert client.get(f"/api/trees/{tree}/nodes/0").json == before
 
 

@@ -2,13 +2,14 @@
 
 import pytest
 
+from gaintree import growing
+from gaintree.engine import evaluate
+from gaintree.errors import Refusal
+from gaintree.tables.options import Limits
 from tests.support import table_of
-from webapp.actions import growing, tables, trees
+from webapp.actions import tables, trees
 from webapp.actions.form_words import use_form_words
-from webapp.engine import evaluate
-from webapp.errors import Refusal
 from webapp.storage.jobs import find_job
-from webapp.tables.options import Limits
 
 TABLE = "colour|price|kind / red|1.5|a / blue|2.5|b / green|3.25|a"
 REFUSED = [

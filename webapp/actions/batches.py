@@ -4,21 +4,22 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from webapp.actions import classifying, trees
+from gaintree import classifying
+from gaintree.engine.arrays import Floats
+from gaintree.engine.pace import Pace
+from gaintree.engine.predict import count_steps
+from gaintree.engine.tree import Tree
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.matching import Value
+from gaintree.tables.options import Reading
+from gaintree.tables.writer import to_csv
+from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
-from webapp.engine.arrays import Floats
-from webapp.engine.pace import Pace
-from webapp.engine.predict import count_steps
-from webapp.engine.tree import Tree
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
-from webapp.tables.matching import Value
-from webapp.tables.options import Reading
-from webapp.tables.writer import to_csv
 
 QUICK_STEPS = 1_000_000
 MOST_FIGURES, FIGURES_BESIDE_CLASSES = 10_000_000, 20  # these bound the JSON of one call

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaintree.engine.dataset import gaps
+from gaintree.engine.notation import show_number
+from gaintree.tables.table import Column, NumericColumn
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.engine.dataset import gaps
-from webapp.engine.notation import show_number
 from webapp.storage.tables import TableRecord
-from webapp.tables.table import Column, NumericColumn
 
 MOST_VALUES = 6
 

@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
+from gaintree.engine.pace import NotQuick, Pace
+from gaintree.lab.comparing import first_difference
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, task
-from webapp.engine.pace import NotQuick, Pace
 from webapp.jobs import Outcome
-from webapp.lab.comparing import first_difference
 from webapp.storage.trees import TreeRecord
 
 

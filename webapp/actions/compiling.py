@@ -2,9 +2,9 @@
 
 from contextlib import AbstractContextManager
 
+from gaintree.engine.kernels import compiler
+from gaintree.engine.warmup import is_cold
 from webapp.actions.site import Site
-from webapp.engine.kernels import compiler
-from webapp.engine.warmup import is_cold
 from webapp.storage import jobs
 from webapp.storage.jobs import Job
 

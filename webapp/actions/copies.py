@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.fields import parse
+from gaintree.i18n import _
+from gaintree.tables import editing
+from gaintree.tables.options import Reading
+from gaintree.tables.same_features import with_features
+from gaintree.tables.table import Table
 from webapp.actions import tables, trees
-from webapp.actions.fields import parse
 from webapp.actions.site import Site
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.storage import tables as stored
 from webapp.storage.tables import TableRecord, Upload
 from webapp.storage.trees import TreeRecord
-from webapp.tables import editing
-from webapp.tables.options import Reading
-from webapp.tables.same_features import with_features
-from webapp.tables.table import Table
 
 MOST_CELLS = 20_000
 

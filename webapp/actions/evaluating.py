@@ -4,19 +4,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webapp.actions import growing, tables, trees
+from gaintree import growing
+from gaintree.engine import evaluate
+from gaintree.engine.evaluate import Outcomes, Tested, Trial
+from gaintree.engine.notation import show_amount
+from gaintree.engine.pace import Pace
+from gaintree.errors import Forbidden, NotFound
+from gaintree.i18n import _
+from gaintree.render.evaluation import Evaluation, report
+from webapp.actions import tables, trees
 from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
-from webapp.engine import evaluate
-from webapp.engine.evaluate import Outcomes, Tested, Trial
-from webapp.engine.notation import show_amount
-from webapp.engine.pace import Pace
-from webapp.errors import Forbidden, NotFound
-from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.render.evaluation import Evaluation, report
 from webapp.storage import codec, results
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord

@@ -8,16 +8,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import NotFound
+from gaintree.i18n import _
+from gaintree.tables.options import Reading
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.engine.recipe import Recipe
-from webapp.errors import NotFound
 from webapp.folders import DATA
-from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.storage import tables as stored
 from webapp.storage.jobs import Job
-from webapp.tables.options import Reading
 
 
 class Example(BaseModel):

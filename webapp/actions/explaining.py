@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gaintree.engine.arrays import Ints
+from gaintree.engine.dataset import Dataset, Sample
+from gaintree.engine.gains import GainTable, Split, branch_of
+from gaintree.engine.impurities import impurity_of
+from gaintree.engine.notation import show_number
+from gaintree.engine.parts import parts_of
+from gaintree.engine.samples import sample_at
+from gaintree.engine.tree import NONE, Tree
+from gaintree.errors import NotFound, Refusal
+from gaintree.i18n import _
+from gaintree.lab.candidates import Candidates, candidates
+from gaintree.lab.formulas import Section
+from gaintree.lab.worked import MOST_BRANCHES, Working
+from gaintree.render import labels
+from gaintree.render.discretion import shuffled, tells_of_rows
+from gaintree.render.gains import shown_splits
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.engine.arrays import Ints
-from webapp.engine.dataset import Dataset, Sample
-from webapp.engine.gains import GainTable, Split, branch_of
-from webapp.engine.impurities import impurity_of
-from webapp.engine.notation import show_number
-from webapp.engine.parts import parts_of
-from webapp.engine.samples import sample_at
-from webapp.engine.tree import NONE, Tree
-from webapp.errors import NotFound, Refusal
-from webapp.i18n import _
-from webapp.lab.candidates import Candidates, candidates
-from webapp.lab.formulas import Section
-from webapp.lab.worked import MOST_BRANCHES, Working
-from webapp.render import labels
-from webapp.render.discretion import shuffled, tells_of_rows
-from webapp.render.gains import shown_splits
 from webapp.storage.trees import TreeRecord
 
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from gaintree.engine.pace import Pace
+from gaintree.engine.tree import Tree
+from gaintree.figures import style
+from gaintree.render.formats import find_format
+from gaintree.render.outline import PAGE_BUDGET, View, outline
+from gaintree.render.preview import preview
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, task
-from webapp.engine.pace import Pace
-from webapp.engine.tree import Tree
-from webapp.figures import style
 from webapp.jobs import Outcome
-from webapp.render.formats import find_format
-from webapp.render.outline import PAGE_BUDGET, View, outline
-from webapp.render.preview import preview
 from webapp.storage.trees import TreeRecord
 
 QUICK_NODES, QUICK_BOXES = 50_000, 200  # past these, a file is made by a job

@@ -1,10 +1,10 @@
 """What the forms call the fields and choices of a recipe and of an evaluation."""
 
-from webapp.actions.fields import fields
-from webapp.engine.evaluate import Trial
-from webapp.engine.recipe import Recipe
-from webapp.render.recipes import CHOICES, PRESETS
-from webapp.terms import form_words
+from gaintree.engine.evaluate import Trial
+from gaintree.engine.recipe import Recipe
+from gaintree.fields import fields
+from gaintree.render.recipes import CHOICES, PRESETS
+from gaintree.terms import form_words
 
 WORDS = {
     **CHOICES,

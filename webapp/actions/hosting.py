@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp import ids
 from webapp.actions.site import Site
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.storage import jobs, tables, usage
 
 KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read

@@ -2,19 +2,19 @@
 
 from typing import Any
 
+from gaintree.engine.pace import Pace
+from gaintree.engine.summary import Summary
+from gaintree.engine.tree import Tree
+from gaintree.errors import Forbidden
+from gaintree.i18n import _, listed
+from gaintree.notes import Note, note
+from gaintree.render import labels
+from gaintree.render.opening import open_tree
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
-from webapp.engine.pace import Pace
-from webapp.engine.summary import Summary
-from webapp.engine.tree import Tree
-from webapp.errors import Forbidden
-from webapp.i18n import _, listed
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.notes import Note, note
-from webapp.render import labels
-from webapp.render.opening import open_tree
 from webapp.storage import trees as stored
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job

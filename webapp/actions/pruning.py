@@ -3,15 +3,15 @@ that was shared, so the caller has checked for the table's link."""
 
 from typing import Any
 
+from gaintree.engine.fit import overfitting
+from gaintree.engine.pace import Pace
+from gaintree.engine.pruning.decisions import Decisions
+from gaintree.engine.pruning.weakest import Curve
+from gaintree.engine.recipe import PRUNING_FIELDS
+from gaintree.engine.tree import Tree
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
-from webapp.engine.fit import overfitting
-from webapp.engine.pace import Pace
-from webapp.engine.pruning.decisions import Decisions
-from webapp.engine.pruning.weakest import Curve
-from webapp.engine.recipe import PRUNING_FIELDS
-from webapp.engine.tree import Tree
 from webapp.jobs import Outcome
 from webapp.storage import results
 from webapp.storage.jobs import Job

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.samples import branches_taken, sample_at
+from gaintree.tables.cells import cells
+from gaintree.tables.table import NumericColumn, Table
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.engine.arrays import Floats, Ints
-from webapp.engine.samples import branches_taken, sample_at
 from webapp.storage.trees import TreeRecord
-from webapp.tables.cells import cells
-from webapp.tables.table import NumericColumn, Table
 
 MOST_ROWS = 50
 MOST_CELLS = 5000

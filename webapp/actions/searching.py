@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from webapp.actions import growing, tables, trees
+from gaintree import growing
+from gaintree.engine.pace import Pace
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.lab.choosing import same_columns
+from gaintree.lab.smallest import Finding, Goal, Search, obstacle
+from webapp.actions import tables, trees
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
-from webapp.engine.pace import Pace
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
 from webapp.jobs import Outcome
-from webapp.lab.choosing import same_columns
-from webapp.lab.smallest import Finding, Goal, Search, obstacle
 from webapp.storage import results
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webapp.engine.tree import NONE, Tree
-from webapp.render.discretion import FEW_ROWS
+from gaintree.engine.tree import NONE, Tree
+from gaintree.render.discretion import FEW_ROWS
 
 
 class SmallLeaves(NamedTuple):

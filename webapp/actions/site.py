@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from gaintree.engine.pace import Pace
+from gaintree.errors import NotFound
+from gaintree.figures import style
+from gaintree.i18n import language
 from webapp.actions.memory import Key, Memory
-from webapp.engine.pace import Pace
-from webapp.errors import NotFound
-from webapp.figures import style
-from webapp.i18n import language
 from webapp.jobs import Jobs
 from webapp.settings import Settings
 from webapp.storage.database import Database

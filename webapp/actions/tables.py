@@ -5,22 +5,22 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
+from gaintree.engine.pace import Pace
+from gaintree.errors import Forbidden, Full, NoRoom, NotFound, Refusal
+from gaintree.i18n import _, prose
+from gaintree.tables import encodings
+from gaintree.tables.options import Reading
+from gaintree.tables.reader import read_table
+from gaintree.tables.table import Table
+from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
 from webapp.actions.work import is_quick, perform, task
-from webapp.engine.pace import Pace
-from webapp.errors import Forbidden, Full, NoRoom, NotFound, Refusal
-from webapp.i18n import _, prose
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import tables as stored
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord, Upload
-from webapp.tables import encodings
-from webapp.tables.options import Reading
-from webapp.tables.reader import read_table
-from webapp.tables.table import Table
-from webapp.tables.writer import to_csv, to_xlsx
 
 WRITERS = {"csv": (to_csv, 1_000_000), "xlsx": (to_xlsx, 100_000)}  # and how many cells are quick to write
 

@@ -3,29 +3,30 @@
 from collections.abc import Mapping
 from typing import Any
 
-from webapp.actions import growing, tables
-from webapp.actions.fields import parse
+from gaintree import growing
+from gaintree.engine.dataset import Dataset
+from gaintree.engine.fit import set_aside
+from gaintree.engine.gains import GainTable, gains_of
+from gaintree.engine.pace import Pace
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.tree import Tree
+from gaintree.errors import NotFound, Refusal
+from gaintree.fields import parse
+from gaintree.figures import style
+from gaintree.i18n import _
+from gaintree.render.gains import NodeGains, report
+from gaintree.tables.aligned import dataset_of
+from gaintree.tables.names import with_exact_names
+from gaintree.tables.table import Table
+from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, perform, task
-from webapp.engine.dataset import Dataset
-from webapp.engine.fit import set_aside
-from webapp.engine.gains import GainTable, gains_of
-from webapp.engine.pace import Pace
-from webapp.engine.recipe import Recipe
-from webapp.engine.tree import Tree
-from webapp.errors import NotFound, Refusal
-from webapp.figures import style
-from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
-from webapp.render.gains import NodeGains, report
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
-from webapp.tables.aligned import dataset_of
-from webapp.tables.names import with_exact_names
-from webapp.tables.table import Table
 
 QUICK_CELLS = 4_000_000
 QUICK_NODE_CELLS = 4_000_000  # past these, a gain table is made by a job

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from gaintree.engine.pace import NotQuick, Pace
+from gaintree.errors import Forbidden, NoRoom, NotFound
+from gaintree.i18n import _, language
+from gaintree.tables.encodings import local_encoding
+from gaintree.tables.forms import is_code
+from gaintree.terms import on_page
 from webapp.actions.site import Site
-from webapp.engine.pace import NotQuick, Pace
-from webapp.errors import Forbidden, NoRoom, NotFound
-from webapp.i18n import _, language
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
-from webapp.tables.encodings import local_encoding
-from webapp.tables.forms import is_code
-from webapp.terms import on_page
 
 # In a request the pace is hurried, and a task raises NotQuick if it would keep the request waiting.
 Task = Callable[[Site, dict[str, Any], bytes, Pace], Outcome]

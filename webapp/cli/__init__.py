@@ -4,9 +4,9 @@ import sys
 
 import click
 
+from gaintree.errors import Refusal, out_of_memory
 from webapp.cli import startup
 from webapp.cli.console import tell
-from webapp.errors import Refusal, out_of_memory
 
 
 def main() -> None:

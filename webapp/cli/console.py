@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from webapp.engine.pace import Pace
-from webapp.i18n import _
-from webapp.render.terminal import one_line
+from gaintree.engine.pace import Pace
+from gaintree.i18n import _
+from gaintree.render.terminal import one_line
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -35,7 +35,7 @@ def emit(result: str | bytes, output: Path | None = None) -> None:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Pace]:
-    from webapp.engine.kernels import compiler
+    from gaintree.engine.kernels import compiler
 
     started = time.monotonic()
     bar: Any = None

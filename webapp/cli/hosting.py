@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gaintree.errors import Refusal
+from gaintree.figures import moment
+from gaintree.i18n import _
 from webapp.cli.console import emit, tell
 from webapp.cli.options import C, build
-from webapp.errors import Refusal
-from webapp.figures import moment
-from webapp.i18n import _
 from webapp.settings import Settings
 
 if TYPE_CHECKING:

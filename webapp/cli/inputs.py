@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.options import Limits, Reading
 from webapp.cli.console import progress_bar, tell
 from webapp.cli.options import C, build, given, options_of
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.settings import Settings
-from webapp.tables.options import Limits, Reading
 
 if TYPE_CHECKING:
-    from webapp.actions.growing import Grown, Material
-    from webapp.engine.tree import Tree
-    from webapp.tables.table import Table
+    from gaintree.engine.tree import Tree
+    from gaintree.growing import Grown, Material
+    from gaintree.tables.table import Table
 
 FILE = click.File("rb")
 reading_options = options_of(Reading, commas=("names", "missing", "not_missing"))
@@ -46,7 +46,7 @@ def content_of(file: BinaryIO) -> bytes:
 
 
 def read(file: BinaryIO, options: dict[str, Any]) -> "Table":
-    from webapp.tables.reader import read_table
+    from gaintree.tables.reader import read_table
 
     with naming(file), progress_bar(_("Reading")) as pace:
         table = read_table(content_of(file), build(Reading, options), limits(), pace.listener)
@@ -65,7 +65,7 @@ def naming(file: BinaryIO) -> Iterator[None]:
 
 def saved_tree(options: dict[str, Any]) -> "Tree | None":
     """The tree that TABLE is, if it is one. A table is left in `options` to be read again."""
-    from webapp.render.opening import is_tree, open_tree
+    from gaintree.render.opening import is_tree, open_tree
 
     file = options["table"]
     if not is_tree(content := content_of(file)):
@@ -80,7 +80,7 @@ def saved_tree(options: dict[str, Any]) -> "Tree | None":
 
 def materials(options: dict[str, Any]) -> list["Material"]:
     """One for each target."""
-    from webapp.actions.growing import each_target, material
+    from gaintree.growing import each_target, material
 
     other = options["validation"]
     recipes = each_target(given(Recipe, options | {"validation": other and other.name}))
@@ -89,7 +89,7 @@ def materials(options: dict[str, Any]) -> list["Material"]:
 
 
 def grown_from(made_from: "Material") -> "Grown":
-    from webapp.actions.growing import grow_tree
+    from gaintree.growing import grow_tree
 
     with progress_bar(_("Growing")) as pace:
         grown = grow_tree(made_from, pace)

@@ -5,11 +5,11 @@ from typing import Any, BinaryIO
 import click
 from pydantic import BaseModel
 
+from gaintree.i18n import _
 from webapp.cli import inputs
 from webapp.cli.console import emit_each, progress_bar, tell
 from webapp.cli.inputs import FILE, format_option, table_and_recipe
 from webapp.cli.options import build
-from webapp.i18n import _
 
 
 @click.command()
@@ -21,9 +21,9 @@ from webapp.i18n import _
 @table_and_recipe
 def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     """Try TABLE's tree on rows that it has not seen."""
-    from webapp.actions.growing import evaluate_tree
-    from webapp.engine.evaluate import Trial, check
-    from webapp.render.evaluation import as_text, report
+    from gaintree.engine.evaluate import Trial, check
+    from gaintree.growing import evaluate_tree
+    from gaintree.render.evaluation import as_text, report
 
     check(trial := build(Trial, options | {"table": test and test.name}))
     table = inputs.read(test, options) if test else None
@@ -43,8 +43,8 @@ def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
 @table_and_recipe
 def pruning(curve: bool, form: str, **options: Any) -> None:
     """Print each decision that prunes TABLE's tree."""
-    from webapp.engine.fit import overfitting
-    from webapp.render.pruning import as_text, curve_as_text, curve_points, report
+    from gaintree.engine.fit import overfitting
+    from gaintree.render.pruning import as_text, curve_as_text, curve_points, report
 
     results: dict[str, str | BaseModel] = {}
     for made_from in inputs.materials(options):

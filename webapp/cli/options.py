@@ -7,7 +7,7 @@ import click
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from webapp.actions.fields import Field, M, fields, parse, split_list
+from gaintree.fields import Field, M, fields, parse, split_list
 
 C = TypeVar("C", bound=Callable[..., Any])
 METAVARS = {"flag": "yes|no", "whole": "N", "number": "X", "objects": "JSON"}

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
+from gaintree.i18n import _, listed
 from webapp.cli import hosting, judging, startup, trees
 from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
-from webapp.i18n import _, listed
 from webapp.settings import Settings
 
 room = click.option("--room", is_flag=True, help="Serve the room, and print its address and QR code.")

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from webapp import figures
+from gaintree import figures
+from gaintree.errors import Refusal
+from gaintree.i18n import _, prose
+from gaintree.render.formats import FORMATS, find_format
+from gaintree.tables.options import Reading
 from webapp.cli import inputs
 from webapp.cli.console import emit, emit_each, progress_bar, tell
 from webapp.cli.inputs import FILE, format_option, output_option, reading_options, table_and_recipe
 from webapp.cli.options import build
-from webapp.errors import Refusal
-from webapp.i18n import _, prose
-from webapp.render.formats import FORMATS, find_format
-from webapp.tables.options import Reading
 
 if TYPE_CHECKING:
-    from webapp.engine.summary import Summary
+    from gaintree.engine.summary import Summary
 
 ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
 
@@ -38,8 +38,8 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
 
     With several targets, each tree goes to a file of its own, named after the output and the target.
     """
-    from webapp.actions.growing import check_node
-    from webapp.render.outline import PICTURE_BUDGET, View
+    from gaintree.growing import check_node
+    from gaintree.render.outline import PICTURE_BUDGET, View
 
     chosen = find_format(form or (output and output.suffix.lower()[1:]) or "txt")
     several = len(options["target"]) > 1
@@ -80,8 +80,8 @@ def _in_words(summary: "Summary") -> str:
 @table_and_recipe
 def gains(node: int, form: str, **options: Any) -> None:
     """Print the gain table of one node of TABLE's tree."""
-    from webapp.actions.growing import gains_at
-    from webapp.render.gain_words import as_text
+    from gaintree.growing import gains_at
+    from gaintree.render.gain_words import as_text
 
     results = {}
     for made_from in inputs.materials(options):
@@ -101,9 +101,9 @@ def gains(node: int, form: str, **options: Any) -> None:
 @reading_options
 def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | None, **options: Any) -> None:
     """Classify the file ROWS with a tree that was saved as JSON, or with a nested dict."""
-    from webapp.actions.classifying import prediction_columns, results_json, rows_of
-    from webapp.render.opening import open_tree
-    from webapp.tables.writer import to_csv, to_tsv, to_xlsx
+    from gaintree.classifying import prediction_columns, results_json, rows_of
+    from gaintree.render.opening import open_tree
+    from gaintree.tables.writer import to_csv, to_tsv, to_xlsx
 
     ending = output.suffix.lower()[1:] if output else ""
     form = form or (ending if ending in ROW_FORMATS else "tsv")

@@ -4,17 +4,17 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from gaintree.errors import Forbidden, Refusal
+from gaintree.i18n import _
+from gaintree.tables.spelling import excerpt, tidy
 from webapp.actions.site import Site
-from webapp.errors import Forbidden, Refusal
 from webapp.homework import exercises, sheets
 from webapp.homework.exercises import Exercise, Result
 from webapp.homework.variants import name_key
 from webapp.homework.work import Entry, Work
-from webapp.i18n import _
 from webapp.ids import random_id
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import Attempt
-from webapp.tables.spelling import excerpt, tidy
 
 LONGEST_NAME, MOST_ATTEMPTS = 80, 3000
 MARKED_LIVE = 10  # attempts, at each look of the teacher's page

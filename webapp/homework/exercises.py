@@ -11,31 +11,31 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
+from gaintree.engine.bins import with_bins
+from gaintree.engine.dataset import Dataset
+from gaintree.engine.model import Model
+from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import NotFound
+from gaintree.fields import parse
+from gaintree.figures import rounded
+from gaintree.i18n import _
+from gaintree.tables.options import Reading
+from gaintree.tables.prepare import prepare
+from gaintree.tables.table import NominalColumn, Table
+from gaintree.tables.writer import to_csv
 from webapp.actions import tables
-from webapp.actions.fields import parse
 from webapp.actions.site import Site
-from webapp.engine.bins import with_bins
-from webapp.engine.dataset import Dataset
-from webapp.engine.model import Model
-from webapp.engine.pace import UNHURRIED
-from webapp.engine.recipe import Recipe
-from webapp.errors import NotFound
-from webapp.figures import rounded
 from webapp.homework import setup as setting
 from webapp.homework import sheets
 from webapp.homework.results import slips_of
 from webapp.homework.setup import Setup
 from webapp.homework.variants import Dealer, name_key
 from webapp.homework.work import Tally
-from webapp.i18n import _
 from webapp.ids import random_id
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import ExerciseRecord
 from webapp.storage.tables import TableRecord
-from webapp.tables.options import Reading
-from webapp.tables.prepare import prepare
-from webapp.tables.table import NominalColumn, Table
-from webapp.tables.writer import to_csv
 
 MODEL = TypeAdapter(Model)
 

@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from gaintree.engine.pace import Pace
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.spelling import tidy
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task
-from webapp.engine.pace import Pace
-from webapp.errors import Refusal
 from webapp.homework import exercises, sheets
 from webapp.homework.attempts import student_name
 from webapp.homework.exercises import Exercise
 from webapp.homework.marking.nodes import Node, solution
-from webapp.i18n import _
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
-from webapp.tables.spelling import tidy
 
 MOST_NAMES = 1000
 FEWEST_LINES, SPARE_LINES = 12, 3  # of a worksheet's grid

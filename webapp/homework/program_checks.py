@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
+from gaintree.engine.pace import Pace
+from gaintree.errors import NotFound, Refusal
+from gaintree.figures import style
+from gaintree.i18n import _
+from gaintree.render import byte_strings
+from gaintree.render.nested import read_nested
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import look_in, perform, task
-from webapp.engine.pace import Pace
-from webapp.errors import NotFound, Refusal
-from webapp.figures import style
 from webapp.homework import programs, setup
-from webapp.i18n import _
 from webapp.jobs import Outcome
-from webapp.render import byte_strings
-from webapp.render.nested import read_nested
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from webapp.engine.dataset import Dataset
-from webapp.engine.gains import Standing
-from webapp.engine.pace import UNHURRIED, Pace
-from webapp.engine.packing import SLACK
-from webapp.engine.tree import Reason
-from webapp.errors import Refusal
-from webapp.figures import rounded
+from gaintree.engine.dataset import Dataset
+from gaintree.engine.gains import Standing
+from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.packing import SLACK
+from gaintree.engine.tree import Reason
+from gaintree.errors import Refusal
+from gaintree.figures import rounded
+from gaintree.i18n import _
+from gaintree.render.nested import Nested, Question
+from gaintree.tables.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position
 from webapp.homework.marking.margins import tied_scores
 from webapp.homework.marking.nodes import Node, Way
 from webapp.homework.sheets import class_counts
-from webapp.i18n import _
-from webapp.render.nested import Nested, Question
-from webapp.tables.spelling import Lookup, excerpt
 
 _CUT = re.compile(r"\s*(<=|≤|<|>=|≥|>)\s*(.+)")
 _NAMED_CUT = re.compile(r"(.*?\S)\s*+(<=|≤|<|>=|≥|>)([^<>≤≥?？]+)[?？]?")

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webapp.engine.model import Model
-from webapp.figures import rounded
+from gaintree.engine.model import Model
+from gaintree.figures import rounded
+from gaintree.i18n import _
+from gaintree.render import measures
 from webapp.homework.marking import margins
 from webapp.homework.marking.marker import BLANK, Step
 from webapp.homework.marking.slips import SLIPS
 from webapp.homework.work import Tally
-from webapp.i18n import _
-from webapp.render import measures
 
 
 class Stumble(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from webapp.engine.dataset import Dataset
-from webapp.engine.model import Feature, Model
-from webapp.errors import Refusal
+from gaintree.engine.dataset import Dataset
+from gaintree.engine.model import Feature, Model
+from gaintree.errors import Refusal
+from gaintree.i18n import N_, _
+from gaintree.lab.worked import MOST_BRANCHES
 from webapp.homework.marking.nodes import Node, solution
-from webapp.i18n import N_, _
-from webapp.lab.worked import MOST_BRANCHES
 
 MOST_ROWS, MOST_FEATURES, MOST_VALUES, MOST_CLASSES, MOST_SPLITS = 200, 12, 20, 8, 15
 

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from webapp import figures
-from webapp.engine.dataset import Dataset, gaps
-from webapp.engine.impurities import impurity_of
-from webapp.engine.model import Model
-from webapp.engine.notation import show_number
-from webapp.engine.packing import SLACK
+from gaintree import figures
+from gaintree.engine.dataset import Dataset, gaps
+from gaintree.engine.impurities import impurity_of
+from gaintree.engine.model import Model
+from gaintree.engine.notation import show_number
+from gaintree.engine.packing import SLACK
+from gaintree.i18n import _
+from gaintree.lab import formulas
+from gaintree.lab.formulas import Equation
+from gaintree.lab.ratios import average_sections
+from gaintree.lab.worked import MOST_BRANCHES, Working
 from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_span
 from webapp.homework.marking.nodes import Node, Way, solution
-from webapp.i18n import _
-from webapp.lab import formulas
-from webapp.lab.formulas import Equation
-from webapp.lab.ratios import average_sections
-from webapp.lab.worked import MOST_BRANCHES, Working
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
 

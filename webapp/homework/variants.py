@@ -6,16 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from webapp.engine.arrays import Amounts
-from webapp.engine.dataset import Dataset, gaps
-from webapp.engine.grow import grow
-from webapp.engine.samples import narrow
-from webapp.engine.tree import NONE, Tree
-from webapp.errors import Refusal
+from gaintree.engine.arrays import Amounts
+from gaintree.engine.dataset import Dataset, gaps
+from gaintree.engine.grow import grow
+from gaintree.engine.samples import narrow
+from gaintree.engine.tree import NONE, Tree
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables import spelling
 from webapp.homework.marking.nodes import Node
 from webapp.homework.setup import MOST_SPLITS, count_splits, with_depth
-from webapp.i18n import _
-from webapp.tables import spelling
 
 FEWEST_ROWS, AMPLE_ROWS = 8, 30
 REDRAWN = 0.3  # of the cells

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from webapp.engine.dataset import Dataset
-from webapp.errors import Refusal
+from gaintree.engine.dataset import Dataset
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import Answer, chosen_way, figure, legible
 from webapp.homework.marking.marker import BLANK, Step, first_wrong, mark
 from webapp.homework.marking.nodes import Node, solution
 from webapp.homework.setup import Setup
-from webapp.i18n import _
-from webapp.tables.spelling import Lookup, excerpt
 
 MOST_NODES = 300
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from webapp.engine.pace import Pace
-from webapp.errors import Refusal, missing_extra
-from webapp.i18n import _
+from gaintree.engine.pace import Pace
+from gaintree.errors import Refusal, missing_extra
+from gaintree.i18n import _
 
 CONNECT_SECONDS = 5
 

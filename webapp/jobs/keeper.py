@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
-from webapp.errors import Busy, Refusal, out_of_memory
-from webapp.i18n import _, language
+from gaintree.errors import Busy, Refusal, out_of_memory
+from gaintree.i18n import _, language
 from webapp.ids import random_id
 from webapp.jobs.cluster import Cluster
 from webapp.jobs.pool import Pool

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from webapp.errors import Refusal, out_of_memory
-from webapp.i18n import _, language
+from gaintree.errors import Refusal, out_of_memory
+from gaintree.i18n import _, language
 from webapp.storage import jobs as rows
 from webapp.storage.database import Database
 from webapp.storage.jobs import Job

@@ -9,8 +9,8 @@ from pathlib import Path
 from sqlalchemy import delete, inspect, select, text
 from sqlalchemy.exc import DatabaseError
 
-from webapp.errors import Refusal
-from webapp.i18n import _
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp.storage import codec
 from webapp.storage.damage import Damaged
 from webapp.storage.database import APPLICATION, FILE, Database, insert_once

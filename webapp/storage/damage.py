@@ -4,8 +4,8 @@ import sqlite3
 
 from sqlalchemy.engine import ExceptionContext
 
-from webapp.errors import NoRoom
-from webapp.i18n import _
+from gaintree.errors import NoRoom
+from gaintree.i18n import _
 
 SQLITE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 POSTGRES_STATES = ("XX001", "XX002")  # data_corrupted, index_corrupted

@@ -25,8 +25,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
-from webapp.errors import Full, Refusal, missing_extra
-from webapp.i18n import _
+from gaintree.errors import Full, Refusal, missing_extra
+from gaintree.i18n import _
 from webapp.storage import facts, schema
 from webapp.storage.damage import explain_damage
 from webapp.storage.full_disk import delete_in_steps

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from sqlalchemy import Connection, Delete, Insert, delete, func, insert
 
-from webapp.errors import Full
+from gaintree.errors import Full
 from webapp.ids import random_id
 from webapp.storage.schema import uploads
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam, delete, func, select, update
 
-from webapp.errors import Full, Refusal
+from gaintree.errors import Full, Refusal
 from webapp.storage.database import Database
 from webapp.storage.facts import fact
 from webapp.storage.schema import jobs

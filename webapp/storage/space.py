@@ -11,8 +11,8 @@ from typing import Any
 from sqlalchemy import JSON, ColumnElement, Connection, LargeBinary, Table, Text, cast, func, literal, select
 from sqlalchemy.engine import ExceptionContext
 
-from webapp.errors import Full, disk_full
-from webapp.i18n import _
+from gaintree.errors import Full, disk_full
+from gaintree.i18n import _
 from webapp.storage.schema import metadata
 
 RESERVE = 64 << 20  # bytes of disk that are left free, so that reading and deleting go on

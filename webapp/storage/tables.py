@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import bindparam, delete, exists, select, update
 
+from gaintree.tables.options import Reading
+from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from webapp.storage import codec
 from webapp.storage.database import Database, add_all, add_once
 from webapp.storage.facts import fact
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.schema import columns, jobs, tables, trees, uploads
-from webapp.tables.options import Reading
-from webapp.tables.table import Column, NominalColumn, NumericColumn, Table
 
 CELLS_AT_ONCE = 100_000  # columns are stored together up to this many cells
 KINDS: dict[str, type[Column]] = {"numeric": NumericColumn, "nominal": NominalColumn}

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
-from webapp.engine.fit import Fitted
-from webapp.engine.recipe import Recipe
-from webapp.engine.summary import Summary
-from webapp.engine.tree import Tree
-from webapp.errors import Refusal
-from webapp.i18n import _
+from gaintree.engine.fit import Fitted
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.summary import Summary
+from gaintree.engine.tree import Tree
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
 from webapp.storage.facts import fact

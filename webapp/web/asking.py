@@ -6,10 +6,10 @@ import numpy as np
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from webapp.actions.classifying import answer_row, encode
-from webapp.errors import Refusal
-from webapp.lab.asking import ask
-from webapp.render.answers import another_value
+from gaintree.classifying import answer_row, encode
+from gaintree.errors import Refusal
+from gaintree.lab.asking import ask
+from gaintree.render.answers import another_value
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.seen import seen

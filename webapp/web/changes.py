@@ -3,11 +3,11 @@
 Anyone can type that address, so the words follow from the two trees and not from the button that was pressed.
 """
 
-from webapp.engine.model import Model
-from webapp.i18n import ngettext
-from webapp.lab.choosing import differ_only_in_splits
-from webapp.render import gain_words
-from webapp.render.gains import NodeGains
+from gaintree.engine.model import Model
+from gaintree.i18n import ngettext
+from gaintree.lab.choosing import differ_only_in_splits
+from gaintree.render import gain_words
+from gaintree.render.gains import NodeGains
 from webapp.storage.trees import TreeRecord
 
 

@@ -6,11 +6,11 @@ from typing import Any
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.growing import check_node
+from gaintree.lab import choosing
+from gaintree.tables.matching import encode_records
 from webapp.actions import trees
-from webapp.actions.growing import check_node
-from webapp.errors import Refusal
-from webapp.lab import choosing
-from webapp.tables.matching import encode_records
 from webapp.web import endings
 from webapp.web.context import site
 from webapp.web.kept import kept

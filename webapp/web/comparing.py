@@ -5,17 +5,17 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.engine.evaluate import Trial
+from gaintree.engine.presets import PRESETS
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.lab.choosing import differ_only_in_splits, same_columns
+from gaintree.lab.comparing import difference, expected_questions, filled_leaves
+from gaintree.lab.smallest import Finding
+from gaintree.render.evaluation import Evaluation
 from webapp import ids
 from webapp.actions import evaluating, searching, trees
 from webapp.actions.comparing import parting
-from webapp.engine.evaluate import Trial
-from webapp.engine.presets import PRESETS
-from webapp.errors import Refusal
-from webapp.i18n import _
-from webapp.lab.choosing import differ_only_in_splits, same_columns
-from webapp.lab.comparing import difference, expected_questions, filled_leaves
-from webapp.lab.smallest import Finding
-from webapp.render.evaluation import Evaluation
 from webapp.storage.trees import held_trees
 from webapp.web import endings
 from webapp.web.context import known_browser, site

@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlencode
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.editing import Row, pasted_rows, rows_to_edit
 from webapp.actions import copies, tables, trees
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
-from webapp.tables.editing import Row, pasted_rows, rows_to_edit
 from webapp.web import endings, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.errors import status_of

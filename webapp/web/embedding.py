@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from webapp.i18n import language
-from webapp.render.outline import PAGE_BUDGET
+from gaintree.i18n import language
+from gaintree.render.outline import PAGE_BUDGET
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.safety import FRAMED

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp.actions import tables, trees
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.storage.jobs import Job
 from webapp.web.context import known_browser, site
 

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import HTTPException
 
-from webapp.actions import fields
+from gaintree import fields
+from gaintree.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
+from gaintree.i18n import N_, _
 from webapp.actions.tables import no_table
 from webapp.actions.work import Underway
-from webapp.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
-from webapp.i18n import N_, _
 from webapp.storage.jobs import find_job
 from webapp.web.context import site
 from webapp.web.endings import WayBack, back_to_table, back_to_tree, way_back

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.engine.evaluate import USUAL_FOLDS, Trial
+from gaintree.errors import Refusal
+from gaintree.fields import fields, parse
+from gaintree.figures import shortest
+from gaintree.i18n import N_, _
+from gaintree.render import plots
 from webapp.actions import evaluating, tables
-from webapp.actions.fields import fields, parse
-from webapp.engine.evaluate import USUAL_FOLDS, Trial
-from webapp.errors import Refusal
-from webapp.figures import shortest
-from webapp.i18n import N_, _
-from webapp.render import plots
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site, whole_number

@@ -5,8 +5,8 @@ from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
-from webapp.errors import TooFast
-from webapp.i18n import _
+from gaintree.errors import TooFast
+from gaintree.i18n import _
 from webapp.web.context import known_browser, site
 
 LARGE_BYTES, LARGE_COST = 100_000, 4  # a request of more bytes counts as this many

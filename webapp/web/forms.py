@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from flask import request
 from pydantic_core import from_json
 
-from webapp.actions.fields import Field, split_list
-from webapp.errors import Refusal
-from webapp.figures import shortest
-from webapp.i18n import _
+from gaintree.errors import Refusal
+from gaintree.fields import Field, split_list
+from gaintree.figures import shortest
+from gaintree.i18n import _
 
 
 class SentFile(NamedTuple):

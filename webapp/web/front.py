@@ -4,10 +4,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from sqlalchemy import text
 
+from gaintree.errors import NoRoom, Refusal
+from gaintree.i18n import _
+from gaintree.render.opening import is_tree
 from webapp.actions import examples, tables
-from webapp.errors import NoRoom, Refusal
-from webapp.i18n import _
-from webapp.render.opening import is_tree
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web import endings, reading_form

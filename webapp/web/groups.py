@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from webapp.actions.classifying import answer_row
-from webapp.actions.growing import MOST_TARGETS
-from webapp.errors import Refusal
+from gaintree.classifying import answer_row
+from gaintree.errors import Refusal
+from gaintree.growing import MOST_TARGETS
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.seen import seen

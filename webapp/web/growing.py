@@ -3,11 +3,11 @@
 from flask import redirect, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import N_
+from gaintree.lab.choosing import follow, is_by_hand, next_open
 from webapp.actions import tables, trees
-from webapp.errors import Refusal
-from webapp.i18n import N_
 from webapp.ids import masked
-from webapp.lab.choosing import follow, is_by_hand, next_open
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
 from webapp.web import endings

@@ -3,9 +3,9 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import N_
 from webapp.actions import importing, tables
-from webapp.errors import Refusal
-from webapp.i18n import N_
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site

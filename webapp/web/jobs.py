@@ -3,9 +3,9 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.i18n import N_
 from webapp.actions import work
 from webapp.actions.compiling import waits_for_compiler
-from webapp.i18n import N_
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
 from webapp.web.downloads import download

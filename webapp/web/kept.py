@@ -13,8 +13,8 @@ from typing import NamedTuple, ParamSpec
 from flask import Response, g, make_response, request
 from flask.typing import ResponseReturnValue
 
+from gaintree.i18n import language
 from webapp import ids
-from webapp.i18n import language
 from webapp.storage.facts import Grounds, Question, noting
 from webapp.web.context import form_token, site
 

@@ -14,11 +14,11 @@ from functools import partial
 from cachetools import TTLCache, cached
 from flask import Response, g, request
 
+from gaintree.engine import pace
+from gaintree.errors import Busy
+from gaintree.i18n import _
 from webapp import ids
 from webapp.actions.site import Site
-from webapp.engine import pace
-from webapp.errors import Busy
-from webapp.i18n import _
 from webapp.storage.sizes import size_of
 from webapp.web.kept import kept_response
 

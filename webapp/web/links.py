@@ -2,7 +2,7 @@
 
 from flask import Flask, request
 
-from webapp.figures import Style
+from gaintree.figures import Style
 from webapp.web.tree_address import LONGEST_VALUE
 
 LONGEST_OWN = 7_000  # no page makes a longer parameter, and proxies refuse an address that has one

@@ -6,10 +6,10 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, after_this_request, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
+from gaintree.figures import DECIMALS, Style, Unit, style
+from gaintree.i18n import LANGUAGES, language
+from gaintree.tables.encodings import local_encoding, windows_encoding
 from webapp.actions.form_words import use_form_words
-from webapp.figures import DECIMALS, Style, Unit, style
-from webapp.i18n import LANGUAGES, language
-from webapp.tables.encodings import local_encoding, windows_encoding
 from webapp.web.links import own_parameters
 from webapp.web.safety import FRAMED
 

@@ -3,15 +3,15 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.figures import shortest
+from gaintree.i18n import N_
+from gaintree.render import plots
+from gaintree.render import pruning as words
+from gaintree.render.outline import View
+from gaintree.render.picture import picture
+from gaintree.render.scene import Scene, scene
 from webapp.actions import evaluating, pruning, trees
-from webapp.errors import Refusal
-from webapp.figures import shortest
-from webapp.i18n import N_
-from webapp.render import plots
-from webapp.render import pruning as words
-from webapp.render.outline import View
-from webapp.render.picture import picture
-from webapp.render.scene import Scene, scene
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import site, whole_number

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from webapp.actions.fields import fields, parse
+from gaintree.fields import fields, parse
+from gaintree.tables.options import Reading
+from gaintree.tables.spelling import tidy
+from gaintree.tables.table import Table
 from webapp.storage.tables import TableRecord
-from webapp.tables.options import Reading
-from webapp.tables.spelling import tidy
-from webapp.tables.table import Table
 from webapp.web.forms import from_form, to_form
 
 OPTIONS = fields(Reading)

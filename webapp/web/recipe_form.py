@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from webapp.actions.fields import fields, parse
-from webapp.engine.recipe import Recipe
-from webapp.lab.choosing import finished, is_by_hand
-from webapp.tables.counts import looks_counted
-from webapp.tables.roles import Role
-from webapp.tables.table import Table
+from gaintree.engine.recipe import Recipe
+from gaintree.fields import fields, parse
+from gaintree.lab.choosing import finished, is_by_hand
+from gaintree.tables.counts import looks_counted
+from gaintree.tables.roles import Role
+from gaintree.tables.table import Table
 from webapp.web.forms import from_form, to_form
 
 LISTS = ("ignore", "keep", "nominal", "numeric", "class_counts")

@@ -3,11 +3,11 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.lab import regions
+from gaintree.lab.choosing import finished
 from webapp.actions import trees
-from webapp.errors import Refusal
-from webapp.i18n import _
-from webapp.lab import regions
-from webapp.lab.choosing import finished
 from webapp.web import endings
 from webapp.web.context import site
 from webapp.web.kept import kept

@@ -8,9 +8,9 @@ from flask import Flask, Response, request
 from flask.json.provider import DefaultJSONProvider
 from pydantic_core import from_json
 
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp import ids
-from webapp.errors import Refusal
-from webapp.i18n import _
 from webapp.web.context import site
 from webapp.web.identity import LastingCookie
 from webapp.web.reach import is_loopback, name_of

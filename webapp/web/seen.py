@@ -5,14 +5,14 @@ from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
 
+from gaintree.engine.tree import Tree
+from gaintree.errors import Forbidden
+from gaintree.i18n import _
+from gaintree.render.gains import NodeGains
+from gaintree.render.outline import View
+from gaintree.render.scene import scene
 from webapp.actions import tables, trees
 from webapp.actions.examples import Example, examples
-from webapp.engine.tree import Tree
-from webapp.errors import Forbidden
-from webapp.i18n import _
-from webapp.render.gains import NodeGains
-from webapp.render.outline import View
-from webapp.render.scene import scene
 from webapp.storage.facts import fact
 from webapp.storage.tables import TableRecord, Upload
 from webapp.storage.trees import TreeRecord

@@ -8,8 +8,8 @@ from typing import Any
 
 from waitress.server import BaseWSGIServer, create_server
 
-from webapp.errors import Refusal
-from webapp.i18n import _
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp.settings import Settings
 from webapp.web import create_app
 from webapp.web.connections import Channel, check_port_is_free, connection_limit

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.render.discretion import FEW_ROWS
+from gaintree.render.qr import qr_svg
 from webapp.actions import exporting, sharing, tables, trees
-from webapp.render.discretion import FEW_ROWS
-from webapp.render.qr import qr_svg
 from webapp.web import endings
 from webapp.web.context import browser, site
 from webapp.web.embedding import framed

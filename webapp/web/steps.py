@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from flask import Blueprint, Response, render_template
 
+from gaintree.errors import NotFound
+from gaintree.i18n import _
+from gaintree.render.outline import View, outline
 from webapp.actions import exporting
 from webapp.actions.rows import node_rows
-from webapp.errors import NotFound
-from webapp.i18n import _
-from webapp.render.outline import View, outline
 from webapp.web.context import site
 from webapp.web.kept import kept
 from webapp.web.seen import Seen, drawn, seen

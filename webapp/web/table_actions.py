@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import N_
+from gaintree.tables.options import Reading
 from webapp.actions import copies, tables, trees
-from webapp.errors import Refusal
-from webapp.i18n import N_
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
-from webapp.tables.options import Reading
 from webapp.web import endings, reading_form, recipe_form
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file

@@ -7,20 +7,20 @@ from urllib.parse import urlencode
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.growing import MOST_TARGETS
+from gaintree.tables.counts import looks_counted
+from gaintree.tables.encodings import other_readings
+from gaintree.tables.roles import Role, roles
+from gaintree.tables.summary import summary
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe
 from webapp.actions.copies import editable
 from webapp.actions.examples import examples
-from webapp.actions.growing import MOST_TARGETS
 from webapp.actions.rows import table_rows
-from webapp.engine.recipe import Recipe
-from webapp.errors import Refusal
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
-from webapp.tables.counts import looks_counted
-from webapp.tables.encodings import other_readings
-from webapp.tables.roles import Role, roles
-from webapp.tables.summary import summary
 from webapp.web import reading_form, recipe_form
 from webapp.web.context import browser, site, whole_number
 from webapp.web.errors import status_of

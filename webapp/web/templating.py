@@ -2,11 +2,10 @@
 
 from flask import Flask
 
-from webapp import figures, i18n
-from webapp.actions.examples import examples
-from webapp.engine.notation import show_amount, show_number
-from webapp.lab import choosing
-from webapp.render import (
+from gaintree import figures, i18n
+from gaintree.engine.notation import show_amount, show_number
+from gaintree.lab import choosing
+from gaintree.render import (
     captions,
     charts,
     document,
@@ -17,6 +16,7 @@ from webapp.render import (
     paints,
     recipes,
 )
+from webapp.actions.examples import examples
 from webapp.storage.tables import Upload
 from webapp.web import changes
 from webapp.web.context import form_token, site

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 
 from flask import request, url_for
 
-from webapp.actions.classifying import answer_row
-from webapp.actions.growing import check_node
-from webapp.engine.tree import Tree
-from webapp.errors import NotFound, Refusal
-from webapp.i18n import _
-from webapp.render.answers import Answer
-from webapp.render.outline import View
-from webapp.tables.spelling import Lookup
+from gaintree.classifying import answer_row
+from gaintree.engine.tree import Tree
+from gaintree.errors import NotFound, Refusal
+from gaintree.growing import check_node
+from gaintree.i18n import _
+from gaintree.render.answers import Answer
+from gaintree.render.outline import View
+from gaintree.tables.spelling import Lookup
 
 ROW = "row."  # starts the name of each value of the row to classify
 # Besides the row, a link carries these parameters and no other. The private ones never go into a link that is

@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response, render_template, request
 
+from gaintree.classifying import answer_row
+from gaintree.render.formats import find_format
+from gaintree.render.outline import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
-from webapp.actions.classifying import answer_row
-from webapp.render.formats import find_format
-from webapp.render.outline import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.web.context import site
 from webapp.web.downloads import download
 from webapp.web.endings import back_to_tree

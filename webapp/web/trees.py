@@ -6,16 +6,16 @@ from itertools import islice
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.errors import Refusal
+from gaintree.i18n import N_, _
+from gaintree.lab.choosing import is_by_hand
+from gaintree.render import document
+from gaintree.render.formats import FORMATS
+from gaintree.render.outline import PAGE_BUDGET
 from webapp.actions import batches, trees
 from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
-from webapp.errors import Refusal
-from webapp.i18n import N_, _
 from webapp.ids import masked
-from webapp.lab.choosing import is_by_hand
-from webapp.render import document
-from webapp.render.formats import FORMATS
-from webapp.render.outline import PAGE_BUDGET
 from webapp.storage.jobs import Job, find_job
 from webapp.web import endings, reading_form
 from webapp.web.context import browser, site, whole_number

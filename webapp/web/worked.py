@@ -5,11 +5,11 @@ import math
 import numpy as np
 from flask import Blueprint, render_template, request, url_for
 
+from gaintree.engine.midpoint import thresholds
+from gaintree.figures import shortest
+from gaintree.lab.candidates import Candidates
+from gaintree.render import plots
 from webapp.actions import explaining, trees
-from webapp.engine.midpoint import thresholds
-from webapp.figures import shortest
-from webapp.lab.candidates import Candidates
-from webapp.render import plots
 from webapp.web.context import site, whole_number
 from webapp.web.kept import kept
 from webapp.web.seen import Seen, seen

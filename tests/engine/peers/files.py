@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webapp.engine.dataset import gaps
+from gaintree.engine.dataset import gaps
 
 
 def _columns(dataset):

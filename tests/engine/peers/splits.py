@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from gaintree.engine.predict import classify
 from tests.engine import naive
-from webapp.engine.predict import classify
 
 
 def paths_of(tree, dataset):

@@ -8,13 +8,13 @@ from typing import Annotated
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict, Field
 
-from webapp.engine.model import Feature
-from webapp.errors import Refusal
+from gaintree.engine.model import Feature
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.features import encode
+from gaintree.tables.options import Reading
+from gaintree.tables.spelling import DASHES, Lookup, excerpt
 from webapp.homework.marking.nodes import Node, Way
-from webapp.i18n import _
-from webapp.tables.features import encode
-from webapp.tables.options import Reading
-from webapp.tables.spelling import DASHES, Lookup, excerpt
 
 LONGEST = 200
 Typed = Annotated[str, Field(max_length=LONGEST)]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webapp.engine.arrays import Floats
-from webapp.engine.impurities import entropy, gini
+from gaintree.engine.arrays import Floats
+from gaintree.engine.impurities import entropy, gini
 from webapp.homework.marking.margins import Span, ratio_span
 from webapp.homework.marking.nodes import Node, Way
 

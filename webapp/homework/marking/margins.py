@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from webapp.engine.impurities import entropy, impurity_of, measured
-from webapp.engine.model import Model
-from webapp.engine.packing import SLACK
+from gaintree.engine.impurities import entropy, impurity_of, measured
+from gaintree.engine.model import Model
+from gaintree.engine.packing import SLACK
+from gaintree.lab.candidates import candidates
 from webapp.homework.marking.nodes import Node, Way
-from webapp.lab.candidates import candidates
 
 # In units of the last decimal. Rounding or truncating every step moves a textbook's figures by up to 7.
 LEAST_UNITS, MOST_UNITS = 8, 14

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from webapp.engine.gains import Standing
-from webapp.engine.packing import SLACK
-from webapp.errors import Refusal
+from gaintree.engine.gains import Standing
+from gaintree.engine.packing import SLACK
+from gaintree.errors import Refusal
+from gaintree.i18n import _
 from webapp.homework.marking import slips
 from webapp.homework.marking.answers import Answer, chosen_way, feature_at, figure, position
 from webapp.homework.marking.arithmetic import Arithmetic
 from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_spans, tied_scores
 from webapp.homework.marking.nodes import Node, Way
-from webapp.i18n import _
 
 BLANK = "blank"
 

@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache, cached
 
-from webapp.engine.arrays import Floats, Ints
-from webapp.engine.dataset import Dataset, Sample, gaps
-from webapp.engine.gains import GainTable, branch_of, fall_and_score, gain_table
-from webapp.engine.model import Model
-from webapp.engine.notation import show_number
-from webapp.engine.packing import SLACK
-from webapp.engine.parts import Parts, parts_of
-from webapp.engine.samples import down_branch
-from webapp.engine.stops import Stops
-from webapp.engine.tree import NONE, Reason
+from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.gains import GainTable, branch_of, fall_and_score, gain_table
+from gaintree.engine.model import Model
+from gaintree.engine.notation import show_number
+from gaintree.engine.packing import SLACK
+from gaintree.engine.parts import Parts, parts_of
+from gaintree.engine.samples import down_branch
+from gaintree.engine.stops import Stops
+from gaintree.engine.tree import NONE, Reason
+from gaintree.render import labels
 from webapp.ids import derived_id
-from webapp.render import labels
 
 REMEMBERED_BYTES = 64_000_000
 

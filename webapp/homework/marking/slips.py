@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from gaintree.i18n import N_
 from webapp.homework.marking.answers import needs_subset
 from webapp.homework.marking.arithmetic import Arithmetic
 from webapp.homework.marking.margins import Span
 from webapp.homework.marking.nodes import Node, Way
-from webapp.i18n import N_
 
 BASES = {"natural-log": math.e, "base-10-log": 10}
 Slipped = Iterator[tuple[str, Span]]

@@ -3,9 +3,9 @@
 from flask import Response, url_for
 from pydantic import BaseModel
 
+from gaintree.render.answers import NoteJson
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe
-from webapp.render.answers import NoteJson
 from webapp.web.api.schemas import ColumnJson, TableJson, TreeJson
 from webapp.web.context import site
 

@@ -3,8 +3,8 @@
 from flask import Response, url_for
 from pydantic import BaseModel, ConfigDict, Field
 
+from gaintree.engine.recipe import DEEPEST, Recipe
 from webapp.actions import tables
-from webapp.engine.recipe import DEEPEST, Recipe
 from webapp.homework import attempts, exercises, results, sheets
 from webapp.homework.attempts import Sitting
 from webapp.homework.marking.answers import Answer

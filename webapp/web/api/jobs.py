@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from flask import Response, url_for
 
+from gaintree.render.pruning import curve_points
 from webapp.actions import evaluating, pruning, trees, work
-from webapp.render.pruning import curve_points
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint

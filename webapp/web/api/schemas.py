@@ -5,10 +5,10 @@ from typing import Any, Literal
 from apiflask.fields import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from webapp.actions.fields import fields
-from webapp.engine.recipe import Recipe
-from webapp.render.answers import Answer, NoteJson
-from webapp.tables.options import Reading
+from gaintree.engine.recipe import Recipe
+from gaintree.fields import fields
+from gaintree.render.answers import Answer, NoteJson
+from gaintree.tables.options import Reading
 from webapp.web.forms import from_form
 
 

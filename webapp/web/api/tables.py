@@ -2,8 +2,8 @@
 
 from flask import Response
 
+from gaintree.tables.options import Reading
 from webapp.actions import tables
-from webapp.tables.options import Reading
 from webapp.web.api.bodies import reply, table_json
 from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint

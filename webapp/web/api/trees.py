@@ -2,11 +2,11 @@
 
 from flask import Response
 
+from gaintree.engine.evaluate import Trial
+from gaintree.render.evaluation import Evaluation
+from gaintree.render.gains import NodeGains
+from gaintree.render.pruning import CurvePoints, Pruning, report
 from webapp.actions import batches, evaluating, importing, pruning, tables, trees
-from webapp.engine.evaluate import Trial
-from webapp.render.evaluation import Evaluation
-from webapp.render.gains import NodeGains
-from webapp.render.pruning import CurvePoints, Pruning, report
 from webapp.storage.trees import TreeRecord
 from webapp.web.api.bodies import reply, tree_json
 from webapp.web.api.jobs import outcome

@@ -10,12 +10,12 @@ from urllib.parse import parse_qs, urlencode
 
 from werkzeug.datastructures import MultiDict
 
-from webapp.engine.model import Model
-from webapp.errors import NotFound, Refusal
+from gaintree.engine.model import Model
+from gaintree.errors import NotFound, Refusal
+from gaintree.i18n import _
 from webapp.homework.marking.answers import LONGEST, Answer
 from webapp.homework.results import step_title
 from webapp.homework.work import Entry, Work
-from webapp.i18n import _
 
 # By name: entropy, choice (feature.N or leaf.N), and gain., cut. or values. with feature.N.
 # A blank field is left out, and only the ticked values of a subset are more than one.

@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.errors import Refusal
+from gaintree.errors import Refusal
+from gaintree.render.qr import qr_svg
 from webapp.homework import attempts, exercises
-from webapp.render.qr import qr_svg
 from webapp.web.context import browser, known_browser, site
 
 blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")

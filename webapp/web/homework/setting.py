@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.actions.fields import fields, parse
-from webapp.errors import Refusal
+from gaintree.errors import Refusal
+from gaintree.fields import fields, parse
+from gaintree.i18n import N_
 from webapp.homework import exercises, program_checks
 from webapp.homework.setup import Setup, check_recipe, check_size
 from webapp.homework.variants import FEWEST_ROWS
-from webapp.i18n import N_
 from webapp.storage.jobs import Job
 from webapp.web import endings
 from webapp.web.context import browser, site

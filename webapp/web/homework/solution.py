@@ -2,9 +2,9 @@
 
 from flask import Blueprint, render_template
 
-from webapp.errors import Forbidden
+from gaintree.errors import Forbidden
+from gaintree.i18n import _
 from webapp.homework import attempts, sheets
-from webapp.i18n import _
 from webapp.web.context import site
 
 blueprint = Blueprint("solution", __name__)

@@ -3,10 +3,10 @@
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.errors import Refusal
+from gaintree.errors import Refusal
+from gaintree.i18n import N_, _
 from webapp.homework import attempts, exercises, printing
 from webapp.homework.exercises import Exercise
-from webapp.i18n import N_, _
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
 from webapp.web import endings

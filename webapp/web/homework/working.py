@@ -3,14 +3,14 @@
 from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from webapp.errors import Forbidden, NoRoom, NotFound, Refusal
+from gaintree.errors import Forbidden, NoRoom, NotFound, Refusal
+from gaintree.i18n import _
 from webapp.homework import attempts, sheets
 from webapp.homework.attempts import Sitting
 from webapp.homework.marking.answers import needs_subset
 from webapp.homework.marking.marker import first_wrong
 from webapp.homework.marking.nodes import Node
 from webapp.homework.work import Work
-from webapp.i18n import _
 from webapp.ids import derived_id
 from webapp.storage.exercises import forget_browser
 from webapp.web.context import site

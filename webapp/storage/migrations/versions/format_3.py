@@ -8,11 +8,11 @@ import json
 from alembic import op
 from sqlalchemy import JSON, Connection, column, select, table, update
 
-from webapp.engine.recipe import Recipe
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.same_features import with_features
+from gaintree.tables.table import Table
 from webapp.storage import codec
 from webapp.storage.tables import KINDS
-from webapp.tables.same_features import with_features
-from webapp.tables.table import Table
 
 revision = "3"
 down_revision = "2"

@@ -1,0 +1,69 @@
+"""Classifying, with nothing stored: the part that the server and the command line share."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.model import Notation
+from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.predict import classify
+from gaintree.engine.tree import Tree
+from gaintree.i18n import _
+from gaintree.render import answers
+from gaintree.tables.matching import Rows, Value, encode_records, read_rows
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.table import Column, NominalColumn, NumericColumn
+
+MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability of the prediction
+
+
+def encode(tree: Tree, records: Sequence[Mapping[str, Value]]) -> Floats:
+    return encode_records(records, tree.model.unbinned, tree.asked)
+
+
+def rows_of(tree: Tree, content: bytes, reading: Reading, limits: Limits) -> Rows:
+    return read_rows(content, tree.model.unbinned, tree.asked, reading, limits)
+
+
+def answer_row(tree: Tree, record: Mapping[str, Value]) -> tuple[answers.Answer, frozenset[int]]:
+    """The answer, and the nodes to light up."""
+    answer = next(answers.answers(tree, encode(tree, [record])))
+    return answer, frozenset(answers.visited(tree, [stop.node for stop in answer.stops]))
+
+
+def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
+    parts = []
+    for row, answer in enumerate(answers.answers(tree, matrix)):
+        parts.append(answer.json_text)
+        pace.report(row / len(matrix))
+    return f'{{"results":[{",".join(parts)}]}}\n'.encode()
+
+
+def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> list[Column]:
+    """What a file of rows gets at its right: the prediction, probabilities, and a note where one is due."""
+    classes, each = tree.model.classes, len(tree.model.classes) <= MOST_CLASS_COLUMNS
+    predictions, chances, remarks, done = [], [], [], 0
+    for batch in classify(tree, matrix):
+        predictions.append(batch.predictions)
+        if classes:
+            chances.append(batch.probabilities if each else batch.probabilities.max(axis=1, keepdims=True))
+        remarks.append(batch.blended + 2 * batch.stopped_early)
+        done += len(batch)
+        pace.report(done / len(matrix))
+    columns: list[Column] = [
+        NumericColumn("prediction", np.concatenate(predictions), tree.model.notation or Notation())
+    ]
+    if classes:
+        columns = [NominalColumn("prediction", np.concatenate(predictions), classes)]
+        names = (
+            {f"P({classes[label]})": label for label in tree.model.shown_order}
+            if each
+            else {"probability": 0}
+        )
+        by_class = np.concatenate(chances).T.round(6)
+        columns += [NumericColumn(name, by_class[label], Notation()) for name, label in names.items()]
+    if (codes := np.concatenate(remarks)).any():
+        gap, unseen = _("blends the branches of a missing value"), _("stops at a value with no branch")
+        columns.append(NominalColumn("note", codes - 1, (gap, unseen, f"{gap}; {unseen}")))
+    return columns

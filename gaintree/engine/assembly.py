@@ -1,0 +1,112 @@
+"""Turn a kernel's draft into a tree, and make one tree from parts of others."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaintree.engine.arrays import Amounts, Ints, spans
+from gaintree.engine.kernels import drafting
+from gaintree.engine.model import Model
+from gaintree.engine.tree import NONE, Reason, Tree
+
+Mask = NDArray[np.bool_]
+BY_NODE = ("depth", "feature", "threshold", "reason", "weight", "prediction", "mean", "variance")
+
+
+def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
+    """The tree, with its thresholds still to fill in, and each node's BELOW and ABOVE."""
+    size = int(draft.used[drafting.NODES])
+    place = draft.nodes[:size, drafting.PLACE]
+    source = np.empty(size, np.intp)
+    source[place] = np.arange(size)
+    nodes = np.ascontiguousarray(np.take(draft.nodes, source, axis=0).T)
+    parent = place[nodes[drafting.PARENT]]
+    parent[0] = NONE
+    value_start, values = spans(nodes[drafting.VALUES_FROM], nodes[drafting.VALUES_TO])
+    count_start, counts = spans(nodes[drafting.COUNTS_FROM], nodes[drafting.COUNTS_TO])
+    figures, filled = draft.count_weight[counts], np.diff(count_start) > 0
+    weight, moments = np.zeros(size), np.zeros((2, size if model.regression else 0))
+    if model.regression:
+        weight[filled], moments[:, filled] = figures[::3], figures.reshape(-1, 3).T[1:]
+        moments[0, ~filled] = moments[0, parent[~filled]]
+        count_start, counts = np.zeros_like(count_start), counts[:0]
+    else:
+        weight[filled] = np.add.reduceat(figures, count_start[:-1][filled])
+    tree = Tree(
+        model=model,
+        parent=parent,
+        end=nodes[drafting.PLACE] + nodes[drafting.SIZE],
+        depth=nodes[drafting.DEPTH].astype(np.int16),
+        feature=nodes[drafting.FEATURE].copy(),
+        threshold=np.full(size, np.nan),
+        reason=nodes[drafting.REASON].astype(np.int8),
+        weight=weight,
+        prediction=nodes[drafting.PREDICTION].copy(),
+        value_start=value_start,
+        value=draft.values[values],
+        count_start=count_start,
+        count_class=draft.count_class[counts],
+        count_weight=draft.count_weight[counts],
+        mean=moments[0],
+        variance=moments[1],
+    )
+    return tree, nodes[drafting.BELOW], nodes[drafting.ABOVE]
+
+
+def graft(tree: Tree, node: int, scion: Tree) -> Tree:
+    """Replace the subtree at `node` by one that was grown from the same rows."""
+    end = int(tree.end[node])
+    shift = len(scion) - (end - node)
+
+    def splice(old: Amounts, new: Amounts, start: int = node, stop: int = end) -> Amounts:
+        return np.concatenate((old[:start], new, old[stop:]))
+
+    def starts(old: Ints, new: Ints, first: int) -> Ints:
+        return np.concatenate(([0], np.cumsum(splice(np.diff(old), np.diff(new), first))))
+
+    values = int(tree.value_start[node + 1]), int(tree.value_start[end])
+    counts = int(tree.count_start[node]), int(tree.count_start[end])
+    return Tree(
+        model=tree.model,
+        parent=splice(tree.parent + shift * (tree.parent >= end), scion.parent[1:] + node, node + 1),
+        end=splice(tree.end + shift * (tree.end >= end), scion.end + node),
+        value_start=starts(tree.value_start, scion.value_start[1:], node + 1),
+        value=splice(tree.value, scion.value, *values),
+        count_start=starts(tree.count_start, scion.count_start, node),
+        count_class=splice(tree.count_class, scion.count_class, *counts),
+        count_weight=splice(tree.count_weight, scion.count_weight, *counts),
+        **{name: splice(getattr(tree, name), getattr(scion, name)) for name in BY_NODE},
+    )
+
+
+def below_any(tree: Tree, marked: Mask) -> Mask:
+    """Which nodes have a marked ancestor."""
+    reach = np.maximum.accumulate(np.where(marked, tree.end, 0))
+    return np.concatenate(([False], reach[:-1] > np.arange(1, len(tree))))
+
+
+def cut_back(tree: Tree, cut: Mask, reason: Reason) -> Tree:
+    """Make a leaf of each of these nodes."""
+    cut = cut & (tree.feature != NONE)
+    tree = replace(
+        tree,
+        feature=np.where(cut, NONE, tree.feature),
+        threshold=np.where(cut, np.nan, tree.threshold),
+        reason=np.where(cut, np.int8(reason), tree.reason),
+    )
+    stays = ~below_any(tree, cut)
+    kept, number = np.flatnonzero(stays), np.concatenate(([0], np.cumsum(stays)))
+    value_start, values = spans(tree.value_start[kept], tree.value_start[kept + 1])
+    count_start, counts = spans(tree.count_start[kept], tree.count_start[kept + 1])
+    return Tree(
+        model=tree.model,
+        parent=np.where(kept > 0, number[tree.parent[kept]], NONE),
+        end=number[tree.end[kept]],
+        value_start=value_start,
+        value=tree.value[values],
+        count_start=count_start,
+        count_class=tree.count_class[counts],
+        count_weight=tree.count_weight[counts],
+        **{name: (array := getattr(tree, name))[stays[: len(array)]] for name in BY_NODE},
+    )

@@ -1,0 +1,71 @@
+"""Check a split chosen by hand against the tree and the rows that it is meant for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gaintree.engine.arrays import Ints
+from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.gains import Standing, gain_table
+from gaintree.engine.midpoint import settled
+from gaintree.engine.recipe import DEEPEST, Choice
+from gaintree.engine.tree import NONE, Tree
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+
+
+class Forced(NamedTuple):
+    feature: int  # NONE makes a leaf
+    threshold: float = np.nan
+    position: int = 0  # how many rows lie below the cut
+    sides: Ints = np.zeros(0, np.int64)  # by value, which of two subsets takes it
+
+
+def find_node(tree: Tree, path: list[str]) -> int:
+    node = 0
+    for step in path:
+        if tree.is_leaf(node):
+            raise _refusal(path, _("it passes a leaf before “{step}”").format(step=step))
+        feature, children = tree.asks(node), tree.children(node)
+        if feature.values is None:
+            branches = dict(zip(("<=", ">"), children, strict=True))
+        else:
+            branches = {feature.values[code]: child for child in children for code in tree.codes(child)}
+        if step not in branches:
+            cause = _("“{feature}” has no branch “{step}” there").format(feature=feature.name, step=step)
+            raise _refusal(path, cause)
+        node = branches[step]
+    return node
+
+
+def check(choice: Choice, dataset: Dataset, sample: Sample) -> Forced:
+    if not len(sample.rows):
+        raise _refusal(choice.path, _("no row reaches that node"))
+    if choice.feature is None:
+        return Forced(NONE)
+    if len(choice.path) >= DEEPEST:
+        raise _refusal(choice.path, _("a tree ends at depth {depth}").format(depth=DEEPEST))
+    position = dataset.model.positions.get(choice.feature)
+    if position is None:
+        raise _refusal(choice.path, _("“{name}” is not a feature in use").format(name=choice.feature))
+    split = gain_table(dataset, sample).splits[position]
+    if split.standing == Standing.ONE_VALUE:
+        raise _refusal(choice.path, _("“{name}” has only one value there").format(name=choice.feature))
+    if split.threshold is None:
+        if choice.threshold is not None:
+            raise _refusal(choice.path, _("“{name}” is not cut at a number").format(name=choice.feature))
+        sides = np.zeros(len(dataset.model.features[position].values or ()), np.int64)
+        sides[split.values] = split.branches
+        return Forced(position, sides=sides)
+    feature = dataset.model.features[position]
+    threshold = split.threshold if choice.threshold is None else settled(choice.threshold, feature)
+    cells = dataset.take(position, sample.rows)
+    below = int(np.count_nonzero(cells <= threshold))
+    if not 0 < below < np.count_nonzero(~gaps(cells)):
+        raise _refusal(choice.path, _("the cut leaves no row on one side"))
+    return Forced(position, threshold, below)
+
+
+def _refusal(path: list[str], cause: str) -> Refusal:
+    message = _("The split chosen by hand at {path} cannot be made: {cause}.")
+    return Refusal(message.format(path=" → ".join(path) or _("the root"), cause=cause), "splits")

@@ -1,0 +1,166 @@
+"""A node's gain table: the scoring that grew the tree, run again, with the counts behind each figure."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.impurities import impurity_of
+from gaintree.engine.kernels import state
+from gaintree.engine.kernels.compiler import quickest
+from gaintree.engine.kernels.splitter import average_gain, choose, score_node, winner
+from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES
+from gaintree.engine.midpoint import thresholds
+from gaintree.engine.model import Model
+from gaintree.engine.packing import Packed, pack, rules
+from gaintree.engine.parts import Parts, parts_of
+from gaintree.engine.samples import branches_taken, sample_at
+from gaintree.engine.tree import NONE, Reason, Tree
+
+
+class Standing(IntEnum):
+    CANDIDATE = state.CANDIDATE
+    BELOW_AVERAGE = state.BELOW_AVERAGE
+    ONE_VALUE = state.ONE_VALUE
+    TOO_FEW_ROWS = state.TOO_FEW_ROWS
+    NO_GAIN = state.NO_GAIN
+
+    @property
+    def code(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """One row of a gain table: the best way to split on a feature."""
+
+    standing: Standing
+    fall: float  # in the recipe's impurity
+    penalty: float  # what J48 takes off the gain of a cut
+    score: float
+    threshold: float | None
+    ties: int  # how many later cuts or subsets are as good
+    values: Ints  # the codes of a nominal feature's values at the node
+    branches: Ints  # the row of `parts` that each of them is in
+    parts: Parts
+
+
+@dataclass(frozen=True, eq=False)
+class GainTable:
+    node: Parts  # all its rows, as one part
+    splits: tuple[Split, ...]  # by feature
+    best: tuple[int, ...]  # the features that share the best score
+    average: float | None  # the gain that a feature must reach, if the recipe asks for one
+    reason: Reason  # BEST if these scores make the grower split, or else why they make a leaf
+    made: Split | None = None  # the node's own split, where that is not its feature's best
+
+
+def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
+    sample = sample_at(dataset, tree, node)
+    table = gain_table(dataset, sample)
+    if tree.is_leaf(node) or tree.reason[node] == Reason.BEST:
+        return table
+    best, children = table.splits[tree.feature[node]], tree.children(node)
+    taken = branches_taken(dataset, tree, sample, node)
+    filled = np.unique(taken[taken != node])
+    parts = parts_of(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
+    threshold, branches = best.threshold, best.branches
+    if tree.asks(node).numeric:
+        threshold = float(tree.threshold[node])
+    elif len(children) == 2:
+        branches = 1 - np.isin(best.values, tree.codes(children[0]))
+    if threshold == best.threshold and np.array_equal(branches, best.branches):
+        return table
+    fall, score = fall_and_score(tree.model, parts)
+    return replace(
+        table, made=Split(best.standing, fall, 0.0, score, threshold, 0, best.values, branches, parts)
+    )
+
+
+def fall_and_score(model: Model, parts: Parts) -> tuple[float, float]:
+    """Of a split that somebody chose."""
+    fall = parts.fall(impurity_of(model))
+    return fall, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else fall
+
+
+def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
+    features = range(len(dataset.model.features))
+    node = parts_of(dataset, sample, np.zeros(len(sample.rows), int))
+    if not len(sample.rows):
+        nothing = Split(Standing.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
+        return GainTable(node, (nothing,) * len(features), (), None, Reason.EMPTY)
+
+    packed, limits = pack(dataset, sample), rules(dataset)
+    score = quickest(score_node, _steps(dataset.model, len(sample.rows)))
+    scores = unlimited = score(packed.data, limits, packed.order, packed.weights)
+    barred = scores.standing == state.TOO_FEW_ROWS
+    if barred.any():  # show what the limit turned down
+        unlimited = score(packed.data, limits._replace(min_leaf=0.0, j48=False), packed.order, packed.weights)
+    unit = node.variance if dataset.model.regression else 1.0
+    splits = tuple(
+        _split(
+            dataset, sample, packed, unlimited if barred[f] else scores, f, Standing(scores.standing[f]), unit
+        )
+        for f in features
+    )
+
+    first = winner(limits, scores)
+    level = (scores.standing == state.CANDIDATE) & (abs(scores.score - scores.score[first]) <= limits.tie)
+    best = (
+        [] if first == NONE else [first] if limits.pick == state.BY_ORDER else np.flatnonzero(level).tolist()
+    )
+    average = (
+        average_gain(packed.data, limits, scores) if limits.pick == state.BY_RATIO_FROM_AVERAGE else np.inf
+    )
+    scratch = state.new_scratch(packed.data)
+    scratch.moments[state.SPREAD] = unit
+    reason = Reason(choose(packed.data, limits, scratch, scores)[1])
+    return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None, reason)
+
+
+def _steps(model: Model, rows: int) -> int:
+    """With over two classes, trying every pair of subsets can be far more work than counting the rows."""
+    steps = rows * len(model.features)
+    if model.recipe.branching == "subsets" and len(model.classes) > 2:
+        sizes = (min(len(feature.values or ()), rows, EXHAUSTIVE_VALUES) for feature in model.features)
+        steps += sum(1 << size for size in sizes) * len(model.classes)
+    return steps
+
+
+def branch_of(cells: Amounts, threshold: float | None, values: Ints, branches: Ints) -> Ints:
+    """For each cell at a node, its branch under the fields of a `Split`; NONE for a gap."""
+    if cells.dtype.kind == "f":
+        return (cells > (np.inf if threshold is None else threshold)).astype(np.int64) - gaps(cells)
+    by_code = np.full(values.max(initial=0) + 2, NONE)  # the code of a gap reaches the last
+    by_code[values] = branches
+    return by_code[cells]
+
+
+def _split(
+    dataset: Dataset,
+    sample: Sample,
+    packed: Packed,
+    scores: state.Scores,
+    feature: int,
+    standing: Standing,
+    unit: float,
+) -> Split:
+    cells, place, threshold = dataset.take(feature, sample.rows), packed.data.place[feature], None
+    values = branches = sample.rows[:0]
+    if dataset.model.features[feature].numeric:
+        if below := scores.position[feature]:
+            sides: Floats = cells[packed.order[place, below - 1 : below + 1] & state.ROW_MASK]
+            threshold = float(thresholds(dataset, feature, sides[:1], sides[1:])[0])
+    else:
+        values = np.flatnonzero(np.bincount(cells + 1)[1:])
+        branches = np.arange(len(values))
+        if len(values) > 1 and dataset.model.recipe.branching in ("subsets", "one-vs-rest"):
+            branches = scores.side[packed.data.first_slot[place] + 1 + values]
+    fall, score = (
+        float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.fall, scores.score)
+    )
+    parts = parts_of(dataset, sample, branch_of(cells, threshold, values, branches))
+    penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
+    return Split(standing, fall, penalty, score, threshold, ties, values, branches, parts)

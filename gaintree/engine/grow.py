@@ -1,0 +1,104 @@
+"""Grow the tree of a dataset, unpruned."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from gaintree.engine.assembly import assemble, graft
+from gaintree.engine.building import build_draft
+from gaintree.engine.choices import Forced, check, find_node
+from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.kernels import compiler
+from gaintree.engine.kernels.builder import FREE, Start, build
+from gaintree.engine.kernels.drafting import Draft
+from gaintree.engine.midpoint import between_rows
+from gaintree.engine.pace import UNHURRIED, NotQuick, Pace
+from gaintree.engine.recipe import DEEPEST
+from gaintree.engine.samples import sample_at
+from gaintree.engine.tree import Tree
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.terms import term
+
+# Growth is refused past these, beside what the table's size accounts for.
+SPARE_NODES = 2_000_000
+SPARE_STEPS = 4_000_000_000
+MOST_TALLY_CELLS = 20_000_000  # values of all nominal features, times classes
+QUICK_STEPS = 60_000_000
+QUICK_PLAIN_STEPS = 100_000
+
+
+def grow(dataset: Dataset, pace: Pace = UNHURRIED, lenient: bool = False) -> Tree:
+    """`lenient` skips a split chosen by hand that these rows do not allow, as a fold of them may not."""
+    _check_values(dataset)
+    choices = {tuple(choice.path): choice for choice in dataset.model.recipe.splits}
+    everything, forced, forgiven = dataset.everything(), Forced(FREE), [Refusal] if lenient else []
+    if first := choices.pop((), None):
+        with suppress(*forgiven):
+            forced = check(first, dataset, everything)
+    tree = _grow_from(dataset, everything, 0, forced, pace)
+    for path in sorted(choices, key=len):
+        pace.report(1)
+        with suppress(*forgiven):
+            node = find_node(tree, list(path))
+            sample = sample_at(dataset, tree, node)
+            forced = check(choices[path], dataset, sample)
+            tree = graft(tree, node, _grow_from(dataset, sample, len(path), forced, pace))
+    return tree
+
+
+def _grow_from(dataset: Dataset, sample: Sample, depth: int, forced: Forced, pace: Pace) -> Tree:
+    cells = len(sample.rows) * len(dataset.columns)
+    attempts: list[tuple[bool, int]] = []  # whether compiled, and for how many steps
+    if not compiler.loaded(build):
+        attempts.append((False, QUICK_PLAIN_STEPS if pace.quick else compiler.patience(build)))
+    if not pace.quick:
+        attempts.append((True, SPARE_STEPS + DEEPEST * cells))
+    elif not attempts:
+        attempts.append((True, QUICK_STEPS))
+
+    for compiled, steps in attempts:
+        if 4 * cells <= steps:
+            start = Start(
+                depth, forced.feature, forced.position, forced.sides, SPARE_NODES + 5 * len(dataset), steps
+            )
+            draft, blame = build_draft(dataset, sample, start, pace, plain=not compiled)
+            if draft is not None:
+                return _tree(draft, dataset, sample, forced)
+    if pace.quick:
+        raise NotQuick
+    raise _too_large(dataset, int(np.argmax(blame)))
+
+
+def _tree(draft: Draft, dataset: Dataset, sample: Sample, forced: Forced) -> Tree:
+    tree, below, above = assemble(draft, dataset.model)
+    numeric = np.array([*(feature.numeric for feature in dataset.model.features), False])
+    cuts = np.flatnonzero(numeric[tree.feature])
+    rows = sample.rows[np.array([below[cuts], above[cuts]])]
+    tree.threshold[cuts] = between_rows(dataset, tree.feature[cuts], rows)
+    if not np.isnan(forced.threshold):
+        tree.threshold[0] = forced.threshold
+    return tree
+
+
+def _check_values(dataset: Dataset) -> None:
+    sizes = [len(feature.values or ()) for feature in dataset.model.features]
+    if sum(sizes) * len(dataset.model.classes) > MOST_TALLY_CELLS:
+        raise _too_large(dataset, int(np.argmax(sizes)))
+
+
+def _too_large(dataset: Dataset, position: int) -> Refusal:
+    feature = dataset.model.features[position]
+    if missing := int(np.count_nonzero(gaps(dataset.columns[position]))):
+        cause = _("“{name}” has {count:,} gaps, and each row with a gap goes down every branch")
+    elif feature.values:
+        cause = _("“{name}” has {values:,} different values")
+    else:
+        cause = _("“{name}” is cut again and again")
+    message = _(
+        "This tree would be too large to grow: {cause}. "
+        "Leave that column out, or set {min_leaf} or {max_depth}."
+    )
+    cause = cause.format(name=feature.name, count=missing, values=len(feature.values or ()))
+    limits = {field: term(field) for field in ("min_leaf", "max_depth")}
+    return Refusal(message.format(cause=cause, **limits), "min_leaf")

@@ -1,0 +1,52 @@
+"""The impurities of classes as the books define them, for the figures that are shown beside a score."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.kernels import state
+from gaintree.engine.model import Model
+
+
+def shares(counts: Floats) -> Floats:
+    return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), np.finfo(float).tiny))
+
+
+# What one row adds, by its class's share. The error is no such mean, since it looks at the majority alone.
+SURPRISES: dict[int, Callable[[Floats], Floats]] = {
+    state.ENTROPY: lambda p: 0.0 - np.log2(np.where(p > 0, p, 1)),
+    state.GINI: lambda p: 1 - p,
+}
+LOWERED = {
+    "gain": state.ENTROPY,
+    "gain-ratio": state.ENTROPY,
+    "column-order": state.ENTROPY,
+    "gini": state.GINI,
+    "error": state.ERROR,
+}
+
+
+def impurity_of(model: Model) -> int:
+    return state.VARIANCE if model.regression else LOWERED[model.recipe.criterion or "gain"]
+
+
+def measured(impurity: int, counts: Floats) -> Floats:
+    """Along the last axis."""
+    p = shares(counts)
+    if impurity == state.ERROR:
+        return np.asarray(p.sum(axis=-1) - p.max(axis=-1, initial=0))
+    return np.asarray((p * SURPRISES[impurity](p)).sum(axis=-1))
+
+
+def entropy(counts: Floats) -> Floats:
+    """In bits."""
+    return measured(state.ENTROPY, counts)
+
+
+def gini(counts: Floats) -> Floats:
+    return measured(state.GINI, counts)
+
+
+def error(counts: Floats) -> Floats:
+    return measured(state.ERROR, counts)

@@ -1,0 +1,144 @@
+"""Decide whether a kernel runs as plain Python or compiled, and keep the compiled code between runs."""
+
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, cast
+
+from platformdirs import user_cache_path
+
+from gaintree.engine.kernels.marks import HELPERS, F
+from gaintree.engine.kernels.prefetch import teach_numba
+
+# A step is one cell of one row at one node. These many take plain Python about as long as it takes to
+# load the compiled code from the cache, and to compile it.
+STEPS_TO_LOAD = 100_000
+STEPS_TO_COMPILE = 3_000_000
+READ_BY_KERNELS = ("tree.py", "model.py", "recipe.py")
+HAS_NUMBA = find_spec("numba") is not None  # there is none for Python 3.14 on an Intel Mac
+
+Kernel = Callable[..., Any]
+_lock = threading.Lock()
+_compiled: dict[Kernel, Any] = {}
+_watchers: list[Callable[[bool], object]] = []
+
+
+@cache
+def _cache_folder() -> Path:
+    """Numba misses a change to a helper in another file, so each version of the engine has its own folder."""
+    engine = Path(__file__).parent.parent
+    digest = hashlib.sha256(f"{engine} {sys.version} {version('numba')}".encode())
+    for source in sorted([*engine.glob("kernels/*.py"), *(engine / name for name in READ_BY_KERNELS)]):
+        digest.update(source.read_bytes())
+    return user_cache_path("gaintree", appauthor=False) / digest.hexdigest()[:16]
+
+
+def _cache_files(kernel: Kernel) -> list[Path]:
+    with suppress(OSError):
+        return list(_cache_folder().glob(f"*/*.{kernel.__name__}-*.nb[ci]"))
+    return []
+
+
+def loaded(kernel: Kernel) -> bool:
+    return kernel in _compiled and bool(_compiled[kernel].overloads)
+
+
+def needs_compiling(kernel: Kernel) -> bool:
+    """Numba reads no cache that it cannot also write."""
+    if not HAS_NUMBA or loaded(kernel):
+        return False
+    return not any(file.suffix == ".nbc" and os.access(file.parent, os.W_OK) for file in _cache_files(kernel))
+
+
+def patience(kernel: Kernel) -> int:
+    """The most steps for which plain Python is the quicker way to run this kernel now."""
+    if loaded(kernel):
+        return 0
+    from_scratch = needs_compiling(kernel) and not any(map(loaded, list(_compiled)))
+    return STEPS_TO_COMPILE if from_scratch else STEPS_TO_LOAD
+
+
+def compiled(kernel: F) -> F:
+    if not HAS_NUMBA:
+        return kernel
+    import numba
+    from numba.extending import register_jitable
+
+    with _lock:
+        _prepare_numba()
+        while HELPERS:
+            function, options = HELPERS.pop()
+            register_jitable(**options)(function)
+        if kernel not in _compiled:
+            # This folder or none: in any other that Numba might choose, code could outlive its source.
+            config: Any = numba.config
+            config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(_cache_folder()), "UserProvidedCacheLocator"
+            try:
+                _compiled[kernel] = numba.njit(kernel, cache=True, nogil=True)
+            except RuntimeError:  # the folder cannot be written
+                _do_without_cache(kernel)
+    return cast(F, partial(_run, kernel))
+
+
+def quickest(kernel: F, steps: int) -> F:
+    """The kernel, in the form that finishes this many steps first."""
+    plain = not loaded(kernel) and (steps <= STEPS_TO_LOAD or steps <= patience(kernel))
+    return kernel if plain else compiled(kernel)
+
+
+def _run(kernel: Kernel, *arguments: Any) -> Any:
+    """Numba reads and writes its cache in the first call, and a damaged file can raise any exception."""
+    for remedy in (_clear_cache, _do_without_cache):
+        try:
+            return _compiled[kernel](*arguments)
+        except Exception as error:
+            signature = tuple(map(import_module("numba").typeof, arguments))
+            if signature in _compiled[kernel].signatures and not isinstance(error, OSError):
+                raise  # the kernel itself has failed
+            remedy(kernel)
+    return _compiled[kernel](*arguments)
+
+
+def _clear_cache(kernel: Kernel) -> None:
+    for file in _cache_files(kernel):
+        with suppress(OSError):
+            file.unlink()
+
+
+def _do_without_cache(kernel: Kernel) -> None:
+    _compiled[kernel] = import_module("numba").njit(kernel, nogil=True)
+
+
+@contextmanager
+def watching(watcher: Callable[[bool], object]) -> Iterator[None]:
+    """`watcher` hears True when this process starts to compile a kernel, and False when that has ended."""
+    _watchers.append(watcher)
+    try:
+        yield
+    finally:
+        _watchers.remove(watcher)
+
+
+@cache
+def _prepare_numba() -> None:
+    teach_numba()
+    events = import_module("numba.core.event")
+
+    class Listener(events.Listener):  # type: ignore[misc,name-defined]
+        def on_start(self, event: Any) -> None:
+            """Numba calls this for each helper too, but not for code that it loads from the cache."""
+            if event.data["dispatcher"].py_func in _compiled:
+                for watcher in list(_watchers):
+                    watcher(event.is_start)
+
+        on_end = on_start
+
+    events.register("numba:compile", Listener())

@@ -1,0 +1,89 @@
+"""Send a node's rows down its branches."""
+
+from gaintree.engine.arrays import Ints
+from gaintree.engine.kernels.agenda import Task
+from gaintree.engine.kernels.cuts import count_known
+from gaintree.engine.kernels.marks import hot
+from gaintree.engine.kernels.state import INDEX, ROW_MASK, Data, Scratch, copy
+from gaintree.engine.kernels.taking import keep_weights
+
+
+@hot
+def mark_cut(scratch: Scratch, keys: Ints, position: int) -> int:
+    """Note each row's branch, and return the number of branches. Rows with a gap get the next number."""
+    known = count_known(keys)
+    for index in range(len(keys)):
+        scratch.branch[keys[index] & ROW_MASK] = int(index >= position) + int(index >= known)
+    return 2
+
+
+@hot
+def mark_values(data: Data, scratch: Scratch, rows: Ints, column: int) -> int:
+    """As `mark_cut`, with a branch for each value of the table."""
+    gap = data.first_slot[column]
+    branches = int(data.first_slot[column + 1] - gap - 1)
+    for row in rows:
+        slot = data.slots[row & INDEX, column & INDEX]
+        scratch.branch[row & INDEX] = branches if slot == gap else slot - gap - 1
+    return branches
+
+
+@hot
+def mark_subsets(data: Data, scratch: Scratch, rows: Ints, column: int, side: Ints) -> int:
+    """As `mark_cut`, by the side of each value's slot."""
+    for row in rows:
+        slot = data.slots[row & INDEX, column & INDEX]
+        scratch.branch[row & INDEX] = 2 if slot == data.first_slot[column] else side[slot]
+    return 2
+
+
+@hot
+def partition(scratch: Scratch, task: Task, branches: int) -> None:
+    """Group every line by branch, stably and with the gaps last. Fills `bounds` and `branch_weight`."""
+    order, weights, (start, end) = task.order, task.weights, task.span
+    bounds, cursor, rows = scratch.bounds, scratch.cursor, order[0][start:end]
+    bounds[: branches + 2] = 0
+    scratch.branch_weight[: branches + 1] = 0.0
+    for row in rows:
+        taken = scratch.branch[row & INDEX]
+        bounds[taken + 1] += 1
+        scratch.goes_right[row & INDEX] = taken == 1
+        if len(weights):
+            scratch.branch_weight[taken] += scratch.weight[row & INDEX]
+    known_weight, before = 0.0, 0
+    for branch in range(branches):
+        size = bounds[branch + 1]
+        scratch.branch_weight[branch] = weight = (
+            scratch.branch_weight[branch] if len(weights) else float(size)
+        )
+        known_weight, before = known_weight + weight, before + size
+        bounds[branch + 1] = before
+    scratch.branch_weight[branches], bounds[branches + 1] = known_weight, len(rows)
+
+    lone_rows = len(rows) == 2 == bounds[2] == branches  # which become leaves, and need no other line
+    for line in range(1 if lone_rows else len(order)):
+        keys = order[line][start:end]
+        if branches == 2 and bounds[2] == len(keys):
+            part_in_two(scratch, keys)
+            continue
+        for branch in range(branches + 1):
+            cursor[branch] = bounds[branch]
+        for key in keys:
+            taken = scratch.branch[key & ROW_MASK]
+            place = cursor[taken]
+            scratch.buffer[place & INDEX], cursor[taken] = key, place + 1
+        copy(scratch.buffer[: len(keys)], keys)
+    keep_weights(scratch, task)
+
+
+@hot
+def part_in_two(scratch: Scratch, keys: Ints) -> None:
+    """The common case, with no jump for the processor to mispredict: write each key to both sides."""
+    left = right = 0
+    for index in range(len(keys)):
+        key = keys[index]
+        side = int(scratch.goes_right[key & ROW_MASK])
+        keys[left & ROW_MASK] = scratch.buffer[right & ROW_MASK] = key
+        left += 1 - side
+        right += side
+    copy(scratch.buffer[:right], keys[left:])

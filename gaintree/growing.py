@@ -1,0 +1,122 @@
+"""Growing, explaining and evaluating, with nothing stored: what the server and the command line share."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gaintree.engine import evaluate
+from gaintree.engine.dataset import Cases, Dataset
+from gaintree.engine.evaluate import Outcomes, Trial
+from gaintree.engine.fit import Fitted, fit
+from gaintree.engine.gains import gains_of
+from gaintree.engine.model import Model
+from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.recipe import Recipe
+from gaintree.engine.summary import Summary, summarise
+from gaintree.engine.tree import Tree
+from gaintree.errors import NotFound, Refusal
+from gaintree.fields import parse
+from gaintree.i18n import _
+from gaintree.notes import note
+from gaintree.render.gains import NodeGains, report
+from gaintree.tables.aligned import cases_of
+from gaintree.tables.options import Limits
+from gaintree.tables.prepare import prepare, rows_without_target
+from gaintree.tables.table import Table
+
+MOST_TARGETS = 20
+
+
+class Material(NamedTuple):
+    """All that a tree is made from."""
+
+    dataset: Dataset
+    validation: Cases | None
+
+
+class Grown(NamedTuple):
+    fitted: Fitted
+    summary: Summary
+
+    @property
+    def tree(self) -> Tree:
+        return self.fitted.tree
+
+
+def each_target(given: Mapping[str, Any]) -> list[Recipe]:
+    """`target` may be a list. Each then gets a recipe that leaves the others out."""
+    named = given.get("target")
+    targets = list(dict.fromkeys(named)) if isinstance(named, list | tuple) else [named]
+    if len(targets) > MOST_TARGETS:
+        raise Refusal(_("At most {limit} targets can be grown at once.").format(limit=MOST_TARGETS), "target")
+    recipes = []
+    for target in targets or [None]:
+        others = [other for other in targets if other != target]
+        keep = [name for name in given.get("keep", ()) if name not in others]
+        ignore = list(dict.fromkeys([*given.get("ignore", ()), *others]))
+        recipes.append(parse(Recipe, {**given, "target": target, "ignore": ignore, "keep": keep}))
+    return recipes
+
+
+def material(table: Table, recipe: Recipe, limits: Limits, validation: Table | None = None) -> Material:
+    dataset = prepare(table, recipe, limits)
+    return Material(dataset, validation_cases(validation, dataset.model, limits))
+
+
+def validation_cases(table: Table | None, model: Model, limits: Limits) -> Cases | None:
+    return cases_of(table, model, limits, "validation") if table else None
+
+
+def grow_tree(made_from: Material, pace: Pace = UNHURRIED) -> Grown:
+    fitted = fit(*made_from, pace)
+    return Grown(fitted, summarise(fitted.tree, fitted.training))
+
+
+@note
+def tested_on_training_rows() -> str:
+    return _("This table holds all the training rows, so these figures are no test: they flatter the tree.")
+
+
+@note
+def tested_on_validation_rows() -> str:
+    return _("These rows decided how the tree was pruned, so the figures flatter it.")
+
+
+def evaluate_tree(
+    tree: Tree, made_from: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
+) -> Outcomes:
+    """The tree itself on a test table, or else its recipe on its own rows."""
+    if test is None:
+        return evaluate.cross_validate(made_from.dataset, trial, made_from.validation, pace)
+    cases = cases_of(test, tree.model, limits, "table", tree.asked)
+    outcomes, known = evaluate.try_on(tree, cases), [(made_from.dataset.cases(), tested_on_training_rows)]
+    known += [(made_from.validation, tested_on_validation_rows)] if made_from.validation else []
+    seen = [word() for rows, word in known if _holds_all(cases, rows, tree.asked)]
+    lacking = test.rows - len(np.unique(cases.origin))
+    return replace(
+        outcomes, notes=(*seen, *([rows_without_target(lacking)] if lacking else []), *outcomes.notes)
+    )
+
+
+def _holds_all(cases: Cases, others: Cases, features: list[int]) -> bool:
+    """Only all of them counts: to say that some row is among them would give that row away."""
+    if len(cases.target) < len(others.target):
+        return False
+    ours, theirs = (
+        Counter(map(bytes, np.column_stack([c.matrix[:, features], c.target]) + 0.0)) for c in (cases, others)
+    )
+    return theirs <= ours
+
+
+def check_node(tree: Tree, node: int) -> None:
+    if not 0 <= node < len(tree):
+        message = _("This tree has no node {node}. Its nodes are numbered from 0 to {last}.")
+        raise NotFound(message.format(node=node, last=len(tree) - 1))
+
+
+def gains_at(tree: Tree, dataset: Dataset, node: int) -> NodeGains:
+    check_node(tree, node)
+    return report(tree, node, gains_of(dataset, tree, node))

@@ -1,0 +1,65 @@
+"""Twenty questions: ask only what a row's path needs, one feature at a time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.impurities import entropy
+from gaintree.engine.predict import Batch, classify
+from gaintree.engine.tree import NONE, Tree
+
+
+class Standing(NamedTuple):
+    doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
+    node: int | None  # the node whose question comes next
+    probabilities: Floats
+    blended: bool  # whether the row stands at several nodes, after "don't know"
+    empty: bool  # whether it stands at a leaf with no training rows
+
+
+def ask(tree: Tree, row: Floats, answered: Sequence[int]) -> Standing:
+    """`answered` has the features in the order in which they were answered, "don't know" included."""
+    turns = [_places(tree, row, list(answered[:turn])) for turn in range(len(answered) + 1)]
+    now = turns[-1]
+    # After "don't know" the row is on several paths, and the heaviest open question comes first.
+    waiting = now.share.round(9) * _is_open(tree, answered)[now.stop]
+    node = int(now.stop[np.argmax(waiting)]) if waiting.any() else None
+    probabilities = np.empty(0) if tree.model.regression else now.probabilities[0]
+    return Standing(
+        list(map(_doubt, turns)), node, probabilities, len(now.stop) > 1, not tree.weight[now.stop].all()
+    )
+
+
+def _is_open(tree: Tree, answered: Sequence[int]) -> NDArray[np.bool_]:
+    """Which nodes ask a question that has not been answered."""
+    return np.asarray((tree.feature != NONE) & ~np.isin(tree.feature, answered))
+
+
+def _places(tree: Tree, row: Floats, answered: list[int]) -> Batch:
+    """Where the row stands: on each of its paths, at the first open question or else at the path's end.
+
+    To classify it would go on past those questions, and use the answers again further down.
+    """
+    known = np.full((1, len(row)), np.nan)
+    known[0, answered] = row[answered]
+    ends = next(classify(tree, known))
+    ended, is_open = np.bincount(ends.stop, ends.share, len(tree)).astype(float), _is_open(tree, answered)
+    share = np.where(is_open, tree.under(ended), ended)
+    # Nodes are in preorder, so one is below an open question if an earlier one's subtree reaches past it.
+    reached = np.maximum.accumulate(np.where(is_open, tree.end, 0))
+    share[1:][reached[:-1] > np.arange(1, len(tree))] = 0
+    nodes = np.flatnonzero(share)
+    return Batch(tree, np.array([0, len(nodes)]), nodes, share[nodes])
+
+
+def _doubt(batch: Batch) -> float:
+    tree = batch.tree
+    if not tree.model.regression:
+        return float(entropy(batch.probabilities[0]))
+    speaker = np.where(tree.weight[batch.stop] > 0, batch.stop, tree.parent[batch.stop])
+    return float(
+        np.sqrt(batch.share @ (tree.variance[speaker] + (tree.mean[speaker] - batch.predictions[0]) ** 2))
+    )

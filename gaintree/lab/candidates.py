@@ -1,0 +1,103 @@
+"""Every cut of a numeric feature, or every pair of subsets of a nominal one, with the fall that it gives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gaintree.engine import parts
+from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.assembly import Mask
+from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.impurities import impurity_of, measured
+from gaintree.engine.kernels.cuts import least_side
+from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
+from gaintree.engine.packing import rules
+
+CHUNK = 200_000
+MOST_CELLS = 6_000_000  # candidates times classes
+MOST_VALUES = 1000  # of a feature whose subsets are listed
+
+
+class Candidates(NamedTuple):
+    values: Amounts  # the different numbers or codes at the node, in order
+    first: Mask | None  # by candidate and value, what takes the first branch; None for a cut after each value
+    sizes: Floats  # by candidate and branch
+    left_over: Floats  # the impurity of the branches, weighted
+    falls: Floats
+    least: float  # the weight that each branch needs
+    allowed: Mask
+
+    @property
+    def best(self) -> float:
+        return float(self.falls[self.allowed].max(initial=0))
+
+
+def candidates(
+    dataset: Dataset, sample: Sample, feature: int, every_subset: bool = False
+) -> Candidates | None:
+    """None where there is nothing to choose, or too much to list.
+
+    `every_subset` also lists those of a few values that the grower rules out without trying them.
+    """
+    cells, numeric = dataset.take(feature, sample.rows), dataset.model.features[feature].numeric
+    known = ~gaps(cells)
+    values, index = np.unique(cells[known], return_inverse=True)
+    if len(values) < 2 or len(values) * len(dataset.model.classes) > MOST_CELLS:
+        return None
+    if not numeric and (dataset.model.recipe.branching == "values" or len(values) > MOST_VALUES):
+        return None
+    tallies = _tallies(dataset, Sample(sample.rows[known], sample.weights[known]), index)
+    first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows], every_subset)
+    left, whole = np.cumsum(tallies, axis=0)[:-1] if first is None else first @ tallies, tallies.sum(axis=0)
+    chunks = np.array_split(left, left.size // CHUNK + 1)
+    measured = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
+    sizes, impurities = map(np.concatenate, zip(*measured, strict=True))
+    known_weight, before = _measured(dataset, whole)
+    left_over, limits = (sizes * impurities).sum(axis=1) / known_weight, rules(dataset)
+    classes = len(dataset.model.classes) or 2
+    least = least_side(classes, limits, float(known_weight)) if numeric else limits.min_leaf
+    falls = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
+    return Candidates(
+        values, first, sizes, left_over, falls, least, sizes.min(axis=1) >= least - limits.slack
+    )
+
+
+def _tallies(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
+    """By value: the weight of each class or, in regression, the moments 0, 1 and 2."""
+    if not dataset.model.regression:
+        return parts.parts_of(dataset, sample, index).counts
+    deviations = dataset.target[sample.rows] - np.average(dataset.target[sample.rows], weights=sample.weights)
+    return np.column_stack(
+        [np.bincount(index, sample.weights * deviations**power) for power in range(3)]
+    ).astype(float)
+
+
+def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
+    """Weights and impurities, along the last axis."""
+    if not dataset.model.regression:
+        return tallies.sum(axis=-1), measured(impurity_of(dataset.model), np.maximum(tallies, 0))
+    weight = np.maximum(tallies[..., 0], 1e-12)
+    return weight, np.maximum(tallies[..., 2] / weight - (tallies[..., 1] / weight) ** 2, 0)
+
+
+def _subsets(dataset: Dataset, tallies: Floats, target: Amounts, every: bool) -> Mask:
+    """Those that the grower tries or, where that would be as good, every one."""
+    count, singles = len(tallies), np.eye(len(tallies), dtype=bool)[: 1 if len(tallies) == 2 else None]
+    if dataset.model.recipe.branching == "one-vs-rest":
+        return singles
+    ordered = dataset.model.regression or len(dataset.model.classes) == 2
+    if (every or not ordered) and count <= EXHAUSTIVE_VALUES:
+        found = np.arange(1, 2 ** (count - 1))[:, None] >> np.arange(count) & 1 > 0
+    else:
+        met = (
+            [1]
+            if dataset.model.regression
+            else list(dict.fromkeys(target.tolist()))[: 1 if ordered else ORDERED_CLASSES]
+        )
+        weights = _measured(dataset, tallies)[0]
+        ranks = [np.argsort(np.argsort(tallies[:, label] / weights, kind="stable")) for label in met]
+        found = np.concatenate(
+            [*([] if ordered else [singles]), *(rank < np.arange(1, count)[:, None] for rank in ranks)]
+        )
+    with_first = found == found[:, :1]  # the first value takes the first branch
+    return np.asarray(np.unique(with_first, axis=0)[::-1])

@@ -1,0 +1,90 @@
+"""Gain ratio and J48's corrections, worked out."""
+
+import numpy as np
+
+from gaintree.engine.gains import GainTable, Split, Standing
+from gaintree.figures import in_unit
+from gaintree.i18n import _
+from gaintree.lab import formulas as f
+from gaintree.lab import impurities
+from gaintree.lab.formulas import MOST_TERMS, Equation, Section
+
+
+def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Section]:
+    parts = split.parts
+    if not parts.sizes.any():
+        return []
+    spread = impurities.entropy(f.named(_("Split information")), np.append(parts.sizes, parts.unknown))
+    words = _("The entropy of the branches' sizes.") + (
+        " " + _("The rows with a gap are one more branch.") if parts.unknown else ""
+    )
+    found, gain = [Section(_("Split information"), ["split_info"], [spread], words)], in_unit(parts.gain)
+    if parts.gain_ratio is None:
+        return [
+            *found,
+            Section(
+                _("Gain ratio"),
+                ["gain_ratio", *["score"] * decides],
+                words=_("There is none, since the split information is 0."),
+            ),
+        ]
+
+    def ratio(title: str, fields: list[str], top: float, result: float) -> Section:
+        return Section(
+            title,
+            fields,
+            [Equation(f.named(title), [[f.over(f.figure(top), f.figure(spread.result))]], result)],
+        )
+
+    plain = decides and not split.penalty
+    found.append(
+        ratio(
+            _("Gain ratio"),
+            ["gain_ratio", *["score"] * plain],
+            gain,
+            split.score if plain else parts.gain_ratio,
+        )
+    )
+    if split.penalty:
+        weight = float(table.node.sizes.sum())
+        step = [
+            f.figure(gain),
+            f.minus(f.over(f.log(f.count(round(2 ** (split.penalty * weight)))), f.count(weight))),
+        ]
+        line = Equation(f.named(_("Corrected gain")), [step], gain - in_unit(split.penalty))
+        found.append(
+            Section(
+                _("Corrected gain"),
+                ["corrected_gain"],
+                [line],
+                _("J48 charges a cut for the number of cuts that it tried."),
+            )
+        )
+        found += [ratio(_("Corrected ratio"), ["score"], line.result, split.score)] if decides else []
+    return found + average_sections(table)
+
+
+def average_sections(table: GainTable) -> list[Section]:
+    if table.average is None:
+        return []
+    gains = [
+        in_unit(split.fall - split.penalty)
+        for split in table.splits
+        if split.standing <= Standing.BELOW_AVERAGE
+    ]
+    words, average = _("Only features with at least this gain may win."), in_unit(table.average)
+    summed = f.total(f.shortened([f.figure(gain) for gain in gains[:MOST_TERMS]], gains))
+    step = [f.times(f.share(1, len(gains)), f.bracket(summed))]
+    if not np.isclose(np.mean(gains), average):
+        step, words = (
+            [f.figure(average)],
+            words + " " + _("J48 leaves features with very many values out of the average."),
+        )
+    return [
+        Section(
+            _("Average gain"),
+            ["average_gain"],
+            [Equation(f.named(_("Average gain")), [step], average)],
+            words,
+        )
+    ]

@@ -1,0 +1,35 @@
+"""What a tree's link alone does not show of a split that was only considered."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gaintree.engine.gains import Split
+from gaintree.engine.tree import Tree
+
+FEW_ROWS = 5  # a set of fewer describes its rows
+
+
+def tells_of_rows(tree: Tree, node: int, position: int, split: Split) -> bool:
+    """The node's own split is in the tree for all to see. Another's small branches would add to that."""
+    sizes = split.parts.sizes
+    return bool(
+        position != tree.feature[node]
+        and (sizes.min(initial=FEW_ROWS) < FEW_ROWS or len(split.values) * FEW_ROWS > sizes.sum())
+    )
+
+
+def shuffled(split: Split) -> Split:
+    """With a category's branches in the order of their figures, since that of the file tells of rows."""
+    parts = split.parts
+    if not len(split.values):
+        return split
+    order = np.lexsort([*parts.counts.T, *([parts.variances] if len(parts.variances) else []), parts.sizes])[
+        ::-1
+    ]
+    arrays = {
+        name: array[order]
+        for name in ("sizes", "counts", "means", "variances")
+        if len(array := getattr(parts, name))
+    }
+    return replace(split, parts=replace(parts, **arrays))

@@ -1,0 +1,93 @@
+"""The columns of a gain table, and the words for what a recipe picks by."""
+
+from gaintree import figures
+from gaintree.engine.impurities import LOWERED
+from gaintree.engine.kernels.state import ENTROPY
+from gaintree.engine.model import Model
+from gaintree.i18n import N_, _
+
+TITLES = {
+    "gain": N_("Information gain"),
+    "corrected_gain": N_("Corrected gain"),
+    "conditional_entropy": N_("Conditional entropy"),
+    "split_info": N_("Split information"),
+    "gain_ratio": N_("Gain ratio"),
+    "gini_index": N_("Gini index"),
+    "error_rate": N_("Error rate"),
+    "conditional_variance": N_("Variance left"),
+    "squared_error": N_("Squared error"),
+}
+UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("{figure} hartleys")}
+_ENTROPIES = ("entropy", "known_entropy", "conditional_entropy", "split_info", "gain", "corrected_gain")
+# For each way to pick: its title, its name in a sentence, and the columns after the one that decides.
+_USUAL = ("conditional_entropy", "split_info", "gain_ratio", "gini_index")
+_WAYS = {
+    "gain": (TITLES["gain"], N_("gain"), _USUAL),
+    "gain-ratio": (
+        TITLES["gain_ratio"],
+        N_("gain ratio"),
+        ("gain", "split_info", "conditional_entropy", "gini_index"),
+    ),
+    "corrected": (
+        N_("Corrected ratio"),
+        N_("corrected gain ratio"),
+        ("corrected_gain", "gain", "split_info", "gain_ratio"),
+    ),
+    "gini": (
+        N_("Fall in Gini"),
+        N_("fall in Gini"),
+        ("gini_index", "gain", "conditional_entropy", "gain_ratio"),
+    ),
+    "error": (N_("Fall in error"), N_("fall in error"), ("error_rate", "gain", "gini_index")),
+    "squared-error": (
+        N_("Fall in variance"),
+        N_("fall in variance"),
+        ("conditional_variance", "squared_error"),
+    ),
+}
+
+
+def _way(model: Model) -> tuple[str, str, tuple[str, ...]]:
+    criterion: str = "squared-error" if model.regression else model.recipe.criterion or "gain"
+    if criterion == "gain-ratio" and model.recipe.preset == "j48" and any(f.numeric for f in model.features):
+        criterion = "corrected"
+    return _WAYS["gain" if criterion == "column-order" else criterion]
+
+
+def columns(model: Model) -> dict[str, str]:
+    """By the field of a row. The score comes first."""
+    title, _phrase, others = _way(model)
+    return {"score": _(title)} | {field: _(TITLES[field]) for field in others}
+
+
+def written(model: Model, field: str, number: float) -> str:
+    """A figure of a gain table, with the chosen decimals and, if it is an entropy, in the chosen unit."""
+    if model.regression:
+        return figures.amount(number)
+    if field == "score":
+        field = "gain" if model.recipe.criterion in ("gain", "column-order", None) else field
+    return figures.score(figures.in_unit(number) if field in _ENTROPIES else number)
+
+
+def least_gain(limit: float, criterion: str | None) -> str:
+    """A recipe gives an entropy in bits. Beside gains in another unit, it is written in both."""
+    unit, given = figures.style.get().unit, figures.shortest(limit)
+    if unit == "bit" or not limit or LOWERED.get(criterion or "") != ENTROPY:
+        return given
+    return _("{converted} ({given})").format(
+        converted=_(UNITS[unit]).format(figure=figures.score(figures.in_unit(limit))),
+        given=_(UNITS["bit"]).format(figure=given),
+    )
+
+
+def fall_title(model: Model) -> str:
+    """Of what a feature's best cut or subsets are chosen by."""
+    return _(TITLES["gain"]) if model.recipe.criterion == "gain-ratio" else columns(model)["score"]
+
+
+def written_fall(model: Model, fall: float) -> str:
+    return written(model, "gain" if model.recipe.criterion == "gain-ratio" else "score", fall)
+
+
+def phrase(model: Model) -> str:
+    return _(_way(model)[1])
