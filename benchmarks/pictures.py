@@ -24,10 +24,10 @@ from benchmarks.report import compare, timed
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import NONE, Reason, Tree
-from gaintree.render import captions, labels
-from gaintree.render.outline import PICTURE_BUDGET, View
-from gaintree.render.picture import picture
-from gaintree.render.scene import scene
+from gaintree.pictures.picture import picture
+from gaintree.pictures.scene import scene
+from gaintree.pictures.visible_nodes import PICTURE_BUDGET, View
+from gaintree.wording import captions, labels
 
 Format = Literal["png", "svg"]
 

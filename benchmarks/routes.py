@@ -11,7 +11,7 @@ from flask.testing import FlaskClient
 from werkzeug.routing import Rule
 from werkzeug.test import TestResponse
 
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from webapp.folders import DATA
 
 CLASSIFIED_ROWS = 1000

@@ -15,7 +15,7 @@ from benchmarks.serving import (
     run_command,
 )
 from benchmarks.tables import survey
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from gaintree.tables.writer import to_csv
 from webapp.folders import DATA
 from webapp.homework.setup import MOST_ROWS

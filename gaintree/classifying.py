@@ -10,10 +10,10 @@ from gaintree.engine.pace import UNHURRIED, Pace
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
-from gaintree.render import answers
 from gaintree.tables.matching import Rows, Value, encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
+from gaintree.wording import predictions as answers
 
 MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability of the prediction
 

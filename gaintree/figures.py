@@ -78,3 +78,8 @@ def shortest(number: float) -> str:
 
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).strftime("%Y-%m-%d %H:%M")
+
+
+def plain(number: float) -> float:
+    """5 for 5.0."""
+    return int(number) if float(number).is_integer() and abs(number) < 2**53 else float(number)

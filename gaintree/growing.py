@@ -21,11 +21,11 @@ from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
 from gaintree.i18n import _
 from gaintree.notes import note
-from gaintree.render.gains import NodeGains, report
 from gaintree.tables.aligned import cases_of
 from gaintree.tables.options import Limits
 from gaintree.tables.prepare import prepare, rows_without_target
 from gaintree.tables.table import Table
+from gaintree.wording.gain_table import NodeGains, report
 
 MOST_TARGETS = 20
 

@@ -12,8 +12,8 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from gaintree.engine.recipe import Recipe
+from gaintree.formats.nested import writer
 from gaintree.growing import gains_at, grow_tree, material
-from gaintree.render import to_nested
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.reader import read_table
 from webapp.folders import DATA
@@ -58,7 +58,7 @@ def gains(source, node=0, **recipe):
 
 
 def nested(source, **recipe):
-    return json.loads(to_nested.nested(grown(source, **recipe).tree))
+    return json.loads(writer.nested(grown(source, **recipe).tree))
 
 
 def walk(node):

@@ -10,7 +10,7 @@ import pytest
 
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import Reason
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from gaintree.tables.options import Reading
 from tests.support import ROOT, example, gains, serving, unavailable
 from webapp.cli import main

@@ -12,9 +12,9 @@ from gaintree.engine.pace import Pace
 from gaintree.engine.warmup import tiny_dataset, warm_up
 from gaintree.errors import Refusal
 from gaintree.figures import Style, style
+from gaintree.formats.registry import FORMATS
 from gaintree.i18n import _, language
-from gaintree.render.formats import FORMATS
-from gaintree.render.outline import View
+from gaintree.pictures.visible_nodes import View
 from gaintree.tables.encodings import local_encoding
 from webapp.actions import (  # noqa: F401
     batches,

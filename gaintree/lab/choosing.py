@@ -8,7 +8,7 @@ import numpy as np
 from gaintree.engine.tree import Reason, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.render import labels
+from gaintree.wording import labels
 
 COLUMN_FIELDS = ("target", "ignore", "keep", "nominal", "numeric", "weight", "class_counts")
 

@@ -5,7 +5,7 @@ from collections import deque
 from gaintree.engine.pace import UNHURRIED, Pace
 from gaintree.engine.tree import NONE, Tree
 from gaintree.i18n import _
-from gaintree.render import labels
+from gaintree.wording import labels
 
 QUICK_NODES = 10_000  # compared in about a fifth of a second
 

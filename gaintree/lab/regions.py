@@ -11,10 +11,10 @@ from gaintree.engine.predict import count_steps, predictions
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.render import paints
-from gaintree.render.charts import Axis, Chart, Patch, Point, Series, axis
-from gaintree.render.palette import ACCENT, INK, colour, tint
-from gaintree.render.plots import MOST_DOTS
+from gaintree.pictures import colours
+from gaintree.pictures.charts import Axis, Chart, Patch, Point, Series, axis
+from gaintree.pictures.colours import ACCENT, INK, colour, tint
+from gaintree.pictures.plots import MOST_DOTS
 
 MOST_STRIPS = 160  # with more cuts on an axis, the regions are sampled on an even grid
 MOST_STEPS = 30_000_000
@@ -52,7 +52,7 @@ def step_function(tree: Tree, dataset: Dataset, x: int) -> Chart:
 def regions(tree: Tree, dataset: Dataset, x: int, y: int) -> Chart:
     (across, xs), (up, ys), model = _axis(tree, dataset, x), _axis(tree, dataset, y), tree.model
     grid = np.meshgrid(_middles(xs), _middles(ys))
-    answers, paint = _answers(tree, {x: grid[0].ravel(), y: grid[1].ravel()}), paints.of_answers(tree)
+    answers, paint = _answers(tree, {x: grid[0].ravel(), y: grid[1].ravel()}), colours.of_answers(tree)
     patches = []
     for (low, high), strip in zip(
         pairwise(ys.tolist()), answers.reshape(grid[0].shape).tolist(), strict=True

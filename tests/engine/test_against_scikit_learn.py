@@ -15,7 +15,7 @@ from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import classify, predictions
 from gaintree.engine.pruning import weakest
 from gaintree.engine.warmup import warm_up
-from gaintree.render.evaluation import report
+from gaintree.wording.evaluation import report
 from tests.engine.peers.splits import count_ties
 from tests.engine.random_tables import bundled_dataset, patterned_dataset
 

@@ -10,8 +10,8 @@ from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels.criteria import term, whole_terms
 from gaintree.engine.recipe import Criterion
 from gaintree.lab.worked import MEASURES
-from gaintree.render import measures
-from gaintree.render.recipes import CHOICES
+from gaintree.wording import measures
+from gaintree.wording.recipes import CHOICES
 from tests.engine.random_tables import patterned_dataset
 
 

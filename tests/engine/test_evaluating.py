@@ -12,9 +12,9 @@ from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import predictions
 from gaintree.errors import Refusal
-from gaintree.render.evaluation import report
 from gaintree.tables.aligned import cases_of
 from gaintree.tables.options import Limits
+from gaintree.wording.evaluation import report
 from tests.engine.random_tables import patterned_dataset
 from tests.support import example, grown, made_from, table_of
 

@@ -11,8 +11,8 @@ from gaintree.engine import grow as grower
 from gaintree.engine.midpoint import midpoint, thresholds
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
-from gaintree.render import labels
-from gaintree.render.document import document
+from gaintree.formats.json_writer import document
+from gaintree.wording import labels
 from tests.engine.random_tables import random_dataset
 from tests.support import example, gains, grown, nested, walk
 

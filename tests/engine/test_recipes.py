@@ -5,7 +5,7 @@ import pytest
 
 from gaintree.engine.fit import fit
 from gaintree.engine.gains import gain_table
-from gaintree.render.document import document
+from gaintree.formats.json_writer import document
 from tests.engine.random_tables import patterned_dataset
 from tests.support import example, gains, grown, nested
 

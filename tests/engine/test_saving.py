@@ -6,8 +6,8 @@ import pytest
 from gaintree.engine.fit import fit
 from gaintree.engine.model import UNSEEN
 from gaintree.engine.predict import classify
-from gaintree.render.document import document
-from gaintree.render.saved import read_tree
+from gaintree.formats.json_reader import read_tree
+from gaintree.formats.json_writer import document
 from tests.engine.random_tables import patterned_dataset
 
 KINDS = [

@@ -1,6 +1,6 @@
 import pytest
 
-from gaintree.render.nested import read_nested
+from gaintree.formats.nested.parser import read_nested
 from tests.homework.student import RECIPES, TABLES
 from tests.homework.test_marking import XOR
 from tests.support import example, made_from, nested

@@ -11,10 +11,10 @@ from distributed import Client
 from gaintree.engine.evaluate import Trial
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.warmup import warm_up
+from gaintree.formats.json_writer import document
 from gaintree.growing import evaluate_tree
-from gaintree.render.document import document
-from gaintree.render.evaluation import report
 from gaintree.tables.options import Limits
+from gaintree.wording.evaluation import report
 from tests.hosting.remote import call, noise, settle, upload
 from tests.programs import free_port, listens, until
 from tests.support import grown, made_from, serving

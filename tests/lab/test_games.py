@@ -11,10 +11,10 @@ from gaintree.engine.predict import predictions
 from gaintree.lab.asking import ask
 from gaintree.lab.comparing import expected_questions, first_difference
 from gaintree.lab.regions import regions, step_function
-from gaintree.render import paints
-from gaintree.render.outline import View
-from gaintree.render.palette import tint
-from gaintree.render.scene import scene
+from gaintree.pictures import colours
+from gaintree.pictures.colours import tint
+from gaintree.pictures.scene import scene
+from gaintree.pictures.visible_nodes import View
 from tests.support import example, grown
 
 
@@ -64,7 +64,7 @@ def test_each_row_lies_on_the_colour_of_its_prediction():
     patches = regions(tree, fitted.training, 0, 1).patches
     for (x, y), predicted in zip(rows, predictions(tree, rows), strict=True):
         under = {p.colour for p in patches if p.left <= x <= p.right and p.bottom <= y <= p.top}
-        assert tint(paints.of_answers(tree)(predicted)) in under
+        assert tint(colours.of_answers(tree)(predicted)) in under
 
 
 def test_the_step_function_is_li_hangs():

@@ -13,8 +13,8 @@ from gaintree.engine.gains import Standing, gains_of
 from gaintree.engine.samples import sample_at
 from gaintree.lab.candidates import candidates
 from gaintree.lab.formulas import joined, words
-from gaintree.render import measures
-from gaintree.render.gains import report
+from gaintree.wording import measures
+from gaintree.wording.gain_table import report
 from tests.support import example, grown
 from webapp.actions.explaining import work_out
 

@@ -7,8 +7,8 @@ from functools import cache
 from gaintree.classifying import encode
 from gaintree.engine.notation import show_number
 from gaintree.engine.predict import classify
-from gaintree.render.document import document
-from gaintree.render.opening import open_tree
+from gaintree.formats.json_writer import document
+from gaintree.formats.opening import open_tree
 from tests.support import example, grown
 
 AWKWARD = [

@@ -6,8 +6,8 @@ from contextlib import closing
 import psycopg
 from psycopg.sql import SQL, Identifier
 
-from gaintree.render.python import python
-from gaintree.render.sql import sql
+from gaintree.formats.python import python
+from gaintree.formats.sql.query import sql
 
 
 def predictor(tree):

@@ -10,8 +10,8 @@ from psycopg.conninfo import make_conninfo
 
 from gaintree.classifying import answer_row
 from gaintree.engine.recipe import Recipe
+from gaintree.formats.opening import open_tree
 from gaintree.growing import grow_tree, material
-from gaintree.render.opening import open_tree
 from gaintree.tables.options import Limits
 from tests.render.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown, unavailable

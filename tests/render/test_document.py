@@ -7,10 +7,10 @@ import pytest
 
 from gaintree.engine.grow import grow
 from gaintree.errors import Refusal
-from gaintree.render.document import document
-from gaintree.render.saved import read_tree
-from gaintree.render.terminal import one_line
-from gaintree.render.text import outline
+from gaintree.formats.json_reader import read_tree
+from gaintree.formats.json_writer import document
+from gaintree.formats.text import outline
+from gaintree.wording.terminal import one_line
 from tests.engine.random_tables import random_dataset
 from tests.support import example, grown
 

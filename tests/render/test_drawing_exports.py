@@ -10,11 +10,12 @@ import pytest
 from PIL import Image
 
 from gaintree.errors import Refusal
-from gaintree.render import captions, labels, tex
-from gaintree.render.dot import dot
-from gaintree.render.formats import FORMATS
-from gaintree.render.opening import open_tree
-from gaintree.render.outline import View
+from gaintree.formats import tex
+from gaintree.formats.dot import dot
+from gaintree.formats.opening import open_tree
+from gaintree.formats.registry import FORMATS
+from gaintree.pictures.visible_nodes import View
+from gaintree.wording import captions, labels
 from tests.render.export_cases import AWKWARD, CASES, case, deep
 from tests.support import example, grown, unavailable
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from matplotlib.bezier import BezierSegment
 
-from gaintree.render import fonts
-from gaintree.render.layout import SIBLING_GAP, centres
-from gaintree.render.marks import Placed
-from gaintree.render.outline import View
-from gaintree.render.scene import scene
-from gaintree.render.wrapping import shorten, wrap
+from gaintree.pictures import fonts
+from gaintree.pictures.layout import SIBLING_GAP, centres
+from gaintree.pictures.scene import scene
+from gaintree.pictures.shapes import Placed
+from gaintree.pictures.visible_nodes import View
+from gaintree.pictures.wrapping import shorten, wrap
 from tests.render.shaped_trees import build, chain, full, random_tree
 
 

@@ -11,13 +11,13 @@ import pytest
 
 from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
-from gaintree.render import opening
-from gaintree.render.document import document
-from gaintree.render.formats import FORMATS
-from gaintree.render.opening import open_tree
-from gaintree.render.outline import View
-from gaintree.render.text import outline
-from gaintree.render.to_nested import nested
+from gaintree.formats import opening
+from gaintree.formats.json_writer import document
+from gaintree.formats.nested.writer import nested
+from gaintree.formats.opening import open_tree
+from gaintree.formats.registry import FORMATS
+from gaintree.formats.text import outline
+from gaintree.pictures.visible_nodes import View
 from tests.render.export_cases import CASES, case
 from tests.support import grown, walk
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gaintree.engine.tree import Tree
-from gaintree.render.outline import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
+from gaintree.pictures.visible_nodes import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
 from tests.render.shaped_trees import build, chain, full, random_tree
 
 LARGE = full(2, 13)

@@ -11,12 +11,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from PIL import Image, ImageColor
 
-from gaintree.render import fonts, lettering, png
-from gaintree.render.outline import View
-from gaintree.render.painter import BOLD, Painter
-from gaintree.render.palette import INK, channels, colour, tint
-from gaintree.render.picture import picture
-from gaintree.render.scene import scene
+from gaintree.pictures import fonts, lettering, png
+from gaintree.pictures.colours import INK, channels, colour, tint
+from gaintree.pictures.painter import BOLD, Painter
+from gaintree.pictures.picture import picture
+from gaintree.pictures.scene import scene
+from gaintree.pictures.visible_nodes import View
 from tests.render.shaped_trees import WORDS, chain, full, random_tree
 
 AWKWARD = [

@@ -7,10 +7,10 @@ import pytest
 
 from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
-from gaintree.render import routing
-from gaintree.render.opening import open_tree
-from gaintree.render.rules import rules
-from gaintree.render.sql import sql
+from gaintree.formats import routing
+from gaintree.formats.opening import open_tree
+from gaintree.formats.rules import rules
+from gaintree.formats.sql.query import sql
 from tests.render.export_cases import CASES, case
 from tests.render.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown

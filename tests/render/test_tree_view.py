@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from gaintree.render.outline import View
-from gaintree.render.scene import scene
+from gaintree.pictures.scene import scene
+from gaintree.pictures.visible_nodes import View
 from tests.render.shaped_trees import full, random_tree
 
 STATIC = Path(__file__).parents[2] / "static"

@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 
 import pytest
 
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from tests.support import fetch, serving, tsv
 
 PATIENTS = " / ".join(

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from benchmarks.routes import Walk
-from gaintree.render.qr import qr_svg
 from tests.support import example
+from webapp.web.qr import qr_svg
 
 SHOWN = "node=2&open=2&depth=3&show=picture&unit=nat&decimals=5&row.Outlook=Rain"
 

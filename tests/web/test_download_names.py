@@ -3,7 +3,7 @@
 import pytest
 from werkzeug.http import parse_options_header
 
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from tests.support import example
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gaintree.render.formats import FORMATS
+from gaintree.formats.registry import FORMATS
 from tests.support import example
 from webapp.actions import hosting, importing
 

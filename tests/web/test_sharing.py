@@ -7,8 +7,8 @@ import re
 import pytest
 from PIL import Image
 
-from gaintree.render.qr import qr_svg
 from tests.support import example
+from webapp.web.qr import qr_svg
 
 
 def test_the_qr_code_holds_the_link_to_the_tree_only(client):

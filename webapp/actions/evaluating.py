@@ -11,7 +11,7 @@ from gaintree.engine.notation import show_amount
 from gaintree.engine.pace import Pace
 from gaintree.errors import Forbidden, NotFound
 from gaintree.i18n import _
-from gaintree.render.evaluation import Evaluation, report
+from gaintree.wording.evaluation import Evaluation, report
 from webapp.actions import tables, trees
 from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site

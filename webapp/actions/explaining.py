@@ -18,9 +18,9 @@ from gaintree.i18n import _
 from gaintree.lab.candidates import Candidates, candidates
 from gaintree.lab.formulas import Section
 from gaintree.lab.worked import MOST_BRANCHES, Working
-from gaintree.render import labels
-from gaintree.render.discretion import shuffled, tells_of_rows
-from gaintree.render.gains import shown_splits
+from gaintree.wording import labels
+from gaintree.wording.gain_table import shown_splits
+from gaintree.wording.privacy import shuffled, tells_of_rows
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.storage.trees import TreeRecord

@@ -8,9 +8,9 @@ from pydantic import TypeAdapter
 from gaintree.engine.pace import Pace
 from gaintree.engine.tree import Tree
 from gaintree.figures import style
-from gaintree.render.formats import find_format
-from gaintree.render.outline import PAGE_BUDGET, View, outline
-from gaintree.render.preview import preview
+from gaintree.formats.registry import find_format
+from gaintree.pictures.preview import preview
+from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, outline
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, task

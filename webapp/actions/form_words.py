@@ -3,8 +3,8 @@
 from gaintree.engine.evaluate import Trial
 from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields
-from gaintree.render.recipes import CHOICES, PRESETS
 from gaintree.terms import form_words
+from gaintree.wording.recipes import CHOICES, PRESETS
 
 WORDS = {
     **CHOICES,

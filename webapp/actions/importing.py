@@ -6,10 +6,10 @@ from gaintree.engine.pace import Pace
 from gaintree.engine.summary import Summary
 from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
+from gaintree.formats.opening import open_tree
 from gaintree.i18n import _, listed
 from gaintree.notes import Note, note
-from gaintree.render import labels
-from gaintree.render.opening import open_tree
+from gaintree.wording import labels
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task

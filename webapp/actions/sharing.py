@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gaintree.engine.tree import NONE, Tree
-from gaintree.render.discretion import FEW_ROWS
+from gaintree.wording.privacy import FEW_ROWS
 
 
 class SmallLeaves(NamedTuple):

@@ -14,10 +14,10 @@ from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
 from gaintree.figures import style
 from gaintree.i18n import _
-from gaintree.render.gains import NodeGains, report
 from gaintree.tables.aligned import dataset_of
 from gaintree.tables.names import with_exact_names
 from gaintree.tables.table import Table
+from gaintree.wording.gain_table import NodeGains, report
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import large_view, perform, task

@@ -11,7 +11,7 @@ import click
 
 from gaintree.engine.pace import Pace
 from gaintree.i18n import _
-from gaintree.render.terminal import one_line
+from gaintree.wording.terminal import one_line
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

@@ -65,7 +65,7 @@ def naming(file: BinaryIO) -> Iterator[None]:
 
 def saved_tree(options: dict[str, Any]) -> "Tree | None":
     """The tree that TABLE is, if it is one. A table is left in `options` to be read again."""
-    from gaintree.render.opening import is_tree, open_tree
+    from gaintree.formats.opening import is_tree, open_tree
 
     file = options["table"]
     if not is_tree(content := content_of(file)):

@@ -23,7 +23,7 @@ def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     """Try TABLE's tree on rows that it has not seen."""
     from gaintree.engine.evaluate import Trial, check
     from gaintree.growing import evaluate_tree
-    from gaintree.render.evaluation import as_text, report
+    from gaintree.wording.evaluation import as_text, report
 
     check(trial := build(Trial, options | {"table": test and test.name}))
     table = inputs.read(test, options) if test else None
@@ -44,7 +44,7 @@ def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
 def pruning(curve: bool, form: str, **options: Any) -> None:
     """Print each decision that prunes TABLE's tree."""
     from gaintree.engine.fit import overfitting
-    from gaintree.render.pruning import as_text, curve_as_text, curve_points, report
+    from gaintree.wording.pruning import as_text, curve_as_text, curve_points, report
 
     results: dict[str, str | BaseModel] = {}
     for made_from in inputs.materials(options):

@@ -9,8 +9,8 @@ import click
 
 from gaintree import figures
 from gaintree.errors import Refusal
+from gaintree.formats.registry import FORMATS, find_format
 from gaintree.i18n import _, prose
-from gaintree.render.formats import FORMATS, find_format
 from gaintree.tables.options import Reading
 from webapp.cli import inputs
 from webapp.cli.console import emit, emit_each, progress_bar, tell
@@ -39,7 +39,7 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     With several targets, each tree goes to a file of its own, named after the output and the target.
     """
     from gaintree.growing import check_node
-    from gaintree.render.outline import PICTURE_BUDGET, View
+    from gaintree.pictures.visible_nodes import PICTURE_BUDGET, View
 
     chosen = find_format(form or (output and output.suffix.lower()[1:]) or "txt")
     several = len(options["target"]) > 1
@@ -81,7 +81,7 @@ def _in_words(summary: "Summary") -> str:
 def gains(node: int, form: str, **options: Any) -> None:
     """Print the gain table of one node of TABLE's tree."""
     from gaintree.growing import gains_at
-    from gaintree.render.gain_words import as_text
+    from gaintree.wording.gain_text import as_text
 
     results = {}
     for made_from in inputs.materials(options):
@@ -102,7 +102,7 @@ def gains(node: int, form: str, **options: Any) -> None:
 def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | None, **options: Any) -> None:
     """Classify the file ROWS with a tree that was saved as JSON, or with a nested dict."""
     from gaintree.classifying import prediction_columns, results_json, rows_of
-    from gaintree.render.opening import open_tree
+    from gaintree.formats.opening import open_tree
     from gaintree.tables.writer import to_csv, to_tsv, to_xlsx
 
     ending = output.suffix.lower()[1:] if output else ""

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from gaintree.engine.pace import Pace
 from gaintree.errors import NotFound, Refusal
 from gaintree.figures import style
+from gaintree.formats.nested import byte_strings
+from gaintree.formats.nested.parser import read_nested
 from gaintree.i18n import _
-from gaintree.render import byte_strings
-from gaintree.render.nested import read_nested
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.work import look_in, perform, task

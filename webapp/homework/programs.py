@@ -12,8 +12,8 @@ from gaintree.engine.packing import SLACK
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
 from gaintree.figures import rounded
+from gaintree.formats.nested.parser import Nested, Question
 from gaintree.i18n import _
-from gaintree.render.nested import Nested, Question
 from gaintree.tables.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position
 from webapp.homework.marking.margins import tied_scores

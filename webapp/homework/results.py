@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gaintree.engine.model import Model
 from gaintree.figures import rounded
 from gaintree.i18n import _
-from gaintree.render import measures
+from gaintree.wording import measures
 from webapp.homework.marking import margins
 from webapp.homework.marking.marker import BLANK, Step
 from webapp.homework.marking.slips import SLIPS

@@ -6,8 +6,8 @@ Anyone can type that address, so the words follow from the two trees and not fro
 from gaintree.engine.model import Model
 from gaintree.i18n import ngettext
 from gaintree.lab.choosing import differ_only_in_splits
-from gaintree.render import gain_words
-from gaintree.render.gains import NodeGains
+from gaintree.wording import gain_text
+from gaintree.wording.gain_table import NodeGains
 from webapp.storage.trees import TreeRecord
 
 
@@ -18,7 +18,7 @@ def describe(now: TreeRecord, model: Model, before: TreeRecord, old_model: Model
         return _after_choosing(now, before).format(leaves=leaves)
     if now.upload.example or set(model.columns).isdisjoint(old_model.columns):
         return ""
-    _field, name, figure = gain_words.impurities(old_model, root)[0]
+    _field, name, figure = gain_text.impurities(old_model, root)[0]
     return ngettext(
         "Before your edit: {name} {figure} at the root, and {leaves:,} leaf.",
         "Before your edit: {name} {figure} at the root, and {leaves:,} leaves.",

@@ -12,7 +12,7 @@ from gaintree.i18n import _
 from gaintree.lab.choosing import differ_only_in_splits, same_columns
 from gaintree.lab.comparing import difference, expected_questions, filled_leaves
 from gaintree.lab.smallest import Finding
-from gaintree.render.evaluation import Evaluation
+from gaintree.wording.evaluation import Evaluation
 from webapp import ids
 from webapp.actions import evaluating, searching, trees
 from webapp.actions.comparing import parting

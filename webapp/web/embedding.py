@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import language
-from gaintree.render.outline import PAGE_BUDGET
+from gaintree.pictures.visible_nodes import PAGE_BUDGET
 from webapp.web.errors import status_of
 from webapp.web.kept import kept
 from webapp.web.safety import FRAMED

@@ -10,7 +10,7 @@ from gaintree.errors import Refusal
 from gaintree.fields import fields, parse
 from gaintree.figures import shortest
 from gaintree.i18n import N_, _
-from gaintree.render import plots
+from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
 from webapp.web import endings

@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import text
 
 from gaintree.errors import NoRoom, Refusal
+from gaintree.formats.opening import is_tree
 from gaintree.i18n import _
-from gaintree.render.opening import is_tree
 from webapp.actions import examples, tables
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees

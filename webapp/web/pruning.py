@@ -6,11 +6,11 @@ from flask.typing import ResponseReturnValue
 from gaintree.errors import Refusal
 from gaintree.figures import shortest
 from gaintree.i18n import N_
-from gaintree.render import plots
-from gaintree.render import pruning as words
-from gaintree.render.outline import View
-from gaintree.render.picture import picture
-from gaintree.render.scene import Scene, scene
+from gaintree.pictures import plots
+from gaintree.pictures.picture import picture
+from gaintree.pictures.scene import Scene, scene
+from gaintree.pictures.visible_nodes import View
+from gaintree.wording import pruning as words
 from webapp.actions import evaluating, pruning, trees
 from webapp.storage.jobs import Job
 from webapp.web import endings

@@ -8,9 +8,9 @@ from jinja2.utils import htmlsafe_json_dumps
 from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
 from gaintree.i18n import _
-from gaintree.render.gains import NodeGains
-from gaintree.render.outline import View
-from gaintree.render.scene import scene
+from gaintree.pictures.scene import scene
+from gaintree.pictures.visible_nodes import View
+from gaintree.wording.gain_table import NodeGains
 from webapp.actions import tables, trees
 from webapp.actions.examples import Example, examples
 from webapp.storage.facts import fact

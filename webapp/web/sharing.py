@@ -5,13 +5,13 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from gaintree.render.discretion import FEW_ROWS
-from gaintree.render.qr import qr_svg
+from gaintree.wording.privacy import FEW_ROWS
 from webapp.actions import exporting, sharing, tables, trees
 from webapp.web import endings
 from webapp.web.context import browser, site
 from webapp.web.embedding import framed
 from webapp.web.kept import kept
+from webapp.web.qr import qr_svg
 from webapp.web.reach import is_loopback
 from webapp.web.safety import serves_one_machine
 from webapp.web.seen import Seen, seen, seen_with_rows

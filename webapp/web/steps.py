@@ -6,7 +6,7 @@ from flask import Blueprint, Response, render_template
 
 from gaintree.errors import NotFound
 from gaintree.i18n import _
-from gaintree.render.outline import View, outline
+from gaintree.pictures.visible_nodes import View, outline
 from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.web.context import site

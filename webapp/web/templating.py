@@ -4,18 +4,10 @@ from flask import Flask
 
 from gaintree import figures, i18n
 from gaintree.engine.notation import show_amount, show_number
+from gaintree.formats import json_writer
 from gaintree.lab import choosing
-from gaintree.render import (
-    captions,
-    charts,
-    document,
-    evaluation,
-    gain_words,
-    labels,
-    measures,
-    paints,
-    recipes,
-)
+from gaintree.pictures import charts, colours
+from gaintree.wording import captions, evaluation, gain_text, labels, measures, recipes
 from webapp.actions.examples import examples
 from webapp.storage.tables import Upload
 from webapp.web import changes
@@ -26,12 +18,12 @@ MODULES = (
     changes,
     charts,
     choosing,
-    document,
+    json_writer,
     evaluation,
-    gain_words,
+    gain_text,
     labels,
     measures,
-    paints,
+    colours,
     recipes,
 )
 

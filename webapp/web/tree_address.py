@@ -12,9 +12,9 @@ from gaintree.engine.tree import Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.growing import check_node
 from gaintree.i18n import _
-from gaintree.render.answers import Answer
-from gaintree.render.outline import View
+from gaintree.pictures.visible_nodes import View
 from gaintree.tables.spelling import Lookup
+from gaintree.wording.predictions import Answer
 
 ROW = "row."  # starts the name of each value of the row to classify
 # Besides the row, a link carries these parameters and no other. The private ones never go into a link that is

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 from flask import Blueprint, Response, render_template, request
 
 from gaintree.classifying import answer_row
-from gaintree.render.formats import find_format
-from gaintree.render.outline import PAGE_BUDGET, PICTURE_BUDGET
+from gaintree.formats.registry import find_format
+from gaintree.pictures.visible_nodes import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
 from webapp.web.context import site
 from webapp.web.downloads import download

@@ -7,11 +7,11 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
+from gaintree.formats import json_writer
+from gaintree.formats.registry import FORMATS
 from gaintree.i18n import N_, _
 from gaintree.lab.choosing import is_by_hand
-from gaintree.render import document
-from gaintree.render.formats import FORMATS
-from gaintree.render.outline import PAGE_BUDGET
+from gaintree.pictures.visible_nodes import PAGE_BUDGET
 from webapp.actions import batches, trees
 from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
@@ -61,7 +61,7 @@ def page(
         show=show if show in ("picture", "json") else "explore",
         view=view,
         scene=drawn(found, replace(view, chosen=None) if show == "picture" else view),
-        json_lines=list(islice(document.pieces(found.tree), JSON_LINES)) if show == "json" else [],
+        json_lines=list(islice(json_writer.pieces(found.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
         reading=reading,
         reading_options=reading_form.OPTIONS,

@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request, url_for
 from gaintree.engine.midpoint import thresholds
 from gaintree.figures import shortest
 from gaintree.lab.candidates import Candidates
-from gaintree.render import plots
+from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
 from webapp.web.kept import kept

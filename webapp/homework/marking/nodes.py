@@ -21,7 +21,7 @@ from gaintree.engine.parts import Parts, parts_of
 from gaintree.engine.samples import down_branch
 from gaintree.engine.stops import Stops
 from gaintree.engine.tree import NONE, Reason
-from gaintree.render import labels
+from gaintree.wording import labels
 from webapp.ids import derived_id
 
 REMEMBERED_BYTES = 64_000_000

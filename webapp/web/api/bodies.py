@@ -3,7 +3,7 @@
 from flask import Response, url_for
 from pydantic import BaseModel
 
-from gaintree.render.answers import NoteJson
+from gaintree.wording.predictions import NoteJson
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe
 from webapp.web.api.schemas import ColumnJson, TableJson, TreeJson

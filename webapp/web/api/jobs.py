@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flask import Response, url_for
 
-from gaintree.render.pruning import curve_points
+from gaintree.wording.pruning import curve_points
 from webapp.actions import evaluating, pruning, trees, work
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields
-from gaintree.render.answers import Answer, NoteJson
 from gaintree.tables.options import Reading
+from gaintree.wording.predictions import Answer, NoteJson
 from webapp.web.forms import from_form
 
 

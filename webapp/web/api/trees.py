@@ -3,9 +3,9 @@
 from flask import Response
 
 from gaintree.engine.evaluate import Trial
-from gaintree.render.evaluation import Evaluation
-from gaintree.render.gains import NodeGains
-from gaintree.render.pruning import CurvePoints, Pruning, report
+from gaintree.wording.evaluation import Evaluation
+from gaintree.wording.gain_table import NodeGains
+from gaintree.wording.pruning import CurvePoints, Pruning, report
 from webapp.actions import batches, evaluating, importing, pruning, tables, trees
 from webapp.storage.trees import TreeRecord
 from webapp.web.api.bodies import reply, tree_json

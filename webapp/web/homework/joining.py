@@ -4,9 +4,9 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
-from gaintree.render.qr import qr_svg
 from webapp.homework import attempts, exercises
 from webapp.web.context import browser, known_browser, site
+from webapp.web.qr import qr_svg
 
 blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")
 

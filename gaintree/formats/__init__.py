@@ -1,0 +1,1 @@
+"""A tree written as a file, and read back."""

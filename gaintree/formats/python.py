@@ -1,0 +1,69 @@
+"""A tree as a Python function. Its nodes are a flat list, since Python refuses deeply nested blocks."""
+
+from pathlib import Path
+from typing import Any
+
+from gaintree.engine.model import Feature
+from gaintree.engine.tree import Tree
+from gaintree.formats import alike, json_writer, routing
+from gaintree.tables.spelling import Lookup, tidy
+
+WALKER = Path(__file__).with_name("python_walker.txt")
+DEEPEST_INDENT = 12
+HEAD = '''"""A decision tree from gaintree. Call predict({"column": value, ...}); None is a missing value."""
+
+# The root is node 0. A question sends a row on "to" another node: a number to the first if it is at most the
+# "cut", and a category or a bin to the node that lists it. A leaf with no rows has its parent's counts.
+'''
+
+
+def python(tree: Tree) -> str:
+    like = alike.by_leaf(tree, lambda node: repr(_node(tree, node)))
+    nodes = "".join(
+        f"    {'  ' * min(depth, DEEPEST_INDENT)}{node}: {like(node) if rows else _node(tree, node)},\n"
+        for node, (depth, rows) in enumerate(zip(tree.depth.tolist(), tree.weight.tolist(), strict=True))
+    )
+    asked = (tree.model.features[position] for position in tree.asked)
+    columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)
+    return (
+        f"{HEAD}NODES = {{\n{nodes}}}\nCOLUMNS = {{\n{columns}}}\n"
+        f"NAMES = {list(tree.model.columns)!r}  # all that a row may have\n"
+        f"CLASSES = {list(tree.model.classes)!r}  # of tied classes, the first wins\n"
+        f"GAPS = {routing.gap_marks(Feature(''))!r}\n{WALKER.read_text('utf-8')}"
+    )
+
+
+def _node(tree: Tree, node: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if not tree.is_leaf(node):
+        feature = tree.asks(node)
+        fields["ask"] = feature.name
+        if feature.numeric:
+            fields |= {"cut": routing.comparable(tree.threshold[node], feature), "to": tree.children(node)}
+        else:
+            names, taken = feature.values or (), routing.taken(tree, node)
+            fields["to"] = {child: [names[code] for code in codes] for child, codes in taken.items()}
+    fields |= {"answer": tree.answer(node), "rows": json_writer.plain(tree.weight[node])}
+    if not tree.model.regression and "cut" not in fields:  # no row stops at a cut
+        fields["counts"] = json_writer.counts(tree, node if tree.weight[node] else int(tree.parent[node]))
+    return fields
+
+
+def _column(feature: Feature) -> dict[str, Any]:
+    notation, values = routing.notation(feature), feature.values or ()
+    fields: dict[str, Any] = {
+        "dated": notation.kind != "number" and notation.kind,
+        "prefix": notation.prefix.strip(),
+        "suffix": notation.suffix.strip(),
+        "points_mark_thousands": routing.points_mark_thousands(feature),
+        "gaps": [tidy(mark).lower() for mark in notation.missing],
+        "values": list(values),
+    }
+    if feature.edges is not None:
+        fields["edges"] = [routing.comparable(edge, feature) for edge in feature.edges]
+    elif values:
+        numbered = routing.numbered(feature).items()
+        fields["numbers"] = {routing.comparable(number, feature): values[code] for number, code in numbered}
+        fields["booleans"] = [values[code] for code in routing.booleans(feature)]
+        fields["cased"] = Lookup(values).cased
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,1 @@
+"""The layout and the picture of a tree, and the charts."""

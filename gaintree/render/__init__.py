@@ -1,1 +1,0 @@
-"""Views of a tree: layout, picture, JSON and text."""

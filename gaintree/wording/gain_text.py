@@ -1,0 +1,108 @@
+"""The figures, flags and footnotes of a gain table, and the whole of it as text."""
+
+from gaintree import figures
+from gaintree.engine.gains import Standing
+from gaintree.engine.model import Model
+from gaintree.engine.notation import show_amount
+from gaintree.i18n import N_, _, prose
+from gaintree.wording import measures, terminal
+from gaintree.wording.gain_table import FeatureGains, NodeGains
+from gaintree.wording.measures import UNITS
+
+LOGARITHMS = {"bit": "log₂", "nat": "ln", "hartley": "log₁₀"}
+STANDINGS = {
+    Standing.BELOW_AVERAGE.code: N_("below the average gain"),
+    Standing.ONE_VALUE.code: N_("one value"),
+    Standing.TOO_FEW_ROWS.code: N_("too few rows"),
+    Standing.NO_GAIN.code: N_("no gain after the penalty"),
+}
+
+
+def figure(model: Model, row: FeatureGains, field: str) -> str:
+    value = getattr(row, field)
+    return "–" if value is None or not row.known else measures.written(model, field, value)
+
+
+def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
+    """The node's own figures: each one's field, its name and its value."""
+    if gains.entropy is None or gains.gini is None:
+        mean = show_amount(float(gains.prediction), model.notation)
+        variance, squares = (
+            figures.amount(gains.variance or 0),
+            figures.amount((gains.variance or 0) * gains.rows),
+        )
+        return [
+            ("variance", _("Variance"), variance),
+            ("variance", _("Mean"), mean),
+            ("variance", _("Squared error"), squares),
+        ]
+    entropy = _(UNITS[figures.style.get().unit]).format(
+        figure=measures.written(model, "entropy", gains.entropy)
+    )
+    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), figures.score(gains.gini))]
+
+
+def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]:
+    """The flags beside a feature, by kind."""
+    found = {}
+    if row.feature == gains.chosen:
+        found["chosen"] = _("chosen")
+    if row.feature in gains.tied and gains.mixed:
+        found["tie"] = _("tie")
+    if row.ties and gains.mixed:
+        message = _("{count:,} subsets tie") if row.threshold is None else _("{count:,} cuts tie")
+        found["cuts"] = message.format(count=row.ties + 1)
+    if row.known < 1:
+        message = (
+            _("{share} known, entropy {entropy}")
+            if row.known_entropy and row.candidate
+            else _("{share} known")
+        )
+        found["known"] = message.format(
+            share=figures.percent(row.known), entropy=figure(model, row, "known_entropy")
+        )
+    if row.known and row.standing in STANDINGS:
+        found["standing"] = _(STANDINGS[row.standing])
+    return found
+
+
+def footnotes(model: Model, gains: NodeGains) -> list[str]:
+    found = []
+    if any(0 < row.known < 1 for row in gains.features):
+        found.append(
+            _("With gaps, a feature is scored on the rows that know it, and scaled by their share.")
+            if model.regression
+            else _("With gaps: gain = share known × (entropy of the known rows − conditional entropy).")
+        )
+    if any(row.corrected_gain != row.gain for row in gains.features):
+        found.append(
+            _("J48 corrects the gain of a cut: it takes off {log}(cuts tried) ÷ rows.").format(
+                log=LOGARITHMS[figures.style.get().unit]
+            )
+            + " "
+            + _("The average is of the corrected gains, without features that have none left.")
+        )
+    return found
+
+
+def as_text(model: Model, gains: NodeGains) -> str:
+    classes = _(", ").join(f"{name}: {figures.weight(weight)}" for name, weight in gains.counts.items())
+    heading = [
+        _("Node {node}: {path}").format(node=gains.node, path=_(", ").join(gains.path) or _("the root")),
+        _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
+        "  ".join(f"{name}: {value}" for _field, name, value in impurities(model, gains)),
+    ]
+    columns = measures.columns(model)
+    rows = [[_("Feature"), *columns.values(), ""]]
+    for row in gains.features:
+        name, flags = (
+            f"{row.feature} {row.test or ''}".strip(),
+            "; ".join(remarks(model, gains, row).values()),
+        )
+        rows.append([name, *(figure(model, row, field) for field in columns), flags])
+    footing = [prose(gains.explanation), *footnotes(model, gains)]
+    return "{}\n\n{}\n{}\n".format(
+        "\n".join(map(terminal.one_line, heading)),
+        terminal.aligned(rows),
+        "\n".join(map(terminal.one_line, footing)),
+    )

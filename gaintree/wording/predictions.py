@@ -1,0 +1,137 @@
+"""The answer for a row, with its probabilities and its path in words."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.model import Feature
+from gaintree.engine.predict import Batch, classify
+from gaintree.engine.tree import CLASS_TIE, Tree
+from gaintree.i18n import _, listed
+from gaintree.notes import Note, note
+from gaintree.tables.spelling import Lookup
+from gaintree.wording import labels
+from gaintree.wording.reasons import class_tie
+
+MOST_STOPS = 12
+
+
+def another_value(feature: Feature) -> str:
+    """What a form sends for a value that the table never had. It is the same in every language."""
+    taken = Lookup([*(feature.values or ()), *(feature.notation.missing if feature.notation else ())])
+    text = "(another value)"
+    while taken.find(text) is not None:
+        text = f"({text})"
+    return text
+
+
+@note
+def blended(features: list[str]) -> str:
+    message = _("No value for {names}, so the answer blends the branches there by their training rows.")
+    return message.format(names=listed(features))
+
+
+@note
+def blended_by_leaves(features: list[str]) -> str:
+    message = _("No value for {names}, so the answer blends the leaves below, each counting the same.")
+    return message.format(names=listed(features))
+
+
+@note
+def unseen_value(features: list[str]) -> str:
+    message = _("The tree has no branch for this value of {names}, so the node that asks for it answers.")
+    return message.format(names=listed(features))
+
+
+@note
+def empty_branch() -> str:
+    return _("No training row took this branch, so it answers as its parent does.")
+
+
+@note
+def tied_classes(classes: list[str], rule: str) -> str:
+    return class_tie(classes, rule)
+
+
+class NoteJson(BaseModel):
+    code: str
+    message: str
+    args: dict[str, object]
+
+    @classmethod
+    def of(cls, found: Note) -> "NoteJson":
+        return cls(code=found.code, message=str(found), args=found.args)
+
+
+class Stop(BaseModel):
+    node: int
+    share: float = Field(description="How much of the row ends here.")
+    prediction: str | float
+
+
+class Answer(BaseModel):
+    prediction: str | float
+    probabilities: dict[str, float] = Field(description="Empty in regression.")
+    path: list[str] = Field(description="The conditions that the row meets, down to a leaf or its first gap.")
+    stops: list[Stop] = Field(
+        description=f"Where the row ends; after gaps, the {MOST_STOPS} heaviest places."
+    )
+    notes: list[NoteJson]
+
+    @cached_property
+    def json_text(self) -> str:
+        return self.model_dump_json()
+
+
+def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
+    rows = iter(matrix)
+    by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
+    condition = cache(partial(labels.condition, tree))
+    for batch in classify(tree, matrix):
+        for index, row in zip(range(len(batch)), rows, strict=False):
+            span = slice(batch.start[index], batch.start[index + 1])
+            stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
+            only = next(iter(stops)) if len(stops) == 1 else -1
+            if only < 0 or only not in by_stop:
+                by_stop[only] = _answer(batch, index, row, stops, condition)
+            yield by_stop[only]
+
+
+def visited(tree: Tree, stops: list[int]) -> set[int]:
+    nodes = {0}
+    for node in stops:
+        while node not in nodes:
+            nodes.add(node)
+            node = int(tree.parent[node])
+    return nodes
+
+
+def _answer(
+    batch: Batch, index: int, row: Floats, stops: dict[int, float], condition: Callable[[int], str]
+) -> Answer:
+    tree, prediction = batch.tree, batch.predictions[index]
+    probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
+    classes, ends = tree.model.classes, list(stops)
+    inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
+    gaps = [node for node in inner if math.isnan(row[tree.feature[node]])]
+    notes = []
+    blend = blended if labels.counted(tree) else blended_by_leaves
+    for word, nodes in ((blend, gaps), (unseen_value, [node for node in inner if node in stops])):
+        if nodes:
+            notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
+    if not tree.weight[ends].all():
+        notes.append(empty_branch())
+    if len(tied := np.flatnonzero(probabilities >= probabilities.max(initial=0) - CLASS_TIE)) > 1:
+        notes.append(tied_classes([classes[label] for label in tied], tree.model.recipe.class_ties))
+    heaviest = sorted(ends, key=lambda node: (-stops[node], node))[:MOST_STOPS]
+    return Answer(
+        prediction=classes[prediction] if classes else float(prediction),
+        probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
+        path=[condition(step) for step in tree.path((gaps or ends)[0])[1:]],
+        stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
+        notes=[NoteJson.of(found) for found in notes],
+    )
