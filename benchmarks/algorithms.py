@@ -18,7 +18,7 @@ from gaintree.engine.fit import fit
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import predictions
 from gaintree.engine.recipe import Recipe
-from gaintree.tables.prepare import prepare
+from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.table import NumericColumn, Table
 
 CP = 0.0001

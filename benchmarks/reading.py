@@ -23,12 +23,12 @@ import pyarrow.compute as pc
 
 from benchmarks.report import Result, Runs, fastest, show
 from gaintree.engine.recipe import Recipe
-from gaintree.tables.matching import read_rows
+from gaintree.tables.datasets.matching import read_rows
+from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.prepare import prepare
 from gaintree.tables.reader import read_table
-from gaintree.tables.strings import Texts
 from gaintree.tables.table import Table
+from gaintree.tables.values.strings import Texts
 from gaintree.tables.writer import to_csv, to_xlsx
 
 SIZES = (24, 10_000, 1_000_000)

@@ -10,7 +10,7 @@ from gaintree.engine.pace import UNHURRIED, Pace
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
-from gaintree.tables.matching import Rows, Value, encode_records, read_rows
+from gaintree.tables.datasets.matching import Rows, Value, encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
 from gaintree.wording import predictions as answers

@@ -21,9 +21,9 @@ from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
 from gaintree.i18n import _
 from gaintree.notes import note
-from gaintree.tables.aligned import cases_of
+from gaintree.tables.datasets.aligned import cases_of
+from gaintree.tables.datasets.prepare import prepare, rows_without_target
 from gaintree.tables.options import Limits
-from gaintree.tables.prepare import prepare, rows_without_target
 from gaintree.tables.table import Table
 from gaintree.wording.gain_table import NodeGains, report
 

@@ -15,7 +15,7 @@ from gaintree.figures import Style, style
 from gaintree.formats.registry import FORMATS
 from gaintree.i18n import _, language
 from gaintree.pictures.visible_nodes import View
-from gaintree.tables.encodings import local_encoding
+from gaintree.tables.readers.text import local_encoding
 from webapp.actions import (  # noqa: F401
     batches,
     comparing,

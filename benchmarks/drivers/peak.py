@@ -12,7 +12,7 @@ if learner == "gaintree":
     from benchmarks.tables import as_table
     from gaintree.engine.fit import fit
     from gaintree.engine.recipe import Recipe
-    from gaintree.tables.prepare import prepare
+    from gaintree.tables.datasets.prepare import prepare
 
     fit(prepare(as_table(columns.T, labels), Recipe()))
 else:

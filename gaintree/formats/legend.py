@@ -3,7 +3,7 @@
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
 from gaintree.pictures import colours
-from gaintree.tables.spelling import excerpt
+from gaintree.tables.values.spelling import excerpt
 from gaintree.wording import captions
 
 

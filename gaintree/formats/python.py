@@ -6,7 +6,7 @@ from typing import Any
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
 from gaintree.formats import alike, json_writer, routing
-from gaintree.tables.spelling import Lookup, tidy
+from gaintree.tables.values.spelling import Lookup, tidy
 
 WALKER = Path(__file__).with_name("python_walker.txt")
 DEEPEST_INDENT = 12

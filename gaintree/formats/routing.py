@@ -10,8 +10,8 @@ from gaintree.engine.predict import routes
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.features import shown_numbers
-from gaintree.tables.spelling import DASHES, GAPS, NOT_AVAILABLE, key, tidy
+from gaintree.tables.datasets.features import shown_numbers
+from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, key, tidy
 
 LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole path
 # Pairs of categories that a program may keep as false and true.

@@ -14,13 +14,13 @@ from gaintree.engine.model import MISSING, Feature
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.cells import cells
-from gaintree.tables.columns import read_columns
-from gaintree.tables.features import encode
+from gaintree.tables.datasets.features import encode
 from gaintree.tables.grid import Grid, Record, cell_too_long, check_rows
-from gaintree.tables.header import is_figure, name_columns
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.spelling import GAPS, Lookup, excerpt, key, keys, marks_a_gap, tidy
+from gaintree.tables.structure.header import is_figure, name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
+from gaintree.tables.values.columns import read_columns
+from gaintree.tables.values.spelling import GAPS, Lookup, excerpt, key, keys, marks_a_gap, tidy
 
 Row = list[str]
 SEPARATORS = "\t;|,， "  # a pasted line is cut at the first of these that it has

@@ -14,8 +14,8 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.notes import Note
 from gaintree.tables.options import Limits
-from gaintree.tables.spelling import excerpt, tidy
-from gaintree.tables.strings import Texts
+from gaintree.tables.values.spelling import excerpt, tidy
+from gaintree.tables.values.strings import Texts
 
 CELLS_AT_ONCE = 200_000
 LONGEST_LINE = 2_000_000  # bytes

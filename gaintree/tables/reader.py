@@ -6,14 +6,14 @@ from collections.abc import Callable
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.notes import note
-from gaintree.tables.columns import read_columns
-from gaintree.tables.edges import drop_empty_columns
-from gaintree.tables.forms import read_grid
 from gaintree.tables.grid import Grid, Record, check_columns
-from gaintree.tables.header import name_columns
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.spelling import excerpt, key
+from gaintree.tables.readers.detection import read_grid
+from gaintree.tables.structure.header import name_columns
+from gaintree.tables.structure.trimming import drop_empty_columns
 from gaintree.tables.table import Table
+from gaintree.tables.values.columns import read_columns
+from gaintree.tables.values.spelling import excerpt, key
 
 CUTTING = 0.4  # the share of the work that is done once the file is cut into cells
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from gaintree.i18n import N_, _, ngettext
 from gaintree.notes import Note
-from gaintree.tables.encodings import encoding_name
 from gaintree.tables.notes import listed
 from gaintree.tables.options import Reading
+from gaintree.tables.readers.text import encoding_name
 
 _CHOICES = {
     "tab": N_("separated by tabs"),

@@ -14,12 +14,12 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.cells import cells, shown
-from gaintree.tables.dates import DAY
-from gaintree.tables.header import name_columns
-from gaintree.tables.quotes import quoted
-from gaintree.tables.spelling import FORMULA, guarded
-from gaintree.tables.strings import Texts, changed
+from gaintree.tables.readers.quotes import quoted
+from gaintree.tables.structure.header import name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
+from gaintree.tables.values.dates import DAY
+from gaintree.tables.values.spelling import FORMULA, guarded
+from gaintree.tables.values.strings import Texts, changed
 
 GAP = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
 ROWS_AT_ONCE = 4096

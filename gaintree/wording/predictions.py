@@ -13,7 +13,7 @@ from gaintree.engine.predict import Batch, classify
 from gaintree.engine.tree import CLASS_TIE, Tree
 from gaintree.i18n import _, listed
 from gaintree.notes import Note, note
-from gaintree.tables.spelling import Lookup
+from gaintree.tables.values.spelling import Lookup
 from gaintree.wording import labels
 from gaintree.wording.reasons import class_tie
 

@@ -12,7 +12,7 @@ from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import predictions
 from gaintree.errors import Refusal
-from gaintree.tables.aligned import cases_of
+from gaintree.tables.datasets.aligned import cases_of
 from gaintree.tables.options import Limits
 from gaintree.wording.evaluation import report
 from tests.engine.random_tables import patterned_dataset

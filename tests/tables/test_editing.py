@@ -8,9 +8,9 @@ import pytest
 
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
+from gaintree.tables.datasets.roles import roles
 from gaintree.tables.editing import edited, pasted_rows, renamed, rows_to_edit
 from gaintree.tables.options import Limits
-from gaintree.tables.roles import roles
 from tests.support import example
 from tests.tables.reading import contents, read
 from tests.tables.test_random_tables import random_file

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from gaintree.tables.encodings import local_encoding, other_readings, windows_encoding
+from gaintree.tables.readers.text import local_encoding, other_readings, windows_encoding
 from tests.support import COMMAND
 from tests.tables.reading import contents, read
 

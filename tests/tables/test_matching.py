@@ -6,8 +6,8 @@ import pytest
 from gaintree.engine.model import UNSEEN, Feature, Model
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
-from gaintree.tables.kinds import as_nominal
-from gaintree.tables.matching import encode_records, read_rows
+from gaintree.tables.datasets.kinds import as_nominal
+from gaintree.tables.datasets.matching import encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import NumericColumn
 from tests.tables.reading import as_bytes, contents, read

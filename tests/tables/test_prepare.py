@@ -4,8 +4,8 @@ import pytest
 
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
+from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Limits
-from gaintree.tables.prepare import prepare
 from tests.support import table_of
 from tests.tables.reading import read
 

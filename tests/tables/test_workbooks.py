@@ -8,8 +8,8 @@ import pytest
 import xlsxwriter
 
 from gaintree.engine.recipe import Recipe
+from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Limits
-from gaintree.tables.prepare import prepare
 from tests.tables.reading import codes, contents, read, refusal
 
 WEATHER = [["sky", "y"], ["sun", "go"], ["rain", "stay"]]

@@ -11,7 +11,7 @@ from gaintree.engine.predict import count_steps
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.matching import Value
+from gaintree.tables.datasets.matching import Value
 from gaintree.tables.options import Reading
 from gaintree.tables.writer import to_csv
 from webapp.actions import trees

@@ -8,8 +8,8 @@ from gaintree.errors import Refusal
 from gaintree.fields import parse
 from gaintree.i18n import _
 from gaintree.tables import editing
+from gaintree.tables.datasets.roles import with_features
 from gaintree.tables.options import Reading
-from gaintree.tables.same_features import with_features
 from gaintree.tables.table import Table
 from webapp.actions import tables, trees
 from webapp.actions.site import Site

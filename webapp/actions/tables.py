@@ -8,9 +8,9 @@ from typing import Any
 from gaintree.engine.pace import Pace
 from gaintree.errors import Forbidden, Full, NoRoom, NotFound, Refusal
 from gaintree.i18n import _, prose
-from gaintree.tables import encodings
 from gaintree.tables.options import Reading
 from gaintree.tables.reader import read_table
+from gaintree.tables.readers import text
 from gaintree.tables.table import Table
 from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
@@ -91,13 +91,13 @@ def _sent_before(site: Site, name: str, content: bytes, browser: str | None) -> 
     return None
 
 
-def other_readings(site: Site, record: TableRecord) -> list[encodings.Preview]:
+def other_readings(site: Site, record: TableRecord) -> list[text.Preview]:
     """For a file that is not Unicode: how it reads in the other usual encodings."""
     used = load(site, record).decided.encoding
     if used is None or used.startswith("utf"):
         return []
     return site.remember(
-        (record.id, "encodings"), lambda: encodings.other_readings(original(site, record.upload.id), used)
+        (record.id, "encodings"), lambda: text.other_readings(original(site, record.upload.id), used)
     )
 
 

@@ -14,8 +14,8 @@ from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
 from gaintree.figures import style
 from gaintree.i18n import _
-from gaintree.tables.aligned import dataset_of
-from gaintree.tables.names import with_exact_names
+from gaintree.tables.datasets.aligned import dataset_of
+from gaintree.tables.datasets.names import with_exact_names
 from gaintree.tables.table import Table
 from gaintree.wording.gain_table import NodeGains, report
 from webapp.actions import tables

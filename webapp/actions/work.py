@@ -8,8 +8,8 @@ from typing import Any
 from gaintree.engine.pace import NotQuick, Pace
 from gaintree.errors import Forbidden, NoRoom, NotFound
 from gaintree.i18n import _, language
-from gaintree.tables.encodings import local_encoding
-from gaintree.tables.forms import is_code
+from gaintree.tables.readers.detection import is_code
+from gaintree.tables.readers.text import local_encoding
 from gaintree.terms import on_page
 from webapp.actions.site import Site
 from webapp.ids import derived_id, random_id

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gaintree.errors import Forbidden, Refusal
 from gaintree.i18n import _
-from gaintree.tables.spelling import excerpt, tidy
+from gaintree.tables.values.spelling import excerpt, tidy
 from webapp.actions.site import Site
 from webapp.homework import exercises, sheets
 from webapp.homework.exercises import Exercise, Result

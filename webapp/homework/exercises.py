@@ -20,8 +20,8 @@ from gaintree.errors import NotFound
 from gaintree.fields import parse
 from gaintree.figures import rounded
 from gaintree.i18n import _
+from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Reading
-from gaintree.tables.prepare import prepare
 from gaintree.tables.table import NominalColumn, Table
 from gaintree.tables.writer import to_csv
 from webapp.actions import tables

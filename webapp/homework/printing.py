@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from gaintree.engine.pace import Pace
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.spelling import tidy
+from gaintree.tables.values.spelling import tidy
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.work import perform, task

@@ -14,7 +14,7 @@ from gaintree.errors import Refusal
 from gaintree.figures import rounded
 from gaintree.formats.nested.parser import Nested, Question
 from gaintree.i18n import _
-from gaintree.tables.spelling import Lookup, excerpt
+from gaintree.tables.values.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position
 from webapp.homework.marking.margins import tied_scores
 from webapp.homework.marking.nodes import Node, Way

@@ -13,7 +13,7 @@ from gaintree.engine.samples import narrow
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables import spelling
+from gaintree.tables.values import spelling
 from webapp.homework.marking.nodes import Node
 from webapp.homework.setup import MOST_SPLITS, count_splits, with_depth
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from gaintree.engine.dataset import Dataset
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.spelling import Lookup, excerpt
+from gaintree.tables.values.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import Answer, chosen_way, figure, legible
 from webapp.homework.marking.marker import BLANK, Step, first_wrong, mark
 from webapp.homework.marking.nodes import Node, solution

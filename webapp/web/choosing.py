@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.errors import Refusal
 from gaintree.growing import check_node
 from gaintree.lab import choosing
-from gaintree.tables.matching import encode_records
+from gaintree.tables.datasets.matching import encode_records
 from webapp.actions import trees
 from webapp.web import endings
 from webapp.web.context import site

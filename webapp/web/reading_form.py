@@ -5,8 +5,8 @@ from typing import Any
 
 from gaintree.fields import fields, parse
 from gaintree.tables.options import Reading
-from gaintree.tables.spelling import tidy
 from gaintree.tables.table import Table
+from gaintree.tables.values.spelling import tidy
 from webapp.storage.tables import TableRecord
 from webapp.web.forms import from_form, to_form
 

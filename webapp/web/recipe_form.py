@@ -6,8 +6,8 @@ from typing import Any
 from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields, parse
 from gaintree.lab.choosing import finished, is_by_hand
-from gaintree.tables.counts import looks_counted
-from gaintree.tables.roles import Role
+from gaintree.tables.datasets.counts import looks_counted
+from gaintree.tables.datasets.roles import Role
 from gaintree.tables.table import Table
 from webapp.web.forms import from_form, to_form
 

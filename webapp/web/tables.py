@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
-from gaintree.tables.counts import looks_counted
-from gaintree.tables.encodings import other_readings
-from gaintree.tables.roles import Role, roles
+from gaintree.tables.datasets.counts import looks_counted
+from gaintree.tables.datasets.roles import Role, roles
+from gaintree.tables.readers.text import other_readings
 from gaintree.tables.summary import summary
 from webapp.actions import tables, trees
 from webapp.actions.columns import describe

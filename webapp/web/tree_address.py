@@ -13,7 +13,7 @@ from gaintree.errors import NotFound, Refusal
 from gaintree.growing import check_node
 from gaintree.i18n import _
 from gaintree.pictures.visible_nodes import View
-from gaintree.tables.spelling import Lookup
+from gaintree.tables.values.spelling import Lookup
 from gaintree.wording.predictions import Answer
 
 ROW = "row."  # starts the name of each value of the row to classify

@@ -12,9 +12,9 @@ import pyarrow as pa
 from gaintree.engine.model import Feature, Notation
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.dates import is_date, read_dates
-from gaintree.tables.numerals import read_numbers
-from gaintree.tables.spelling import excerpt, narrow
+from gaintree.tables.values.dates import is_date, read_dates
+from gaintree.tables.values.numbers import read_numbers
+from gaintree.tables.values.spelling import excerpt, narrow
 
 _SIDE = re.compile(r"(<=|≤|>) ?(.+)")
 _BIN = re.compile(r"\((.+), (.+)\]")

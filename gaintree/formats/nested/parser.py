@@ -9,7 +9,7 @@ from gaintree.engine.recipe import DEEPEST
 from gaintree.errors import Refusal
 from gaintree.formats.nested.keys import twice, values_of
 from gaintree.i18n import _
-from gaintree.tables.spelling import excerpt
+from gaintree.tables.values.spelling import excerpt
 
 LONGEST = 2_000_000  # characters
 QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""

@@ -12,7 +12,7 @@ from gaintree.formats.json_reader import LARGEST_ANSWER, assemble
 from gaintree.formats.nested.keys import Keys, read_keys
 from gaintree.formats.nested.parser import Nested, Numeral, Question
 from gaintree.i18n import _
-from gaintree.tables.spelling import tidy
+from gaintree.tables.values.spelling import tidy
 
 MOST_CLASSES = 1000
 

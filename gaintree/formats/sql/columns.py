@@ -11,7 +11,7 @@ from gaintree.figures import shortest
 from gaintree.formats import routing
 from gaintree.formats.sql import cells
 from gaintree.formats.sql.cells import AND, listed, literal
-from gaintree.tables.spelling import Lookup, cased_key, key, narrow, tidy
+from gaintree.tables.values.spelling import Lookup, cased_key, key, narrow, tidy
 
 BOOLEANS = (("false", "f", "0", "0.0"), ("true", "t", "1", "1.0"))  # as the text of a database's cell
 

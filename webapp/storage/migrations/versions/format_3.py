@@ -9,7 +9,7 @@ from alembic import op
 from sqlalchemy import JSON, Connection, column, select, table, update
 
 from gaintree.engine.recipe import Recipe
-from gaintree.tables.same_features import with_features
+from gaintree.tables.datasets.roles import with_features
 from gaintree.tables.table import Table
 from webapp.storage import codec
 from webapp.storage.tables import KINDS

@@ -1,0 +1,113 @@
+"""Cells to classify, read as the column that a tree was grown on."""
+
+from collections.abc import Callable
+from math import nan
+
+import numpy as np
+import pyarrow as pa
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.model import UNSEEN, Feature, Notation
+from gaintree.engine.notation import show_number
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.options import Reading
+from gaintree.tables.values.ambiguity import option_for
+from gaintree.tables.values.dates import read_dates
+from gaintree.tables.values.distinct import Distinct, Mask, quick_numbers
+from gaintree.tables.values.numbers import read_numbers
+from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.spelling import Lookup, excerpt
+from gaintree.tables.values.strings import Texts
+
+Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if there is just one
+
+
+def encode(
+    texts: Texts | Distinct, feature: Feature, reading: Reading, place: Place, stored: bool = False
+) -> Floats:
+    """A number for each cell, or a value's code; NaN for a gap. `stored` is as for `read_numbers`."""
+    notation = feature.notation or Notation()
+    if notation.missing and reading.missing is None:
+        reading = reading.model_copy(update={"missing": list(notation.missing)})
+    quick = feature.numeric and notation.kind == "number" and not isinstance(texts, Distinct)
+    if quick and (figures := quick_numbers(texts, reading)):
+        return figures.numbers
+    cells = texts if isinstance(texts, Distinct) else Distinct.of(texts)
+    if feature.values is not None:
+        return _codes(cells, feature, feature.values, reading, stored)[cells.index]
+    gaps = cells.gaps_among_numbers(reading)
+    numbers, doubtful = _numbers(cells, gaps, notation, reading, stored)
+    odd = np.isnan(numbers) & ~gaps
+    if doubtful.any() and notation.kind == "number":
+        odd, field = doubtful, "decimal"
+        message = _(
+            "{cell} can be read in two ways. Write it with a decimal point and no mark between thousands."
+        )
+    elif doubtful.any():
+        odd, field = doubtful, "dates"
+        message = _("{cell} can be read in two ways. Write it as year-month-day.")
+    elif odd.any() and reading.typos != "missing":
+        field = "typos"
+        message = (
+            _("{cell} is not a number such as {example}.")
+            if notation.kind == "number"
+            else _("{cell} is not a date such as {example}.")
+        )
+    else:
+        return numbers[cells.index]
+    cell, where = excerpt(cells.shown(odd, 1)[0]), place(cells.first_row(odd))
+    example = show_number(12.5 if notation.kind == "number" else 30, notation)
+    subject = _("“{cell}” in “{column}”, {place},") if where else _("“{cell}” in “{column}”")
+    cell = subject.format(cell=cell, column=feature.name, place=where)
+    raise Refusal(message.format(cell=cell, example=example), field)
+
+
+def _numbers(
+    cells: Distinct, gaps: Mask, notation: Notation, reading: Reading, stored: bool
+) -> tuple[Floats, Mask]:
+    """The number in each cell, and which read in two ways that neither an option nor the table settles."""
+    figures = cells.figures(gaps, notation, stored)
+    assert figures
+    way = option_for(figures, reading)[1] or _way_of_table(figures, notation)
+    if way in figures.ways:
+        return figures.ways[way].numbers, np.zeros(len(gaps), bool)
+    return figures.numbers, figures.doubtful
+
+
+def _way_of_table(figures: Figures, notation: Notation) -> str | None:
+    if notation.year_first:
+        return "year-first"
+    if notation.kind != "number":
+        return {True: "day-first", False: "month-first", None: None}[notation.day_first]
+    if not (notation.grouped or figures.notation.grouped):
+        return (
+            "point"  # trees show decimal points, so 1.234 is a fraction unless the table wrote thousands so
+        )
+    return "comma" if notation.decimal == "," else "point" if notation.grouped else None
+
+
+def _codes(
+    cells: Distinct, feature: Feature, values: tuple[str, ...], reading: Reading, stored: bool
+) -> Floats:
+    lookup = Lookup(values)
+    found = [lookup.find(text) for text in cells.texts.to_pylist()]
+    codes = np.array([UNSEEN if code is None else code for code in found], float)
+    gaps = cells.gaps_among_numbers(reading)
+    codes[(gaps & (codes == UNSEEN)) | cells.gaps(reading, frozenset({""}))] = nan
+    if (unseen := codes == UNSEEN).any():
+        # 1.0 is the category 1.
+        notation = feature.notation or Notation()
+        theirs = shown_numbers(values, notation)
+        different, first, counts = np.unique(theirs, return_index=True, return_counts=True)
+        by_number = dict(zip(different[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
+        numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)
+        unseen &= ~doubtful
+        codes[unseen] = [by_number.get(number, UNSEEN) for number in numbers[unseen].tolist()]
+    return codes
+
+
+def shown_numbers(values: tuple[str, ...], notation: Notation) -> Floats:
+    """The numbers that values stand for. These have a decimal point, whatever the file had."""
+    read = read_numbers if notation.kind == "number" else read_dates
+    return read(pa.array(values, pa.string()), notation).numbers

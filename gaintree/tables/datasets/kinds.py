@@ -1,0 +1,48 @@
+"""Use a column as the other kind, when a recipe says so."""
+
+import numpy as np
+import pyarrow as pa
+
+from gaintree.engine.model import MISSING, Notation
+from gaintree.engine.notation import show_numbers
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables.notes import MOST_LISTED, listed
+from gaintree.tables.options import Reading
+from gaintree.tables.table import Column, NominalColumn, NumericColumn
+from gaintree.tables.values.distinct import Distinct
+from gaintree.tables.values.spelling import excerpt
+
+
+def as_nominal(column: Column) -> NominalColumn:
+    """Each different number becomes a category, in ascending order."""
+    if isinstance(column, NominalColumn):
+        return column
+    encoded = pa.array(column.numbers + 0.0, from_pandas=True).dictionary_encode()
+    numbers = np.asarray(encoded.dictionary)
+    order = np.argsort(numbers)
+    rank = np.full(len(numbers) + 1, MISSING, np.int32)  # the last is for gaps
+    rank[order] = np.arange(len(numbers))
+    values = tuple(show_numbers(numbers[order], column.notation))
+    return NominalColumn(column.name, rank[np.asarray(encoded.indices.fill_null(-1))], values, column.named)
+
+
+def as_numeric(column: Column) -> NumericColumn:
+    """Read categories as numbers or dates, codes such as 007 included."""
+    if isinstance(column, NumericColumn):
+        return column
+    values = Distinct(pa.array([*column.values, ""], pa.string()), column.codes)  # MISSING picks the last
+    gaps = values.gaps_among_numbers(Reading())
+    figures = values.figures(gaps) or values.figures(gaps, Notation())
+    assert figures
+    if (odd := np.isnan(figures.numbers) & ~gaps).any():
+        shown = [excerpt(text, 30) for text in values.shown(odd, MOST_LISTED + 1)]
+        message = _("“{column}” cannot be used as numbers, because it holds {cells}.")
+        raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
+    if figures.ways and (figures.notation.grouped or figures.notation.kind != "number"):
+        message = _(
+            "“{column}” cannot be used as numbers, because cells such as {cells} can be read in two ways."
+        )
+        shown = values.shown(figures.doubtful, 1)
+        raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
+    return NumericColumn(column.name, figures.numbers[column.codes], figures.notation, column.named)

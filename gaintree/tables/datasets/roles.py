@@ -1,0 +1,90 @@
+"""What a recipe makes of each column: the target, a feature or nothing, as numbers or as categories."""
+
+from collections.abc import Set
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gaintree.engine.arrays import Floats
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.datasets.counts import written_out
+from gaintree.tables.datasets.identifiers import is_identifier
+from gaintree.tables.table import Column, NumericColumn, Table
+
+DIGITS = frozenset(range(10))
+MOST_DIGIT_VALUES = 4
+MOST_NUMBERED_CLASSES = 20
+
+
+class Role(NamedTuple):
+    use: Literal["target", "feature", "identifier", "ignored"]
+    numeric: bool
+    identifier: bool  # whether it looks like one, whatever its use
+
+
+def roles(table: Table, recipe: Recipe) -> list[Role]:
+    """One for each column of the table."""
+    target = table.columns[-1].name if recipe.target is None else recipe.target
+    told = dict.fromkeys(recipe.nominal, False) | dict.fromkeys(recipe.numeric, True)
+    chosen = next(column for column in table.columns if column.name == target)
+    regression = told[target] if target in told else _holds_amounts(chosen)
+    id3 = recipe.preset == "id3" or (recipe.preset is None and not regression)
+    ignore, keep = set(recipe.ignore), set(recipe.keep)
+
+    def role(column: Column) -> Role:
+        name, suspect = column.name, is_identifier(column, table)
+        if name == target:
+            return Role("target", regression, suspect)
+        numeric = told[name] if name in told else _is_cut(column, id3)
+        if name in ignore:
+            return Role("ignored", numeric, suspect)
+        return Role("identifier" if suspect and name not in keep else "feature", numeric, suspect)
+
+    cast = [role(column) for column in table.columns]
+    if not any(each.use == "feature" for each in cast):  # the last remaining feature is never left out
+        for at in [at for at, each in enumerate(cast) if each.use == "identifier"][-1:]:
+            cast[at] = cast[at]._replace(use="feature")
+    return cast
+
+
+def _holds_amounts(target: Column) -> bool:
+    if not isinstance(target, NumericColumn):
+        return False
+    if (values := _few_whole_numbers(target, MOST_NUMBERED_CLASSES)) is None:
+        return True
+    return not values <= DIGITS and 2 * len(values) > int(np.count_nonzero(~np.isnan(target.numbers)))
+
+
+def _is_cut(column: Column, id3: bool) -> bool:
+    if not isinstance(column, NumericColumn):
+        return False
+    values = _few_whole_numbers(column, MOST_DIGIT_VALUES) if id3 and not column.decimals else None
+    return values is None or not values <= DIGITS
+
+
+def _few_whole_numbers(column: NumericColumn, most: int) -> set[float] | None:
+    """The different numbers of a column, if they could stand for categories."""
+    if column.declared or column.notation.kind != "number":
+        return None
+
+    def few(numbers: Floats) -> set[float] | None:
+        values = {number for number in numbers.tolist() if number == number}
+        return values if len(values) <= most and not any(value % 1 for value in values) else None
+
+    if few(column.numbers[: 2 * most + 10]) is None:  # the first rows usually settle it
+        return None
+    return few(np.unique(column.numbers)[: most + 1])
+
+
+def with_features(table: Table, recipe: Recipe, features: Set[str]) -> Recipe:
+    """The recipe, with whatever it must keep or ignore to use just these features."""
+    rows = written_out(table, recipe)[0]
+    cast = {each.name: role for each, role in zip(rows.columns, roles(rows, recipe), strict=True)}
+    now = [name for name, role in cast.items() if role.use == "feature"]
+    if set(now) == features:
+        return recipe
+    keep = [name for name, role in cast.items() if name in features and role.identifier]
+    ignore = [name for name in now if name not in features]
+    return recipe.model_copy(
+        update={"keep": list(dict.fromkeys(recipe.keep + keep)), "ignore": recipe.ignore + ignore}
+    )

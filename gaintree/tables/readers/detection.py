@@ -1,0 +1,133 @@
+"""Tell the form of a file from its content, and cut it into a grid."""
+
+import codecs
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+
+from gaintree.errors import Refusal
+from gaintree.i18n import _
+from gaintree.tables import notes
+from gaintree.tables.grid import Grid, cell_too_long, check_rows, no_rows
+from gaintree.tables.options import MOST_SKIPPED, Limits, Reading
+from gaintree.tables.readers.arff import is_arff, read_arff
+from gaintree.tables.readers.declared import arrange_columns
+from gaintree.tables.readers.delimited import read_delimited
+from gaintree.tables.readers.matlab import is_matrix, read_matrix
+from gaintree.tables.readers.pasted import without_fence
+from gaintree.tables.readers.python_lists import is_python, read_python
+from gaintree.tables.readers.text import encoding_name, to_utf8
+from gaintree.tables.structure.header import HeaderTest
+from gaintree.tables.structure.lines import count_line_ends
+from gaintree.tables.structure.totals import drop_totals
+from gaintree.tables.structure.trimming import drop_repeated_headers
+
+Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]
+_OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
+_LIBSVM = re.compile(rb"(?:#.*\n)*+(?:[+-]?[\d.,]++(?: ++(?:qid|\d++):[\d.eE+-]++)++ *+(?:#.*)?(?:\n|\Z))++")
+_NO_TIME = re.compile(rb":(?![0-5]\d\s)| \d{3,}:")
+
+
+class Form(NamedTuple):
+    """A kind of file. What it knows of its columns goes into `Grid.declared`."""
+
+    recognises: Callable[[bytes], object]
+    read: Reader
+
+
+def _read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    from gaintree.tables.readers.workbook import read_workbook
+
+    return read_workbook(content, reading, limits, is_header)
+
+
+def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    text, encoding = to_utf8(content, reading.encoding)
+    # Some lines may be blank, or inside quotes: the exact count comes later.
+    check_rows((count_line_ends(text) - MOST_SKIPPED) // 3, limits)
+    text = without_fence(text)
+    grid = _reader(TEXT_FORMS, text)(text, reading, limits, is_header)
+    grid.decided["encoding"] = encoding
+    if not reading.encoding and not encoding.startswith("utf"):
+        grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
+    return grid
+
+
+def _refuse(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
+
+
+def _is_libsvm(text: bytes) -> bool:
+    """Whether the first lines are a class and pairs such as `3:0.5`, which are not all times of day."""
+    found = _LIBSVM.match(text[:200_000])
+    return bool(found and _NO_TIME.search(found[0] + b"\n"))
+
+
+def _refuse_libsvm(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    message = _(
+        "This is the sparse format of libsvm, which cannot be read. "
+        "Save the table as CSV, with a column for each feature and the class last."
+    )
+    raise Refusal(message)
+
+
+def _unless_separated(read: Reader) -> Reader:
+    """A separator other than the comma, chosen by hand, says that a file only looks like this form."""
+    return lambda text, reading, limits, is_header: (
+        read if reading.separator in (None, "comma") else read_delimited
+    )(text, reading, limits, is_header)
+
+
+# The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
+FILE_FORMS = [
+    Form(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
+    Form(lambda content: True, _read_text),
+]
+TEXT_FORMS = [
+    Form(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
+    Form(lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
+    Form(is_python, _unless_separated(read_python)),
+    Form(is_matrix, _unless_separated(read_matrix)),
+    Form(_is_libsvm, _unless_separated(_refuse_libsvm)),
+    Form(lambda text: True, read_delimited),
+]
+
+
+def is_code(content: bytes) -> bool:
+    """Whether a file starts as Python or MATLAB does. Those are slow to read for their size."""
+    top = without_fence(content[:65_536].removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n"))
+    return is_python(top) or is_matrix(top)
+
+
+def _reader(forms: list[Form], content: bytes) -> Reader:
+    return next(form.read for form in forms if form.recognises(content))
+
+
+def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
+    if len(content) > limits.max_megabytes * 1_000_000:
+        message = _("The file is larger than {limit:,} MB, which is the limit.")
+        raise Refusal(message.format(limit=limits.max_megabytes))
+    if not content:
+        raise no_rows()
+    grid = _reader(FILE_FORMS, content)(content, reading, limits, is_header)
+    if not grid.rows:
+        raise no_rows()
+    check_rows(grid.rows, limits)
+    _check_cells(grid, limits)
+    drop_repeated_headers(grid)
+    drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
+    if not is_header:  # rows to classify are matched by name, and keep all their columns
+        arrange_columns(grid)
+    return grid
+
+
+def _check_cells(grid: Grid, limits: Limits) -> None:
+    if max(map(len, grid.titles)) > limits.max_cell_length:
+        raise cell_too_long(grid.decided.get("skip", 0) + 1, limits)
+    for column in grid.columns:
+        if pc.max(pc.binary_length(column)).as_py() > limits.max_cell_length:
+            row = pc.index(pc.greater(pc.utf8_length(column), limits.max_cell_length), True).as_py()
+            if row >= 0:
+                raise cell_too_long(grid.record(row).line, limits)

@@ -1,0 +1,98 @@
+"""A column as its different cells, so that each is looked at once however many rows have it."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from gaintree.engine.arrays import Ints
+from gaintree.engine.model import Notation
+from gaintree.tables.options import Reading
+from gaintree.tables.values.dates import is_date, read_dates
+from gaintree.tables.values.numbers import is_number, read_numbers
+from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.plain_numbers import plain_numbers
+from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
+from gaintree.tables.values.strings import Texts, changed, different
+
+Mask = NDArray[np.bool_]
+_UNTIDY = r"[^ -~€£¥°一-鿿]|^'|;'|  "
+_WIDE = r"[\x{ff01}-\x{ffee}]"
+_USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
+SAMPLED = 64  # different cells
+
+
+@dataclass(frozen=True, eq=False)
+class Distinct:
+    texts: Texts  # tidy, in the order in which the rows first have them; tidying may have made some equal
+    index: Ints  # for each row, a position in `texts`
+
+    @classmethod
+    def of(cls, cells: Texts) -> "Distinct":
+        texts, index = different(cells)
+        return cls(changed(pc.ascii_trim_whitespace(texts), _UNTIDY, tidy_cell), index)
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.index, minlength=len(self.texts))
+
+    @cached_property
+    def narrow(self) -> Texts:
+        return (
+            changed(self.texts, _WIDE, narrow) if pc.string_is_ascii(self.texts).false_count else self.texts
+        )
+
+    def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
+        texts = pc.utf8_lower(self.texts) if any_case else self.texts
+        return np.asarray(pc.is_in(texts, options=_one_of(marks)))
+
+    def shown(self, mask: Mask, most: int | None = None) -> list[str]:
+        return list(dict.fromkeys(self.texts.filter(mask)[:most].to_pylist()))
+
+    def first_row(self, mask: Mask) -> int:
+        return int(np.argmax(mask[self.index]))
+
+    def gaps(self, reading: Reading, usual: frozenset[str] = GAPS) -> Mask:
+        """The cells that are missing in any column."""
+        gaps = self.among(usual - values_named(reading))
+        if reading.missing:
+            gaps = gaps | self.among(frozenset(tidy(mark).lower() for mark in reading.missing), any_case=True)
+        return gaps
+
+    def gaps_among_numbers(self, reading: Reading) -> Mask:
+        marks = NOT_AVAILABLE - {value.lower() for value in values_named(reading)}
+        return self.gaps(reading, GAPS | DASHES) | self.among(marks, any_case=True)
+
+    def figures(self, gaps: Mask, known: Notation | None = None, stored: bool = False) -> Figures | None:
+        """Read the cells as numbers or as dates, as a sample suggests. None if it shows mostly words."""
+        if known:
+            dated = known.kind != "number"
+        else:
+            filled = np.flatnonzero(~gaps)
+            sample = self.texts.take(filled[:: len(filled) // SAMPLED + 1]).to_pylist()
+            numbers, dates = sum(map(is_number, sample)), sum(map(is_date, sample))
+            if 4 * max(numbers, dates) < max(len(sample), 1):
+                return None
+            dated = dates >= numbers  # 01.03.2024 has the shape of both
+        texts = pc.if_else(gaps, "", self.narrow) if gaps.any() else self.narrow
+        return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
+
+
+@lru_cache(64)
+def _one_of(marks: frozenset[str]) -> object:
+    return pc.SetLookupOptions(pa.array(marks, pa.string()))
+
+
+def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
+    """A column of bare numbers and the usual gaps, read without finding its different cells."""
+    if reading.missing or reading.not_missing:
+        return None
+    return plain_numbers(cells, _USUAL_MARKS)
+
+
+def values_named(reading: Reading) -> frozenset[str]:
+    """The marks that the user wants kept as values."""
+    return frozenset(map(tidy, reading.not_missing or ())) - {""}
