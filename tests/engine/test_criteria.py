@@ -9,7 +9,7 @@ from gaintree.engine.gains import gain_table
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels.criteria import term, whole_terms
 from gaintree.engine.recipe import Criterion
-from gaintree.lab.worked import MEASURES
+from gaintree.lab.arithmetic.worked import MEASURES
 from gaintree.wording import measures
 from gaintree.wording.recipes import CHOICES
 from tests.engine.random_tables import patterned_dataset

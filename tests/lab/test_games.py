@@ -8,9 +8,9 @@ import pytest
 
 from gaintree.classifying import answer_row, encode
 from gaintree.engine.predict import predictions
-from gaintree.lab.asking import ask
 from gaintree.lab.comparing import expected_questions, first_difference
 from gaintree.lab.regions import regions, step_function
+from gaintree.lab.twenty_questions import ask
 from gaintree.pictures import colours
 from gaintree.pictures.colours import tint
 from gaintree.pictures.scene import scene

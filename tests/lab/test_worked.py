@@ -11,8 +11,8 @@ import pytest
 from gaintree import figures
 from gaintree.engine.gains import Standing, gains_of
 from gaintree.engine.samples import sample_at
+from gaintree.lab.arithmetic.formulas import joined, words
 from gaintree.lab.candidates import candidates
-from gaintree.lab.formulas import joined, words
 from gaintree.wording import measures
 from gaintree.wording.gain_table import report
 from tests.support import example, grown

@@ -15,9 +15,9 @@ from gaintree.engine.samples import sample_at
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.i18n import _
+from gaintree.lab.arithmetic.formulas import Section
+from gaintree.lab.arithmetic.worked import MOST_BRANCHES, Working
 from gaintree.lab.candidates import Candidates, candidates
-from gaintree.lab.formulas import Section
-from gaintree.lab.worked import MOST_BRANCHES, Working
 from gaintree.wording import labels
 from gaintree.wording.gain_table import shown_splits
 from gaintree.wording.privacy import shuffled, tells_of_rows

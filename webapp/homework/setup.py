@@ -9,7 +9,7 @@ from gaintree.engine.dataset import Dataset
 from gaintree.engine.model import Feature, Model
 from gaintree.errors import Refusal
 from gaintree.i18n import N_, _
-from gaintree.lab.worked import MOST_BRANCHES
+from gaintree.lab.arithmetic.worked import MOST_BRANCHES
 from webapp.homework.marking.nodes import Node, solution
 
 MOST_ROWS, MOST_FEATURES, MOST_VALUES, MOST_CLASSES, MOST_SPLITS = 200, 12, 20, 8, 15

@@ -14,10 +14,10 @@ from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import SLACK
 from gaintree.i18n import _
-from gaintree.lab import formulas
-from gaintree.lab.formulas import Equation
-from gaintree.lab.ratios import average_sections
-from gaintree.lab.worked import MOST_BRANCHES, Working
+from gaintree.lab.arithmetic import formulas
+from gaintree.lab.arithmetic.formulas import Equation
+from gaintree.lab.arithmetic.ratios import average_sections
+from gaintree.lab.arithmetic.worked import MOST_BRANCHES, Working
 from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_span
 from webapp.homework.marking.nodes import Node, Way, solution
 

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from gaintree.classifying import answer_row, encode
 from gaintree.errors import Refusal
-from gaintree.lab.asking import ask
+from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
 from webapp.web.errors import status_of
 from webapp.web.kept import kept

@@ -14,10 +14,10 @@ from gaintree.engine.kernels import state
 from gaintree.engine.model import Model
 from gaintree.figures import in_unit
 from gaintree.i18n import N_, _
-from gaintree.lab import formulas as f
-from gaintree.lab import impurities
-from gaintree.lab.formulas import MOST_TERMS, Equation, Formula, Section
-from gaintree.lab.ratios import ratio_sections
+from gaintree.lab.arithmetic import formulas as f
+from gaintree.lab.arithmetic import impurities
+from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Formula, Section
+from gaintree.lab.arithmetic.ratios import ratio_sections
 
 MOST_BRANCHES = 12  # that are worked out one by one
 Rows = tuple[Floats, Floats]  # targets and weights

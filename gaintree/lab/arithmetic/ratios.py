@@ -5,9 +5,9 @@ import numpy as np
 from gaintree.engine.gains import GainTable, Split, Standing
 from gaintree.figures import in_unit
 from gaintree.i18n import _
-from gaintree.lab import formulas as f
-from gaintree.lab import impurities
-from gaintree.lab.formulas import MOST_TERMS, Equation, Section
+from gaintree.lab.arithmetic import formulas as f
+from gaintree.lab.arithmetic import impurities
+from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Section
 
 
 def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Section]:

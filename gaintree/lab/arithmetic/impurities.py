@@ -9,8 +9,8 @@ from gaintree.engine import impurities as engine
 from gaintree.engine.arrays import Floats
 from gaintree.figures import Style, in_unit, style
 from gaintree.i18n import _, language
-from gaintree.lab import formulas as f
-from gaintree.lab.formulas import MOST_TERMS, Equation, Formula
+from gaintree.lab.arithmetic import formulas as f
+from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Formula
 
 Impurity = Callable[[Formula, Floats], Equation]
 

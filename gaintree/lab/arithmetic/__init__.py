@@ -1,0 +1,1 @@
+"""The figures of a gain table, worked out as on a blackboard."""
