@@ -25,8 +25,8 @@ from webapp.actions import (  # noqa: F401
     pruning,
     searching,
     tables,
+    tasks,
     trees,
-    work,
 )
 from webapp.actions.compiling import noting_compilation
 from webapp.actions.form_words import use_form_words
@@ -50,7 +50,7 @@ def run_job(settings: Settings, job_id: str) -> None:
         style.set(Style(*job.args.get("style", ())))
         use_form_words(job.args.get("on_page", False))
         local_encoding.set(job.args.get("local_encoding"))
-        return work.TASKS[job.task](site, job.args, content, Pace(listener))
+        return tasks.TASKS[job.task](site, job.args, content, Pace(listener))
 
     with closing(site.database), noting_compilation(site, job_id):
         carry_out(site.database, job_id, run)
@@ -67,7 +67,7 @@ def run_part(settings: Settings, job_id: str, task: str, args: dict[str, Any]) -
     language.set(args["language"])
     use_form_words(args.get("on_page", False))
     with closing(site.database):
-        return work.TASKS[task](site, args, b"", Pace(while_wanted(wanted))).content or b""
+        return tasks.TASKS[task](site, args, b"", Pace(while_wanted(wanted))).content or b""
 
 
 @contextmanager

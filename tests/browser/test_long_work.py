@@ -40,7 +40,7 @@ def held_back(site):
 
 def test_a_large_batch_that_is_cancelled_or_fails_comes_back_to_its_form(page, site, monkeypatch):
     page.goto("/examples/tennis")
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     page.goto(f"{page.url}?row.Outlook=Rain&options=1")
     page.select_option("[name=separator]", "semicolon")
     with held_back(site):

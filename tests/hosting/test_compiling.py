@@ -2,7 +2,7 @@
 
 from gaintree.engine.kernels import compiler
 from tests.support import example
-from webapp.actions import work
+from webapp.actions import tasks
 from webapp.jobs import Outcome
 from webapp.storage import jobs
 from webapp.worker import run_job
@@ -17,7 +17,7 @@ def test_a_job_waits_for_the_compiler_in_the_queue_and_in_its_worker(start, monk
     monkeypatch.setattr(compiler, "_cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(compiler, "_compiled", {})
     monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr(work, "QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr(tasks, "QUICK_TEXT_BYTES", 0)
     job = jobs.find_job(client.site.database, client.upload(example("fish")).location[-32:])
 
     def look(_now=None):
@@ -29,7 +29,7 @@ def test_a_job_waits_for_the_compiler_in_the_queue_and_in_its_worker(start, monk
             return Outcome({"answer": compiler.compiled(double)(21)})
 
     look()
-    monkeypatch.setitem(work.TASKS, job.task, task)
+    monkeypatch.setitem(tasks.TASKS, job.task, task)
     run_job(client.site.settings, job.id)
     assert said == [True, False, True, False]
     assert jobs.find_job(client.site.database, job.id).result == {"answer": 42}

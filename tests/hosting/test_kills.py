@@ -23,11 +23,11 @@ LOADED_ONCE = ["webapp.web.server", "webapp.web.api", "alembic.command", "tests.
 
 def serve(home, pipe):
     """The real server, but for warming up. Every third table is read by a job."""
-    from webapp.actions import work
+    from webapp.actions import tasks
     from webapp.web import server
 
     os.setsid()
-    server.warm, work.QUICK_TEXT_BYTES = lambda _site: None, 100
+    server.warm, tasks.QUICK_TEXT_BYTES = lambda _site: None, 100
     server.serve(Settings(home=home, port=0, workers=1), lambda address, _others: pipe.send(address[:-1]))
 
 

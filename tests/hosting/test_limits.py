@@ -51,7 +51,7 @@ def test_a_class_of_300_behind_one_address_is_not_refused(start):
 def test_a_full_queue_refuses_long_work_alone(start, monkeypatch):
     client = start(max_jobs=2)
     monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 1000)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 1000)
     replies = [client.upload(noise(100)) for _ in range(3)]
     assert [reply.status_code for reply in replies] == [202, 202, 503]
     assert len(client.site.database.rows(schema.uploads.select())) == 2
@@ -84,7 +84,7 @@ def take_memory(_settings, _job_id):
 
 def test_a_job_past_its_memory_is_stopped_and_the_next_one_runs(start, monkeypatch):
     client = start(job_megabytes=600)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     with monkeypatch.context() as patch:
         patch.setattr(client.site.jobs, "_worker", take_memory)
         assert "not enough memory" in client.settle(client.upload(example("fish"))).json["message"]
@@ -93,7 +93,7 @@ def test_a_job_past_its_memory_is_stopped_and_the_next_one_runs(start, monkeypat
 
 def test_jobs_go_on_after_an_idle_worker_is_killed(start, monkeypatch):
     others, client = set(multiprocessing.active_children()), start()
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     client.settle(client.upload(example("fish")))
     until(lambda: not client.site.jobs._leased)
     (worker,) = set(multiprocessing.active_children()) - others
@@ -133,7 +133,7 @@ def test_a_small_form_with_a_file_field_counts_once(start):
 def test_a_form_says_that_the_server_is_busy_and_keeps_what_was_typed(start, monkeypatch):
     client = start(max_jobs=1)
     monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     client.upload(example("fish"))
     reply = client.send("/open", tree=str({"wings": {f"kind {n}": "x" for n in range(40_000)}}))
     assert (reply.status_code, "kind 39999" in reply.text) == (503, True)
@@ -145,7 +145,7 @@ def test_the_forms_of_a_trees_page_say_that_the_server_has_no_room(start, monkey
     table, tree = client.grow(example("fish"))
     client.get(table["url"])
     monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     client.upload(example("fish"))
     busy = client.send(f"/t/{tree}", file=(io.BytesIO(example("fish")), "fish.tsv"))
     monkeypatch.setattr("shutil.disk_usage", lambda _folder: SimpleNamespace(free=1000))
@@ -157,7 +157,7 @@ def test_only_the_browser_that_started_a_job_may_cancel_it(start, monkeypatch):
     client = start()
     classmate = client.application.test_client()
     monkeypatch.setattr(client.site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     job = client.send("/", text="a,y\n1,x\n2,z").request.path
     assert ["/cancel" in visitor.get(job).text for visitor in (client, classmate)] == [True, False]
     assert classmate.send(f"{job}/cancel").status_code == 403

@@ -16,7 +16,8 @@ from gaintree.errors import Refusal
 from tests.programs import free_port
 from webapp.folders import STATIC
 from webapp.settings import Settings
-from webapp.web import assets, connections, server
+from webapp.web import connections, server
+from webapp.web.middleware import assets
 
 DAY = 24 * 3600
 

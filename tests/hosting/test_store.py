@@ -238,7 +238,7 @@ def test_uploads_cannot_shut_a_class_out_of_its_homework(start, store):
 
 def test_an_old_upload_that_waits_to_be_read_is_kept(start, store, monkeypatch):
     client = start(**store)
-    monkeypatch.setattr("webapp.actions.work.QUICK_TEXT_BYTES", 0)
+    monkeypatch.setattr("webapp.actions.tasks.QUICK_TEXT_BYTES", 0)
     with monkeypatch.context() as patch:
         patch.setattr(client.site.jobs, "_take_more", lambda: None)
         reply = client.upload(example("fish"))

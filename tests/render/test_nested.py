@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gaintree.errors import Refusal
 from gaintree.formats.nested.parser import LONGEST, Question, read_as_written, read_nested
-from webapp.web.qr import qr_svg
+from webapp.web.public_address import qr_svg
 
 WORDS = st.text(st.characters(max_codepoint=0x2FFFF, exclude_categories=["Cs"]), max_size=5)
 TREES = st.recursive(

@@ -8,7 +8,7 @@ import pytest
 from gaintree.tables.cells import cells
 from gaintree.tables.options import Limits
 from tests.tables.reading import codes, contents, read, refusal
-from webapp.actions.work import is_quick
+from webapp.actions.tasks import is_quick
 
 FISH = [[1, 1, 0], [1, 0, 1], ["yes", "no", "no"]]
 LIST = "[[1, 1, 'yes'], [1, 0, 'no'], [0, 1, 'no']]"

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.routes import Walk
 from tests.support import example
-from webapp.web.qr import qr_svg
+from webapp.web.public_address import qr_svg
 
 SHOWN = "node=2&open=2&depth=3&show=picture&unit=nat&decimals=5&row.Outlook=Rain"
 

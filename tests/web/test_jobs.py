@@ -11,7 +11,7 @@ import pytest
 from gaintree.engine.pace import NotQuick
 from tests.programs import until
 from tests.support import example
-from webapp.actions import hosting, work
+from webapp.actions import hosting, tasks
 from webapp.storage import jobs, schema
 from webapp.worker import open_site
 
@@ -141,7 +141,7 @@ def test_work_that_a_trees_page_started_leads_back_to_it(client, site, monkeypat
     table, tree = client.grow(example("iris" if "smallest" not in view else "tennis"))
     client.get(f"/d/{table['id']}")
     monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr(work, "Pace", NeverQuick)
+    monkeypatch.setattr(tasks, "Pace", NeverQuick)
     running = client.get(f"/t/{tree}{view}", follow_redirects=True).text
     cancelled = client.send(re.search(r'action="([^"]*cancel[^"]*)"', running)[1]).text
     assert ("<progress" in running, "was cancelled" in cancelled) == (True, True)
@@ -177,7 +177,7 @@ def test_a_cancelled_print_job_leads_the_teacher_alone_back_to_the_class(client,
     client.get(f"/d/{table['id']}")
     teach = client.send(f"/t/{tree}/homework").request.path
     monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr(work, "Pace", NeverQuick)
+    monkeypatch.setattr(tasks, "Pace", NeverQuick)
     job = client.send(f"{teach}/print", names="Ann").request.path
     assert f'href="{teach}">Back to the class' in client.send(f"{job}/cancel").text
     assert teach not in stranger.get(job).text

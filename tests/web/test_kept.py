@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 
 from tests.support import example, tsv
 from tests.web.test_access import PATIENTS, VIEWS
-from webapp.actions.memory import Memory
+from webapp.actions.cache import Memory
 from webapp.storage import schema
 from webapp.web.kept import kept
 

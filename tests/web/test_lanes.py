@@ -9,8 +9,8 @@ from flask import g, request
 from benchmarks.routes import Walk
 from gaintree.engine.pace import Pace
 from tests.support import example
-from webapp.web import lanes
-from webapp.web.lanes import Lane
+from webapp.web.middleware import request_queues
+from webapp.web.middleware.request_queues import Lane
 
 LARGE = "".join(["x\tz\ty\n", *(f"{n}\t{n % 7:060}\t{'ab'[n % 400 < 200]}\n" for n in range(400))]).encode()
 PATIENCE = 120  # seconds, after which a test that hangs fails
@@ -79,7 +79,7 @@ def test_so_does_a_request_that_sends_much_or_names_a_large_thing_in_another_pla
 
 @pytest.mark.parametrize(
     ("content", "places"),
-    [(LARGE, lanes.LARGE_PLACES), (example("fish"), lanes.ROUTE_PLACES)],
+    [(LARGE, request_queues.LARGE_PLACES), (example("fish"), request_queues.ROUTE_PLACES)],
     ids=["large", "small"],
 )
 def test_eight_requests_for_a_new_page_take_turns_and_leave_the_others_alone(app, client, content, places):

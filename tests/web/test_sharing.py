@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.support import example
-from webapp.web.qr import qr_svg
+from webapp.web.public_address import qr_svg
 
 
 def test_the_qr_code_holds_the_link_to_the_tree_only(client):

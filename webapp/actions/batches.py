@@ -16,7 +16,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.writer import to_csv
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.work import is_quick, perform, task
+from webapp.actions.tasks import is_quick, perform, task
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord

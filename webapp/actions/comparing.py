@@ -7,7 +7,7 @@ from gaintree.engine.pace import NotQuick, Pace
 from gaintree.lab.comparing import first_difference
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.work import large_view, task
+from webapp.actions.tasks import large_view, task
 from webapp.jobs import Outcome
 from webapp.storage.trees import TreeRecord
 

@@ -15,7 +15,7 @@ from gaintree.wording.evaluation import Evaluation, report
 from webapp.actions import tables, trees
 from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.tasks import perform, task
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import codec, results

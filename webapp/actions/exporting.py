@@ -13,7 +13,7 @@ from gaintree.pictures.preview import preview
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, outline
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.work import large_view, task
+from webapp.actions.tasks import large_view, task
 from webapp.jobs import Outcome
 from webapp.storage.trees import TreeRecord
 

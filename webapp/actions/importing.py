@@ -12,7 +12,7 @@ from gaintree.notes import Note, note
 from gaintree.wording import labels
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.tasks import perform, task
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import trees as stored

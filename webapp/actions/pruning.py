@@ -11,7 +11,7 @@ from gaintree.engine.recipe import PRUNING_FIELDS
 from gaintree.engine.tree import Tree
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.tasks import perform, task
 from webapp.jobs import Outcome
 from webapp.storage import results
 from webapp.storage.jobs import Job

@@ -10,7 +10,7 @@ from gaintree.lab.choosing import same_columns
 from gaintree.lab.smallest import Finding, Goal, Search, obstacle
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.tasks import perform, task
 from webapp.jobs import Outcome
 from webapp.storage import results
 from webapp.storage.jobs import Job

@@ -7,7 +7,7 @@ from gaintree.engine.pace import Pace
 from gaintree.errors import NotFound
 from gaintree.figures import style
 from gaintree.i18n import language
-from webapp.actions.memory import Key, Memory
+from webapp.actions.cache import Key, Memory
 from webapp.jobs import Jobs
 from webapp.settings import Settings
 from webapp.storage.database import Database

@@ -14,7 +14,7 @@ from gaintree.tables.readers import text
 from gaintree.tables.table import Table
 from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
-from webapp.actions.work import is_quick, perform, task
+from webapp.actions.tasks import is_quick, perform, task
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import tables as stored

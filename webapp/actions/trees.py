@@ -20,7 +20,7 @@ from gaintree.tables.table import Table
 from gaintree.wording.gain_table import NodeGains, report
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.work import large_view, perform, task
+from webapp.actions.tasks import large_view, perform, task
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import trees as stored

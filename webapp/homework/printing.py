@@ -11,7 +11,7 @@ from gaintree.i18n import _
 from gaintree.tables.values.spelling import tidy
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.work import perform, task
+from webapp.actions.tasks import perform, task
 from webapp.homework import exercises, sheets
 from webapp.homework.attempts import student_name
 from webapp.homework.exercises import Exercise

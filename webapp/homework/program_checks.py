@@ -10,7 +10,7 @@ from gaintree.formats.nested.parser import read_nested
 from gaintree.i18n import _
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.work import look_in, perform, task
+from webapp.actions.tasks import look_in, perform, task
 from webapp.homework import programs, setup
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job

@@ -13,14 +13,28 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import assets, context, errors, floods, lanes, links, preferences, safety, templating
-from webapp.web import growing as _growing  # noqa: F401  it has no page, but ends the work of many
-from webapp.web.reach import ReachableApp, room_hosts
+from webapp.web import context, links, templating
+from webapp.web.middleware import assets, errors, preferences, rate_limit, request_queues, security
+from webapp.web.pages import growing as _growing  # noqa: F401  it has no page, but ends the work of many
+from webapp.web.public_address import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
-PAGES = ("front", "tables", "table_actions", "editing", "trees", "tree_files", "groups", "sharing", "jobs")
-OUT_AND_IN = ("importing", "embedding")
-LAB = ("evaluations", "pruning", "worked", "steps", "choosing", "comparing", "asking", "regions")
+BLUEPRINTS = {
+    "pages": (
+        *("front", "tables", "table_actions", "editing", "trees", "tree_files"),
+        *("groups", "sharing", "jobs", "importing", "embedding"),
+    ),
+    "lab": (
+        "evaluations",
+        "pruning",
+        "worked",
+        "steps",
+        "choosing",
+        "comparing",
+        "twenty_questions",
+        "regions",
+    ),
+}
 
 
 def create_app(site: Site) -> APIFlask:
@@ -47,13 +61,17 @@ def create_app(site: Site) -> APIFlask:
     )
     app.extensions["gaintree"] = site
     site.visitor = lambda: context.known_browser() if has_request_context() else None
-    for name in (*PAGES, *OUT_AND_IN, *LAB, "homework", "api"):
+    for name in (
+        *(f"{folder}.{name}" for folder, names in BLUEPRINTS.items() for name in names),
+        "homework",
+        "api",
+    ):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
-    traffic = app.extensions["lanes"] = lanes.Lanes(site)
+    traffic = app.extensions["lanes"] = request_queues.Lanes(site)
     app.before_request(traffic.enter)
-    for concern in (preferences, errors, safety, floods, templating, links, assets):
+    for concern in (preferences, errors, security, rate_limit, templating, links, assets):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
     app.before_request(traffic.sort)
-    app.teardown_request(lanes.leave)
+    app.teardown_request(request_queues.leave)
     return app

@@ -11,7 +11,7 @@ from typing import Any
 
 from waitress.channel import HTTPChannel
 
-from webapp.web.reach import EVERY_ADDRESS
+from webapp.web.public_address import EVERY_ADDRESS
 
 CONNECTIONS = 4000  # a browser holds up to six open
 CONNECTIONS_WITHOUT_POLL = 500  # no more fit in one select call on Windows

@@ -13,9 +13,9 @@ from gaintree.i18n import _
 from webapp.settings import Settings
 from webapp.web import create_app
 from webapp.web.connections import Channel, check_port_is_free, connection_limit
-from webapp.web.lanes import THREADS
-from webapp.web.reach import EVERY_ADDRESS, with_port
-from webapp.web.safety import PrivateFormatter
+from webapp.web.middleware.request_queues import THREADS
+from webapp.web.middleware.security import PrivateFormatter
+from webapp.web.public_address import EVERY_ADDRESS, with_port
 from webapp.worker import open_site, warm
 
 READ_BYTES = 1 << 20  # at once; each read costs a turn of the loop over all connections

@@ -10,8 +10,8 @@ from gaintree.pictures import charts, colours
 from gaintree.wording import captions, evaluation, gain_text, labels, measures, recipes
 from webapp.actions.examples import examples
 from webapp.storage.tables import Upload
-from webapp.web import changes
 from webapp.web.context import form_token, site
+from webapp.web.lab import changes
 
 MODULES = (
     captions,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Response, url_for
 
 from gaintree.wording.pruning import curve_points
-from webapp.actions import evaluating, pruning, trees, work
+from webapp.actions import evaluating, pruning, tasks, trees
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
@@ -68,12 +68,12 @@ BODIES: dict[str, Callable[[Job], Response]] = {
 )
 def job(job_id: str) -> Response:
     """Follow long work."""
-    return outcome(*work.look_in(site(), job_id))
+    return outcome(*tasks.look_in(site(), job_id))
 
 
 @blueprint.delete("/jobs/<job_id>")
 @blueprint.doc(responses=REFUSALS | {204: {"description": "The work is stopped."}})
 def cancel(job_id: str) -> Response:
     """Cancel long work."""
-    work.cancel(site(), work.look_in(site(), job_id)[0].id)
+    tasks.cancel(site(), tasks.look_in(site(), job_id)[0].id)
     return Response(status=204)

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.errors import Refusal
 from webapp.homework import attempts, exercises
 from webapp.web.context import browser, known_browser, site
-from webapp.web.qr import qr_svg
+from webapp.web.public_address import qr_svg
 
 blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")
 

@@ -12,12 +12,12 @@ from webapp.homework import exercises, program_checks
 from webapp.homework.setup import Setup, check_recipe, check_size
 from webapp.homework.variants import FEWEST_ROWS
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import browser, site
-from webapp.web.errors import status_of
 from webapp.web.forms import from_form
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, seen_with_rows
+from webapp.web.middleware.errors import status_of
+from webapp.web.tree_access import Seen, seen_with_rows
 
 blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
 
@@ -55,7 +55,7 @@ def check(tree_id: str) -> ResponseReturnValue:
     try:
         if typed is not None:
             if (job := program_checks.start(site(), found.record, typed)).state != "done":
-                return endings.follow(job)
+                return job_results.follow(job)
             verdict = program_checks.verdict(job)
         elif "job" in request.args:
             typed, verdict = program_checks.look_up(site(), found.record, request.args["job"])
@@ -72,4 +72,4 @@ def _checked(job: Job, _content: bytes) -> ResponseReturnValue:
     return redirect(url_for("homework.setting.check", tree_id=job.args["tree"], job=job.id), 303)
 
 
-endings.ENDINGS["check_program"] = endings.Ending(N_("Checking your tree"), _checked)
+job_results.ENDINGS["check_program"] = job_results.Ending(N_("Checking your tree"), _checked)

@@ -9,11 +9,11 @@ from webapp.homework import attempts, exercises, printing
 from webapp.homework.exercises import Exercise
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.downloads import download
 from webapp.web.homework.working import show
-from webapp.web.safety import serves_one_machine
+from webapp.web.middleware.security import serves_one_machine
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/teach")
 
@@ -79,7 +79,7 @@ def delete(key: str) -> ResponseReturnValue:
 def print_sheets(key: str) -> ResponseReturnValue:
     exercise, names = _own(key), request.form.get("names", "")
     try:
-        return endings.follow(*printing.start(site(), exercise, names, "keys" in request.form))
+        return job_results.follow(*printing.start(site(), exercise, names, "keys" in request.form))
     except Refusal as refusal:
         return page(key, refusal), refusal.form_status
 
@@ -90,14 +90,16 @@ def _printed(job: Job, content: bytes) -> str:
     return render_template("homework/print.html", exercise=exercise, made=made, keys=keys, lines=lines)
 
 
-def _back_to_class(job: Job) -> endings.WayBack | None:
+def _back_to_class(job: Job) -> job_results.WayBack | None:
     """The address of the job may be printed on the sheets, so it is not enough to give the teacher's link."""
     if job.args.get("started_by") != browser():
         return None
     record = exercises.find(site(), id=job.args["exercise"]).record
-    return endings.WayBack(_("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key))
+    return job_results.WayBack(
+        _("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key)
+    )
 
 
-endings.ENDINGS["print_sheets"] = endings.Ending(
+job_results.ENDINGS["print_sheets"] = job_results.Ending(
     N_("Making a page for each student"), _printed, back=_back_to_class
 )

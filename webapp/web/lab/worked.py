@@ -12,7 +12,7 @@ from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, seen
+from webapp.web.tree_access import Seen, seen
 
 blueprint = Blueprint("worked", __name__)
 LISTED = 60  # candidates on a page

@@ -17,13 +17,14 @@ from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
 from webapp.ids import masked
 from webapp.storage.jobs import Job, find_job
-from webapp.web import endings, reading_form
+from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
-from webapp.web.errors import status_of
 from webapp.web.forms import sent_file
-from webapp.web.jobs import made_file
 from webapp.web.kept import kept
-from webapp.web.seen import drawn, seen
+from webapp.web.middleware.errors import status_of
+from webapp.web.pages import reading_form
+from webapp.web.pages.jobs import made_file
+from webapp.web.tree_access import drawn, seen
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")
@@ -86,7 +87,7 @@ def classify_file(tree_id: str) -> ResponseReturnValue:
             raise Refusal(_("Choose a file of rows first."))
         reading = reading_form.read(request.form)
         query = Address.of_request(tree_id, trees.load(site(), record)).shared().query_string()
-        return endings.follow(*batches.classify_file(site(), record, file.content, reading, query=query))
+        return job_results.follow(*batches.classify_file(site(), record, file.content, reading, query=query))
     except Refusal as refusal:
         return page(tree_id, refusal)
 
@@ -109,11 +110,11 @@ def _not_classified(job: Job, _refusal: Refusal) -> ResponseReturnValue:
     return redirect(_form_of(job, f"job={job.id}"), 303)
 
 
-def _back_to_form(job: Job) -> endings.WayBack:
-    return endings.WayBack(_("Back to the tree"), _form_of(job))
+def _back_to_form(job: Job) -> job_results.WayBack:
+    return job_results.WayBack(_("Back to the tree"), _form_of(job))
 
 
-endings.ENDINGS["answer_file"] = endings.Ending(
+job_results.ENDINGS["answer_file"] = job_results.Ending(
     N_("Classifying the rows"), made_file, _not_classified, _back_to_form
 )
 

@@ -7,10 +7,10 @@ from gaintree.errors import Refusal
 from gaintree.i18n import N_
 from webapp.actions import importing, tables
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
-from webapp.web.seen import seen
+from webapp.web.tree_access import seen
 
 blueprint = Blueprint("importing", __name__)
 
@@ -31,7 +31,7 @@ def send() -> ResponseReturnValue:
 def open_sent(name: str | None, content: bytes) -> ResponseReturnValue:
     """Pasted text has no name."""
     try:
-        return endings.follow(importing.start(site(), name, content, browser()))
+        return job_results.follow(importing.start(site(), name, content, browser()))
     except Refusal as refusal:
         return page(
             refusal.message, request.form.get("tree") or request.form.get("text", "")
@@ -57,4 +57,4 @@ def _not_imported(job: Job, refusal: Refusal) -> ResponseReturnValue:
     return render_template("open.html", error=refusal.message, typed=pasted), refusal.form_status
 
 
-endings.ENDINGS["import_tree"] = endings.Ending(N_("Opening the tree"), _imported, _not_imported)
+job_results.ENDINGS["import_tree"] = job_results.Ending(N_("Opening the tree"), _imported, _not_imported)

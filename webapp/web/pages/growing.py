@@ -10,9 +10,9 @@ from webapp.actions import tables, trees
 from webapp.ids import masked
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import browser, site
-from webapp.web.tables import table_page
+from webapp.web.pages.tables import table_page
 
 
 def _grown(job: Job, _content: bytes) -> ResponseReturnValue:
@@ -44,5 +44,5 @@ def _not_grown(job: Job, refusal: Refusal) -> ResponseReturnValue:
     return table_page(tables.find(site(), job.args["table"]), given=given, refusal=refusal)
 
 
-endings.ENDINGS["grow_stored"] = endings.Ending(N_("Growing the tree"), _grown, _not_grown)
-endings.ENDINGS["find_smallest"] = endings.Ending(N_("Searching for the smallest tree"), _grown)
+job_results.ENDINGS["grow_stored"] = job_results.Ending(N_("Growing the tree"), _grown, _not_grown)
+job_results.ENDINGS["find_smallest"] = job_results.Ending(N_("Searching for the smallest tree"), _grown)

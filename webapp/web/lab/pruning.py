@@ -13,10 +13,10 @@ from gaintree.pictures.visible_nodes import View
 from gaintree.wording import pruning as words
 from webapp.actions import evaluating, pruning, trees
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import site, whole_number
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, seen_with_rows
+from webapp.web.tree_access import Seen, seen_with_rows
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
@@ -43,7 +43,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     refusal = None
     try:
         if evaluating.is_small(record) and (job := pruning.start_curve(site(), record)).state == "running":
-            return endings.follow(job)
+            return job_results.follow(job)
     except Refusal as refused:
         refusal = refused
     (unpruned, decisions), curve = pruning.decisions(site(), record), pruning.curve(site(), tree_id)
@@ -80,18 +80,18 @@ def greyed(tree_id: str) -> Response:
 
 @blueprint.post("/curve")
 def curve(tree_id: str) -> ResponseReturnValue:
-    return endings.follow(pruning.start_curve(site(), seen_with_rows(tree_id).record))
+    return job_results.follow(pruning.start_curve(site(), seen_with_rows(tree_id).record))
 
 
 @blueprint.get("/cp/<cp>")
 @kept
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
-    return endings.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
+    return job_results.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
 
 
 def _curve(job: Job, _content: bytes) -> ResponseReturnValue:
     return redirect(url_for("pruning.page", tree_id=job.args["tree"], _anchor="curve"), 303)
 
 
-endings.ENDINGS["find_curve"] = endings.Ending(N_("Trying trees of every size"), _curve)
+job_results.ENDINGS["find_curve"] = job_results.Ending(N_("Trying trees of every size"), _curve)

@@ -11,7 +11,7 @@ from gaintree.i18n import LANGUAGES, language
 from gaintree.tables.readers.text import local_encoding, windows_encoding
 from webapp.actions.form_words import use_form_words
 from webapp.web.links import own_parameters
-from webapp.web.safety import FRAMED
+from webapp.web.middleware.security import FRAMED
 
 COOKIE = "language"
 COOKIE_SECONDS = 400 * 24 * 3600

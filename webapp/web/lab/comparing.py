@@ -17,10 +17,10 @@ from webapp import ids
 from webapp.actions import evaluating, searching, trees
 from webapp.actions.comparing import parting
 from webapp.storage.trees import held_trees
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import known_browser, site
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, seen, seen_with_rows
+from webapp.web.tree_access import Seen, seen, seen_with_rows
 
 blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
 MOST_OTHERS = 3
@@ -48,14 +48,14 @@ def choose(tree_id: str) -> ResponseReturnValue:
 def presets(tree_id: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     recipes = [same_columns(record.recipe, preset=preset) for preset in PRESETS]
-    return endings.follow(
+    return job_results.follow(
         trees.grow_several(site(), record.table, recipes, given=record.recipe, compare=True)
     )
 
 
 @blueprint.get("/smallest/<any(questions, leaves):goal>")
 def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
-    return endings.follow(searching.start(site(), seen_with_rows(tree_id).record, goal))
+    return job_results.follow(searching.start(site(), seen_with_rows(tree_id).record, goal))
 
 
 @blueprint.get("/<others>")

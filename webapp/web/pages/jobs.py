@@ -4,12 +4,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import N_
-from webapp.actions import work
+from webapp.actions import tasks
 from webapp.actions.compiling import waits_for_compiler
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
 from webapp.web.downloads import download
-from webapp.web.endings import ENDINGS, Ending, follow, way_back
+from webapp.web.job_results import ENDINGS, Ending, follow, way_back
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs/<job_id>")
 
@@ -22,7 +22,7 @@ def running_page(job: Job, title: str, afterwards: str) -> str:
         job=job,
         title=title,
         afterwards=afterwards,
-        cancel=cancel if work.may_cancel(site(), job) else None,
+        cancel=cancel if tasks.may_cancel(site(), job) else None,
         back=way_back(job),
         compiling=waits_for_compiler(site(), job),
     )
@@ -31,7 +31,7 @@ def running_page(job: Job, title: str, afterwards: str) -> str:
 @blueprint.get("")
 def page(job_id: str) -> ResponseReturnValue:
     """Work that made a file ends on a page that offers it, since a download leaves the last page standing."""
-    job, content = work.look_in(site(), job_id)
+    job, content = tasks.look_in(site(), job_id)
     if job.state == "running":
         here = url_for(".page", job_id=job_id, tree=request.args.get("tree"))
         return running_page(job, ENDINGS[job.task].title, here)
@@ -50,12 +50,12 @@ def page(job_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/file")
 def file(job_id: str) -> ResponseReturnValue:
-    return follow(*work.look_in(site(), job_id))
+    return follow(*tasks.look_in(site(), job_id))
 
 
 @blueprint.post("/cancel")
 def cancel(job_id: str) -> ResponseReturnValue:
-    work.cancel(site(), job_id)
+    tasks.cancel(site(), job_id)
     job = find_job(site().database, job_id)
     if job and job.args.get("view") and job.state == "done" and (back := way_back(job)):
         return redirect(back.address, 303)  # it ended first, and a view is not given at its job's address

@@ -10,7 +10,7 @@ from gaintree.pictures.visible_nodes import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
 from webapp.web.context import site
 from webapp.web.downloads import download
-from webapp.web.endings import back_to_tree
+from webapp.web.job_results import back_to_tree
 from webapp.web.kept import kept
 from webapp.web.tree_address import Address
 

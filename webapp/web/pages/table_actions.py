@@ -12,10 +12,11 @@ from gaintree.tables.options import Reading
 from webapp.actions import copies, tables, trees
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
-from webapp.web import endings, reading_form, recipe_form
+from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
-from webapp.web.tables import LONGEST_QUERY, table_page, to_table_page, unread_page, usual_roles
+from webapp.web.pages import reading_form, recipe_form
+from webapp.web.pages.tables import LONGEST_QUERY, table_page, to_table_page, unread_page, usual_roles
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
 STAYING = ("stay", "read_as", "language", "edit")  # the buttons that grow no tree
@@ -35,7 +36,7 @@ def send(table_id: str) -> ResponseReturnValue:
                 renamed = copies.rename(site(), record, names, browser())
                 return _go_on(renamed, _with_new_defaults(form, record, renamed))
         elif (reading := reading_form.read_again(form, record, table)) != Reading(**record.reading):
-            return endings.follow(tables.read_again(site(), record, reading, browser(), form=form))
+            return job_results.follow(tables.read_again(site(), record, reading, browser(), form=form))
     except Refusal as refusal:
         return table_page(record, recipe=form, reading=form, refusal=refusal)
     return _go_on(record, form)
@@ -44,7 +45,7 @@ def send(table_id: str) -> ResponseReturnValue:
 @blueprint.get("/table.<any(csv, xlsx):format_name>")
 def file(table_id: str, format_name: str) -> ResponseReturnValue:
     record = tables.find(site(), table_id)
-    return endings.follow(*tables.write(site(), record, format_name))
+    return job_results.follow(*tables.write(site(), record, format_name))
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])
@@ -72,7 +73,9 @@ def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> 
         return to_table_page(table, recipe, check and (growing or "edit" in form))
     try:
         names = [column.name for column in tables.load(site(), table).columns]
-        return endings.follow(trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form)))
+        return job_results.follow(
+            trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form))
+        )
     except Refusal as refusal:
         return table_page(table, recipe=recipe, refusal=refusal)
 
@@ -112,4 +115,4 @@ def _unread(job: Job, refusal: Refusal) -> ResponseReturnValue:
     )
 
 
-endings.ENDINGS["read_upload"] = endings.Ending(N_("Reading the table"), _read, _unread)
+job_results.ENDINGS["read_upload"] = job_results.Ending(N_("Reading the table"), _read, _unread)

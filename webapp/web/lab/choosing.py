@@ -11,11 +11,11 @@ from gaintree.growing import check_node
 from gaintree.lab import choosing
 from gaintree.tables.datasets.matching import encode_records
 from webapp.actions import trees
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import site
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, seen_with_rows
-from webapp.web.trees import page
+from webapp.web.pages.trees import page
+from webapp.web.tree_access import Seen, seen_with_rows
 
 blueprint = Blueprint("choosing", __name__, url_prefix="/t/<tree_id>")
 
@@ -27,7 +27,7 @@ def choose(tree_id: str, node: int) -> ResponseReturnValue:
     try:
         path = choosing.path_to(found.tree, node)
         given = choosing.with_choice(found.recipe(), path, _choice(found))
-        return endings.follow(trees.grow(site(), found.record.table, given, path=path, was=tree_id))
+        return job_results.follow(trees.grow(site(), found.record.table, given, path=path, was=tree_id))
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
 
@@ -56,7 +56,7 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 @kept
 def by_hand(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    return endings.follow(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
+    return job_results.follow(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
 
 
 @blueprint.get("/finish")
@@ -66,6 +66,6 @@ def finish(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     given = choosing.finished(found.recipe())
     recipes = [given, given | {"splits": []}]
-    return endings.follow(
+    return job_results.follow(
         trees.grow_several(site(), found.record.table, recipes, given=given, against_last=True)
     )

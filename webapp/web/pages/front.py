@@ -10,11 +10,12 @@ from gaintree.i18n import _
 from webapp.actions import examples, tables
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
-from webapp.web import endings, reading_form
+from webapp.web import job_results
 from webapp.web.context import browser, known_browser, site
 from webapp.web.forms import sent_file
-from webapp.web.importing import open_sent
-from webapp.web.tables import unread_page
+from webapp.web.pages import reading_form
+from webapp.web.pages.importing import open_sent
+from webapp.web.pages.tables import unread_page
 
 blueprint = Blueprint("front", __name__)
 
@@ -59,12 +60,12 @@ def _read(found: Upload) -> ResponseReturnValue:
         raise
     except Refusal as refusal:
         return unread_page(found, request.form, refusal)
-    return endings.follow(job)
+    return job_results.follow(job)
 
 
 @blueprint.get("/examples/<name>")
 def example(name: str) -> ResponseReturnValue:
-    return endings.follow(examples.grow_example(site(), name))
+    return job_results.follow(examples.grow_example(site(), name))
 
 
 @blueprint.get("/healthz")

@@ -1,5 +1,6 @@
 """The address at which others reach this server: in a room, or behind a proxy."""
 
+import io
 import re
 import socket
 from collections.abc import Iterable
@@ -7,6 +8,7 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
+import segno
 from apiflask import APIFlask
 from flask import Request
 from werkzeug.routing import MapAdapter
@@ -76,3 +78,10 @@ class ReachableApp(APIFlask):
         if adapter and request and hosts and is_loopback(name_of(adapter.server_name)):
             adapter.server_name = with_port(hosts[0], request.environ["SERVER_PORT"])
         return adapter
+
+
+def qr_svg(text: str) -> bytes:
+    """Black on white, with the margin that readers need. It has no size of its own, and fills its box."""
+    picture = io.BytesIO()
+    segno.make_qr(text, error="m").save(picture, kind="svg", light="#fff", omitsize=True, xmldecl=False)
+    return picture.getvalue()

@@ -12,8 +12,8 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp import ids
 from webapp.web.context import site
-from webapp.web.identity import LastingCookie
-from webapp.web.reach import is_loopback, name_of
+from webapp.web.middleware.session_cookie import LastingCookie
+from webapp.web.public_address import is_loopback, name_of
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -11,7 +11,7 @@ from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.web.context import site
 from webapp.web.kept import kept
-from webapp.web.seen import Seen, drawn, seen
+from webapp.web.tree_access import Seen, drawn, seen
 
 blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
 WHOLE = View(budget=134)  # every step has this one layout, so that nothing moves

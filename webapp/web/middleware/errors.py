@@ -14,12 +14,12 @@ from gaintree import fields
 from gaintree.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
 from gaintree.i18n import N_, _
 from webapp.actions.tables import no_table
-from webapp.actions.work import Underway
+from webapp.actions.tasks import Underway
 from webapp.storage.jobs import find_job
 from webapp.web.context import site
-from webapp.web.endings import WayBack, back_to_table, back_to_tree, way_back
-from webapp.web.jobs import running_page
+from webapp.web.job_results import WayBack, back_to_table, back_to_tree, way_back
 from webapp.web.links import own_parameters
+from webapp.web.pages.jobs import running_page
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:

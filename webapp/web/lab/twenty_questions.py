@@ -10,9 +10,9 @@ from gaintree.classifying import answer_row, encode
 from gaintree.errors import Refusal
 from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
-from webapp.web.errors import status_of
 from webapp.web.kept import kept
-from webapp.web.seen import seen
+from webapp.web.middleware.errors import status_of
+from webapp.web.tree_access import seen
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("asking", __name__)

@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import language
 from gaintree.pictures.visible_nodes import PAGE_BUDGET
-from webapp.web.errors import status_of
 from webapp.web.kept import kept
-from webapp.web.safety import FRAMED
-from webapp.web.seen import Seen, drawn, seen
+from webapp.web.middleware.errors import status_of
+from webapp.web.middleware.security import FRAMED
+from webapp.web.tree_access import Seen, drawn, seen
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("embedding", __name__)

@@ -13,13 +13,13 @@ from gaintree.i18n import N_, _
 from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
-from webapp.web import endings
+from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form, sent_file
 from webapp.web.kept import kept
 from webapp.web.links import parameters
-from webapp.web.seen import Seen, seen, sees_rows
-from webapp.web.tables import other_tables
+from webapp.web.pages.tables import other_tables
+from webapp.web.tree_access import Seen, seen, sees_rows
 
 blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
 OPTIONS = fields(Trial)
@@ -37,7 +37,7 @@ def page(tree_id: str) -> ResponseReturnValue:
         return _page(found, {}, refusal=refusal)
     if job is None:
         return _page(found, {})
-    return result(tree_id, job.result["evaluation"]) if job.state == "done" else endings.follow(job)
+    return result(tree_id, job.result["evaluation"]) if job.state == "done" else job_results.follow(job)
 
 
 @blueprint.post("")
@@ -51,7 +51,7 @@ def start(tree_id: str) -> ResponseReturnValue:
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form))
-        return endings.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
+        return job_results.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
     except Refusal as refusal:
         return _page(found, form, refusal=refusal), refusal.form_status
 
@@ -105,4 +105,4 @@ def _evaluated(job: Job, _content: bytes) -> ResponseReturnValue:
     )
 
 
-endings.ENDINGS["evaluate_stored"] = endings.Ending(N_("Evaluating"), _evaluated)
+job_results.ENDINGS["evaluate_stored"] = job_results.Ending(N_("Evaluating"), _evaluated)

@@ -1,0 +1,1 @@
+"""The lab's pages: worked arithmetic, evaluating, pruning, comparing and choosing by hand."""
