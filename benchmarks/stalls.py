@@ -70,7 +70,8 @@ def textbook_beside(port: int, heavy: Callable[[Browser, int], object]) -> float
     """The longest wait for a textbook's page while a crowd asks for a heavy one. No address comes twice."""
     reader, turns, over = Browser(port), count(), threading.Event()
     reader.call("/examples/tennis")
-    tree, waits = reader.path, []
+    tree = reader.path
+    waits: list[float] = []
 
     def ask_again_and_again() -> None:
         browser = Browser(port)

@@ -3,7 +3,7 @@
 from flask import Flask
 from waitress.server import create_server
 
-from webapp.web.server import THREADS
+from webapp.web.middleware.request_queues import THREADS
 
 app = Flask(__name__)
 app.add_url_rule("/", "page", lambda: "<!doctype html><title>Bare</title><p>Hello")

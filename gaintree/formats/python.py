@@ -5,8 +5,10 @@ from typing import Any
 
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
-from gaintree.formats import alike, json_writer, routing
+from gaintree.figures import plain
+from gaintree.formats import alike, routing
 from gaintree.tables.values.spelling import Lookup, tidy
+from gaintree.wording import labels
 
 WALKER = Path(__file__).with_name("python_walker.txt")
 DEEPEST_INDENT = 12
@@ -43,9 +45,9 @@ def _node(tree: Tree, node: int) -> dict[str, Any]:
         else:
             names, taken = feature.values or (), routing.taken(tree, node)
             fields["to"] = {child: [names[code] for code in codes] for child, codes in taken.items()}
-    fields |= {"answer": tree.answer(node), "rows": json_writer.plain(tree.weight[node])}
+    fields |= {"answer": tree.answer(node), "rows": plain(tree.weight[node])}
     if not tree.model.regression and "cut" not in fields:  # no row stops at a cut
-        fields["counts"] = json_writer.counts(tree, node if tree.weight[node] else int(tree.parent[node]))
+        fields["counts"] = labels.counts(tree, node if tree.weight[node] else int(tree.parent[node]))
     return fields
 
 

@@ -18,7 +18,7 @@ from webapp.worker import open_site
 
 @pytest.fixture(autouse=True)
 def nothing_is_quick(monkeypatch):
-    for name in ("trees.QUICK_CELLS", "batches.QUICK_STEPS", "work.QUICK_TEXT_BYTES"):
+    for name in ("trees.QUICK_CELLS", "batches.QUICK_STEPS", "tasks.QUICK_TEXT_BYTES"):
         monkeypatch.setattr(f"webapp.actions.{name}", 0)
 
 
