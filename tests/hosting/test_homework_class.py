@@ -1,7 +1,7 @@
 """A class that saves as it types."""
 
-from tests.web.test_homework import begin, set_up
-from tests.web.test_homework_saving import RIGHT, Tab, points
+from tests.web.homework.test_pages import begin, set_up
+from tests.web.homework.test_saving import RIGHT, Tab, points
 
 
 def test_a_class_saves_five_times_its_allowance_and_uploads_are_counted_apart(start):

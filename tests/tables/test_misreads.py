@@ -3,8 +3,8 @@
 import pytest
 
 from tests.tables.reading import codes, contents, read, refusal
-from tests.tables.test_layout import PLAIN, ROWS, WEATHER
-from tests.tables.test_values import column
+from tests.tables.structure.test_layout import PLAIN, ROWS, WEATHER
+from tests.tables.values.test_values import column
 
 NOMINAL = "sun,low,no / rain,low,yes / sun,high,no / rain,high,no"
 

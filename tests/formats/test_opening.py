@@ -18,7 +18,7 @@ from gaintree.formats.opening import open_tree
 from gaintree.formats.registry import FORMATS
 from gaintree.formats.text import outline
 from gaintree.pictures.visible_nodes import View
-from tests.render.export_cases import CASES, case
+from tests.formats.export_cases import CASES, case
 from tests.support import grown, walk
 
 FISH = {"no surfacing": {0: "no", 1: {"flippers": {0: "no", 1: "yes"}}}}

@@ -6,7 +6,7 @@ import pytest
 
 from gaintree.pictures.scene import scene
 from gaintree.pictures.visible_nodes import View
-from tests.render.shaped_trees import full, random_tree
+from tests.pictures.shaped_trees import full, random_tree
 
 STATIC = Path(__file__).parents[2] / "static"
 FILES = {

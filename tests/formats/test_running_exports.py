@@ -11,8 +11,8 @@ from gaintree.formats import routing
 from gaintree.formats.opening import open_tree
 from gaintree.formats.rules import rules
 from gaintree.formats.sql.query import sql
-from tests.render.export_cases import CASES, case
-from tests.render.running import in_postgres, in_sqlite, predictor
+from tests.formats.export_cases import CASES, case
+from tests.formats.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown
 
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from tests.homework.test_marking import BOOK
-from tests.web.test_homework import ROOT, answer, begin, hidden_fields, set_up
+from tests.web.homework.test_pages import ROOT, answer, begin, hidden_fields, set_up
 from webapp.homework.attempts import MARKED_LIVE
 from webapp.storage import exercises as stored
 

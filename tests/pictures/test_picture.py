@@ -17,7 +17,7 @@ from gaintree.pictures.painter import BOLD, Painter
 from gaintree.pictures.picture import picture
 from gaintree.pictures.scene import scene
 from gaintree.pictures.visible_nodes import View
-from tests.render.shaped_trees import WORDS, chain, full, random_tree
+from tests.pictures.shaped_trees import WORDS, chain, full, random_tree
 
 AWKWARD = [
     "a\x00b\x1b",

@@ -16,7 +16,7 @@ from gaintree.formats.opening import open_tree
 from gaintree.formats.registry import FORMATS
 from gaintree.pictures.visible_nodes import View
 from gaintree.wording import captions, labels
-from tests.render.export_cases import AWKWARD, CASES, case, deep
+from tests.formats.export_cases import AWKWARD, CASES, case, deep
 from tests.support import example, grown, unavailable
 
 

@@ -12,7 +12,7 @@ from gaintree.pictures.scene import scene
 from gaintree.pictures.shapes import Placed
 from gaintree.pictures.visible_nodes import View
 from gaintree.pictures.wrapping import shorten, wrap
-from tests.render.shaped_trees import build, chain, full, random_tree
+from tests.pictures.shaped_trees import build, chain, full, random_tree
 
 
 def random_scene(seed):

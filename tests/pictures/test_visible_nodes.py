@@ -4,7 +4,7 @@ import pytest
 
 from gaintree.engine.tree import Tree
 from gaintree.pictures.visible_nodes import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
-from tests.render.shaped_trees import build, chain, full, random_tree
+from tests.pictures.shaped_trees import build, chain, full, random_tree
 
 LARGE = full(2, 13)
 WIDE = full(5000, 1)

@@ -13,7 +13,7 @@ from gaintree.engine.recipe import Recipe
 from gaintree.formats.opening import open_tree
 from gaintree.growing import grow_tree, material
 from gaintree.tables.options import Limits
-from tests.render.running import in_postgres, in_sqlite, predictor
+from tests.formats.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown, unavailable
 from tests.tables.reading import read
 
