@@ -18,10 +18,10 @@ from tests.web.conftest import app, client, site  # noqa: F401  fixtures
 HAN = re.compile("[\u4e00-\u9fff]")
 # Names, and what users type: these stay as they are in a Chinese text.
 KEPT = re.compile(
-    r"https?://\S+|--\w+|\b(gaintree|English|CART|CSV|TSV|Excel|ODS|ARFF|JSON|PNG|SVG|UTF|API|OpenAPI|LaTeX"
+    r"https?://\S*|--\w+|\b(gaintree|English|CART|CSV|TSV|Excel|ODS|ARFF|JSON|PNG|SVG|UTF|API|OpenAPI|LaTeX"
     r"|ROC|RMSE|MAE|Ent|log|Tab|Esc|Enter|Shift|Weka|rpart|scikit-learn|matplotlib|d3\.hierarchy|Quinlan"
     r"|Mitchell|Harrington|ccp_alpha|width:N|frequency:N|mdl|utf-8|gbk|big5|euc-kr|wide-spaces|wide-comma|words"
-    r"|PDF|Python|SQL|Graphviz|DOT|forest|if-then|HTML"
+    r"|PDF|Python|SQL|Graphviz|DOT|forest|if-then|HTML|HTTPS"
     r"|Peter|Tom|Cendrowska|Ian Witten|Eibe Frank|Fisher|Edgar Anderson|Day|tsv)\b",
     re.ASCII,
 )

@@ -20,7 +20,7 @@ def job(tmp_path):
         yield f"{address}/jobs/{begun.id}", lambda **values: jobs.advance(database, begun.id, **values)
 
 
-def test_the_page_tells_of_the_compilation_for_as_long_as_it_lasts(page, job):
+def test_the_page_tells_of_the_compilation_for_as_long_as_it_lasts(job, page):
     address, advance = job
     page.goto(address)
     expect(page.get_by_text("The engine is being compiled")).to_be_visible()
@@ -31,7 +31,7 @@ def test_the_page_tells_of_the_compilation_for_as_long_as_it_lasts(page, job):
     expect(page.get_by_text("The engine is being compiled")).to_be_visible()
 
 
-def test_the_page_leads_on_when_its_script_does_not_run(new_page, job):
+def test_the_page_leads_on_when_its_script_does_not_run(job, new_page):
     (address, advance), page = job, new_page(390)
     page.route("**/*.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
     page.goto(address)

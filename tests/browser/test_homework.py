@@ -67,6 +67,7 @@ def test_a_test_is_marked_when_it_is_released(new_page, page):
     fill_root(page, "0.283")
     press(page, "Hand in this node")
     expect(page.locator("#node h2")).to_have_text("Outlook = Sunny")
+    follow(teacher, "Release the answers")
     press(teacher, "Release the answers")
     expect(teacher.get_by_text("Answers released")).to_be_visible()
     follow(page, "Root")

@@ -16,18 +16,23 @@ from sqlalchemy import text
 
 from tests.hosting.remote import call, upload
 from webapp.settings import Settings
+from webapp.storage import jobs
 
 KILLS, WRITERS, MOST_WRITES = 50, 3, 200
 LOADED_ONCE = ["webapp.web.server", "webapp.web.api", "alembic.command", "tests.hosting.test_kills"]
 
 
 def serve(home, pipe):
-    """The real server, but for warming up. Every third table is read by a job."""
+    """The real server, but for warming up. Every third table is read by a job.
+
+    A job that is cut off three times is given up, which has a test of its own. Here any job may be.
+    """
     from webapp.actions import tasks
     from webapp.web import server
 
     os.setsid()
-    server.warm, tasks.QUICK_TEXT_BYTES = lambda _site: None, 100
+    tasks.QUICK_TEXT_BYTES = 100
+    server.warm = lambda site: site.database.change(text("UPDATE jobs SET attempts = 0"))
     server.serve(Settings(home=home, port=0, workers=1), lambda address, _others: pipe.send(address[:-1]))
 
 
@@ -85,3 +90,10 @@ def test_a_server_that_is_killed_at_50_random_moments_loses_nothing(tmp_path, st
         assert client.settle(client.get(path)).json.get(key) == value, path
     assert client.site.database.rows(text("PRAGMA integrity_check")) == [("ok",)]
     assert client.site.database.rows(text("PRAGMA foreign_key_check")) == []
+
+
+def test_a_job_that_was_cut_off_three_times_is_given_up(start):
+    client = start()
+    job = jobs.Job("a" * 32, "write_table", {"language": "en"}, attempts=3)
+    client.site.database.add(jobs.jobs, **vars(job), created=time.time(), lease=0)
+    assert "cut off again and again" in client.settle(client.get(f"/api/jobs/{job.id}")).json["message"]

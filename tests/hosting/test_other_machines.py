@@ -90,8 +90,11 @@ def test_a_busy_port_is_refused_where_binding_it_would_succeed(tmp_path, monkeyp
 def test_a_browser_keeps_its_rights_and_its_cookie_is_renewed(start, monkeypatch, shift):
     client, now = start(), time.time
     table = client.send("/", text="a,y\n1,x\n2,z").request.path
+    cookie = client.get_cookie(client.application.config["SESSION_COOKIE_NAME"])
     monkeypatch.setattr("time.time", lambda: now() + shift)
-    assert f"Max-Age={400 * DAY}" in client.get(table).headers["Set-Cookie"]
+    renewed = client.get(table).headers["Set-Cookie"]
+    assert f"Max-Age={400 * DAY}" in renewed
+    assert renewed.startswith(f"{cookie.key}={cookie.value};")
     assert "Set-Cookie" not in client.get("/static/base.css", buffered=True).headers
     assert client.send(f"{table}/delete").status_code == 200
     assert client.get(table).status_code == 404

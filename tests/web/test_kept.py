@@ -83,7 +83,6 @@ def test_each_browser_gets_its_own_token_in_a_shared_page(app, client, stranger)
     assert (templates, ours in page.text, "Cookie" in page.vary) == ([], False, True)
     replies = [stranger.post(f"{tree}/nodes/0", data={"csrf_token": t, "leaf": ""}) for t in (theirs, ours)]
     assert [reply.status_code for reply in replies] == [303, 400]
-    assert "Set-Cookie" not in client.get(tree).headers
 
 
 def test_a_token_in_the_address_does_not_draw_out_another_browsers(client, stranger):

@@ -1,6 +1,6 @@
 """The cookie that names a browser. It lasts for as long as it is used."""
 
-from flask import Flask, Request, Response
+from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, URLSafeTimedSerializer
 
@@ -22,9 +22,11 @@ class LastingCookie(SecureCookieSessionInterface):
         if session.accessed or is_page:
             response.vary.add("Cookie")
         if session and (session.modified or is_page):
+            # Signed anew, it would have another time stamp, and Back would miss the pages that vary by it.
+            name = self.get_cookie_name(app)
             response.set_cookie(
-                self.get_cookie_name(app),
-                self._signer(app).dumps(dict(session)),
+                name,
+                self._signer(app).dumps(dict(session)) if session.modified else request.cookies[name],
                 max_age=app.permanent_session_lifetime,
                 path=self.get_cookie_path(app),
                 secure=self.get_cookie_secure(app),
