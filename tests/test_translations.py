@@ -130,7 +130,7 @@ def test_the_command_line_speaks_the_language_of_its_variable():
 
 
 def test_english_loads_no_catalogue():
-    code = "import sys; from webapp.i18n import _; print(_('Tree'), 'polib' in sys.modules)"
+    code = "import sys; from gaintree.i18n import _; print(_('Tree'), 'polib' in sys.modules)"
     environment = os.environ | {"GAINTREE_LANGUAGE": "en"}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [
         b"Tree",

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 QUICK_SECONDS = 1.0
+LEAST_SECONDS = 0.2  # for each piece, so that a textbook's tree needs no job after a slow start
 # When the present request's turn came. All its work shares one deadline, however many pieces it has.
 request_start: ContextVar[float | None] = ContextVar("request_start", default=None)
 
@@ -21,7 +22,8 @@ class Pace:
 
     @classmethod
     def hurried(cls) -> "Pace":
-        return cls(deadline=(request_start.get() or time.monotonic()) + QUICK_SECONDS)
+        now = time.monotonic()
+        return cls(deadline=max((request_start.get() or now) + QUICK_SECONDS, now + LEAST_SECONDS))
 
     @property
     def quick(self) -> bool:

@@ -142,5 +142,5 @@ def test_a_thousand_classes_have_a_thousand_colours():
 
 
 def test_matplotlib_is_imported_only_to_draw():
-    code = "import sys, webapp.render.picture; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, gaintree.pictures.picture; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
