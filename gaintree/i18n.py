@@ -1,5 +1,6 @@
 """Every string that a user reads passes through here, in the language of the current request or command."""
 
+import gettext
 import os
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
@@ -15,22 +16,18 @@ language: ContextVar[str] = ContextVar("language", default=_asked if _asked in L
 
 
 @cache
-def _catalogue(code: str) -> dict[str, str]:
-    """Read from the .po file itself, so that there is nothing to compile. Chinese has one plural form."""
-    if code == "en":
-        return {}
-    import polib
-
-    entries = polib.pofile(str(CATALOGUES / f"{code}.po"), encoding="utf-8").translated_entries()
-    return {entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in entries}
+def _translations(code: str) -> gettext.NullTranslations:
+    """The catalogues are compiled when gaintree is installed: see `hatch_build.py`."""
+    return gettext.NullTranslations() if code == "en" else gettext.translation("messages", CATALOGUES, [code])
 
 
 def _(message: str) -> str:
-    return _catalogue(language.get()).get(message, message)
+    return message and _translations(language.get()).gettext(message)  # for "", gettext gives the header
 
 
-def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(language.get()).get(singular, singular if count == 1 else plural)
+def ngettext(singular: str, plural: str, count: float) -> str:
+    """A weight such as 2.5 rows is worded as a plural."""
+    return _translations(language.get()).ngettext(singular, plural, 2 if count % 1 else int(count))
 
 
 def N_(message: str) -> str:

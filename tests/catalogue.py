@@ -4,8 +4,9 @@ import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
-import polib
+from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po, write_po
 
 from gaintree.i18n import CATALOGUES
 
@@ -31,39 +32,33 @@ def marked() -> Iterator[tuple[str, str | tuple[str, str]]]:
             yield EXAMPLES, example[field]
 
 
-def updated(old: polib.POFile) -> polib.POFile:
-    """The strings of the source, sorted by file and wording, with the translations that `old` has."""
-    files: dict[str, set[str]] = {}
-    plurals: dict[str, str] = {}
-    for file, message in marked():
-        if isinstance(message, tuple):
-            message, plural = message
-            plurals[message] = plural
-        files.setdefault(message, set()).add(file)
-    known = {entry.msgid: entry for entry in old}
-    new = polib.POFile(wrapwidth=0)
-    new.header, new.metadata = old.header, old.metadata
-    for message in sorted(files, key=lambda message: (min(files[message]), message)):
-        before = known.get(message, polib.POEntry())
-        entry = polib.POEntry(msgid=message, tcomment=before.tcomment, flags=before.flags)
-        entry.occurrences = [(file, "") for file in sorted(files[message])]
-        wording = before.msgstr_plural.get(0, before.msgstr)
-        if message in plurals:
-            entry.msgid_plural, entry.msgstr_plural = plurals[message], before.msgstr_plural or {0: wording}
-        else:
-            entry.msgstr = wording
-        new.append(entry)
-    return new
+def template() -> Catalog:
+    strings = Catalog()
+    for file, message in sorted(marked(), key=str):
+        strings.add(message, locations=[(file, 0)])
+    return strings
+
+
+def read(path: Path) -> Catalog:
+    with path.open("rb") as file:
+        return read_po(file)
+
+
+def wording(message) -> str:
+    """In the singular, if it has several forms."""
+    return message.string[0] if message.pluralizable else message.string
 
 
 def main() -> None:
-    for path in sorted(CATALOGUES.glob("*.po")):
-        catalogue = updated(polib.pofile(str(path)))
-        catalogue.save(str(path), newline="\n")
-        waiting = [entry for entry in catalogue if not entry.translated()]
-        print(f"{path.name}: {len(catalogue)} strings, {len(waiting)} to translate")
-        for entry in waiting:
-            print(f"  {entry.occurrences[0][0]}: {entry.msgid}")
+    for path in sorted(CATALOGUES.glob("*/LC_MESSAGES/*.po")):
+        catalogue = read(path)
+        catalogue.update(template(), no_fuzzy_matching=True, update_creation_date=False)
+        with path.open("wb") as file:
+            write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+        waiting = [message for message in catalogue if not wording(message)]
+        print(f"{catalogue.locale}: {len(catalogue)} strings, {len(waiting)} to translate")
+        for message in waiting:
+            print(f"  {message.locations[0][0]}: {message.id}")
 
 
 if __name__ == "__main__":

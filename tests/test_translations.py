@@ -4,14 +4,14 @@ import html
 import os
 import re
 import subprocess
-import sys
+from contextvars import copy_context
 from string import Formatter
 
-import polib
 import pytest
+from babel.messages.catalog import Message
 
-from gaintree.i18n import CATALOGUES
-from tests.catalogue import updated
+from gaintree.i18n import CATALOGUES, _, language, ngettext
+from tests.catalogue import read, template, wording
 from tests.support import COMMAND, ROOT, example
 from tests.web.conftest import app, client, site  # noqa: F401  fixtures
 
@@ -41,7 +41,7 @@ TREES = {
 
 @pytest.fixture(scope="module")
 def catalogue():
-    return polib.pofile(str(CATALOGUES / "zh.po"), wrapwidth=0)
+    return read(CATALOGUES / "zh/LC_MESSAGES/messages.po")
 
 
 @pytest.fixture
@@ -63,22 +63,44 @@ def english(page):
 
 
 def test_the_catalogue_has_the_strings_of_the_source_and_no_others(catalogue):
-    wanted = {(entry.msgid, entry.msgid_plural) for entry in updated(catalogue)}
-    differing = wanted ^ {(entry.msgid, entry.msgid_plural) for entry in catalogue}
+    differing = {message.id for message in template()} ^ {message.id for message in catalogue}
     assert differing == set(), "Run `uv run python -m tests.catalogue`."
 
 
 def test_no_string_is_untranslated_fuzzy_or_obsolete(catalogue):
-    assert [entry.msgid for entry in catalogue if not entry.translated()] == []
+    assert [message.id for message in catalogue if message.fuzzy or not wording(message)] == []
+    assert not catalogue.obsolete
 
 
 def test_a_translation_has_the_placeholders_of_its_source(catalogue):
     assert [
-        entry.msgid
-        for entry in catalogue.translated_entries()
-        if placeholders(entry.msgstr or entry.msgstr_plural[0])
-        != placeholders(entry.msgid_plural or entry.msgid)
+        message.id
+        for message in catalogue
+        if placeholders(wording(message))
+        != placeholders(message.id[1] if message.pluralizable else message.id)
     ] == []
+
+
+def test_the_compiled_catalogue_has_every_translation(catalogue):
+    def shown(message):
+        language.set("zh")
+        return ngettext(*message.id, 2.5) if message.pluralizable else _(message.id)
+
+    messages = [message for message in catalogue if message.id]
+    assert [
+        message.id for message in messages if copy_context().run(shown, message) != wording(message)
+    ] == []
+    assert copy_context().run(shown, Message("")) == ""
+
+
+def test_only_exactly_one_takes_the_singular():
+    assert [ngettext("row", "rows", count) for count in (0, 0.5, 1, 1.0, 1.5)] == [
+        "rows",
+        "rows",
+        "row",
+        "row",
+        "rows",
+    ]
 
 
 @pytest.mark.parametrize(("name", "recipe", "more"), TREES.values(), ids=TREES)
@@ -127,12 +149,3 @@ def test_the_command_line_speaks_the_language_of_its_variable():
     environment = os.environ | {"GAINTREE_LANGUAGE": "zh", "PYTHONUTF8": "1"}
     ran = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", check=True)
     assert ("信息增益" in ran.stdout, english(ran.stdout + ran.stderr)) == (True, set())
-
-
-def test_english_loads_no_catalogue():
-    code = "import sys; from gaintree.i18n import _; print(_('Tree'), 'polib' in sys.modules)"
-    environment = os.environ | {"GAINTREE_LANGUAGE": "en"}
-    assert subprocess.check_output([sys.executable, "-c", code], env=environment).split() == [
-        b"Tree",
-        b"False",
-    ]
