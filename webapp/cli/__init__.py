@@ -5,13 +5,11 @@ import sys
 import click
 
 from gaintree.errors import Refusal, out_of_memory
-from webapp.cli import startup
 from webapp.cli.console import tell
 
 
 def main() -> None:
     """Bad input gives one line on standard error."""
-    startup.hurry()
     try:
         from webapp.cli.serving import gaintree
 
@@ -28,8 +26,6 @@ def main() -> None:
         _fail(out_of_memory().message, 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
-    finally:
-        startup.settle()
 
 
 def _fail(message: str, status: int) -> None:

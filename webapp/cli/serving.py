@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gaintree.i18n import _, listed
-from webapp.cli import hosting, judging, startup, trees
+from webapp.cli import hosting, judging, trees
 from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
 from webapp.settings import Settings
@@ -55,7 +55,6 @@ def serve(no_browser: bool, room: bool, **options: Any) -> None:
         if not no_browser:
             webbrowser.open(settings.public_url or address)
 
-    startup.settle()
     server.serve(settings, ready)
 
 
