@@ -30,16 +30,16 @@ function line({ text, x, y, width, size, colour, bold }, font) {
   return withText(made, text);
 }
 
-function face(scene, { x, y, shapes, texts }, name) {
-  const paths = shapes.map((shape) => {
-    const form = scene.forms[shape.form];
+function drawing(scene, { x, y, shapes, texts }, name) {
+  const paths = shapes.map((placed) => {
+    const shape = scene.shapes[placed.shape];
     return element("path", {
-      d: form.path,
-      transform: `translate(${shape.x} ${shape.y})`,
-      fill: form.fill,
-      stroke: form.stroke,
-      "stroke-width": form.line,
-      "stroke-dasharray": form.dashed ? "4 3" : null,
+      d: shape.path,
+      transform: `translate(${placed.x} ${placed.y})`,
+      fill: shape.fill,
+      stroke: shape.stroke,
+      "stroke-width": shape.line,
+      "stroke-dasharray": shape.dashed ? "4 3" : null,
     });
   });
   const lines = texts.flatMap((text) => [line(text, scene.font), " "]); // so that words do not run together
@@ -57,7 +57,7 @@ function handle(scene, { node, state, lit, box, tag }) {
     const { x, y, width, height } = tag;
     const target = element("rect", { class: "target", x, y, width, height: height + 10 });
     const title = withText(element("title"), scene.words.unfold);
-    return element("g", { class: "handle", "data-unfold": node }, title, target, face(scene, tag, "tag"));
+    return element("g", { class: "handle", "data-unfold": node }, title, target, drawing(scene, tag, "tag"));
   }
   if (state !== "open" || lit) return null;
   const transform = `translate(${box.x + box.width / 2} ${box.y + box.height + 2})`;
@@ -84,8 +84,8 @@ function item(scene, entry, href) {
     "aria-level": level + 1,
     "aria-expanded": state === "leaf" ? null : state === "open",
   };
-  const parts = [face(scene, halo, "halo"), face(scene, box, "box")];
-  if (label) parts.push(face(scene, label, "label"));
+  const parts = [drawing(scene, halo, "halo"), drawing(scene, box, "box")];
+  if (label) parts.push(drawing(scene, label, "label"));
   return element("a", attributes, withText(element("title"), name), ...parts);
 }
 
@@ -98,7 +98,7 @@ export function draw(scene, href) {
   const group = element(
     "g",
     { "font-family": scene.font, "text-anchor": "middle" },
-    ...scene.headings.map((heading) => face(scene, heading, "heading")),
+    ...scene.headings.map((heading) => drawing(scene, heading, "heading")),
     element("g", { "aria-hidden": true }, ...edges.map(edge)),
     element("g", roles, ...items.values()),
     element("g", { "aria-hidden": true }, ...handles),

@@ -3,10 +3,9 @@
 A format's writer is imported when it is first used, since some need matplotlib or Arrow.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gaintree.errors import NotFound
 from gaintree.i18n import N_, _
@@ -20,26 +19,23 @@ if TYPE_CHECKING:
 class Format:
     title: str
     media_type: str
-    # `module:function` in the library: from a scene to a picture's bytes, or from a tree to text.
-    source: str
+    source: str  # a picture's format, or the `module:function` that turns a tree into text
     picture: bool = False  # shows only what the view says, and folds what does not fit
     binary: bool = False
 
-    @property
-    def writer(self) -> Callable[[Any], Any]:
-        found: Callable[[Any], Any] = resolve_name(f"gaintree.{self.source}")
-        return found
-
     def write(self, tree: "Tree", view: "View") -> bytes:
+        from gaintree.pictures.picture import picture
         from gaintree.pictures.scene import scene
 
-        return bytes(self.writer(scene(tree, view)) if self.picture else self.writer(tree).encode())
+        if self.picture:
+            return picture(scene(tree, view), self.source)
+        return str(resolve_name(f"gaintree.{self.source}")(tree)).encode()
 
 
 FORMATS = {
-    "png": Format(N_("Picture (PNG)"), "image/png", "pictures.png:png", picture=True, binary=True),
-    "svg": Format(N_("Picture (SVG)"), "image/svg+xml", "pictures.svg:svg", picture=True),
-    "pdf": Format(N_("Picture (PDF)"), "application/pdf", "pictures.pdf:pdf", picture=True, binary=True),
+    "png": Format(N_("Picture (PNG)"), "image/png", "png", picture=True, binary=True),
+    "svg": Format(N_("Picture (SVG)"), "image/svg+xml", "svg", picture=True),
+    "pdf": Format(N_("Picture (PDF)"), "application/pdf", "pdf", picture=True, binary=True),
     "json": Format(N_("JSON, for D3 and for saving"), "application/json", "formats.json_writer:document"),
     "txt": Format(N_("Plain text"), "text/plain", "formats.text:outline"),
     "nested": Format(N_("Nested dict, as in the book"), "application/json", "formats.nested.writer:nested"),

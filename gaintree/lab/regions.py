@@ -52,21 +52,21 @@ def step_function(tree: Tree, dataset: Dataset, x: int) -> Chart:
 def regions(tree: Tree, dataset: Dataset, x: int, y: int) -> Chart:
     (across, xs), (up, ys), model = _axis(tree, dataset, x), _axis(tree, dataset, y), tree.model
     grid = np.meshgrid(_middles(xs), _middles(ys))
-    answers, paint = _answers(tree, {x: grid[0].ravel(), y: grid[1].ravel()}), colours.of_answers(tree)
+    answers, colour_of = _answers(tree, {x: grid[0].ravel(), y: grid[1].ravel()}), colours.of_answers(tree)
     patches = []
     for (low, high), strip in zip(
         pairwise(ys.tolist()), answers.reshape(grid[0].shape).tolist(), strict=True
     ):
-        for fill, run in groupby(enumerate(map(paint, strip)), key=lambda cell: cell[1]):
+        for fill, run in groupby(enumerate(map(colour_of, strip)), key=lambda cell: cell[1]):
             cells = [at for at, _fill in run]
             patches.append(Patch(float(xs[cells[0]]), low, float(xs[cells[-1] + 1]), high, tint(fill)))
 
     dots: dict[str, list[Point]] = {}
     for point, row in _dots(dataset.columns[x], dataset.columns[y]):
-        dots.setdefault(paint(dataset.target[row]), []).append(point)
+        dots.setdefault(colour_of(dataset.target[row]), []).append(point)
     if model.regression:
         names = {
-            paint(mean): (f"{model.target} ≈ {show_amount(mean, model.notation)}", 0)
+            colour_of(mean): (f"{model.target} ≈ {show_amount(mean, model.notation)}", 0)
             for mean in tree.mean_range
         }
     else:

@@ -38,17 +38,17 @@ def colour(class_position: int) -> str:
 @cache
 def tint(hex_colour: str) -> str:
     """A pale form of a colour, on which ink is easy to read."""
-    return _hex(*(1 - 0.22 * (1 - channel) for channel in channels(hex_colour)))
+    return _hex(*(1 - 0.22 * (1 - channel) for channel in rgb(hex_colour)))
 
 
 def level(share: float) -> str:
     """The colour of a number, from blue at 0 through grey to orange at 1."""
-    end, far = channels(_SAFE[1] if share < 0.5 else _SAFE[5]), round(abs(2 * share - 1), 1)
-    return _hex(*(grey + far * (hue - grey) for grey, hue in zip(channels("#b4b9c0"), end, strict=True)))
+    end, far = rgb(_SAFE[1] if share < 0.5 else _SAFE[5]), round(abs(2 * share - 1), 1)
+    return _hex(*(grey + far * (hue - grey) for grey, hue in zip(rgb("#b4b9c0"), end, strict=True)))
 
 
 @cache
-def channels(hex_colour: str) -> tuple[float, float, float]:
+def rgb(hex_colour: str) -> tuple[float, float, float]:
     """Red, green and blue, from 0 to 1."""
     red, green, blue = bytes.fromhex(hex_colour[1:])
     return red / 255, green / 255, blue / 255
@@ -75,8 +75,8 @@ def of_answers(tree: Tree) -> Callable[[float], str]:
 
 
 def of_leaves(tree: Tree) -> Callable[[int], str]:
-    paint, answers = of_answers(tree), tree.mean if tree.model.regression else tree.prediction
-    return lambda node: paint(float(answers[node]))
+    of_answer, answers = of_answers(tree), tree.mean if tree.model.regression else tree.prediction
+    return lambda node: of_answer(float(answers[node]))
 
 
 def mix(tree: Tree, node: int) -> tuple[tuple[int, float], ...]:

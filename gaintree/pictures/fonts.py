@@ -5,11 +5,10 @@ rest, Last Resort has a sign that names the script. Sizes here are in ems.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path
-from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,7 +19,8 @@ from gaintree.engine.arrays import Floats
 if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
-FAMILIES = "'Noto Sans CJK SC', 'Noto Sans SC', 'PingFang SC', 'Segoe UI', Arial, sans-serif"  # for viewers
+# What a browser or a viewer of SVG should look for: the same font, or one of like widths.
+FAMILIES = ["Noto Sans CJK SC", "Noto Sans SC", "PingFang SC", "Segoe UI", "Arial", "sans-serif"]
 _EM = 100
 _SPACE = 0.27  # Noto's own is too narrow for small type
 _SIMPLIFIED_CHINESE = 2  # its place in the font collection
@@ -30,10 +30,9 @@ _NEEDS_SHAPING = re.compile(
     "[^\x20-\u02ff\u0370-\u0482\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u22ff"
     "\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7a3\uff01-\uff9d]"
 )
-_lock = RLock()  # a font holds the glyph last loaded, so only one thread may use it at a time
 
 
-class Glyph(NamedTuple):
+class Outline(NamedTuple):
     advance: float
     vertices: Floats  # from the start of the baseline, with y upwards
     codes: NDArray[np.uint8]  # as in a matplotlib path
@@ -52,7 +51,7 @@ def pieces(text: str) -> Iterable[tuple[str, float]]:
     return zip(text, accumulate(map(_advance, text), initial=0.0), strict=False)
 
 
-def trace(text: str) -> Glyph:
+def outline(text: str) -> Outline:
     """A line of text as one outline."""
     if _NEEDS_SHAPING.search(text):
         return _shaped(text)
@@ -65,54 +64,61 @@ def _advance(character: str) -> float:
 
 
 @lru_cache(maxsize=5000)
-def _character(character: str) -> Glyph:
-    with _lock:
-        noto, dejavu, last_resort = ((font, font.get_char_index(ord(character))) for font in _fonts())
-        if noto[1]:
-            glyph = _glyph(*noto)
-            # Noto gives signs such as ≤ and ’ the full width of a Chinese character.
-            if not (dejavu[1] and glyph.advance > 0.99 and character < _FIRST_CJK):
-                return glyph
-        return _glyph(*(dejavu if dejavu[1] else last_resort))
+def _character(character: str) -> Outline:
+    noto, dejavu, last_resort = (_glyph(file, character) for file in files())
+    # Noto gives signs such as ≤ and ’ the full width of a Chinese character.
+    if noto and dejavu and noto.advance > 0.99 and character < _FIRST_CJK:
+        return dejavu
+    return noto or dejavu or last_resort or _joined([])
+
+
+def _glyph(file: str, character: str) -> Outline | None:
+    from matplotlib.ft2font import LoadFlags
+
+    font = _font([file])
+    if not (index := font.get_char_index(ord(character))):
+        return None
+    advance = font.load_glyph(index, LoadFlags.NO_HINTING).horiAdvance / 64
+    vertices, codes = font.get_path()
+    return Outline(advance / _EM, vertices / _EM, codes.astype(np.uint8))
 
 
 @lru_cache(maxsize=1000)
-def _shaped(text: str) -> Glyph:
-    from matplotlib.ft2font import LoadFlags
+def _shaped(text: str) -> Outline:
+    """matplotlib tells where each glyph starts but not how far it advances, so the line ends with its ink."""
+    from matplotlib.textpath import TextToPath
 
-    with _lock:
-        items = _fonts()[0]._layout(text, LoadFlags.NO_HINTING)
-        return _joined(
-            [(_glyph(item.ft_object, item.glyph_index), item.x / _EM, item.y / _EM) for item in items]
-        )
+    places, glyphs, _ = TextToPath().get_glyphs_with_font(_font(files()), text)
+    line = _joined([(Outline(0, *glyphs[name]), x, y) for name, x, y, _scale in places])
+    vertices = line.vertices / _EM
+    return Outline(float(vertices[:, 0].max(initial=0)), vertices, line.codes.astype(np.uint8))
 
 
-def _joined(placed: list[tuple[Glyph, float, float]]) -> Glyph:
+def _joined(placed: list[tuple[Outline, float, float]]) -> Outline:
     if not placed:
-        return Glyph(0, np.empty((0, 2)), np.empty(0, np.uint8))
+        return Outline(0, np.empty((0, 2)), np.empty(0, np.uint8))
     vertices = np.concatenate([glyph.vertices for glyph, _, _ in placed])
     vertices += np.repeat([place[1:] for place in placed], [len(place[0].codes) for place in placed], axis=0)
     codes = np.concatenate([glyph.codes for glyph, _, _ in placed])
-    return Glyph(max(x + glyph.advance for glyph, x, _ in placed), vertices, codes)
+    return Outline(max(x + glyph.advance for glyph, x, _ in placed), vertices, codes)
 
 
-def _glyph(font: "FT2Font", index: int) -> Glyph:
-    from matplotlib.ft2font import LoadFlags
+def _font(fallbacks: Sequence[str]) -> "FT2Font":
+    """A font shared between threads kills the process. `get_font` gives each thread its own."""
+    from matplotlib.font_manager import get_font
 
-    advance = font.load_glyph(index, LoadFlags.NO_HINTING).horiAdvance / 64  # type: ignore[arg-type]
-    vertices, codes = font.get_path()
-    return Glyph(advance / _EM, vertices / _EM, codes.astype(np.uint8))
+    font = get_font(fallbacks)
+    font.set_size(_EM, 72)
+    return font
 
 
 @cache
-def _fonts() -> "tuple[FT2Font, ...]":
+def files() -> tuple[str, ...]:
+    """The three fonts, in the order in which a glyph is looked for."""
     from matplotlib import get_data_path
-    from matplotlib.ft2font import FT2Font
+    from matplotlib.font_manager import FontPath
     from noto_cjk_sans_otc import FONT_PATH
 
     folder = Path(get_data_path(), "fonts", "ttf")
-    fallbacks = [FT2Font(folder / name) for name in ("DejaVuSans.ttf", "LastResortHE-Regular.ttf")]
-    fonts = (FT2Font(str(FONT_PATH), face_index=_SIMPLIFIED_CHINESE, _fallback_list=fallbacks), *fallbacks)
-    for font in fonts:
-        font.set_size(_EM, 72)
-    return fonts
+    fallbacks = [str(folder / name) for name in ("DejaVuSans.ttf", "LastResortHE-Regular.ttf")]
+    return FontPath(str(FONT_PATH), _SIMPLIFIED_CHINESE), *fallbacks

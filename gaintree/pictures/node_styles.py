@@ -1,24 +1,12 @@
-"""How each part of a scene looks, sized from its text."""
+"""The drawing of each kind of node, of a branch's label and of the legend, sized from its text."""
 
 from collections.abc import Sequence
 from math import ceil
 from typing import Literal
 
-from gaintree.pictures import fonts
-from gaintree.pictures.colours import (
-    ACCENT,
-    FADED,
-    FADED_INK,
-    GLOW,
-    INK,
-    LINE,
-    MUTED,
-    PAPER,
-    QUESTION,
-    colour,
-    tint,
-)
-from gaintree.pictures.shapes import Face, Form, Shape, Text
+from gaintree.pictures import colours, fonts
+from gaintree.pictures.colours import ACCENT, FADED, FADED_INK, GLOW, INK, LINE, MUTED, PAPER, QUESTION
+from gaintree.pictures.shapes import Drawing, PlacedShape, Shape, TextLine
 from gaintree.pictures.wrapping import shorten, wrap
 
 TITLE, LABEL, SMALL = 18, 16, 12.5  # sizes of type
@@ -31,35 +19,35 @@ TAG_HEIGHT, TAG_OVERLAP = 20, 5
 HALO = 4
 LEGEND_ROW = 22
 
-Mix = tuple[tuple[int, float], ...]  # classes and their weights
+ClassWeights = tuple[tuple[int, float], ...]  # classes and their weights
 
 
-def question(name: str, detail: str, mix: Mix, lit: bool) -> Face:
-    return _box("sawtooth", name, detail, mix, QUESTION, ACCENT if lit else MUTED, 2.2 if lit else 1.2)
+def question(name: str, detail: str, weights: ClassWeights, lit: bool) -> Drawing:
+    return _box("sawtooth", name, detail, weights, QUESTION, ACCENT if lit else MUTED, 2.2 if lit else 1.2)
 
 
-def answer(name: str, detail: str, mix: Mix, paint: str, lit: bool) -> Face:
+def answer(name: str, detail: str, weights: ClassWeights, colour: str, lit: bool) -> Drawing:
     """A leaf in its class's colour. One that no row reaches is hollow and dashed."""
-    fill = tint(paint) if mix else PAPER
-    stroke, line = (ACCENT, 3) if lit else (paint, 1.8)
-    return _box("round", name, detail, mix, fill, stroke, line)
+    fill = colours.tint(colour) if weights else PAPER
+    stroke, line = (ACCENT, 3) if lit else (colour, 1.8)
+    return _box("round", name, detail, weights, fill, stroke, line)
 
 
-def bundle(count: str, detail: str) -> Face:
+def bundle(count: str, detail: str) -> Drawing:
     return _box("round", count, detail, (), QUESTION, MUTED, 1.2)
 
 
-def faded(face: Face) -> Face:
+def faded(drawing: Drawing) -> Drawing:
     """In grey and dashed, for what pruning has cut away."""
-    forms = [
-        form._replace(fill=PAPER, stroke=FADED_INK, line=1, dashed=True)
-        if form.stroke
-        else form._replace(fill=FADED)
-        for form, _x, _y in face.shapes
+    greyed = [
+        shape._replace(fill=PAPER, stroke=FADED_INK, line=1, dashed=True)
+        if shape.stroke
+        else shape._replace(fill=FADED)
+        for shape, _x, _y in drawing.shapes
     ]
-    shapes = tuple(shape._replace(form=form) for shape, form in zip(face.shapes, forms, strict=True))
-    return face._replace(
-        shapes=shapes, texts=tuple(t._replace(colour=FADED_INK, bold=False) for t in face.texts)
+    shapes = tuple(placed._replace(shape=shape) for placed, shape in zip(drawing.shapes, greyed, strict=True))
+    return drawing._replace(
+        shapes=shapes, texts=tuple(t._replace(colour=FADED_INK, bold=False) for t in drawing.texts)
     )
 
 
@@ -68,60 +56,66 @@ def stroke(lit: bool, cut: bool = False) -> tuple[str, float]:
     return (ACCENT, 3) if lit else (FADED if cut else LINE, 1.5)
 
 
-def branch(label: str, lit: bool) -> Face:
+def branch(label: str, lit: bool) -> Drawing:
     """A branch's label, over the arrow that ends the branch."""
     lines = _measured(wrap(label, LONGEST_LINE / LABEL), LABEL)
     width = _even(max(12, *(length for _, length in lines)) + 6)
     texts = _stack(lines, width / 2, 1, LABEL, ACCENT if lit else INK, lit)
     top = ceil(len(lines) * LABEL * LEADING) + 2
-    paint, line = stroke(lit)
+    colour, line = stroke(lit)
     head = 12 if lit else 8
-    arrow = Shape(Form("arrow", head, ARROW - 1, paint, line=line), (width - head) / 2, top)
-    return Face(width, top + ARROW, (arrow,), texts)
+    arrow = PlacedShape(Shape("arrow", head, ARROW - 1, colour, line=line), (width - head) / 2, top)
+    return Drawing(width, top + ARROW, (arrow,), texts)
 
 
-def tag(label: str) -> Face:
+def tag(label: str) -> Drawing:
     """What hangs from a folded box."""
     lines = _measured([label], SMALL)
     width = _even(lines[0][1] + 16)
-    pill = Shape(Form("round", width, TAG_HEIGHT, MUTED, layer=1), 0, 0)
-    return Face(width, TAG_HEIGHT, (pill,), _stack(lines, width / 2, 2, SMALL, PAPER, True))
+    pill = PlacedShape(Shape("round", width, TAG_HEIGHT, MUTED, layer=1), 0, 0)
+    return Drawing(width, TAG_HEIGHT, (pill,), _stack(lines, width / 2, 2, SMALL, PAPER, True))
 
 
-def halo(box: Face) -> Face:
+def halo(box: Drawing) -> Drawing:
     """What lies behind the chosen box."""
-    form = Form("round", box.width + 2 * HALO, box.height + 2 * HALO, GLOW, ACCENT, 1.5, layer=-1)
-    return Face(form.width, form.height, (Shape(form, 0, 0),), ())
+    shape = Shape("round", box.width + 2 * HALO, box.height + 2 * HALO, GLOW, ACCENT, 1.5, layer=-1)
+    return Drawing(shape.width, shape.height, (PlacedShape(shape, 0, 0),), ())
 
 
-def caption(text: str, room: float) -> Face:
+def caption(text: str, room: float) -> Drawing:
     lines = _measured(wrap(text, room / LABEL), LABEL)
     width = _even(max(length for _, length in lines))
-    return Face(width, ceil(len(lines) * LABEL * LEADING), (), _stack(lines, width / 2, 0, LABEL, MUTED))
+    return Drawing(width, ceil(len(lines) * LABEL * LEADING), (), _stack(lines, width / 2, 0, LABEL, MUTED))
 
 
-def legend(title: str, classes: Sequence[tuple[str | None, str]], room: float) -> Face:
+def legend(title: str, classes: Sequence[tuple[str | None, str]], room: float) -> Drawing:
     """The classes in rows, each after its colour if it has one."""
     size = SMALL + 1.5
-    shapes: list[Shape] = []
-    texts: list[Text] = []
+    shapes: list[PlacedShape] = []
+    texts: list[TextLine] = []
     x = y = width = 0.0
-    for paint, name in [(None, title), *classes]:
+    for colour, name in [(None, title), *classes]:
         lines = _measured([shorten(name, 1.5 * LONGEST_LINE / size)], size)
-        indent, length = (0 if paint is None else 17), lines[0][1]
+        indent, length = (0 if colour is None else 17), lines[0][1]
         if x and x + indent + length > room:
             x, y = 0, y + LEGEND_ROW
-        if paint is not None:
-            shapes.append(Shape(Form("round", 12, 12, paint), x, y + 3))
-        texts += _stack(lines, x + indent + length / 2, y, size, MUTED if paint is None else INK)
+        if colour is not None:
+            shapes.append(PlacedShape(Shape("round", 12, 12, colour), x, y + 3))
+        texts += _stack(lines, x + indent + length / 2, y, size, MUTED if colour is None else INK)
         width = max(width, x + indent + length)
         x += ceil(indent + length) + 14
-    return Face(_even(width), y + LEGEND_ROW - 4, tuple(shapes), tuple(texts))
+    return Drawing(_even(width), y + LEGEND_ROW - 4, tuple(shapes), tuple(texts))
 
 
 def _box(
-    kind: Literal["sawtooth", "round"], name: str, detail: str, mix: Mix, fill: str, edge: str, line: float
-) -> Face:
+    kind: Literal["sawtooth", "round"],
+    name: str,
+    detail: str,
+    weights: ClassWeights,
+    fill: str,
+    edge: str,
+    line: float,
+) -> Drawing:
     title, small = (
         _measured(wrap(name, LONGEST_LINE / TITLE), TITLE),
         _measured([detail] if detail else [], SMALL),
@@ -131,26 +125,31 @@ def _box(
     top = inset - 5
     middle = top + len(title) * TITLE * LEADING
     bottom = ceil(middle + len(small) * SMALL * LEADING)
-    texts = _stack(title, width / 2, top, TITLE, INK if mix else MUTED, bool(mix))
-    texts += _stack(small, width / 2, middle, SMALL, INK if kind == "round" and mix else MUTED)
-    bar = _bar(mix, inset, bottom + 2, width - 2 * inset) if len(mix) > 1 and detail else ()
+    texts = _stack(title, width / 2, top, TITLE, INK if weights else MUTED, bool(weights))
+    texts += _stack(small, width / 2, middle, SMALL, INK if kind == "round" and weights else MUTED)
+    bar = _bar(weights, inset, bottom + 2, width - 2 * inset) if len(weights) > 1 and detail else ()
     height = bottom + top + (BAR + 4 if bar else 1)
-    return Face(
-        width, height, (Shape(Form(kind, width, height, fill, edge, line, not mix), 0, 0), *bar), texts
+    return Drawing(
+        width,
+        height,
+        (PlacedShape(Shape(kind, width, height, fill, edge, line, not weights), 0, 0), *bar),
+        texts,
     )
 
 
-def _bar(mix: Mix, left: float, top: float, width: float) -> tuple[Shape, ...]:
+def _bar(weights: ClassWeights, left: float, top: float, width: float) -> tuple[PlacedShape, ...]:
     """The classes side by side in their own order. Those too thin to see are left out."""
-    least = sum([count for _, count in mix]) / width / 2
-    seen = [(position, count) for position, count in mix if count >= least]
-    if not seen:
-        return (Shape(Form("bar", width, BAR, LINE, layer=1), left, top),)
-    gap = 1 if len(seen) <= 6 else 0
-    scale = (width - gap * (len(seen) - 1)) / sum([count for _, count in seen])
+    least = sum([count for _, count in weights]) / width / 2
+    visible = [(position, count) for position, count in weights if count >= least]
+    if not visible:
+        return (PlacedShape(Shape("bar", width, BAR, LINE, layer=1), left, top),)
+    gap = 1 if len(visible) <= 6 else 0
+    scale = (width - gap * (len(visible) - 1)) / sum([count for _, count in visible])
     shapes = []
-    for position, count in seen:
-        shapes.append(Shape(Form("bar", count * scale, BAR, colour(position), layer=1), left, top))
+    for position, count in visible:
+        shapes.append(
+            PlacedShape(Shape("bar", count * scale, BAR, colours.colour(position), layer=1), left, top)
+        )
         left += count * scale + gap
     return tuple(shapes)
 
@@ -160,11 +159,11 @@ def _measured(lines: list[str], size: float) -> list[tuple[str, float]]:
 
 
 def _stack(
-    lines: list[tuple[str, float]], middle: float, top: float, size: float, paint: str, bold: bool = False
-) -> tuple[Text, ...]:
+    lines: list[tuple[str, float]], middle: float, top: float, size: float, colour: str, bold: bool = False
+) -> tuple[TextLine, ...]:
     return tuple(
         [
-            Text(line, middle, round(top + size * (0.95 + number * LEADING)), length, size, paint, bold)
+            TextLine(line, middle, round(top + size * (0.95 + number * LEADING)), length, size, colour, bold)
             for number, (line, length) in enumerate(lines)
         ]
     )

@@ -11,12 +11,11 @@ from typing import Any
 from gaintree.engine.assembly import Mask
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
-from gaintree.pictures import colours
-from gaintree.pictures import node_styles as faces
-from gaintree.pictures.boxes import Box, boxes, so_far
+from gaintree.pictures import colours, node_styles
+from gaintree.pictures.boxes import Box, boxes, grown_until
 from gaintree.pictures.layout import centres
 from gaintree.pictures.scene_json import scene_json
-from gaintree.pictures.shapes import Edge, Face, Placed
+from gaintree.pictures.shapes import Drawing, Edge, PlacedDrawing
 from gaintree.pictures.visible_nodes import View, outline
 from gaintree.wording import captions
 
@@ -33,20 +32,20 @@ class Scene:
     width: int
     height: int
     boxes: list[Box]  # in preorder
-    headings: list[Placed]  # where the view starts, and the legend
+    headings: list[PlacedDrawing]  # where the view starts, and the legend
 
     @property
     def hidden(self) -> int:
         """How many nodes below the view's root are not shown."""
         return sum(box.hidden for box in self.boxes)
 
-    def faces(self) -> Iterator[Placed]:
+    def drawings(self) -> Iterator[PlacedDrawing]:
         """All that a picture shows, apart from the edges."""
         yield from self.headings
         for box in self.boxes:
             if box.node == self.view.chosen:
                 yield box.placed_halo()
-            yield Placed(box.face, box.x, box.y)
+            yield PlacedDrawing(box.drawing, box.x, box.y)
             yield from filter(None, (box.placed_label(), box.placed_tag()))
 
     def as_json(self) -> dict[str, Any]:
@@ -58,22 +57,22 @@ class Scene:
 def scene(tree: Tree, view: View, cut: Mask | None = None) -> Scene:
     """The nodes in `cut` are greyed."""
     shown = boxes(tree, view, outline(tree, view), cut)
-    breadths = [box.breadth() for box in shown]
-    middles = centres([box.entry.above for box in shown], breadths)
-    left = min(middle - breadth / 2 for middle, breadth in zip(middles, breadths, strict=True))
-    right = max(middle + breadth / 2 for middle, breadth in zip(middles, breadths, strict=True))
-    titles = _headings(tree, view, _between(right - left, *HEADING_WIDTHS))
-    width = ceil(max([right - left, *(face.width for face in titles)])) + 2 * MARGIN
+    widths = [box.full_width() for box in shown]
+    middles = centres([box.entry.above for box in shown], widths)
+    left = min(middle - width / 2 for middle, width in zip(middles, widths, strict=True))
+    right = max(middle + width / 2 for middle, width in zip(middles, widths, strict=True))
+    titles = _headings(tree, view, _clamp(right - left, *HEADING_WIDTHS))
+    width = ceil(max([right - left, *(drawing.width for drawing in titles)])) + 2 * MARGIN
     middles = [round(middle + (width - left - right) / 2) for middle in middles]
     top: float = MARGIN
     headings = []
-    for face in titles:
-        x = _between(middles[0] - face.width / 2, MARGIN, width - MARGIN - face.width)
-        headings.append(Placed(face, x, top))
-        top += face.height + HEADING_GAP
+    for drawing in titles:
+        x = _clamp(middles[0] - drawing.width / 2, MARGIN, width - MARGIN - drawing.width)
+        headings.append(PlacedDrawing(drawing, x, top))
+        top += drawing.height + HEADING_GAP
     height = ceil(_place(shown, middles, top)) + MARGIN
     if view.until is not None:
-        shown, view = so_far(tree, shown, view.until), replace(view, chosen=view.until)
+        shown, view = grown_until(tree, shown, view.until), replace(view, chosen=view.until)
     return Scene(tree, view, width, height, shown, headings)
 
 
@@ -87,26 +86,25 @@ def _place(shown: list[Box], middles: list[float], top: float) -> float:
         arrive = bottom
         if level:
             sweep = max([abs(middle - middles[box.entry.above]) for box, middle in row])
-            arrive += round(_between(14 + sweep / 10, *CURVE_HEIGHTS))
+            arrive += round(_clamp(14 + sweep / 10, *CURVE_HEIGHTS))
             top = arrive + max([box.label.height for box, _middle in row if box.label])
         for box, middle in row:
-            box.x, box.y = middle - box.face.width / 2, top
+            box.x, box.y = middle - box.drawing.width / 2, top
             if box.label:
                 parent = shown[box.entry.above]
-                start = middles[box.entry.above], parent.y + parent.face.height - 2
-                box.edge = Edge(
-                    *start, bottom, arrive, middle, top - box.label.height, *faces.stroke(box.lit, box.cut)
-                )
-        bottom = top + max([box.reach() for box, _middle in row])
+                start = middles[box.entry.above], parent.y + parent.drawing.height - 2
+                end = middle, top - box.label.height
+                box.edge = Edge(*start, bottom, arrive, *end, *node_styles.stroke(box.lit, box.cut))
+        bottom = top + max([box.full_height() for box, _middle in row])
     return bottom
 
 
-def _headings(tree: Tree, view: View, room: float) -> list[Face]:
-    found = [faces.caption(captions.start(tree, view.root), room)] if view.root else []
+def _headings(tree: Tree, view: View, room: float) -> list[Drawing]:
+    found = [node_styles.caption(captions.start(tree, view.root), room)] if view.root else []
     if classes := colours.legend(tree, view.root):
-        found.append(faces.legend(_("{target}:").format(target=tree.model.target), classes, room))
+        found.append(node_styles.legend(_("{target}:").format(target=tree.model.target), classes, room))
     return found
 
 
-def _between(number: float, least: float, most: float) -> float:
+def _clamp(number: float, least: float, most: float) -> float:
     return max(least, min(number, most))

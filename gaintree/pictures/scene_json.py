@@ -9,29 +9,30 @@ from gaintree.engine.tree import Tree
 from gaintree.i18n import _, ngettext
 from gaintree.pictures.boxes import Box
 from gaintree.pictures.fonts import FAMILIES
-from gaintree.pictures.shapes import Edge, Form, Placed, Point, corners
+from gaintree.pictures.shapes import XY, Edge, PlacedDrawing, Shape, corners
 from gaintree.pictures.visible_nodes import View
 from gaintree.wording import captions
 
 
-def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[Placed]) -> dict[str, Any]:
-    forms: dict[Form, int] = {}
+def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[PlacedDrawing]) -> dict[str, Any]:
+    shapes: dict[Shape, int] = {}
 
-    def drawing(placed: Placed | None) -> dict[str, Any] | None:
+    def as_json(placed: PlacedDrawing | None) -> dict[str, Any] | None:
         if placed is None:
             return None
-        face = placed.face
+        drawing = placed.drawing
         return {
             "x": placed.x,
             "y": placed.y,
-            "width": face.width,
-            "height": face.height,
+            "width": drawing.width,
+            "height": drawing.height,
             "shapes": [
-                {"form": forms.setdefault(form, len(forms)), "x": round(x, 1), "y": y}
-                for form, x, y in face.shapes
+                {"shape": shapes.setdefault(shape, len(shapes)), "x": round(x, 1), "y": y}
+                for shape, x, y in drawing.shapes
             ],
             "texts": [
-                text._asdict() | {"x": round(text.x, 1), "width": round(text.width, 1)} for text in face.texts
+                text._asdict() | {"x": round(text.x, 1), "width": round(text.width, 1)}
+                for text in drawing.texts
             ],
         }
 
@@ -43,10 +44,10 @@ def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[Placed])
             "hidden": box.hidden,
             "lit": box.lit,
             **_state(tree, box),
-            "box": drawing(Placed(box.face, box.x, box.y)),
-            "halo": drawing(box.placed_halo()),
-            "label": drawing(box.placed_label()),
-            "tag": drawing(box.placed_tag()),
+            "box": as_json(PlacedDrawing(box.drawing, box.x, box.y)),
+            "halo": as_json(box.placed_halo()),
+            "label": as_json(box.placed_label()),
+            "tag": as_json(box.placed_tag()),
             "edge": box.edge and _edge(box.edge),
         }
         for box in boxes
@@ -55,10 +56,10 @@ def scene_json(tree: Tree, view: View, boxes: list[Box], headings: list[Placed])
         "root": view.root,
         "above": int(tree.parent[view.root]) if view.root else None,
         "chosen": view.chosen,
-        "font": FAMILIES,
+        "font": ", ".join(FAMILIES),
         "nodes": nodes,
-        "headings": [drawing(heading) for heading in headings],
-        "forms": [_form(form) for form in forms],
+        "headings": [as_json(heading) for heading in headings],
+        "shapes": [_shape(shape) for shape in shapes],
         "words": _words(tree),
     }
 
@@ -92,13 +93,13 @@ def _words(tree: Tree) -> dict[str, str]:
     }
 
 
-def _form(form: Form) -> dict[str, Any]:
+def _shape(shape: Shape) -> dict[str, Any]:
     return {
-        "path": _border(form),
-        "fill": form.fill,
-        "stroke": form.stroke,
-        "line": form.line,
-        "dashed": form.dashed,
+        "path": _border(shape),
+        "fill": shape.fill,
+        "stroke": shape.stroke,
+        "line": shape.line,
+        "dashed": shape.dashed,
     }
 
 
@@ -108,11 +109,11 @@ def _edge(edge: Edge) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1000)
-def _border(form: Form) -> str:
-    points = corners(form)
+def _border(shape: Shape) -> str:
+    points = corners(shape)
     return _path(f"M{' '.join(['#,#'] * len(points))}Z", points)
 
 
-def _path(pattern: str, points: Sequence[Point]) -> str:
+def _path(pattern: str, points: Sequence[XY]) -> str:
     """The `d` of an SVG path: the pattern with a number, to a tenth, for each `#`."""
     return (pattern.replace("#", "%.1f") % tuple(chain(*points))).replace(".0", "")

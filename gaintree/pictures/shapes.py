@@ -1,4 +1,4 @@
-"""What a scene is made of. Lengths are in CSS pixels, and y grows downwards."""
+"""The shapes, lines of text and edges of a scene. Lengths are in CSS pixels, and y grows downwards."""
 
 from math import cos, pi, sin
 from typing import Literal, NamedTuple
@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 TOOTH = 3  # how deep a sawtooth is
 ARROWHEAD = 8
 
-Point = tuple[float, float]
+XY = tuple[float, float]
 
 
-class Form(NamedTuple):
-    """A shape and its paint, wherever it stands."""
+class Shape(NamedTuple):
+    """Its size and colours, wherever it stands."""
 
     kind: Literal["sawtooth", "round", "bar", "arrow"]
     width: float
@@ -22,13 +22,13 @@ class Form(NamedTuple):
     layer: int = 0  # higher layers cover lower ones
 
 
-class Shape(NamedTuple):
-    form: Form
+class PlacedShape(NamedTuple):
+    shape: Shape
     x: float
     y: float
 
 
-class Text(NamedTuple):
+class TextLine(NamedTuple):
     """One line, placed by the middle of its baseline."""
 
     text: str
@@ -40,17 +40,17 @@ class Text(NamedTuple):
     bold: bool = False
 
 
-class Face(NamedTuple):
-    """Shapes and lines that belong together, placed from their own top left corner."""
+class Drawing(NamedTuple):
+    """Shapes and text that belong together, placed from their own top left corner."""
 
     width: float
     height: float
-    shapes: tuple[Shape, ...]
-    texts: tuple[Text, ...]
+    shapes: tuple[PlacedShape, ...]
+    texts: tuple[TextLine, ...]
 
 
-class Placed(NamedTuple):
-    face: Face
+class PlacedDrawing(NamedTuple):
+    drawing: Drawing
     x: float
     y: float
 
@@ -67,7 +67,7 @@ class Edge(NamedTuple):
     colour: str
     line: float
 
-    def points(self) -> tuple[Point, ...]:
+    def points(self) -> tuple[XY, ...]:
         """The start, the four points of a cubic Bézier curve, and the end."""
         from_x, from_y, leave, arrive, to_x, to_y = self[:6]
         drop = arrive - leave
@@ -75,22 +75,22 @@ class Edge(NamedTuple):
         return (from_x, from_y), *curve, (to_x, to_y)
 
 
-def corners(form: Form) -> list[Point]:
-    """A form as a polygon, from the top left corner of its bounds."""
-    width, height = form.width, form.height
-    if form.kind == "sawtooth":
+def corners(shape: Shape) -> list[XY]:
+    """A shape as a polygon, from the top left corner of its bounds."""
+    width, height = shape.width, shape.height
+    if shape.kind == "sawtooth":
         return _sawtooth(width, height)
-    if form.kind == "round":
+    if shape.kind == "round":
         return _round(width, height)
-    if form.kind == "arrow":
-        left, right, neck = (width - form.line) / 2, (width + form.line) / 2, height - ARROWHEAD
+    if shape.kind == "arrow":
+        left, right, neck = (width - shape.line) / 2, (width + shape.line) / 2, height - ARROWHEAD
         head = [(width, neck - 1), (width / 2, height), (0, neck - 1)]
         return [(left, 0), (right, 0), (right, neck), *head, (left, neck)]
     return [(0, 0), (width, 0), (width, height), (0, height)]
 
 
-def _sawtooth(width: float, height: float) -> list[Point]:
-    def side(length: float) -> list[Point]:
+def _sawtooth(width: float, height: float) -> list[XY]:
+    def side(length: float) -> list[XY]:
         """Along one side and in from it, between two corners that lie at a tooth's depth."""
         steps = 2 * max(round((length - 2 * TOOTH) / 9), 1)
         return [(TOOTH + (length - 2 * TOOTH) * at / steps, 0 if at % 2 else TOOTH) for at in range(steps)]
@@ -107,7 +107,7 @@ def _sawtooth(width: float, height: float) -> list[Point]:
 _QUARTER = [(1 - cos(step * pi / 16), 1 - sin(step * pi / 16)) for step in range(9)]
 
 
-def _round(width: float, height: float) -> list[Point]:
+def _round(width: float, height: float) -> list[XY]:
     radius = min(width / 2, height / 2, 16)
     arc = [(radius * x, radius * y) for x, y in _QUARTER]
     return [

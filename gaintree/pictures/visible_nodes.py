@@ -31,7 +31,7 @@ class View:
 
 
 @dataclass(slots=True)
-class Entry:
+class VisibleNode:
     """A node that is shown, or a bundle: a run of siblings that are not, named by the middle one."""
 
     node: int
@@ -41,25 +41,25 @@ class Entry:
     bundle: tuple[int, ...] = ()
 
 
-def outline(tree: Tree, view: View) -> list[Entry]:
+def outline(tree: Tree, view: View) -> list[VisibleNode]:
     """The entries of a view, in preorder."""
-    shown = _Chooser(tree, view).choose()
-    entries: list[Entry] = []
+    shown = _Selector(tree, view).choose()
+    entries: list[VisibleNode] = []
     stack: list[tuple[Item, int, int]] = [(view.root, -1, 0)]
     while stack:
         item, above, level = stack.pop()
         if isinstance(item, tuple):
             hidden = int(tree.end[item[-1]]) - item[0]
-            entries.append(Entry(item[len(item) // 2], above, level, hidden, item))
+            entries.append(VisibleNode(item[len(item) // 2], above, level, hidden, item))
         elif item in shown:
             stack += [(child, len(entries), level + 1) for child in reversed(shown[item])]
-            entries.append(Entry(item, above, level))
+            entries.append(VisibleNode(item, above, level))
         else:
-            entries.append(Entry(item, above, level, int(tree.end[item]) - item - 1))
+            entries.append(VisibleNode(item, above, level, int(tree.end[item]) - item - 1))
     return entries
 
 
-class _Chooser:
+class _Selector:
     """Decides which nodes are unfolded, and which of their children stand in bundles."""
 
     def __init__(self, tree: Tree, view: View) -> None:
@@ -76,10 +76,10 @@ class _Chooser:
 
     def choose(self) -> dict[int, list[Item]]:
         """What hangs from each unfolded node. The most wanted go first, in case the boxes run out."""
-        unasked = self._unasked()
+        by_default = self._open_by_default()
         shown: dict[int, list[Item]] = {}
         room = MOST_BOXES - 1
-        queue = [] if self._urgency(self.view.root, unasked) is None else [(0, 0, self.view.root)]
+        queue = [] if self._priority(self.view.root, by_default) is None else [(0, 0, self.view.root)]
         while queue:
             _, level, node = heappop(queue)
             items = self._items(node)
@@ -90,11 +90,11 @@ class _Chooser:
             shown[node] = items
             room -= len(items)
             for item in items:
-                if isinstance(item, int) and (urgency := self._urgency(item, unasked)) is not None:
-                    heappush(queue, (urgency, level + 1, item))
+                if isinstance(item, int) and (priority := self._priority(item, by_default)) is not None:
+                    heappush(queue, (priority, level + 1, item))
         return shown
 
-    def _urgency(self, node: int, unasked: set[int]) -> int | None:
+    def _priority(self, node: int, by_default: set[int]) -> int | None:
         """How much a node should be unfolded, from 0 for the most; None if it should not be."""
         if self.tree.is_leaf(node):
             return None
@@ -106,9 +106,9 @@ class _Chooser:
             return None
         if node in self.to_opened:
             return 2
-        return 3 if node in unasked else None
+        return 3 if node in by_default else None
 
-    def _unasked(self) -> set[int]:
+    def _open_by_default(self) -> set[int]:
         """The nodes that start unfolded. The user's choices have no say, so one fold never moves another."""
         tree, view = self.tree, self.view
         if view.depth is not None:

@@ -1,4 +1,4 @@
-"""Whatever a user typed, as a few short lines that any format can hold."""
+"""Wraps and shortens users' text, and takes out the characters that a file format cannot hold."""
 
 import re
 

@@ -9,7 +9,7 @@ from matplotlib.bezier import BezierSegment
 from gaintree.pictures import fonts
 from gaintree.pictures.layout import SIBLING_GAP, centres
 from gaintree.pictures.scene import scene
-from gaintree.pictures.shapes import Placed
+from gaintree.pictures.shapes import PlacedDrawing
 from gaintree.pictures.visible_nodes import View
 from gaintree.pictures.wrapping import shorten, wrap
 from tests.pictures.shaped_trees import build, chain, full, random_tree
@@ -25,20 +25,20 @@ def random_scene(seed):
 
 
 def bounds(placed):
-    return placed.x, placed.y, placed.x + placed.face.width, placed.y + placed.face.height
+    return placed.x, placed.y, placed.x + placed.drawing.width, placed.y + placed.drawing.height
 
 
 def parts(drawn):
     """The bounds of each heading, box, label and tag, with the box that owns it."""
     found = [(None, bounds(heading)) for heading in drawn.headings]
     for box in drawn.boxes:
-        owned = (Placed(box.face, box.x, box.y), box.placed_label(), box.placed_tag())
+        owned = (PlacedDrawing(box.drawing, box.x, box.y), box.placed_label(), box.placed_tag())
         found += [(box, bounds(placed)) for placed in owned if placed]
     return found
 
 
 def lines(drawn):
-    return [text.text for placed in drawn.faces() for text in placed.face.texts]
+    return [text.text for placed in drawn.drawings() for text in placed.drawing.texts]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -51,15 +51,15 @@ def test_nothing_overlaps(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_nothing_is_clipped(seed):
     drawn = random_scene(seed)
-    for placed in drawn.faces():
+    for placed in drawn.drawings():
         left, top, right, bottom = bounds(placed)
         assert 0 < left < right < drawn.width
         assert 0 < top < bottom < drawn.height
-        for text in placed.face.texts:
-            _, vertices, codes = fonts.trace(text.text)
+        for text in placed.drawing.texts:
+            _, vertices, codes = fonts.outline(text.text)
             ink = vertices[codes != 79] * (text.size, -text.size) + (text.x - text.width / 2, text.y)
             assert (ink >= -1).all()
-            assert (ink <= (placed.face.width + 1, placed.face.height + 1)).all()
+            assert (ink <= (placed.drawing.width + 1, placed.drawing.height + 1)).all()
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -99,7 +99,7 @@ def test_an_empty_leaf_is_hollow_and_says_so():
     tree = full(30, 1)
     for box in scene(tree, View()).boxes:
         empty = tree.weight[box.node] == 0
-        assert box.face.shapes[0].form.dashed == (box.face.texts[-1].text == "no rows") == empty
+        assert box.drawing.shapes[0].shape.dashed == (box.drawing.texts[-1].text == "no rows") == empty
     assert not tree.weight.all()
 
 
