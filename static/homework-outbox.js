@@ -3,7 +3,7 @@
 // They are filed under a digest of the attempt's id, so only that attempt's pages find them, and they hold
 // neither its link nor a name. Each page has a slot of its own, so two tabs never write over each other.
 
-const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const read = (slot) => JSON.parse(localStorage.getItem(slot));
 
 export class Outbox {

@@ -1,11 +1,12 @@
 // Save a node's answer as it is typed. A draft is its `node`, its `fields` as a query string, and what the
 // form has `seen`, by which the server merges it with what was saved elsewhere (web/homework/drafts.py).
 
-import { Outbox } from "./homework-outbox.js";
+import { Outbox, randomId } from "./homework-outbox.js";
 
 const PAUSE_MS = 600;
 const RETRY_MS = 4000;
 const PATIENCE_MS = 15000;
+const MOST_UNCONFIRMED = 8; // if the server has only an older one, the student is asked which to keep
 
 const form = document.querySelector(".answer-form");
 const editable = "autosave" in form.dataset;
@@ -20,6 +21,11 @@ let pending = false; // something was typed that the server has not confirmed
 let sending = false;
 let leaving = false;
 let timer = null;
+
+// Requests may overtake each other, so each says which page sent it, and in which turn.
+const pageId = randomId();
+let turns = 0;
+const nextTurn = () => `${pageId}:${++turns}`;
 
 const isBox = (input) => input.type !== "text";
 const valueIn = (fields, input) =>
@@ -64,10 +70,12 @@ function report({ saved = false, trouble = "", conflict = false }) {
 // The outcome is the server's (saved, conflict, later, refused or deleted), or else offline or reload.
 async function post({ node, fields, seen }) {
   const body = new URLSearchParams(fields);
-  const more = { node, act: "autosave", csrf_token: form.elements.csrf_token.value };
+  const more = { node, act: "autosave", turn: nextTurn(), csrf_token: form.elements.csrf_token.value };
   for (const [name, value] of Object.entries(more)) body.set(name, value);
   for (const each of seen) body.append("seen", each);
-  const options = { method: "POST", body, keepalive: true, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS);
+  const options = { method: "POST", body, keepalive: true, signal: patience.signal };
   const reply = await fetch(location.pathname, options).catch(() => null);
   const unanswered = { outcome: reply?.status === 400 ? "reload" : "offline" };
   return reply?.json().catch(() => unanswered) ?? unanswered;
@@ -95,7 +103,8 @@ async function save() {
   clearTimeout(timer);
   const sent = draft();
   if (pending) {
-    seen = [...new Set([...seen, sent.fields])]; // it may arrive even if no answer does
+    const [base, ...unconfirmed] = new Set([...seen, sent.fields]); // it may arrive even if no answer does
+    seen = [base, ...unconfirmed.slice(-MOST_UNCONFIRMED)];
     outbox.keep(draft());
   }
   sending = true;
@@ -167,6 +176,7 @@ function startSaving() {
     saveIn(PAUSE_MS);
   });
   form.addEventListener("formdata", ({ formData }) => {
+    formData.set("turn", nextTurn());
     formData.delete("seen");
     for (const each of seen) formData.append("seen", each);
   });

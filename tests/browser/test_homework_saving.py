@@ -199,3 +199,19 @@ def test_a_phone_shows_every_row_and_the_count(new_page):
         expect(frame.locator("tbody tr")).to_have_count(14)
         press(phone, "Check")
         expect(phone.get_by_text("uses no first try")).to_be_visible()
+
+
+def test_a_long_outage_in_an_older_browser_loses_nothing(new_page):
+    page = new_page()
+    page.add_init_script("delete AbortSignal.timeout; delete HTMLFormElement.prototype.requestSubmit")
+    begin(page, set_homework(new_page(), "Test"))
+    page.route("**/a/*", lambda route: route.fulfill(body="not the server"))
+    for number in range(20):
+        box(page, "Wind").fill(f"0.{number}")
+        with page.expect_response("**/a/*") as reply:
+            page.evaluate("dispatchEvent(new Event('online'))")
+    assert reply.value.request.post_data.count("seen=") < 10
+    page.unroute("**/a/*")
+    type_and_save(page, "Outlook", "0.247")
+    page.reload()
+    assert figures(page) == ["", "0.247", "", "0.19"]

@@ -292,3 +292,16 @@ def test_practice_scores_each_step_at_its_first_try():
     work.hand_in(work.by_path(["Overcast"]), Answer(leaf="Yes"), whole=True)
     tally = work.tally()
     assert (tally.points, tally.out_of, tally.done, tally.nodes, tally.shown) == (5, 21, 2, 8, 1)
+
+
+def test_loose_figures_do_not_make_a_clear_loser_the_root():
+    gains = {"Outlook": "0.2", "Temperature": "0", "Humidity": "0.2", "Wind": "0"}
+    root = Node.root(as_exercise(made_from(example("tennis")).dataset, None))
+    assert wrong(root, 2, entropy="1", gains=gains, feature="Humidity") == ("feature", "not-highest")
+    assert wrong(root, 2, entropy="1", gains=gains, feature="Outlook") is None
+
+
+def test_typing_zeros_does_not_make_a_leaf_right():
+    rows = ["f|no"] * 5 + ["f|yes"] * 3 + ["t|no"] * 3 + ["t|yes"] * 5  # a gain of 0.046
+    root = Node.root(as_exercise(made_from(" / ".join(["a|y", *rows])).dataset, None))
+    assert wrong(root, 2, entropy="1", gains={"a": "0"}, leaf="no") == ("feature", "early-leaf")

@@ -4,7 +4,7 @@ import pytest
 
 from gaintree.errors import Refusal
 from tests.homework.student import dealer
-from tests.homework.test_marking import BOOK
+from tests.homework.test_marking import BOOK, XOR
 from tests.support import made_from
 from webapp.homework.marking.answers import Answer
 from webapp.homework.results import slips_of, stumbles
@@ -60,3 +60,11 @@ def test_every_slip_is_listed_and_one_slip_fails_one_step():
         work.hand_in(work.by_path([]), answer, whole=True)
     assert slips_of([work.tally()]) == [("Lost minus sign", 1), ("Natural logarithm", 1)]
     assert [each.step for each in stumbles(work.dataset.model, [work.tally()])] == ["Entropy of the node"]
+
+
+def test_in_a_test_a_saved_leaf_scores_as_one_that_was_handed_in():
+    dataset, leaf = as_exercise(made_from(XOR).dataset, None), Answer(leaf="no")
+    saved, handed = (Work(dataset, Setup(mode="test"), {}) for _ in range(2))
+    saved.save(saved.by_path([]).key, leaf, {})
+    handed.hand_in(handed.by_path([]), leaf, whole=True)
+    assert saved.tally().share == handed.tally().share == 1

@@ -15,7 +15,7 @@ from webapp.homework.marking.marker import BLANK, Step, first_wrong, mark
 from webapp.homework.marking.nodes import Node, solution
 from webapp.homework.setup import Setup
 
-MOST_NODES = 300
+MOST_NODES, MOST_PAGES = 300, 8
 
 
 class Entry(BaseModel):
@@ -29,6 +29,7 @@ class Entry(BaseModel):
     first: dict[str, Step] = {}  # what counts for the score, by step; `feature` is also a leaf's
     slips: list[str] = []  # in practice, those of every try
     shown: bool = False  # the worked answer was asked for
+    turns: dict[str, int] = {}  # by page: its earlier saves, which may yet arrive, are out of date
 
     @property
     def counted(self) -> Answer:
@@ -113,6 +114,11 @@ class Work:
         if self.setup.mode == "test":
             entry.draft, entry.marks, entry.first = True, [], {}
 
+    def note_turn(self, key: str, page: str, turn: int) -> None:
+        if key in self.entries or len(self.entries) < MOST_NODES:
+            entry = self.entries.setdefault(key, Entry())
+            entry.turns = dict([*entry.turns.items(), (page, turn)][-MOST_PAGES:])
+
     def check_unsolved(self, key: str) -> None:
         if self.setup.mode == "practice" and key in self.entries and self.entries[key].kept:
             raise Refusal(_("This node is already right, so it takes no other answer."))
@@ -158,7 +164,7 @@ class Work:
     def _count(self, node: Node, tally: Tally, scored: bool = True) -> None:
         """Nothing scores under a node that should have been a leaf."""
         entry, children = self.marked(node), self.children(node)
-        stopped = bool(entry.kept and not children)
+        stopped = not children and bool(entry.kept or (entry.draft and entry.typed.leaf is not None))
         rightly = stopped and (self.setup.mode == "practice" or entry.marks[-1].name == "leaf")
         due = _due(node, not node.stop and (bool(children) or not (rightly or node.best is None)))
         rest = [] if children or rightly else list(solution(node))[1:]

@@ -88,6 +88,17 @@ def test_a_save_whose_answer_was_lost_is_no_conflict_and_a_late_one_changes_noth
     assert Tab(client, attempt).fields == {"entropy": "0.94"}
 
 
+def test_a_late_save_does_not_undo_a_return_to_the_earlier_figure(client):
+    attempt = begin(client, set_up(client, mode="test")[1])
+    tab = Tab(client, attempt)
+    tab.type({"entropy": "0.94"})
+    returned = tab.press(act="autosave", seen=["entropy=0.94", "entropy=0.5"], turn="7-7:3")
+    tab.press(act="autosave", entropy="0.5", turn="7-7:2")
+    assert (returned.json["outcome"], Tab(client, attempt).fields) == ("saved", {"entropy": "0.94"})
+    tab.press(act="autosave", entropy="0.9", turn="8-8:1")
+    assert Tab(client, attempt).fields == {"entropy": "0.9"}
+
+
 def test_cuts_and_subsets_of_other_features_are_saved_too(client):
     attempt = begin(client, set_up(client, "weather", preset="cart")[1])
     typed = {"choice": "feature.2", "cut.feature.2": "82.5", "cut.feature.1": "84", "values.feature.0": "1"}

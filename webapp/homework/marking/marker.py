@@ -16,6 +16,7 @@ from webapp.homework.marking.margins import Span, impurity_span, margin_of, scor
 from webapp.homework.marking.nodes import Node, Way
 
 BLANK = "blank"
+NEARLY_ZERO = 0.008  # a gain that work by hand may turn into 0, with however few decimals it is typed
 
 
 class Step(NamedTuple):
@@ -112,7 +113,10 @@ class _Marker:
         if least := self.node.model.recipe.min_gain:
             return self.node.best.fall - self.margin <= least
         unit = 10.0**-self.decimals
-        return all(fall < unit or self.sound.get(at, 1) <= 0 for at, fall in self.falls.items())
+        return all(
+            fall < unit or (fall <= NEARLY_ZERO and self.sound.get(at, 1) <= 0)
+            for at, fall in self.falls.items()
+        )
 
     def split(self) -> Step:
         way, table, least = self.chosen, self.node.table, self.node.model.recipe.min_gain or 0
@@ -136,9 +140,16 @@ class _Marker:
         feature, table = way.feature, self.node.table
         if table.average is not None and self.falls[rival] - self.margin < table.average:
             return False
-        if {feature, rival} <= self.sound.keys() and self.sound[feature] >= self.sound[rival]:
+        looks_best = {feature, rival} <= self.sound.keys() and self.sound[feature] >= self.sound[rival]
+        if looks_best and self._within_margin(feature, rival):
             return False
         ours = table.splits[feature].score
         if table.splits[rival].score <= ours + SLACK:
             return False
         return min(tied_scores(self.node, rival)) > max(tied_scores(self.node, feature)) + SLACK
+
+    def _within_margin(self, feature: int, rival: int) -> bool:
+        """Figures at opposite ends of their margins do not make a clear loser win."""
+        rivals = list(self._spans(rival))
+        least, widest = min(span.exact for span in rivals), max(span.margin for span in rivals)
+        return any(least - span.exact <= max(span.margin, widest) for span in self._spans(feature))

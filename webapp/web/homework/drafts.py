@@ -33,20 +33,33 @@ class Draft:
     fields: Fields
     seen: list[Fields]
     keep: str | None  # which side wins a conflict, once the student has said: typed or saved
+    page: str = ""  # a random name of the page that sent it, if that runs its script
+    turn: int = 0  # counts that page's requests
 
     @classmethod
     def read(cls, model: Model, form: MultiDict[str, str]) -> "Draft":
         if not re.fullmatch(r"[0-9a-f]{12}", key := form.get("node", "")):
             raise NotFound(_("This node is no longer in your tree."))
         seen = [_known(model, parse_qs(text)) for text in form.getlist("seen")[:MOST_SEEN]]
-        return cls(key, _known(model, form.to_dict(flat=False)), seen or [{}], form.get("keep"))
+        turn = re.fullmatch(r"([0-9-]{1,24}):([0-9]{1,9})", form.get("turn", ""))
+        sender = (turn[1], int(turn[2])) if turn else ("", 0)
+        return cls(key, _known(model, form.to_dict(flat=False)), seen or [{}], form.get("keep"), *sender)
 
     def saved_in(self, work: Work) -> Fields:
         entry = work.entries.get(self.key) or Entry()
         return fields_of(work.dataset.model, entry.typed, entry.spare)
 
     def save(self, work: Work) -> bool:
-        """Say whether that changed anything."""
+        """Say whether that changed anything. A save that a later one has overtaken changes nothing."""
+        if self.turn < (work.entries.get(self.key) or Entry()).turns.get(self.page, 0):
+            return False
+        changed = self._merge_into(work)
+        if self.page and any(earlier != self.fields for earlier in self.seen[1:]):
+            work.note_turn(self.key, self.page, self.turn)
+            return True
+        return changed
+
+    def _merge_into(self, work: Work) -> bool:
         model, saved = work.dataset.model, self.saved_in(work)
         merged, conflicts = self._merged(saved)
         if conflicts and self.keep not in ("typed", "saved"):
