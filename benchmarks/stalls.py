@@ -52,7 +52,7 @@ def time_routes(site: Site, walk: Walk) -> list[Timing]:
     """Each request finds nothing in memory. Only the request is timed, and a job that it starts is ended."""
     timings = []
     for visit in walk.visits():
-        site.forget(site.remembered_ids())
+        site.cache.evict(site.cache.ids())
         start = thread_time()
         status = walk.ask(visit).status_code
         timings.append(Timing(thread_time() - start, status, visit))

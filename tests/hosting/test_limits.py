@@ -71,7 +71,7 @@ def test_a_full_disk_refuses_new_work_and_harms_nothing(start, monkeypatch, fore
         event.listen(database.engine, "checkout", lambda raw, *_: raw.execute("PRAGMA max_page_count = 1"))
     reply = client.upload(noise(3000))
     assert (reply.status_code, "disk is full" in reply.json["message"]) == (507, True)
-    client.site.forget({table["id"], tree})
+    client.site.cache.evict({table["id"], tree})
     assert (client.get(f"/t/{tree}.json").json, client.get(table["url"]).status_code) == (before, 200)
     assert database.rows(text("PRAGMA integrity_check")) == [("ok",)]
 
@@ -106,7 +106,7 @@ def test_a_large_view_is_made_once_by_a_job_and_is_the_same(start, monkeypatch):
     _, tree = client.grow(example("iris"))
     views = [f"/t/{tree}.svg?fold=2&decimals=5", f"/t/{tree}.json", f"/api/trees/{tree}/nodes/2"]
     quick = [client.get(view).data for view in views]
-    client.site.forget({tree})
+    client.site.cache.evict({tree})
     for limit in ("exporting.QUICK_BOXES", "exporting.QUICK_NODES", "trees.QUICK_NODE_CELLS"):
         monkeypatch.setattr(f"webapp.actions.{limit}", 0)
     with monkeypatch.context() as patch, ThreadPoolExecutor(6) as pool:

@@ -60,11 +60,11 @@ def test_what_one_server_stores_or_deletes_holds_for_another(start, store):
     views = [f"/t/{tree}.json", f"/api/trees/{tree}/nodes/0", f"/api/tables/{table['id']}"]
     assert [other.get(view).json for view in views] == [one.get(view).json for view in views]
     assert other.get(table["url"]).status_code == other.get(f"/t/{tree}").status_code == 200
-    assert tree in other.site.remembered_ids()
+    assert tree in other.site.cache.ids()
     assert delete(one, table) == 204
     assert {other.get(view).status_code for view in views} == {404}
     hosting.tidy(other.site)
-    assert other.site.remembered_ids() == set()
+    assert other.site.cache.ids() == set()
 
 
 def test_a_kept_page_goes_at_once_with_anything_that_another_server_deletes(start, store):

@@ -130,7 +130,7 @@ def test_deleting_forgets_that_table_alone(site, client):
     (table, tree), (_, other) = client.grow(PATIENTS), client.grow(PATIENTS)
     client.upload(b"")
     client.delete(f"/api/tables/{table['id']}", headers={"Authorization": f"Bearer {table['owner_key']}"})
-    assert [site.remember((name,), lambda: "gone") == "gone" for name in (table["id"], tree, other)] == [
+    assert [site.cache.get((name,), lambda: "gone") == "gone" for name in (table["id"], tree, other)] == [
         True,
         True,
         False,

@@ -1,8 +1,11 @@
-"""A bounded memory of things that never change. A key starts with the id of the table or tree it tells of."""
+"""An LRU cache for tables, trees and the costly results that follow from them.
+
+These never change, so an entry never goes stale. A key starts with the id of its table or tree, by which the
+entry is evicted on deletion. The cache knows nothing of who may see what: callers check access first.
+"""
 
 import threading
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar, cast
 
@@ -10,38 +13,37 @@ import numpy as np
 from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
+from gaintree.figures import style
+from gaintree.i18n import language
+
 T = TypeVar("T")
 Key = tuple[Hashable, ...]
 ENTRY_BYTES = 500  # for a key, and the cache's own records
 
 
-class Memory:
-    def __init__(self, most_bytes: int) -> None:
+class Cache:
+    def __init__(self, max_bytes: int) -> None:
         self._lock = threading.Condition()
-        self._things: LRUCache[Any, Any] = LRUCache(most_bytes, lambda thing: ENTRY_BYTES + _size(thing))
-        once = cached(self._things, key=lambda key, _make: key, condition=self._lock)
-        self._once = once(lambda _key, make: make())
+        self._entries: LRUCache[Any, Any] = LRUCache(max_bytes, lambda value: ENTRY_BYTES + _size(value))
+        memoize = cached(self._entries, key=lambda key, _compute: key, condition=self._lock)
+        self._get = memoize(lambda _key, compute: compute())
 
-    def once(self, key: Key, make: Callable[[], T]) -> T:
-        """Make a thing once, however many ask for it at the same time."""
-        return cast(T, self._once(key, make))
+    def get(self, key: Key, compute: Callable[[], T]) -> T:
+        """On a miss, one thread computes the value, and the others that want it wait."""
+        return cast(T, self._get(key, compute))
 
-    def get(self, key: Key) -> object:
-        with self._lock:
-            return self._things.get(key)
-
-    def put(self, key: Key, thing: object) -> None:
-        with self._lock, suppress(ValueError):  # it is larger than the whole memory
-            self._things[key] = thing
+    def get_localized(self, key: Key, compute: Callable[[], T]) -> T:
+        """For a value that holds words or figures: an entry for each language and each style of figures."""
+        return self.get((*key, language.get(), style.get()), compute)
 
     def ids(self) -> set[str]:
         with self._lock:
-            return {key[0] for key in self._things}
+            return {key[0] for key in self._entries}
 
-    def forget(self, ids: set[str]) -> None:
+    def evict(self, ids: set[str]) -> None:
         with self._lock:
-            for key in [key for key in self._things if key[0] in ids]:
-                del self._things[key]
+            for key in [key for key in self._entries if key[0] in ids]:
+                del self._entries[key]
 
 
 def _size(value: object) -> int:

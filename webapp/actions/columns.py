@@ -25,7 +25,7 @@ class ColumnFacts:
 
 
 def describe(site: Site, record: TableRecord) -> list[ColumnFacts]:
-    return site.remember((record.id, "columns"), lambda: [*map(_facts, tables.load(site, record).columns)])
+    return site.cache.get((record.id, "columns"), lambda: [*map(_facts, tables.load(site, record).columns)])
 
 
 def _facts(column: Column) -> ColumnFacts:

@@ -73,7 +73,7 @@ def work_out(
 
 def every_candidate(site: Site, record: TreeRecord, node: int, position: int) -> Candidates | None:
     tree, dataset = trees.load(site, record), trees.dataset(site, record)
-    return site.remember(
+    return site.cache.get(
         (record.id, "candidates", node, position),
         lambda: candidates(dataset, sample_at(dataset, tree, node), position),
     )

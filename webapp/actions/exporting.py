@@ -49,7 +49,7 @@ def export(site: Site, record: TreeRecord, format_name: str, view: View) -> byte
         args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
         return large_view(site, write_tree, args, record.upload.id)
 
-    return site.remember_worded((record.id, format_name, view), write)
+    return site.cache.get_localized((record.id, format_name, view), write)
 
 
 @task
@@ -62,4 +62,4 @@ def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -
 
 def preview_picture(site: Site, record: TreeRecord) -> bytes:
     tree = trees.load(site, record)
-    return site.remember_worded((record.id, "preview"), lambda: preview(tree))
+    return site.cache.get_localized((record.id, "preview"), lambda: preview(tree))

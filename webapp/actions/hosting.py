@@ -33,7 +33,7 @@ def upload_at(site: Site, link: str) -> str:
 
 def remove(site: Site, upload_ids: Iterable[str]) -> None:
     for upload_id in upload_ids:
-        site.forget(tables.delete_upload(site.database, upload_id))
+        site.cache.evict(tables.delete_upload(site.database, upload_id))
 
 
 def tidy(site: Site) -> None:
@@ -43,7 +43,7 @@ def tidy(site: Site) -> None:
         remove(site, usage.uploaded_before(database, now - days * 24 * 3600))
     jobs.delete_ended(database, now - KEPT_SECONDS)
     tables.delete_unread(database, now - KEPT_SECONDS)
-    site.forget(usage.gone(database, site.remembered_ids()))
+    site.cache.evict(usage.gone(database, site.cache.ids()))
     database.scrub()
     database.space.set_room_aside()
 

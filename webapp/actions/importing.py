@@ -39,7 +39,7 @@ def start(site: Site, name: str | None, content: bytes, browser: str | None) -> 
     tree = open_tree(content) if len(content) <= QUICK_BYTES else None  # a refused file is then never kept
     upload = tables.receive(site, name, content, browser)
     if tree is not None:
-        site.remember((_tree_id(upload.id),), lambda: tree)
+        site.cache.get((_tree_id(upload.id),), lambda: tree)
     return perform(site, import_tree, {"upload": upload.id}, upload.id)[0]
 
 
@@ -52,7 +52,7 @@ def import_tree(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
     upload = tables.find_upload(site, args["upload"])
     content, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
     pace.expect(len(content) <= QUICK_BYTES)
-    tree = site.remember((tree_id,), lambda: open_tree(content))
+    tree = site.cache.get((tree_id,), lambda: open_tree(content))
     stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
     if upload.browser:
         OF_TREES.add(site.database, upload.browser, tree_id)

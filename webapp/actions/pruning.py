@@ -26,7 +26,7 @@ def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
         decided = results.load_result(site.database, record.id, "decisions", Decisions)
         return (unpruned[0], decided[0]) if unpruned and decided else (trees.load(site, record), None)
 
-    return site.remember((record.id, "decisions"), from_storage)
+    return site.cache.get((record.id, "decisions"), from_storage)
 
 
 def start_curve(site: Site, record: TreeRecord) -> Job:

@@ -74,10 +74,10 @@ def node_rows(site: Site, record: TreeRecord, node: int, start: int) -> NodeRows
 
     def first_page() -> NodeRows:
         return _node_rows(
-            tables.load(site, record.table), node, start, *site.remember((record.id, node), by_branch)
+            tables.load(site, record.table), node, start, *site.cache.get((record.id, node), by_branch)
         )
 
-    return site.remember((record.id, node, start), first_page)
+    return site.cache.get((record.id, node, start), first_page)
 
 
 def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats, taken: Ints) -> NodeRows:

@@ -96,7 +96,7 @@ def other_readings(site: Site, record: TableRecord) -> list[text.Preview]:
     used = load(site, record).decided.encoding
     if used is None or used.startswith("utf"):
         return []
-    return site.remember(
+    return site.cache.get(
         (record.id, "encodings"), lambda: text.other_readings(original(site, record.upload.id), used)
     )
 
@@ -108,7 +108,7 @@ def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -
         content = original(site, args["upload"])
         pace.expect(is_quick(content))
         try:
-            table = site.remember(
+            table = site.cache.get(
                 (table_id,), lambda: read_table(content, reading, site.settings, pace.listener)
             )
             stored.add_table(site.database, table_id, args["upload"], reading, table)
@@ -185,4 +185,4 @@ def delete(site: Site, upload: Upload, browser: str | None = None, key: str | No
     """Delete a file, every table that was read from it, and their trees."""
     if not owns(upload, browser, key):
         raise Forbidden(_("Only the browser that uploaded a table, or its owner_key, can delete it."))
-    site.forget(stored.delete_upload(site.database, upload.id))
+    site.cache.evict(stored.delete_upload(site.database, upload.id))

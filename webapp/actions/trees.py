@@ -72,7 +72,7 @@ def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pac
     pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
     fitted, summary = growing.grow_tree(made_from, pace)
     stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
-    site.remember((tree_id,), lambda: fitted.tree)
+    site.cache.get((tree_id,), lambda: fitted.tree)
     return tree_id
 
 
@@ -140,12 +140,12 @@ def dataset(site: Site, record: TreeRecord) -> Dataset:
         whole = dataset_of(tables.load(site, record.table), load(site, record).model)
         return set_aside(whole, "validation" in record.recipe)[0]
 
-    return site.remember((record.id, "dataset"), find_again)
+    return site.cache.get((record.id, "dataset"), find_again)
 
 
 def gain_table(site: Site, record: TreeRecord, node: int) -> GainTable:
     growing.check_node(tree := load(site, record), node)
-    return site.remember((record.id, "table", node), lambda: gains_of(dataset(site, record), tree, node))
+    return site.cache.get((record.id, "table", node), lambda: gains_of(dataset(site, record), tree, node))
 
 
 def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) -> NodeGains:
@@ -156,7 +156,7 @@ def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) ->
         args = {"tree": record.id, "node": node, "sees_rows": sees_rows, "style": style.get()}
         return NodeGains.model_validate_json(large_view(site, score_node, args, record.table.upload.id))
 
-    return site.remember_worded((record.id, "gains", node, sees_rows), work_out)
+    return site.cache.get_localized((record.id, "gains", node, sees_rows), work_out)
 
 
 @task

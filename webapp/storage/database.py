@@ -27,7 +27,7 @@ from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
 from gaintree.errors import Full, Refusal, missing_extra
 from gaintree.i18n import _
-from webapp.storage import facts, schema
+from webapp.storage import schema
 from webapp.storage.damage import explain_damage
 from webapp.storage.full_disk import delete_in_steps
 from webapp.storage.space import Space, explain_full_disk
@@ -48,7 +48,6 @@ class Database:
         self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
         event.listen(self.engine, "handle_error", explain_full_disk)
         event.listen(self.engine, "handle_error", explain_damage)
-        event.listen(self.engine, "checkout", facts.note_other_use)
 
     def migrate(self) -> None:
         try:

@@ -8,7 +8,6 @@ from sqlalchemy import bindparam, delete, func, select, update
 
 from gaintree.errors import Full, Refusal
 from webapp.storage.database import Database
-from webapp.storage.facts import fact
 from webapp.storage.schema import jobs
 
 State = Literal["running", "done", "refused"]
@@ -41,7 +40,6 @@ def add_job(database: Database, job: Job, content: bytes | None) -> bool:
     return database.add(jobs, **vars(job), created=time.time(), lease=0, content=content or b"")
 
 
-@fact
 def find_job(database: Database, job_id: str) -> Job | None:
     row = database.row(_FIND, id=job_id)
     return Job(*row) if row else None

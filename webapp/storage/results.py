@@ -6,7 +6,6 @@ from sqlalchemy import Connection, bindparam, select
 
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
-from webapp.storage.facts import fact, settled
 from webapp.storage.schema import results
 
 T = TypeVar("T")
@@ -30,15 +29,11 @@ def store_result(
         add_result(connection, tree_id, name, value, table_id)
 
 
-@fact
 def has_result(database: Database, tree_id: str, name: str) -> bool:
     return database.row(_HAS, tree=tree_id, name=name) is not None
 
 
 def load_result(database: Database, tree_id: str, name: str, kind: type[T]) -> tuple[T, str | None] | None:
     """With the other table that it tells of."""
-    if not has_result(database, tree_id, name):
-        return None
-    with settled():
-        row = database.row(_LOAD, tree=tree_id, name=name)
+    row = database.row(_LOAD, tree=tree_id, name=name)
     return (codec.decode(kind, row.facts, row.arrays), row.table_id) if row else None

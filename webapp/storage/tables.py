@@ -11,7 +11,6 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from webapp.storage import codec
 from webapp.storage.database import Database, add_all, add_once
-from webapp.storage.facts import fact
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.schema import columns, jobs, tables, trees, uploads
 
@@ -128,7 +127,6 @@ def _decoded(kind: str, facts: str, arrays: bytes) -> Column:
     )
 
 
-@fact
 def has_table(database: Database, table_id: str) -> bool:
     return database.row(_HAS, id=table_id) is not None
 

@@ -13,7 +13,6 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.storage import codec
 from webapp.storage.database import Database, add_once
-from webapp.storage.facts import fact
 from webapp.storage.holders import OF_TREES
 from webapp.storage.results import add_result
 from webapp.storage.schema import tables, trees, uploads
@@ -78,7 +77,6 @@ def add_imported(database: Database, tree_id: str, upload_id: str, tree: Tree, s
     )
 
 
-@fact
 def has_tree(database: Database, tree_id: str) -> bool:
     return database.row(_HAS, id=tree_id) is not None
 

@@ -67,11 +67,11 @@ def create_app(site: Site) -> APIFlask:
         "api",
     ):
         app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
-    traffic = app.extensions["lanes"] = request_queues.Lanes(site)
-    app.before_request(traffic.enter)
+    queues = app.extensions["queues"] = request_queues.RequestQueues(site)
+    app.before_request(queues.admit)
     for concern in (preferences, errors, security, rate_limit, templating, links, assets):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
-    app.before_request(traffic.sort)
-    app.teardown_request(request_queues.leave)
+    app.before_request(queues.requeue_if_large)
+    app.teardown_request(request_queues.release)
     return app

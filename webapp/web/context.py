@@ -1,11 +1,10 @@
 """Who is asking, and of which site."""
 
-from flask import current_app, g, request, session
+from flask import current_app, request, session
 from flask_wtf.csrf import generate_csrf
 
 from webapp.actions.site import Site
 from webapp.ids import derived_id
-from webapp.storage.facts import fact
 
 
 def site() -> Site:
@@ -14,26 +13,19 @@ def site() -> Site:
 
 
 def form_token() -> str:
-    """In a page that is kept, a blank stands for it."""
-    return g.get("token_blank") or _own_token()
-
-
-def _own_token() -> str:
     """The cookie holds one random id, from which come both this token and the name of the browser."""
     return str(generate_csrf())
 
 
-@fact
 def known_browser() -> str | None:
     return derived_id("browser", session["csrf_token"]) if "csrf_token" in session else None
 
 
-@fact
 def browser() -> str | None:
     """As `known_browser`, giving the browser its cookie if it has none."""
     if known := known_browser():
         return known
-    _own_token()
+    form_token()
     return known_browser()
 
 

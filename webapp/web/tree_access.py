@@ -13,8 +13,7 @@ from gaintree.pictures.visible_nodes import View
 from gaintree.wording.gain_table import NodeGains
 from webapp.actions import tables, trees
 from webapp.actions.examples import Example, examples
-from webapp.storage.facts import fact
-from webapp.storage.tables import TableRecord, Upload
+from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.web.context import known_browser, site
 
@@ -48,18 +47,11 @@ class Seen:
 
     @property
     def deletable(self) -> bool:
-        return self.record.imported and _owns(self.record.upload)
+        return self.record.imported and tables.owns(self.record.upload, known_browser())
 
 
-@fact
 def sees_rows(table: TableRecord) -> bool:
-    """A fact of its own, so that all browsers with the same answer share their kept pages."""
     return tables.may_see_rows(site(), table, known_browser())
-
-
-@fact
-def _owns(upload: Upload) -> bool:
-    return tables.owns(upload, known_browser())
 
 
 def seen(tree_id: str) -> Seen:
@@ -88,5 +80,5 @@ def drawn(found: Seen, view: View) -> dict[str, Any]:
             spots,
         )
 
-    parts = site().remember_worded((found.record.id, view), draw)
+    parts = site().cache.get_localized((found.record.id, view), draw)
     return dict(zip(("json", "width", "height", "hidden", "spots"), parts, strict=True))

@@ -149,7 +149,7 @@ def test_a_stored_tree_does_not_follow_a_change_of_defaults(site, client, monkey
         " / ".join(["name|x|y", *(f"{n}|{'pq'[n < 'd']}|{'ab'[n < 'e']}" for n in "abcdefg")])
     )
     before = client.get(f"/api/trees/{tree}/nodes/0").json
-    site.forget({table["id"], tree})
+    site.cache.evict({table["id"], tree})
     monkeypatch.setattr("gaintree.tables.datasets.identifiers.ENOUGH_ROWS", 7)
     assert client.get(f"/api/trees/{tree}/nodes/0").json == before
 

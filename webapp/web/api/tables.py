@@ -9,7 +9,6 @@ from webapp.web.api.jobs import outcome
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
 from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
 from webapp.web.context import owner_key, site
-from webapp.web.kept import kept
 
 
 @blueprint.post("/tables")
@@ -26,7 +25,6 @@ def add_table(given: NewTable) -> Response:
 @blueprint.get("/tables/<table_id>")
 @blueprint.output(TableJson)
 @blueprint.doc(responses=REFUSALS)
-@kept
 def table(table_id: str) -> Response:
     """Describe a table."""
     return reply(table_json(table_id))

@@ -22,7 +22,6 @@ from webapp.web.api.schemas import (
     TreeJson,
 )
 from webapp.web.context import owner_key, site
-from webapp.web.kept import kept
 
 STEPS = 200
 
@@ -60,7 +59,6 @@ def delete_tree(tree_id: str) -> Response:
 @blueprint.get("/trees/<tree_id>")
 @blueprint.output(TreeJson)
 @blueprint.doc(responses=REFUSALS)
-@kept
 def tree(tree_id: str) -> Response:
     """Describe a tree."""
     return reply(tree_json(tree_id))
@@ -69,7 +67,6 @@ def tree(tree_id: str) -> Response:
 @blueprint.get("/trees/<tree_id>/nodes/<int:node>")
 @blueprint.output(NodeGains)
 @blueprint.doc(responses=LONG_WORK)
-@kept
 def gains(tree_id: str, node: int) -> Response:
     """Get the gain table of a node."""
     return reply(trees.gains(site(), trees.find(site(), tree_id), node))
@@ -113,7 +110,6 @@ def _with_table(table_id: str, tree_id: str) -> TreeRecord:
 @blueprint.input(FromStep, "query", "given")
 @blueprint.output(Pruning)
 @blueprint.doc(responses=REFUSALS)
-@kept
 def decisions(table_id: str, tree_id: str, given: FromStep) -> Response:
     """Get the decisions that pruned a tree."""
     return reply(report(*pruning.decisions(site(), _with_table(table_id, tree_id)), given.at, STEPS))
@@ -122,7 +118,6 @@ def decisions(table_id: str, tree_id: str, given: FromStep) -> Response:
 @blueprint.get("/tables/<table_id>/trees/<tree_id>/curve")
 @blueprint.output(CurvePoints)
 @blueprint.doc(responses=LONG_WORK)
-@kept
 def curve(table_id: str, tree_id: str) -> Response:
     """Get the training and held-out error against the size of the tree."""
     return outcome(pruning.start_curve(site(), _with_table(table_id, tree_id)))

@@ -15,7 +15,6 @@ from webapp.storage.jobs import Job
 from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.forms import from_form
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.tree_access import Seen, seen_with_rows
 
@@ -27,7 +26,6 @@ def _form(found: Seen, form: Mapping[str, str], refusal: Refusal | None = None) 
 
 
 @blueprint.get("/homework")
-@kept
 def page(tree_id: str) -> str:
     found = seen_with_rows(tree_id)
     check_recipe(found.tree.model)
@@ -47,7 +45,6 @@ def send(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.route("/check", methods=["GET", "POST"])
-@kept
 def check(tree_id: str) -> ResponseReturnValue:
     """`job` is the job that has checked a large tree."""
     found, typed, verdict, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None

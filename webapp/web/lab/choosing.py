@@ -13,7 +13,6 @@ from gaintree.tables.datasets.matching import encode_records
 from webapp.actions import trees
 from webapp.web import job_results
 from webapp.web.context import site
-from webapp.web.kept import kept
 from webapp.web.pages.trees import page
 from webapp.web.tree_access import Seen, seen_with_rows
 
@@ -53,14 +52,12 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 
 
 @blueprint.get("/by-hand")
-@kept
 def by_hand(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     return job_results.follow(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
 
 
 @blueprint.get("/finish")
-@kept
 def finish(tree_id: str) -> ResponseReturnValue:
     """The result is set against the algorithm's own tree."""
     found = seen_with_rows(tree_id)

@@ -19,7 +19,6 @@ from webapp.actions.comparing import parting
 from webapp.storage.trees import held_trees
 from webapp.web import job_results
 from webapp.web.context import known_browser, site
-from webapp.web.kept import kept
 from webapp.web.tree_access import Seen, seen, seen_with_rows
 
 blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
@@ -27,7 +26,6 @@ MOST_OTHERS = 3
 
 
 @blueprint.get("")
-@kept
 def choose(tree_id: str) -> ResponseReturnValue:
     """`link` is the link of the other tree."""
     found, link = seen(tree_id), request.args.get("link")
@@ -44,7 +42,6 @@ def choose(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/presets")
-@kept
 def presets(tree_id: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     recipes = [same_columns(record.recipe, preset=preset) for preset in PRESETS]
@@ -59,7 +56,6 @@ def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
 
 
 @blueprint.get("/<others>")
-@kept
 def page(tree_id: str, others: str) -> str:
     """`others` has up to three ids, with dots between. `fewest` tells of the search that found the last."""
     members = [seen(name) for name in [tree_id, *others.split(".")[:MOST_OTHERS]]]

@@ -16,7 +16,6 @@ from webapp.storage.jobs import Job
 from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form, sent_file
-from webapp.web.kept import kept
 from webapp.web.links import parameters
 from webapp.web.pages.tables import other_tables
 from webapp.web.tree_access import Seen, seen, sees_rows
@@ -28,7 +27,6 @@ WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout"
 
 
 @blueprint.get("")
-@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
     try:
@@ -57,7 +55,6 @@ def start(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<name>")
-@kept
 def result(tree_id: str, name: str) -> str:
     """`actual` and `predicted` choose the rows of one cell of the confusion."""
     found = seen(tree_id)

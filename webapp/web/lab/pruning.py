@@ -15,7 +15,6 @@ from webapp.actions import evaluating, pruning, trees
 from webapp.storage.jobs import Job
 from webapp.web import job_results
 from webapp.web.context import site, whole_number
-from webapp.web.kept import kept
 from webapp.web.tree_access import Seen, seen_with_rows
 from webapp.web.tree_address import Address
 
@@ -36,7 +35,6 @@ def _scene(found: Seen) -> Scene:
 
 
 @blueprint.get("")
-@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     record = found.record
@@ -71,11 +69,12 @@ def page(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/tree.png")
-@kept
 def greyed(tree_id: str) -> Response:
     found = seen_with_rows(tree_id)
     key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"))
-    return Response(site().remember_worded(key, lambda: picture(_scene(found), "png")), mimetype="image/png")
+    return Response(
+        site().cache.get_localized(key, lambda: picture(_scene(found), "png")), mimetype="image/png"
+    )
 
 
 @blueprint.post("/curve")
@@ -84,7 +83,6 @@ def curve(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/cp/<cp>")
-@kept
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     return job_results.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))

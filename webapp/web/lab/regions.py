@@ -10,7 +10,6 @@ from gaintree.lab.choosing import finished
 from webapp.actions import trees
 from webapp.web import job_results
 from webapp.web.context import site
-from webapp.web.kept import kept
 from webapp.web.tree_access import Seen, seen_with_rows
 
 blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
@@ -29,7 +28,6 @@ def _axes(found: Seen) -> tuple[list[int], list[int]]:
 
 
 @blueprint.get("")
-@kept
 def page(tree_id: str) -> str:
     found = seen_with_rows(tree_id)
     (offered, axes), chart, refusal = _axes(found), None, None
@@ -57,7 +55,6 @@ def page(tree_id: str) -> str:
 
 
 @blueprint.get("/alone")
-@kept
 def alone(tree_id: str) -> ResponseReturnValue:
     """Grow the tree of the plotted features alone."""
     found = seen_with_rows(tree_id)

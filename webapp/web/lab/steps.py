@@ -10,7 +10,6 @@ from gaintree.pictures.visible_nodes import View, outline
 from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.web.context import site
-from webapp.web.kept import kept
 from webapp.web.tree_access import Seen, drawn, seen
 
 blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
@@ -25,7 +24,6 @@ def _step(found: Seen, step: int) -> tuple[list[int], View]:
 
 
 @blueprint.get("/<int:step>")
-@kept
 def page(tree_id: str, step: int) -> str:
     found = seen(tree_id)
     nodes, view = _step(found, step)
@@ -42,7 +40,6 @@ def page(tree_id: str, step: int) -> str:
 
 
 @blueprint.get("/<int:step>.png")
-@kept
 def picture(tree_id: str, step: int) -> Response:
     found = seen(tree_id)
     return Response(

@@ -10,7 +10,6 @@ from gaintree.classifying import answer_row, encode
 from gaintree.errors import Refusal
 from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.tree_access import seen
 from webapp.web.tree_address import Address
@@ -20,7 +19,6 @@ blueprint.add_app_template_global(another_value)
 
 
 @blueprint.get("/t/<tree_id>/ask")
-@kept
 def page(tree_id: str) -> ResponseReturnValue:
     """The answers so far are in the address, in order. An empty one is "don't know"."""
     found = seen(tree_id)

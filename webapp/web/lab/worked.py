@@ -11,7 +11,6 @@ from gaintree.lab.candidates import Candidates
 from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
-from webapp.web.kept import kept
 from webapp.web.tree_access import Seen, seen
 
 blueprint = Blueprint("worked", __name__)
@@ -20,7 +19,6 @@ PLOTTED = 400
 
 
 @blueprint.get("/t/<tree_id>/nodes/<int:node>/features/<int:position>")
-@kept
 def page(tree_id: str, node: int, position: int) -> str:
     """`cut` works out another cut, for one who may see the rows."""
     found, cut = seen(tree_id), request.args.get("cut", type=float)

@@ -1,8 +1,13 @@
-"""Heavy requests take turns, so that they never hold up the others.
+"""Request queues, which keep heavy requests from holding up the others.
 
 Python runs one thread at a time: eight heavy requests at once end no sooner than one after another, and
-leave nothing for a ninth. So every request runs in a lane with few places. All that send much, or whose ids
-name something large, share one lane. Any other has the lane of its route. A view does nothing to take part.
+leave nothing for a ninth. So every request waits in a queue that runs only one or two at a time:
+
+- `large` takes all that send much, or whose ids name something large;
+- `cached` takes those of them whose URL was last answered quickly, as when a class opens one large tree;
+- any other request has the queue of its route.
+
+A view does nothing to take part.
 """
 
 import math
@@ -11,32 +16,32 @@ import time
 from collections import deque
 from functools import partial
 
-from cachetools import TTLCache, cached
-from flask import Response, g, request
+from cachetools import LRUCache, TTLCache, cached
+from flask import Response, after_this_request, g, request
 
 from gaintree.engine import pace
 from gaintree.errors import Busy
-from gaintree.i18n import _
+from gaintree.i18n import _, language
 from webapp import ids
 from webapp.actions.site import Site
 from webapp.storage.sizes import size_of
-from webapp.web.kept import kept_response
 
 SMALL_BYTES, SMALL_CELLS = 20_000, 1_000  # a textbook's table; iris has 750 cells
-ROUTE_PLACES, LARGE_PLACES = 2, 1
-MOST_WAITING = 300  # in the large lane: one request from each student of a class
-THREADS = MOST_WAITING + 100  # for the server, since a request that waits holds one
-MOST_IDS = 8  # a request that names more counts as large
-SIZES_KEPT, SIZE_SECONDS = 10_000, 60
+ROUTE_SLOTS, LARGE_SLOTS = 2, 1
+MAX_WAITING = 300  # in the large queue: one request from each student of a class
+THREADS = MAX_WAITING + 100  # for the server, since a request that waits holds one
+MAX_IDS = 8  # a request that names more counts as large
+CACHED_SECONDS = 0.05  # of the processor; a view that took less found its costly parts in the cache
+MAX_ENTRIES, SIZE_TTL_SECONDS = 10_000, 60  # of the sizes of ids, and the times of URLs
 # These touch only a job's own row, however large its table is.
 ALWAYS_SMALL = ("jobs.progress", "jobs.cancel", "api.cancel")
 
 
-class Lane:
+class FifoSemaphore:
     """Lets a few threads run at once, and the others in the order in which they came."""
 
-    def __init__(self, places: int, most_waiting: float = math.inf) -> None:
-        self._free, self._most_waiting = places, most_waiting
+    def __init__(self, slots: int, max_waiting: float = math.inf) -> None:
+        self._free, self._max_waiting = slots, max_waiting
         self._waiting: deque[threading.Event] = deque()
         self._lock = threading.Lock()
 
@@ -47,13 +52,13 @@ class Lane:
             if self._free:
                 self._free -= 1
                 turn.set()
-            elif len(self._waiting) < self._most_waiting:
+            elif len(self._waiting) < self._max_waiting:
                 self._waiting.append(turn)
             else:
                 return None
         return turn
 
-    def leave(self) -> None:
+    def release(self) -> None:
         with self._lock:
             if self._waiting:
                 self._waiting.popleft().set()
@@ -71,50 +76,64 @@ def _sends_much() -> bool:
 
 
 def _named_ids() -> set[str]:
-    """In the address and in the body. A form's token is left out, since it looks like an id."""
+    """In the URL and in the body. A form's token is left out, since it looks like an id."""
     typed = [text for name, text in request.form.items(multi=True) if name != "csrf_token"]
     json = request.get_data(as_text=True) if request.is_json else ""
     return set(ids.PATTERN.findall(" ".join([request.full_path, json, *typed])))
 
 
-def _move_to(lane: Lane) -> bool:
-    """Give up this request's place, and wait for one in `lane`. False if that lane is full."""
-    if (turn := lane.join()) is None:
+def _move_to(queue: FifoSemaphore) -> bool:
+    """Give up this request's slot, and wait for one in `queue`. False if that queue is full."""
+    if (turn := queue.join()) is None:
         return False
-    leave()
+    release()
     turn.wait()
-    g.lane = lane
+    g.queue = queue
     pace.request_start.set(time.monotonic())
     return True
 
 
-def leave(_error: BaseException | None = None) -> None:
-    if lane := g.pop("lane", None):
-        lane.leave()
+def release(_error: BaseException | None = None) -> None:
+    if queue := g.pop("queue", None):
+        queue.release()
         pace.request_start.set(None)
 
 
-class Lanes:
+class RequestQueues:
     def __init__(self, site: Site) -> None:
-        self.large = Lane(LARGE_PLACES, MOST_WAITING)
-        self._by_route: dict[str | None, Lane] = {}
-        remembered = cached(TTLCache(SIZES_KEPT, SIZE_SECONDS), lock=threading.Lock())
-        self._is_large = remembered(partial(_is_large, site))
+        self.large, self.cached = FifoSemaphore(LARGE_SLOTS, MAX_WAITING), FifoSemaphore(LARGE_SLOTS)
+        self._by_route: dict[str | None, FifoSemaphore] = {}
+        self._lock = threading.Lock()
+        self._is_large = cached(TTLCache(MAX_ENTRIES, SIZE_TTL_SECONDS), lock=self._lock)(
+            partial(_is_large, site)
+        )
+        self._was_quick: LRUCache[int, bool] = LRUCache(MAX_ENTRIES)  # by the hash of a URL and a language
 
-    def enter(self) -> None:
+    def admit(self) -> None:
         """Before the body is read, since reading a large one is work too."""
         if not (_sends_much() and _move_to(self.large)):
-            _move_to(self._by_route.setdefault(request.endpoint, Lane(ROUTE_PLACES)))
+            _move_to(self._by_route.setdefault(request.endpoint, FifoSemaphore(ROUTE_SLOTS)))
 
-    def sort(self) -> Response | None:
-        """Just before the view. An answer that is kept costs nothing, so it does not wait."""
-        if g.get("lane") is self.large or not self._asks_much():
-            return None
-        if (response := kept_response()) is None and not _move_to(self.large):
+    def requeue_if_large(self) -> None:
+        """Just before the view, when the ids in the body are known too."""
+        if g.get("queue") is self.large or not self._asks_much():
+            return
+        url = hash((request.full_path, language.get())) if request.method == "GET" else None
+        with self._lock:
+            queue = self.cached if url and self._was_quick.get(url) else self.large
+        if not _move_to(queue):
             raise Busy(_("Too much long work is waiting already. Try again in a minute."))
+        if url:
+            after_this_request(partial(self._record, url, time.thread_time()))
+
+    def _record(self, url: int, start: float, response: Response) -> Response:
+        """A refusal is quick too, but says nothing of the page that others get at its URL."""
+        if response.status_code < 400:
+            with self._lock:
+                self._was_quick[url] = time.thread_time() - start < CACHED_SECONDS
         return response
 
     def _asks_much(self) -> bool:
         if request.endpoint in ALWAYS_SMALL:
             return False
-        return _sends_much() or len(named := _named_ids()) > MOST_IDS or any(map(self._is_large, named))
+        return _sends_much() or len(named := _named_ids()) > MAX_IDS or any(map(self._is_large, named))

@@ -14,7 +14,6 @@ from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.web import job_results
 from webapp.web.context import browser, site
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.pages import recipe_form
 from webapp.web.pages.tables import LONGEST_QUERY, table_page, to_table_page, usual_roles
@@ -24,7 +23,6 @@ blueprint = Blueprint("editing", __name__, url_prefix="/d/<table_id>/edit")
 
 
 @blueprint.get("")
-@kept
 def page(table_id: str) -> ResponseReturnValue:
     """With `like`, the copy goes straight to a tree with that tree's recipe.
 

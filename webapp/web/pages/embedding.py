@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import language
 from gaintree.pictures.visible_nodes import PAGE_BUDGET
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.middleware.security import FRAMED
 from webapp.web.tree_access import Seen, drawn, seen
@@ -27,7 +26,6 @@ def framed(found: Seen) -> Address:
 
 
 @blueprint.get("/t/<tree_id>/embed")
-@kept
 def page(tree_id: str) -> ResponseReturnValue:
     found = seen(tree_id)
     address = framed(found)

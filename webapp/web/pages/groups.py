@@ -6,7 +6,6 @@ from flask.typing import ResponseReturnValue
 from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.tree_access import seen
 from webapp.web.tree_address import Address
@@ -15,7 +14,6 @@ blueprint = Blueprint("groups", __name__)
 
 
 @blueprint.get("/g/<ids>")
-@kept
 def page(ids: str) -> ResponseReturnValue:
     """The address is the trees' ids with dots between, so it shows what their own links show."""
     members = [seen(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]

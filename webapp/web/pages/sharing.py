@@ -9,7 +9,6 @@ from gaintree.wording.privacy import FEW_ROWS
 from webapp.actions import exporting, sharing, tables, trees
 from webapp.web import job_results
 from webapp.web.context import browser, site
-from webapp.web.kept import kept
 from webapp.web.middleware.security import serves_one_machine
 from webapp.web.pages.embedding import framed
 from webapp.web.public_address import is_loopback, qr_svg
@@ -21,7 +20,6 @@ LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from
 
 
 @blueprint.get("/t/<tree_id>/share")
-@kept
 def page(tree_id: str) -> str:
     """The links keep the node and the row that the tree's page showed."""
     found = seen(tree_id)
@@ -52,13 +50,11 @@ def _link_to_scan(found: Seen) -> str:
 
 
 @blueprint.get("/t/<tree_id>/qr.svg")
-@kept
 def qr(tree_id: str) -> Response:
     return Response(qr_svg(_link_to_scan(seen(tree_id))), mimetype="image/svg+xml")
 
 
 @blueprint.get("/t/<tree_id>/projector")
-@kept
 def projector(tree_id: str) -> str:
     found = seen(tree_id)
     return render_template(
@@ -67,13 +63,11 @@ def projector(tree_id: str) -> str:
 
 
 @blueprint.get("/t/<tree_id>/preview.png")
-@kept
 def preview(tree_id: str) -> Response:
     return Response(exporting.preview_picture(site(), trees.find(site(), tree_id)), mimetype="image/png")
 
 
 @blueprint.get("/d/<table_id>/t/<tree_id>")
-@kept
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
     return redirect(_address(seen(tree_id)).to())

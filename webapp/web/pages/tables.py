@@ -22,7 +22,6 @@ from webapp.actions.rows import table_rows
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web.context import browser, site, whole_number
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.pages import reading_form, recipe_form
 from webapp.web.templating import table_name
@@ -33,7 +32,7 @@ MOST_BYTES_TO_EDIT = 2_000_000
 
 
 def usual_roles(record: TableRecord) -> list[Role]:
-    return site().remember((record.id, "roles"), lambda: roles(tables.load(site(), record), Recipe()))
+    return site().cache.get((record.id, "roles"), lambda: roles(tables.load(site(), record), Recipe()))
 
 
 def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
@@ -63,7 +62,6 @@ def _label(table: TableRecord) -> str:
 
 
 @blueprint.get("/<table_id>")
-@kept
 def page(table_id: str) -> ResponseReturnValue:
     """The form starts from the recipe of the tree that it is `like`, or from its fields in the address."""
     record = tables.find(site(), table_id, browser())

@@ -11,14 +11,12 @@ from webapp.actions import exporting, trees
 from webapp.web.context import site
 from webapp.web.downloads import download
 from webapp.web.job_results import back_to_tree
-from webapp.web.kept import kept
 from webapp.web.tree_address import Address
 
 blueprint = Blueprint("tree_files", __name__, url_prefix="/t")
 
 
 @blueprint.get("/<tree_id>.<format_name>")
-@kept
 def file(tree_id: str, format_name: str) -> Response:
     """A picture starts at `node`. With `fit`, it shows only as much as is readable on a page."""
     record = trees.find(site(), tree_id)

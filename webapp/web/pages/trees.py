@@ -20,7 +20,6 @@ from webapp.storage.jobs import Job, find_job
 from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import sent_file
-from webapp.web.kept import kept
 from webapp.web.middleware.errors import status_of
 from webapp.web.pages import reading_form
 from webapp.web.pages.jobs import made_file
@@ -35,7 +34,6 @@ CELLS_FOR_A_LINE = 3_000  # writing a line of a gain table takes as long as scor
 
 
 @blueprint.get("")
-@kept
 def page(
     tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
 ) -> ResponseReturnValue:
@@ -120,7 +118,6 @@ job_results.ENDINGS["answer_file"] = job_results.Ending(
 
 
 @blueprint.get("/gains")
-@kept
 def printable(tree_id: str) -> str:
     """Every node's gain table. A large tree continues on further pages."""
     found = seen(tree_id)

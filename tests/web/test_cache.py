@@ -1,32 +1,21 @@
-"""An answer that is kept is given again only to whom it is true for."""
+"""Costly results are cached, and access is checked on every request all the same."""
 
 import io
 import re
-from contextlib import contextmanager
 
 import pytest
-from flask import template_rendered
-from sqlalchemy import func, select
 
 from tests.support import example, tsv
 from tests.web.test_access import PATIENTS, VIEWS
-from webapp.actions.cache import Memory
-from webapp.storage import schema
-from webapp.web.kept import kept
+from webapp.actions.cache import Cache
+from webapp.storage.tables import delete_upload, find_table
 
 TOKEN = re.compile(r'name="csrf_token" value="([^"]+)"')
 WITH_ROWS = ["/pruning", "/regions", "/check", "/pruning/tree.png"]
 
 
-@contextmanager
-def rendered(app):
-    names = []
-    with template_rendered.connected_to(lambda _app, template, **_: names.append(template.name), app):
-        yield names
-
-
 def visit(visitor, path, **options):
-    """Often enough for the answer to be kept, although the first visit may store something."""
+    """Often enough for all to be cached, although the first visit may store something."""
     return [visitor.get(path, follow_redirects=True, **options) for _ in range(3)][-1]
 
 
@@ -37,23 +26,32 @@ def ward(client):
     return table, client.send(table, target="2", use1="on").request.path
 
 
-def test_every_click_is_kept_and_is_what_would_be_made_anew(app, site, client, ward):
+def test_a_second_click_computes_nothing_and_gives_what_an_empty_cache_gives(site, client, ward, monkeypatch):
     table, tree = ward
     other = client.send(table, target="2", use1="on", preset="cart").request.path
-    views = [view for view in (*VIEWS, *WITH_ROWS, "/embed", f"/compare/{other[3:]}") if view != "/d3.html"]
+    views = (*VIEWS, *WITH_ROWS, "/embed", f"/compare/{other[3:]}")
     for path in [table, f"{table}?like={tree[3:]}", *(tree + view for view in views)]:
         visit(client, path)
-        with rendered(app) as templates:
+        with monkeypatch.context() as patch:
+            patch.setattr(site.cache, "get", lambda key, _compute: Cache.get(site.cache, key, pytest.fail))
             again = client.get(path, follow_redirects=True)
-        site.forget({"anything"})
+        site.cache.evict(site.cache.ids())
         anew = client.get(path, follow_redirects=True)
-        assert (again.status_code, templates) == (200, []), path
-        assert sorted(again.headers) == sorted(anew.headers), path
+        assert again.status_code == 200, path
         assert TOKEN.sub("", again.data.decode("latin-1")) == TOKEN.sub("", anew.data.decode("latin-1")), path
 
 
+def test_a_deletion_by_another_server_holds_at_once(site, client, ward):
+    table, tree = ward
+    paths = [table, *(tree + view for view in (*VIEWS, *WITH_ROWS))]
+    assert {visit(client, path).status_code for path in paths} == {200}
+    delete_upload(site.database, find_table(site.database, table[3:]).upload.id)
+    assert tree[3:] in site.cache.ids()
+    assert {client.get(path).status_code for path in paths} == {404}
+
+
 @pytest.mark.parametrize("has_cookie", [False, True])
-def test_what_was_kept_for_the_holder_never_reaches_a_stranger(app, client, ward, has_cookie):
+def test_what_was_cached_for_the_holder_never_reaches_a_stranger(app, client, ward, has_cookie):
     table, tree = ward
     for view in (*VIEWS, *WITH_ROWS):
         stranger = app.test_client(use_cookies=has_cookie)
@@ -65,22 +63,20 @@ def test_what_was_kept_for_the_holder_never_reaches_a_stranger(app, client, ward
     assert "Secret5x" in client.get(tree).text
 
 
-def test_the_rows_appear_as_soon_as_the_tables_link_is_opened(app, client, stranger, ward):
+def test_the_rows_appear_as_soon_as_the_tables_link_is_opened(client, stranger, ward):
     table, tree = ward
     assert ["Secret5x" in visit(visitor, tree).text for visitor in (client, stranger)] == [True, False]
     visit(client, table)
     assert "/delete" not in stranger.get(table).text
-    with rendered(app) as templates:
-        assert ("Secret5x" in stranger.get(tree).text, templates) == (True, [])
+    assert "Secret5x" in stranger.get(tree).text
 
 
-def test_each_browser_gets_its_own_token_in_a_shared_page(app, client, stranger):
+def test_each_browser_gets_its_own_token(client, stranger):
     tree = visit(client, "/examples/fish").request.path
     ours = TOKEN.search(client.get(tree).text)[1]
-    with rendered(app) as templates:
-        page = stranger.get(tree)
+    page = stranger.get(tree)
     (theirs,) = set(TOKEN.findall(page.text))
-    assert (templates, ours in page.text, "Cookie" in page.vary) == ([], False, True)
+    assert (ours in page.text, "Cookie" in page.vary) == (False, True)
     replies = [stranger.post(f"{tree}/nodes/0", data={"csrf_token": t, "leaf": ""}) for t in (theirs, ours)]
     assert [reply.status_code for reply in replies] == [303, 400]
 
@@ -127,24 +123,16 @@ def test_only_its_owner_is_offered_to_delete_an_imported_tree(client, stranger):
     assert ["/delete" in visit(visitor, tree).text for visitor in (client, stranger)] == [True, False]
 
 
-def test_a_view_that_reads_the_database_in_another_way_is_not_kept(app, site, client):
-    count = select(func.count()).select_from(schema.uploads)
-    app.add_url_rule("/count", "count", kept(lambda: str(site.database.rows(count)[0][0])))
-    assert visit(client, "/count").text == "0"
-    client.upload(example("fish"))
-    assert client.get("/count").text == "1"
+def test_the_cache_is_bounded_and_drops_what_was_used_longest_ago():
+    cache = Cache(100_000)
+    for name in "abcdef":
+        cache.get((name,), lambda: bytes(30_000))
+        cache.get(("a",), pytest.fail)
+    assert len(cache.get(("too large",), lambda: bytes(200_000))) == 200_000
+    assert cache.ids() == {"a", "e", "f"}
 
 
-def test_the_memory_for_answers_is_bounded(app, site, client):
-    site.answers = Memory(100_000)
-    tree = client.get("/examples/tennis").location
-    pages = [client.get(f"{tree}?turn={turn}") for turn in range(30)]
-    with rendered(app) as templates:
-        assert [client.get(f"{tree}?turn={turn}").status_code for turn in (29, 0)] == [200, 200]
-    assert (sum(len(page.data) for page in pages) > 100_000, templates) == (True, ["tree.html"])
-
-
-def test_a_browser_keeps_for_good_only_the_files_of_this_version(client):
+def test_a_browser_caches_for_good_only_the_files_of_this_version(client):
     linked = re.search(r'href="(/static/\w+/base.css)"', client.get("/").text)[1]
     for path in (linked, "/static/base.css", "/static/older/base.css"):
         with client.get(path) as reply:
