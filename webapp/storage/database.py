@@ -3,8 +3,7 @@
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -108,12 +107,6 @@ class Database:
         with self.engine.begin() as connection:
             return add_once(connection, table, **values)
 
-    def add_first(self, table: Table, **values: Any) -> None:
-        """For a row that nobody is told of before another commit, which then takes both to SQLite's disk."""
-        with self.engine.connect() as connection, nullcontext() if self.shared else _unsynced(connection):
-            add_once(connection, table, **values)
-            connection.commit()
-
     def secret(self, name: str) -> str:
         """A random text that is made on first use."""
         self.add(schema.secrets, name=name, value=secrets.token_hex(32))
@@ -160,16 +153,6 @@ def insert_once(dialect: str, table: Table) -> Executable:
     else:
         from sqlalchemy.dialects.postgresql import insert  # type: ignore[assignment]
     return insert(table).on_conflict_do_nothing()
-
-
-@contextmanager
-def _unsynced(connection: Connection) -> Iterator[None]:
-    connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
-    try:
-        yield
-    finally:
-        connection.rollback()
-        connection.exec_driver_sql("PRAGMA synchronous = FULL")
 
 
 def _sqlite(home: Path) -> Engine:

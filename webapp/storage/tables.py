@@ -50,7 +50,7 @@ def table_record(*row: Any) -> TableRecord:
 
 
 def add_upload(database: Database, upload: Upload, content: bytes) -> None:
-    database.add_first(uploads, **vars(upload), created=time.time(), content=content)
+    database.add(uploads, **vars(upload), created=time.time(), content=content)
 
 
 def find_upload(database: Database, upload_id: str) -> Upload | None:
