@@ -1,4 +1,4 @@
-"""Open a site with its pool of workers, and what each worker does."""
+"""Open a site with its pool of workers, and run a job in one of them."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -8,15 +8,16 @@ from functools import partial
 from typing import Any
 
 from gaintree.engine.grow import grow
+from gaintree.engine.kernels import compiler
 from gaintree.engine.pace import Pace
 from gaintree.engine.warmup import tiny_dataset, warm_up
 from gaintree.errors import Refusal
-from gaintree.figures import Style, style
+from gaintree.figures import style
 from gaintree.formats.registry import FORMATS
 from gaintree.i18n import _, language
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.readers.text import local_encoding
-from webapp.actions import (  # noqa: F401
+from webapp.actions import (
     batches,
     comparing,
     evaluating,
@@ -25,49 +26,77 @@ from webapp.actions import (  # noqa: F401
     pruning,
     searching,
     tables,
-    tasks,
     trees,
 )
-from webapp.actions.compiling import noting_compilation
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
-from webapp.homework import printing, program_checks  # noqa: F401
+from webapp.actions.tasks import Task
+from webapp.homework import printing, program_checks
 from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.jobs.cluster import spread
 from webapp.jobs.pool import Pool
 from webapp.jobs.running import while_wanted
 from webapp.settings import Settings
-from webapp.storage.jobs import Job, find_job
+from webapp.storage.jobs import Job, JobContext, advance, find_job
+
+TASK_CLASSES: tuple[type[Task], ...] = (
+    batches.ClassifyFile,
+    batches.ClassifyRecords,
+    comparing.FindDifference,
+    evaluating.Evaluate,
+    evaluating.EvaluateFolds,
+    exporting.ExportTree,
+    importing.ImportTree,
+    printing.PrintSheets,
+    program_checks.CheckProgram,
+    pruning.FindCurve,
+    searching.FindSmallest,
+    tables.ExportTable,
+    tables.ReadUpload,
+    trees.GrowTrees,
+    trees.ScoreNode,
+)
+TASKS = {task.name: task for task in TASK_CLASSES}
+
+
+def _restore(context: JobContext) -> None:
+    """Make the worker speak and read as the request did."""
+    language.set(context.language)
+    style.set(context.style)
+    use_form_words(context.on_page)
+    local_encoding.set(context.local_encoding)
 
 
 def run_job(settings: Settings, job_id: str) -> None:
     site = Site(settings)
-    if settings.scheduler:
-        site.spread = lambda task, parts, pace: spread(partial(run_part, settings, job_id, task), parts, pace)
 
     def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
-        style.set(Style(*job.args.get("style", ())))
-        use_form_words(job.args.get("on_page", False))
-        local_encoding.set(job.args.get("local_encoding"))
-        return tasks.TASKS[job.task](site, job.args, content, Pace(listener))
+        _restore(job.context)
+        if settings.scheduler:
+            site.spread = lambda name, parts, pace: spread(
+                partial(run_part, settings, job, name), parts, pace
+            )
+        return TASKS[job.task].of(job).run(site, content, Pace(listener))
 
-    with closing(site.database), noting_compilation(site, job_id):
+    def report_compiling(compiling: bool) -> None:
+        advance(site.database, job_id, result={"compiling": compiling})
+
+    with closing(site.database), compiler.watching(report_compiling):
         carry_out(site.database, job_id, run)
 
 
-def run_part(settings: Settings, job_id: str, task: str, args: dict[str, Any]) -> bytes:
+def run_part(settings: Settings, job: Job, task_name: str, args: dict[str, Any]) -> bytes:
     """A part of a job, on another worker of the cluster. It stops when the job does."""
     site = Site(settings)
 
     def wanted(_share: float) -> bool:
-        job = find_job(site.database, job_id)
-        return job is not None and job.state == "running"
+        now = find_job(site.database, job.id)
+        return now is not None and now.state == "running"
 
-    language.set(args["language"])
-    use_form_words(args.get("on_page", False))
+    _restore(job.context)
     with closing(site.database):
-        return tasks.TASKS[task](site, args, b"", Pace(while_wanted(wanted))).content or b""
+        return TASKS[task_name](**args).run(site, b"", Pace(while_wanted(wanted))).content or b""
 
 
 @contextmanager

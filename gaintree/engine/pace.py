@@ -1,14 +1,8 @@
-"""How long work reports on itself, and how it is stopped."""
+"""Progress reports from long work, and its deadline or cancellation."""
 
 import time
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
-
-QUICK_SECONDS = 1.0
-LEAST_SECONDS = 0.2  # for each piece, so that a textbook's tree needs no job after a slow start
-# When the present request's turn came. All its work shares one deadline, however many pieces it has.
-request_start: ContextVar[float | None] = ContextVar("request_start", default=None)
 
 
 class NotQuick(Exception):
@@ -19,11 +13,6 @@ class NotQuick(Exception):
 class Pace:
     listener: Callable[[float], None] | None = None  # hears the share that is done, and may raise to stop it
     deadline: float | None = None  # set for work that a request is waiting for
-
-    @classmethod
-    def hurried(cls) -> "Pace":
-        now = time.monotonic()
-        return cls(deadline=max((request_start.get() or now) + QUICK_SECONDS, now + LEAST_SECONDS))
 
     @property
     def quick(self) -> bool:

@@ -5,7 +5,7 @@ from tests.support import example
 from webapp.actions import tasks
 from webapp.jobs import Outcome
 from webapp.storage import jobs
-from webapp.worker import run_job
+from webapp.worker import TASKS, run_job
 
 
 def double(number):
@@ -29,7 +29,7 @@ def test_a_job_waits_for_the_compiler_in_the_queue_and_in_its_worker(start, monk
             return Outcome({"answer": compiler.compiled(double)(21)})
 
     look()
-    monkeypatch.setitem(tasks.TASKS, job.task, task)
+    monkeypatch.setattr(TASKS[job.task], "run", task)
     run_job(client.site.settings, job.id)
     assert said == [True, False, True, False]
     assert jobs.find_job(client.site.database, job.id).result == {"answer": 42}

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from gaintree import classifying
 from gaintree.engine.arrays import Floats
@@ -16,7 +15,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.writer import to_csv
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import is_quick, perform, task
+from webapp.actions.tasks import Task, is_quick, run_or_enqueue
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
@@ -27,40 +26,54 @@ MOST_FIGURES, FIGURES_BESIDE_CLASSES = 10_000_000, 20  # these bound the JSON of
 
 def classify_records(site: Site, tree: TreeRecord, rows: Sequence[Mapping[str, Value]]) -> tuple[Job, bytes]:
     """Makes the API's JSON."""
-    return perform(site, answer_records, {"tree": tree.id}, tree.upload.id, json.dumps(rows).encode())
+    return run_or_enqueue(site, ClassifyRecords(tree=tree.id), tree.upload.id, json.dumps(rows).encode())
 
 
 def classify_file(
-    site: Site, tree: TreeRecord, content: bytes, reading: Reading, **context: Any
+    site: Site, tree: TreeRecord, content: bytes, reading: Reading, query: str
 ) -> tuple[Job, bytes]:
-    """Makes a `file`, which its result names. `context` is for the page that shows how it ended."""
-    args = {"tree": tree.id, "reading": reading.model_dump(exclude_defaults=True)}
-    return perform(site, answer_file, args | context, tree.upload.id, content)
+    """Makes a `file`, which its result names."""
+    task = ClassifyFile(tree=tree.id, reading=reading, query=query)
+    return run_or_enqueue(site, task, tree.upload.id, content)
 
 
-@task
-def answer_records(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
-    tree = trees.load(site, trees.find(site, args["tree"]))
-    matrix = classifying.encode(tree, json.loads(content))
-    if len(matrix) > (most := MOST_FIGURES // (len(tree.model.classes) + FIGURES_BESIDE_CLASSES)):
-        raise Refusal(
-            _("One call classifies at most {limit:,} rows with this tree.").format(limit=most), "rows"
+class ClassifyRecords(Task):
+    """Its content is the rows, as JSON."""
+
+    name = "answer_records"
+
+    tree: str
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        tree = trees.load(site, trees.find(site, self.tree))
+        matrix = classifying.encode(tree, json.loads(content))
+        if len(matrix) > (most := MOST_FIGURES // (len(tree.model.classes) + FIGURES_BESIDE_CLASSES)):
+            raise Refusal(
+                _("One call classifies at most {limit:,} rows with this tree.").format(limit=most), "rows"
+            )
+        _check_quick(tree, matrix, pace)
+        return Outcome({}, classifying.results_json(tree, matrix, pace))
+
+
+class ClassifyFile(Task):
+    """Its content is the file."""
+
+    name = "answer_file"
+
+    tree: str
+    reading: Reading
+    query: str = ""  # of the page whose form sent the file
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        pace.expect(is_quick(content))
+        tree = trees.load(site, trees.find(site, self.tree))
+        rows = classifying.rows_of(tree, content, self.reading, site.settings)
+        _check_quick(tree, rows.matrix, pace)
+        pace.expect(not rows.notes)  # only a job's page can show them
+        columns = classifying.prediction_columns(tree, rows.matrix, pace)
+        return Outcome(
+            {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
         )
-    _check_quick(tree, matrix, pace)
-    return Outcome({}, classifying.results_json(tree, matrix, pace))
-
-
-@task
-def answer_file(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
-    pace.expect(is_quick(content))
-    tree = trees.load(site, trees.find(site, args["tree"]))
-    rows = classifying.rows_of(tree, content, Reading(**args["reading"]), site.settings)
-    _check_quick(tree, rows.matrix, pace)
-    pace.expect(not rows.notes)  # only a job's page can show them
-    columns = classifying.prediction_columns(tree, rows.matrix, pace)
-    return Outcome(
-        {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
-    )
 
 
 def _check_quick(tree: Tree, matrix: Floats, pace: Pace) -> None:

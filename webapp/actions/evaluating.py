@@ -15,7 +15,7 @@ from gaintree.wording.evaluation import Evaluation, report
 from webapp.actions import tables, trees
 from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site
-from webapp.actions.tasks import perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import codec, results
@@ -43,41 +43,55 @@ def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False, r
     evaluate.check(trial)
     if trial.holdout and not sees_rows:  # the figures of a few rows, seed after seed, give those rows away
         raise Forbidden(_("Testing on a held-out share needs the link of the table."), "holdout")
-    args = {"tree": tree.id, "table": tree.table.id, "trial": trial.model_dump(exclude_defaults=True)}
-    return perform(site, evaluate_stored, args, tree.table.upload.id, retry=retry)[0]
+    task = Evaluate(tree=tree.id, table=tree.table.id, trial=trial)
+    return run_or_enqueue(site, task, tree.table.upload.id, retry=retry)[0]
 
 
-@task
-def evaluate_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    record, trial = trees.find(site, args["tree"]), Trial(**args["trial"])
-    name = derived_id("evaluation", args["table"], record.id, args["trial"])
-    if not results.has_result(site.database, record.id, name):
-        other = tables.find(site, trial.table) if trial.table else None
-        if other:
-            trees.expect_small(other, pace)
-        made_from = trees.material(site, record, pace, needs_validation=other is None)
-        test = tables.load(site, other) if other else None
-        if site.spread and test is None:
-            parts = site.spread(try_some_folds.__name__, _parts(args, len(made_from.dataset), trial), pace)
-            tested = [codec.decode(Tested, "{}", part) for part in parts]
-            outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
-        else:
-            tree = trees.load(site, record)
-            outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
-        results.store_result(site.database, record.id, name, outcomes, trial.table or None)
-    return Outcome({"evaluation": name})
+class Evaluate(Task):
+    name = "evaluate_stored"
+
+    tree: str
+    table: str
+    trial: Trial
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        record, trial = trees.find(site, self.tree), self.trial
+        name = derived_id("evaluation", self.table, record.id, trial.model_dump(exclude_defaults=True))
+        if not results.has_result(site.database, record.id, name):
+            other = tables.find(site, trial.table) if trial.table else None
+            if other:
+                trees.expect_small(other, pace)
+            made_from = trees.material(site, record, pace, needs_validation=other is None)
+            test = tables.load(site, other) if other else None
+            if site.spread and test is None:
+                parts = site.spread(EvaluateFolds.name, self._parts(len(made_from.dataset)), pace)
+                tested = [codec.decode(Tested, "{}", part) for part in parts]
+                outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
+            else:
+                tree = trees.load(site, record)
+                outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
+            results.store_result(site.database, record.id, name, outcomes, trial.table or None)
+        return Outcome({"evaluation": name})
+
+    def _parts(self, rows: int) -> list[dict[str, Any]]:
+        folds = np.arange(evaluate.count_folds(rows, self.trial))
+        shares = np.array_split(folds, min(len(folds), MOST_PARTS))
+        return [EvaluateFolds(tree=self.tree, trial=self.trial, folds=s.tolist()).job_args() for s in shares]
 
 
-def _parts(args: dict[str, Any], rows: int, trial: Trial) -> list[dict[str, Any]]:
-    folds = np.arange(evaluate.count_folds(rows, trial))
-    return [args | {"folds": run.tolist()} for run in np.array_split(folds, min(len(folds), MOST_PARTS))]
+class EvaluateFolds(Task):
+    """One worker's share of a cross-validation on a cluster."""
 
+    name = "try_some_folds"
 
-@task
-def try_some_folds(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    dataset, validation = trees.material(site, trees.find(site, args["tree"]), pace)
-    tested = evaluate.try_folds(dataset, Trial(**args["trial"]), validation, args["folds"], pace)
-    return Outcome({}, codec.encode(tested)[1])
+    tree: str
+    trial: Trial
+    folds: list[int]
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        dataset, validation = trees.material(site, trees.find(site, self.tree), pace)
+        tested = evaluate.try_folds(dataset, self.trial, validation, self.folds, pace)
+        return Outcome({}, codec.encode(tested)[1])
 
 
 def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> Stored:

@@ -44,9 +44,8 @@ def grow_example(site: Site, name: str) -> Job:
     recipe = dict(examples()[name].recipe)
     if "validation" in recipe:
         recipe["validation"] = _table(site, recipe["validation"]).id
-    return trees.grow(
-        site, _table(site, name), recipe, example=True, page="asking.page" if examples()[name].game else None
-    )
+    then = trees.NextPage(example=True, page="asking.page" if examples()[name].game else None)
+    return trees.grow(site, _table(site, name), recipe, then)
 
 
 def _table(site: Site, name: str) -> stored.TableRecord:

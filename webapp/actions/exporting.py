@@ -3,17 +3,16 @@
 import unicodedata
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import field_serializer
 
 from gaintree.engine.pace import Pace
 from gaintree.engine.tree import Tree
-from gaintree.figures import style
 from gaintree.formats.registry import find_format
 from gaintree.pictures.preview import preview
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, outline
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import large_view, task
+from webapp.actions.tasks import Task, view_from_job
 from webapp.jobs import Outcome
 from webapp.storage.trees import TreeRecord
 
@@ -43,21 +42,31 @@ def export(site: Site, record: TreeRecord, format_name: str, view: View) -> byte
             quick = len(tree) <= QUICK_NODES
         if quick:
             return form.write(tree, view)
-        shown = {
-            name: sorted(part) if isinstance(part, frozenset) else part for name, part in vars(view).items()
-        }
-        args = {"tree": record.id, "format": format_name, "shown": shown, "style": style.get()}
-        return large_view(site, write_tree, args, record.upload.id)
+        return view_from_job(
+            site, ExportTree(tree=record.id, format=format_name, shown=view), record.upload.id
+        )
 
     return site.cache.get_localized((record.id, format_name, view), write)
 
 
-@task
-def write_tree(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
-    view = TypeAdapter(View).validate_python(args["shown"])
-    return Outcome(
-        {}, find_format(args["format"]).write(trees.load(site, trees.find(site, args["tree"])), view)
-    )
+class ExportTree(Task):
+    name = "write_tree"
+    uses_style = True
+
+    tree: str
+    format: str
+    shown: View
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        tree = trees.load(site, trees.find(site, self.tree))
+        return Outcome({}, find_format(self.format).write(tree, self.shown))
+
+    @field_serializer("shown")
+    def _with_sorted_sets(self, view: View) -> dict[str, Any]:
+        """Equal views then give one job."""
+        return {
+            name: sorted(part) if isinstance(part, frozenset) else part for name, part in vars(view).items()
+        }
 
 
 def preview_picture(site: Site, record: TreeRecord) -> bytes:

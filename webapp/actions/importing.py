@@ -1,7 +1,5 @@
 """Open a tree that comes without its table. Its file is an upload, which owns it as a table's does."""
 
-from typing import Any
-
 from gaintree.engine.pace import Pace
 from gaintree.engine.summary import Summary
 from gaintree.engine.tree import Tree
@@ -12,7 +10,7 @@ from gaintree.notes import Note, note
 from gaintree.wording import labels
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.tasks import perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import trees as stored
@@ -40,23 +38,27 @@ def start(site: Site, name: str | None, content: bytes, browser: str | None) -> 
     upload = tables.receive(site, name, content, browser)
     if tree is not None:
         site.cache.get((_tree_id(upload.id),), lambda: tree)
-    return perform(site, import_tree, {"upload": upload.id}, upload.id)[0]
+    return run_or_enqueue(site, ImportTree(upload=upload.id), upload.id)[0]
 
 
 def _tree_id(upload_id: str) -> str:
     return derived_id("imported", upload_id)
 
 
-@task
-def import_tree(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    upload = tables.find_upload(site, args["upload"])
-    content, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
-    pace.expect(len(content) <= QUICK_BYTES)
-    tree = site.cache.get((tree_id,), lambda: open_tree(content))
-    stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
-    if upload.browser:
-        OF_TREES.add(site.database, upload.browser, tree_id)
-    return Outcome({"tree": tree_id})
+class ImportTree(Task):
+    name = "import_tree"
+
+    upload: str
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        upload = tables.find_upload(site, self.upload)
+        file, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
+        pace.expect(len(file) <= QUICK_BYTES)
+        tree = site.cache.get((tree_id,), lambda: open_tree(file))
+        stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
+        if upload.browser:
+            OF_TREES.add(site.database, upload.browser, tree_id)
+        return Outcome({"tree": tree_id})
 
 
 def _summary(tree: Tree) -> Summary:

@@ -11,7 +11,7 @@ from gaintree.engine.recipe import PRUNING_FIELDS
 from gaintree.engine.tree import Tree
 from webapp.actions import trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.jobs import Outcome
 from webapp.storage import results
 from webapp.storage.jobs import Job
@@ -30,15 +30,20 @@ def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
 
 
 def start_curve(site: Site, record: TreeRecord) -> Job:
-    return perform(site, find_curve, {"tree": record.id, "table": record.table.id}, record.table.upload.id)[0]
+    return run_or_enqueue(site, FindCurve(tree=record.id, table=record.table.id), record.upload.id)[0]
 
 
-@task
-def find_curve(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    if not results.has_result(site.database, args["tree"], "curve"):
-        found = overfitting(*trees.material(site, trees.find(site, args["tree"]), pace), pace)
-        results.store_result(site.database, args["tree"], "curve", found)
-    return Outcome({})
+class FindCurve(Task):
+    name = "find_curve"
+
+    tree: str
+    table: str
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        if not results.has_result(site.database, self.tree, "curve"):
+            found = overfitting(*trees.material(site, trees.find(site, self.tree), pace), pace)
+            results.store_result(site.database, self.tree, "curve", found)
+        return Outcome({})
 
 
 def curve(site: Site, tree_id: str) -> Curve | None:

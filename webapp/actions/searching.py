@@ -1,7 +1,5 @@
 """Search for the smallest tree of a stored tree's table. The caller has checked for the table's link."""
 
-from typing import Any
-
 from gaintree import growing
 from gaintree.engine.pace import Pace
 from gaintree.engine.recipe import Recipe
@@ -10,7 +8,7 @@ from gaintree.lab.choosing import same_columns
 from gaintree.lab.smallest import Finding, Goal, Search, obstacle
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.jobs import Outcome
 from webapp.storage import results
 from webapp.storage.jobs import Job
@@ -19,8 +17,8 @@ from webapp.storage.trees import TreeRecord
 
 def start(site: Site, record: TreeRecord, goal: Goal) -> Job:
     """Its result lists the `trees`: ID3's, and the smallest."""
-    args = {"tree": record.id, "table": record.table.id, "goal": goal}
-    return perform(site, find_smallest, args, record.table.upload.id)[0]
+    task = FindSmallest(tree=record.id, table=record.table.id, goal=goal)
+    return run_or_enqueue(site, task, record.table.upload.id)[0]
 
 
 def why_not(site: Site, record: TreeRecord) -> str | None:
@@ -36,25 +34,30 @@ def _material(site: Site, record: TreeRecord) -> growing.Material:
     )
 
 
-@task
-def find_smallest(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    record = trees.find(site, args["tree"])
-    trees.expect_small(record.table, pace)
-    search, given = Search(_material(site, record).dataset, args["goal"]), same_columns(record.recipe)
-    if (
-        args["goal"] == "leaves"
-    ):  # the search counts no leaf without rows, so the trees that show it have none
-        given["empty_leaves"] = False
-    greedy = trees.grow_one(site, record.table, given, pace)
-    proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
-    smallest = trees.grow_one(
-        site,
-        record.table,
-        given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
-        pace,
-    )
-    results.store_result(site.database, smallest, f"fewest {args['goal']}", Finding(args["goal"], proven))
-    return Outcome({"trees": [greedy, smallest]})
+class FindSmallest(Task):
+    name = "find_smallest"
+
+    tree: str
+    table: str
+    goal: Goal
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        record = trees.find(site, self.tree)
+        trees.expect_small(record.table, pace)
+        search, given = Search(_material(site, record).dataset, self.goal), same_columns(record.recipe)
+        # The search counts no leaf without rows, so the trees that show it have none.
+        if self.goal == "leaves":
+            given["empty_leaves"] = False
+        greedy = trees.grow_one(site, record.table, given, pace)
+        proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
+        smallest = trees.grow_one(
+            site,
+            record.table,
+            given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
+            pace,
+        )
+        results.store_result(site.database, smallest, f"fewest {self.goal}", Finding(self.goal, proven))
+        return Outcome({"trees": [greedy, smallest]})
 
 
 def finding(site: Site, tree_id: str, goal: str) -> Finding | None:

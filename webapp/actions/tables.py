@@ -3,7 +3,6 @@
 import secrets
 from contextlib import suppress
 from pathlib import PureWindowsPath
-from typing import Any
 
 from gaintree.engine.pace import Pace
 from gaintree.errors import Forbidden, Full, NoRoom, NotFound, Refusal
@@ -14,7 +13,7 @@ from gaintree.tables.readers import text
 from gaintree.tables.table import Table
 from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
-from webapp.actions.tasks import is_quick, perform, task
+from webapp.actions.tasks import Task, is_quick, run_or_enqueue
 from webapp.ids import derived_id, random_id
 from webapp.jobs import Outcome
 from webapp.storage import tables as stored
@@ -41,24 +40,23 @@ def _shown_name(name: str) -> str:
     return "".join(filter(str.isprintable, PureWindowsPath(name).name))[-120:] or "table"
 
 
-def read(site: Site, upload: Upload, reading: Reading, **context: Any) -> Job:
-    """Its result names the `table`. `context` stays with the job, for whoever shows how it ended."""
-    args = {
-        "upload": upload.id,
-        "reading": reading.model_dump(exclude_defaults=True),
-        "browser": upload.browser,
-    }
-    return perform(site, read_upload, args | context, upload.id)[0]
+def read(site: Site, upload: Upload, reading: Reading, owner_key: str | None = None) -> Job:
+    """Its result names the `table`."""
+    task = ReadUpload(upload=upload.id, reading=reading, browser=upload.browser, owner_key=owner_key)
+    return run_or_enqueue(site, task, upload.id)[0]
 
 
-def read_again(site: Site, record: TableRecord, reading: Reading, browser: str | None, **context: Any) -> Job:
+def read_again(
+    site: Site, record: TableRecord, reading: Reading, browser: str | None, form: dict[str, str]
+) -> Job:
     """Make another table from the same file. A table's link never opens the other sheets of a workbook."""
     upload = record.upload
     if upload.example:
         upload = receive(site, upload.name, original(site, upload.id), browser)
     elif not owns(upload, browser):
         reading = reading.model_copy(update={"sheet": load(site, record).decided.sheet})
-    return read(site, upload, reading, table=record.id, browser=browser, **context)
+    task = ReadUpload(upload=upload.id, reading=reading, browser=browser, table=record.id, form=form)
+    return run_or_enqueue(site, task, upload.id)[0]
 
 
 def read_now(site: Site, name: str, content: bytes, browser: str | None, field: str) -> str:
@@ -101,38 +99,52 @@ def other_readings(site: Site, record: TableRecord) -> list[text.Preview]:
     )
 
 
-@task
-def read_upload(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    table_id, reading = derived_id("table", args["upload"], args["reading"]), Reading(**args["reading"])
-    if not stored.has_table(site.database, table_id):
-        content = original(site, args["upload"])
-        pace.expect(is_quick(content))
-        try:
-            table = site.cache.get(
-                (table_id,), lambda: read_table(content, reading, site.settings, pace.listener)
-            )
-            stored.add_table(site.database, table_id, args["upload"], reading, table)
-        except Refusal:
-            # A caller of the API sends the file again, and has no key to delete this one.
-            if "owner_key" in args:
-                stored.blank_upload(site.database, args["upload"])
-            raise
-    if args["browser"]:
-        OF_TABLES.add(site.database, args["browser"], table_id)
-    return Outcome({"table": table_id})
+class ReadUpload(Task):
+    name = "read_upload"
+
+    upload: str
+    reading: Reading
+    browser: str | None  # which then has the table's link
+    owner_key: str | None = None  # for a caller of the API, whose response shows it
+    table: str = ""  # if the file is read again, its table so far
+    form: dict[str, str] | None = None  # and the form of that table's page
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        table_id = derived_id("table", self.upload, self.reading.model_dump(exclude_defaults=True))
+        if not stored.has_table(site.database, table_id):
+            file = original(site, self.upload)
+            pace.expect(is_quick(file))
+            try:
+                table = site.cache.get(
+                    (table_id,), lambda: read_table(file, self.reading, site.settings, pace.listener)
+                )
+                stored.add_table(site.database, table_id, self.upload, self.reading, table)
+            except Refusal:
+                # A caller of the API sends the file again, and has no key to delete this one.
+                if self.owner_key:
+                    stored.blank_upload(site.database, self.upload)
+                raise
+        if self.browser:
+            OF_TABLES.add(site.database, self.browser, table_id)
+        return Outcome({"table": table_id})
 
 
 def write(site: Site, record: TableRecord, format_name: str) -> tuple[Job, bytes]:
     """Makes a `file`, which its result names."""
-    return perform(site, write_table, {"table": record.id, "format": format_name}, record.upload.id)
+    return run_or_enqueue(site, ExportTable(table=record.id, format=format_name), record.upload.id)
 
 
-@task
-def write_table(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    record, (writer, quick_cells) = find(site, args["table"]), WRITERS[args["format"]]
-    pace.expect(record.rows * record.width <= quick_cells)
-    name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{args['format']}"
-    return Outcome({"file": name}, writer(load(site, record)))
+class ExportTable(Task):
+    name = "write_table"
+
+    table: str
+    format: str
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        record, (writer, quick_cells) = find(site, self.table), WRITERS[self.format]
+        pace.expect(record.rows * record.width <= quick_cells)
+        name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{self.format}"
+        return Outcome({"file": name}, writer(load(site, record)))
 
 
 def find_upload(site: Site, upload_id: str) -> Upload:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
 from gaintree import growing
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.fit import set_aside
@@ -12,7 +14,6 @@ from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
-from gaintree.figures import style
 from gaintree.i18n import _
 from gaintree.tables.datasets.aligned import dataset_of
 from gaintree.tables.datasets.names import with_exact_names
@@ -20,7 +21,7 @@ from gaintree.tables.table import Table
 from gaintree.wording.gain_table import NodeGains, report
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.tasks import large_view, perform, task
+from webapp.actions.tasks import Task, run_or_enqueue, view_from_job
 from webapp.ids import derived_id
 from webapp.jobs import Outcome
 from webapp.storage import trees as stored
@@ -38,26 +39,43 @@ def no_tree() -> NotFound:
     )
 
 
-def grow(site: Site, table: TableRecord, given: Mapping[str, Any], **context: Any) -> Job:
+class NextPage(BaseModel):
+    """Where a browser goes once its trees are grown. By default, to the page of the tree or the group."""
+
+    page: str | None = None  # the endpoint of another page of the tree
+    path: list[str] | None = None  # to the node of a choice by hand
+    was: str | None = None  # an earlier tree, to say what has changed
+    against_last: bool = False  # the last of the trees stands for `was`
+    compare: bool = False  # the trees are shown side by side
+    example: bool = False  # the tree is not listed among the browser's own
+
+
+TREE_PAGE = NextPage()
+
+
+class GrowTrees(Task, NextPage):
+    name = "grow_stored"
+
+    table: str
+    recipes: list[dict[str, Any]]
+    given: dict[str, Any] = {}  # fills in the table's form if the work is refused
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        table, count = tables.find(site, self.table), len(self.recipes)
+        ids = [grow_one(site, table, recipe, pace.part(n, count)) for n, recipe in enumerate(self.recipes)]
+        return Outcome({"trees": ids})
+
+
+def grow(site: Site, table: TableRecord, given: Mapping[str, Any], then: NextPage = TREE_PAGE) -> Job:
     """Its result lists the `trees`, one for each target. The same table and recipe give the same link."""
-    recipes = [recipe.given() for recipe in growing.each_target(given)]
-    return grow_several(site, table, recipes, given=dict(given), **context)
+    return grow_several(site, table, [recipe.given() for recipe in growing.each_target(given)], given, then)
 
 
-def grow_several(site: Site, table: TableRecord, recipes: list[dict[str, Any]], **context: Any) -> Job:
-    return perform(site, grow_stored, {"table": table.id, "recipes": recipes, **context}, table.upload.id)[0]
-
-
-@task
-def grow_stored(site: Site, args: dict[str, Any], _content: bytes, pace: Pace) -> Outcome:
-    table, recipes = tables.find(site, args["table"]), args["recipes"]
-    return Outcome(
-        {
-            "trees": [
-                grow_one(site, table, given, pace.part(n, len(recipes))) for n, given in enumerate(recipes)
-            ]
-        }
-    )
+def grow_several(
+    site: Site, table: TableRecord, recipes: list[dict[str, Any]], given: Mapping[str, Any], then: NextPage
+) -> Job:
+    task = GrowTrees(table=table.id, recipes=recipes, given=dict(given), **then.model_dump())
+    return run_or_enqueue(site, task, table.upload.id)[0]
 
 
 def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pace) -> str:
@@ -153,14 +171,21 @@ def gains(site: Site, record: TreeRecord, node: int, sees_rows: bool = False) ->
         growing.check_node(tree := load(site, record), node)
         if tree.weight[node] * len(tree.model.features) <= QUICK_NODE_CELLS:
             return report(tree, node, gain_table(site, record, node), sees_rows)
-        args = {"tree": record.id, "node": node, "sees_rows": sees_rows, "style": style.get()}
-        return NodeGains.model_validate_json(large_view(site, score_node, args, record.table.upload.id))
+        task = ScoreNode(tree=record.id, node=node, sees_rows=sees_rows)
+        return NodeGains.model_validate_json(view_from_job(site, task, record.table.upload.id))
 
     return site.cache.get_localized((record.id, "gains", node, sees_rows), work_out)
 
 
-@task
-def score_node(site: Site, args: dict[str, Any], _content: bytes, _pace: Pace) -> Outcome:
-    record, node = find(site, args["tree"]), args["node"]
-    found = report(load(site, record), node, gain_table(site, record, node), args["sees_rows"])
-    return Outcome({}, found.model_dump_json().encode())
+class ScoreNode(Task):
+    name = "score_node"
+    uses_style = True
+
+    tree: str
+    node: int
+    sees_rows: bool
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        record, node = find(site, self.tree), self.node
+        found = report(load(site, record), node, gain_table(site, record, node), self.sees_rows)
+        return Outcome({}, found.model_dump_json().encode())

@@ -1,7 +1,7 @@
 """Worksheets and answer keys for a class list."""
 
 import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -11,7 +11,7 @@ from gaintree.i18n import _
 from gaintree.tables.values.spelling import tidy
 from webapp.actions import tables
 from webapp.actions.site import Site
-from webapp.actions.tasks import perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.homework import exercises, sheets
 from webapp.homework.attempts import student_name
 from webapp.homework.exercises import Exercise
@@ -46,22 +46,30 @@ def start(site: Site, exercise: Exercise, class_list: str, keys: bool) -> tuple[
         raise Refusal(
             _("Give from 1 to {limit:,} names, one on each line.").format(limit=MOST_NAMES), "names"
         )
-    upload, args = tables.find(site, exercise.record.table_id).upload, {"exercise": exercise.record.id}
-    return perform(site, print_sheets, args | {"keys": keys}, upload.id, json.dumps(names or [""]).encode())
+    task = PrintSheets(exercise=exercise.record.id, keys=keys)
+    upload = tables.find(site, exercise.record.table_id).upload
+    return run_or_enqueue(site, task, upload.id, json.dumps(names or [""]).encode())
 
 
-@task
-def print_sheets(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
-    exercise, names = exercises.find(site, id=args["exercise"]), json.loads(content)
-    different = len(names) if exercise.setup.variants else 1
-    pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
-    made: list[Sheet] = []
-    written: sheets.Written = {}
-    for name in names[:different]:
-        pace.report(len(made) / different)
-        dataset = exercises.table_for(site, exercise, name)
-        key = sheets.answer_key(dataset, exercise.setup.decimals, written) if args["keys"] else []
-        nodes = len(key or list(solution(Node.root(dataset))))
-        made.append(Sheet(name, sheets.text_rows(dataset), key, nodes))
-    made += [made[0]._replace(student=name) for name in names[different:]]
-    return Outcome({"page": True}, SHEETS.dump_json(made))
+class PrintSheets(Task):
+    """Its content is the students' names, as JSON."""
+
+    name = "print_sheets"
+
+    exercise: str
+    keys: bool  # answer keys in place of worksheets
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        exercise, names = exercises.find(site, id=self.exercise), json.loads(content)
+        different = len(names) if exercise.setup.variants else 1
+        pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
+        made: list[Sheet] = []
+        written: sheets.Written = {}
+        for name in names[:different]:
+            pace.report(len(made) / different)
+            dataset = exercises.table_for(site, exercise, name)
+            key = sheets.answer_key(dataset, exercise.setup.decimals, written) if self.keys else []
+            nodes = len(key or list(solution(Node.root(dataset))))
+            made.append(Sheet(name, sheets.text_rows(dataset), key, nodes))
+        made += [made[0]._replace(student=name) for name in names[different:]]
+        return Outcome({}, SHEETS.dump_json(made))

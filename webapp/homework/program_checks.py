@@ -1,16 +1,15 @@
 """Check the tree that a student's program printed. The caller has checked for the table's link."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gaintree.engine.pace import Pace
-from gaintree.errors import NotFound, Refusal
-from gaintree.figures import style
+from gaintree.errors import Refusal
 from gaintree.formats.nested import byte_strings
 from gaintree.formats.nested.parser import read_nested
 from gaintree.i18n import _
-from webapp.actions import trees
+from webapp.actions import tasks, trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import look_in, perform, task
+from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.homework import programs, setup
 from webapp.jobs import Outcome
 from webapp.storage.jobs import Job
@@ -34,8 +33,8 @@ def start(site: Site, record: TreeRecord, text: str) -> Job:
     if record.summary.rows * record.table.width > MOST_CHECKED_CELLS:
         message = _("This table is too large to check a program against. The limit is {limit:,} cells.")
         raise Refusal(message.format(limit=MOST_CHECKED_CELLS))
-    args = {"tree": record.id, "table": record.table.id, "style": style.get()}
-    return perform(site, check_program, args, record.upload.id, text.encode())[0]
+    task = CheckProgram(tree=record.id, table=record.table.id)
+    return run_or_enqueue(site, task, record.upload.id, text.encode())[0]
 
 
 def verdict(job: Job) -> Verdict:
@@ -44,22 +43,28 @@ def verdict(job: Job) -> Verdict:
 
 def look_up(site: Site, record: TreeRecord, job_id: str) -> tuple[str, Verdict]:
     """The text that a job has checked against this tree, and what it found."""
-    job, content = look_in(site, job_id)
-    if (job.task, job.state, job.args.get("tree")) != (check_program.__name__, "done", record.id):
-        raise NotFound(_("There is no such job. Its result is kept for a day, unless its table is deleted."))
+    job, content = tasks.find(site, job_id)
+    if (job.task, job.state, job.context.tree) != (CheckProgram.name, "done", record.id):
+        raise tasks.no_job()
     return content.decode(), verdict(job)
 
 
-@task
-def check_program(site: Site, args: dict[str, Any], content: bytes, pace: Pace) -> Outcome:
-    """It gives the text back, for the form that shows the verdict."""
-    pace.expect(len(content) <= QUICK_BYTES)
-    dataset = trees.dataset(site, trees.find(site, args["tree"]))
-    try:
-        theirs = read_nested(byte_strings.decoded(content.decode()))
-    except Refusal as refusal:
-        found = Verdict(refusal.message)
-    else:
-        fault = programs.first_fault(dataset, theirs, pace)
-        found = Verdict(fault.why, fault.node.place, fault.unread) if fault else Verdict()
-    return Outcome({"verdict": found, "page": True}, content)
+class CheckProgram(Task):
+    name = "check_program"
+    uses_style = True
+
+    tree: str
+    table: str
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        """It gives the text back, for the form that shows the verdict."""
+        pace.expect(len(content) <= QUICK_BYTES)
+        dataset = trees.dataset(site, trees.find(site, self.tree))
+        try:
+            theirs = read_nested(byte_strings.decoded(content.decode()))
+        except Refusal as refusal:
+            found = Verdict(refusal.message)
+        else:
+            fault = programs.first_fault(dataset, theirs, pace)
+            found = Verdict(fault.why, fault.node.place, fault.unread) if fault else Verdict()
+        return Outcome({"verdict": found}, content)

@@ -106,7 +106,7 @@ class Jobs:
             self._renewed = now
         wanted = rows.leased_by(self._database, self._name)
         for job, future, since in list(self._leased.values()):
-            language.set(job.args["language"])
+            language.set(job.context.language)
             if job.id not in wanted:
                 future.cancel()
             elif future.done():

@@ -31,7 +31,7 @@ def carry_out(database: Database, job_id: str, work: Callable[[Job, bytes, Liste
     job = rows.begin_attempt(database, job_id)
     if job is None:
         return
-    language.set(job.args["language"])
+    language.set(job.context.language)
     try:
         if job.attempts > MOST_ATTEMPTS:
             raise Refusal(_("The work was cut off again and again, perhaps for lack of memory."))

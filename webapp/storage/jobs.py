@@ -1,23 +1,38 @@
-"""The rows that stand for long work."""
+"""Background jobs, as rows."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
+from pydantic import BaseModel
 from sqlalchemy import bindparam, delete, func, select, update
 
 from gaintree.errors import Full, Refusal
+from gaintree.figures import Style
 from webapp.storage.database import Database
 from webapp.storage.schema import jobs
 
 State = Literal["running", "done", "refused"]
 
 
+class JobContext(BaseModel):
+    """What any job may record of the request that started it. It is stored among the task's arguments."""
+
+    language: str
+    local_encoding: str | None = None
+    style: Style = Style()
+    on_page: bool = False  # messages then use the words of the forms
+    started_by: str | None = None  # the browser, which alone may cancel it
+    view: bool = False  # its result is served only at the view's own URL
+    tree: str = ""  # with `table`, what it works on, so that its page can lead back there
+    table: str = ""
+
+
 @dataclass(frozen=True)
 class Job:
     id: str
     task: str
-    args: dict[str, Any]
+    args: dict[str, Any]  # the fields of its task, and of its context
     upload_id: str | None = None  # the job is deleted with this upload
     state: State = "running"
     progress: float = 0.0
@@ -25,12 +40,16 @@ class Job:
     result: dict[str, Any] = field(default_factory=dict)  # for a refusal, its message, field and status
 
     @property
+    def context(self) -> JobContext:
+        return JobContext.model_validate(self.args)
+
+    @property
     def refusal(self) -> Refusal:
         kind = Full if self.result.get("status") == Full.status else Refusal
         return kind(self.result["message"], self.result["field"])
 
 
-_JOBS = select(*(jobs.c[name] for name in Job.__dataclass_fields__))
+_JOBS = select(*(jobs.c[column.name] for column in fields(Job)))
 _FIND = _JOBS.filter_by(id=bindparam("id"))
 
 

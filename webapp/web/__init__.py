@@ -1,7 +1,6 @@
-"""The pages and the API."""
+"""The Flask application factory, for the pages and the API."""
 
 from datetime import timedelta
-from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,28 +12,27 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import context, links, templating
+from webapp.web import api, context, homework, links, templating
+from webapp.web.lab import choosing, comparing, evaluations, pruning, regions, steps, twenty_questions, worked
 from webapp.web.middleware import assets, errors, preferences, rate_limit, request_queues, security
-from webapp.web.pages import growing as _growing  # noqa: F401  it has no page, but ends the work of many
+from webapp.web.pages import (
+    editing,
+    embedding,
+    front,
+    groups,
+    importing,
+    jobs,
+    sharing,
+    table_actions,
+    tables,
+    tree_files,
+    trees,
+)
 from webapp.web.public_address import ReachableApp, room_hosts
 
 # The modules that each have a blueprint.
-BLUEPRINTS = {
-    "pages": (
-        *("front", "tables", "table_actions", "editing", "trees", "tree_files"),
-        *("groups", "sharing", "jobs", "importing", "embedding"),
-    ),
-    "lab": (
-        "evaluations",
-        "pruning",
-        "worked",
-        "steps",
-        "choosing",
-        "comparing",
-        "twenty_questions",
-        "regions",
-    ),
-}
+PAGES = front, tables, table_actions, editing, trees, tree_files, groups, sharing, jobs, importing, embedding
+LAB = evaluations, pruning, worked, steps, choosing, comparing, twenty_questions, regions
 
 
 def create_app(site: Site) -> APIFlask:
@@ -61,12 +59,8 @@ def create_app(site: Site) -> APIFlask:
     )
     app.extensions["gaintree"] = site
     site.visitor = lambda: context.known_browser() if has_request_context() else None
-    for name in (
-        *(f"{folder}.{name}" for folder, names in BLUEPRINTS.items() for name in names),
-        "homework",
-        "api",
-    ):
-        app.register_blueprint(import_module(f"webapp.web.{name}").blueprint)
+    for module in (*PAGES, *LAB, homework, api):
+        app.register_blueprint(module.blueprint)
     queues = app.extensions["queues"] = request_queues.RequestQueues(site)
     app.before_request(queues.admit)
     for concern in (preferences, errors, security, rate_limit, templating, links, assets):

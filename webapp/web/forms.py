@@ -64,3 +64,8 @@ def _text(field: Field, value: Any) -> str:
     if field.kind in ("flag", "objects"):
         return json.dumps(value, ensure_ascii=False) if value != [] else ""
     return shortest(value) if field.kind == "number" else str(value)
+
+
+def status_of(refusal: Refusal | None) -> int:
+    """Of a page whose form may have been refused."""
+    return refusal.form_status if refusal else 200

@@ -1,16 +1,20 @@
-"""Where the browser goes when work has ended: on to its result, or back to the form that started it."""
+"""Where the browser goes when a task has ended: on to its result, or back to the form that started it."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 from flask import redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.actions import tables, trees
+from webapp.actions.tasks import Task
 from webapp.storage.jobs import Job
 from webapp.web.context import known_browser, site
+from webapp.web.downloads import download
+
+T = TypeVar("T", bound=Task)
 
 
 class WayBack(NamedTuple):
@@ -32,33 +36,35 @@ def back_to_table(table_id: str) -> WayBack | None:
     return WayBack(_("Back to the table"), url_for("tables.page", table_id=table_id))
 
 
-def _raise(_job: Job, refusal: Refusal) -> ResponseReturnValue:
-    raise refusal
+def back_to_subject(job: Job) -> WayBack | None:
+    return back_to_tree(job.context.tree) or back_to_table(job.context.table)
 
 
-def _back_to_subject(job: Job) -> WayBack | None:
-    return back_to_tree(job.args.get("tree", "")) or back_to_table(job.args.get("table", ""))
+def result_name(job: Job) -> str:
+    return str(job.result.get("file", "results.json"))
 
 
-class Ending(NamedTuple):
+@dataclass(frozen=True)
+class ResultHandler(Generic[T]):
+    """How the pages show one kind of task. `pages/jobs.py` lists them all."""
+
+    task: type[T]
     title: str  # while the work goes on
-    done: Callable[[Job, bytes], ResponseReturnValue]
-    refused: Callable[[Job, Refusal], ResponseReturnValue] = _raise
-    back: Callable[[Job], WayBack | None] = _back_to_subject  # to where it was started
+    done: Callable[[T, Job, bytes], ResponseReturnValue] | None = None  # by default, its file is downloaded
+    refused: Callable[[T, Job], ResponseReturnValue] | None = None  # by default, an error page says why
+    back: Callable[[Job], WayBack | None] = back_to_subject  # to where it was started
 
-
-ENDINGS: dict[str, Ending] = {}  # by the name of the task; the module that has its pages adds each
-
-
-def way_back(job: Job) -> WayBack | None:
-    back = ENDINGS[job.task].back if job.task in ENDINGS else _back_to_subject
-    return back_to_tree(request.args.get("tree", "")) or back(job)
-
-
-def follow(job: Job, content: bytes = b"") -> ResponseReturnValue:
-    """A job that grows from a table is the same wherever it was started, so its address names that `tree`."""
-    if job.state == "running":
-        tree_id = None if "tree" in job.args else (request.view_args or {}).get("tree_id")
-        return redirect(url_for("jobs.page", job_id=job.id, tree=tree_id), 303)
-    ending = ENDINGS[job.task]
-    return ending.done(job, content) if job.state == "done" else ending.refused(job, job.refusal)
+    def respond(self, job: Job, content: bytes = b"") -> ResponseReturnValue:
+        if job.state == "running":
+            # A job that grows from a table is the same wherever it was started, so its URL names that tree.
+            tree_id = None if job.context.tree else (request.view_args or {}).get("tree_id")
+            return redirect(url_for("jobs.page", job_id=job.id, tree=tree_id), 303)
+        if job.state == "done":
+            return (
+                self.done(self.task.of(job), job, content)
+                if self.done
+                else download(content, result_name(job))
+            )
+        if self.refused is None:
+            raise job.refusal
+        return self.refused(self.task.of(job), job)

@@ -8,8 +8,8 @@ import pytest
 from flask import g, request
 
 from benchmarks.routes import Walk
-from gaintree.engine.pace import Pace
 from tests.support import example
+from webapp.actions.tasks import request_deadline
 from webapp.web.middleware import request_queues
 from webapp.web.middleware.request_queues import FifoSemaphore
 
@@ -132,7 +132,7 @@ def test_a_request_that_fails_gives_up_its_place(app, client):
 
 
 def test_all_the_work_of_a_request_shares_one_deadline(app, client):
-    app.add_url_rule("/twice", "twice", lambda: [Pace.hurried().deadline for _ in range(2)])
+    app.add_url_rule("/twice", "twice", lambda: [request_deadline().deadline for _ in range(2)])
     (first, second), (later, _) = client.get("/twice").json, client.get("/twice").json
     assert first == second <= later
 

@@ -141,17 +141,15 @@ def test_work_that_a_trees_page_started_leads_back_to_it(client, site, monkeypat
     table, tree = client.grow(example("iris" if "smallest" not in view else "tennis"))
     client.get(f"/d/{table['id']}")
     monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr(tasks, "Pace", NeverQuick)
+    monkeypatch.setattr(tasks, "request_deadline", never_quick)
     running = client.get(f"/t/{tree}{view}", follow_redirects=True).text
     cancelled = client.send(re.search(r'action="([^"]*cancel[^"]*)"', running)[1]).text
     assert ("<progress" in running, "was cancelled" in cancelled) == (True, True)
     assert all(f'href="/t/{tree}">Back to the tree' in page for page in (running, cancelled))
 
 
-class NeverQuick:
-    @staticmethod
-    def hurried():
-        raise NotQuick
+def never_quick():
+    raise NotQuick
 
 
 def test_a_jobs_page_gives_the_tables_link_only_to_one_who_has_it(client, stranger, site, monkeypatch):
@@ -177,7 +175,7 @@ def test_a_cancelled_print_job_leads_the_teacher_alone_back_to_the_class(client,
     client.get(f"/d/{table['id']}")
     teach = client.send(f"/t/{tree}/homework").request.path
     monkeypatch.setattr(site.jobs, "_take_more", lambda: None)
-    monkeypatch.setattr(tasks, "Pace", NeverQuick)
+    monkeypatch.setattr(tasks, "request_deadline", never_quick)
     job = client.send(f"{teach}/print", names="Ann").request.path
     assert f'href="{teach}">Back to the class' in client.send(f"{job}/cancel").text
     assert teach not in stranger.get(job).text

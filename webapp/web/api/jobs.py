@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Response, url_for
 
 from gaintree.wording.pruning import curve_points
-from webapp.actions import evaluating, pruning, tasks, trees
+from webapp.actions import evaluating, importing, pruning, searching, tables, tasks, trees
 from webapp.storage.jobs import Job
 from webapp.web.api.bodies import reply, table_json, tree_json
 from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
@@ -24,7 +24,7 @@ def outcome(job: Job, content: bytes = b"") -> Response:
 
 
 def _table(job: Job) -> Response:
-    table, key = table_json(job.result["table"]), job.args.get("owner_key")
+    table, key = table_json(job.result["table"]), tables.ReadUpload.of(job).owner_key
     return reply(OwnTableJson(**vars(table), owner_key=key) if key else table, 201)
 
 
@@ -41,24 +41,24 @@ def _imported(job: Job) -> Response:
 
 def _evaluation(job: Job) -> Response:
     return reply(
-        evaluating.find(site(), trees.find(site(), job.args["tree"]), job.result["evaluation"]).figures
+        evaluating.find(site(), trees.find(site(), job.context.tree), job.result["evaluation"]).figures
     )
 
 
 def _curve(job: Job) -> Response:
-    curve = pruning.curve(site(), job.args["tree"])
+    curve = pruning.curve(site(), job.context.tree)
     if curve is None:
         raise trees.no_tree()
     return reply(curve_points(curve))
 
 
 BODIES: dict[str, Callable[[Job], Response]] = {
-    "read_upload": _table,
-    "grow_stored": _trees,
-    "find_smallest": _trees,
-    "import_tree": _imported,
-    "evaluate_stored": _evaluation,
-    "find_curve": _curve,
+    tables.ReadUpload.name: _table,
+    trees.GrowTrees.name: _trees,
+    searching.FindSmallest.name: _trees,
+    importing.ImportTree.name: _imported,
+    evaluating.Evaluate.name: _evaluation,
+    pruning.FindCurve.name: _curve,
 }
 
 
@@ -68,12 +68,12 @@ BODIES: dict[str, Callable[[Job], Response]] = {
 )
 def job(job_id: str) -> Response:
     """Follow long work."""
-    return outcome(*tasks.look_in(site(), job_id))
+    return outcome(*tasks.find(site(), job_id))
 
 
 @blueprint.delete("/jobs/<job_id>")
 @blueprint.doc(responses=REFUSALS | {204: {"description": "The work is stopped."}})
 def cancel(job_id: str) -> Response:
     """Cancel long work."""
-    tasks.cancel(site(), tasks.look_in(site(), job_id)[0].id)
+    tasks.cancel(site(), tasks.find(site(), job_id)[0].id)
     return Response(status=204)

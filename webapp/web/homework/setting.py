@@ -12,10 +12,9 @@ from webapp.homework import exercises, program_checks
 from webapp.homework.setup import Setup, check_recipe, check_size
 from webapp.homework.variants import FEWEST_ROWS
 from webapp.storage.jobs import Job
-from webapp.web import job_results
 from webapp.web.context import browser, site
-from webapp.web.forms import from_form
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import from_form, status_of
+from webapp.web.job_results import ResultHandler
 from webapp.web.tree_access import Seen, seen_with_rows
 
 blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
@@ -52,7 +51,7 @@ def check(tree_id: str) -> ResponseReturnValue:
     try:
         if typed is not None:
             if (job := program_checks.start(site(), found.record, typed)).state != "done":
-                return job_results.follow(job)
+                return CHECK.respond(job)
             verdict = program_checks.verdict(job)
         elif "job" in request.args:
             typed, verdict = program_checks.look_up(site(), found.record, request.args["job"])
@@ -65,8 +64,8 @@ def check(tree_id: str) -> ResponseReturnValue:
     return page, status_of(refusal)
 
 
-def _checked(job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("homework.setting.check", tree_id=job.args["tree"], job=job.id), 303)
+def _checked(task: program_checks.CheckProgram, job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("homework.setting.check", tree_id=task.tree, job=job.id), 303)
 
 
-job_results.ENDINGS["check_program"] = job_results.Ending(N_("Checking your tree"), _checked)
+CHECK = ResultHandler(program_checks.CheckProgram, N_("Checking your tree"), _checked)

@@ -9,10 +9,10 @@ from webapp.homework import attempts, exercises, printing
 from webapp.homework.exercises import Exercise
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
-from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.downloads import download
 from webapp.web.homework.working import show
+from webapp.web.job_results import ResultHandler, WayBack
 from webapp.web.middleware.security import serves_one_machine
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/teach")
@@ -79,27 +79,25 @@ def delete(key: str) -> ResponseReturnValue:
 def print_sheets(key: str) -> ResponseReturnValue:
     exercise, names = _own(key), request.form.get("names", "")
     try:
-        return job_results.follow(*printing.start(site(), exercise, names, "keys" in request.form))
+        return PRINT.respond(*printing.start(site(), exercise, names, "keys" in request.form))
     except Refusal as refusal:
         return page(key, refusal), refusal.form_status
 
 
-def _printed(job: Job, content: bytes) -> str:
-    exercise, made = exercises.find(site(), id=job.args["exercise"]), printing.SHEETS.validate_json(content)
-    keys, lines = job.args["keys"], printing.grid_lines(made)
-    return render_template("homework/print.html", exercise=exercise, made=made, keys=keys, lines=lines)
+def _printed(task: printing.PrintSheets, _job: Job, content: bytes) -> str:
+    exercise, made = exercises.find(site(), id=task.exercise), printing.SHEETS.validate_json(content)
+    lines = printing.grid_lines(made)
+    return render_template("homework/print.html", exercise=exercise, made=made, keys=task.keys, lines=lines)
 
 
-def _back_to_class(job: Job) -> job_results.WayBack | None:
+def _back_to_class(job: Job) -> WayBack | None:
     """The address of the job may be printed on the sheets, so it is not enough to give the teacher's link."""
-    if job.args.get("started_by") != browser():
+    if job.context.started_by != browser():
         return None
-    record = exercises.find(site(), id=job.args["exercise"]).record
-    return job_results.WayBack(
-        _("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key)
-    )
+    record = exercises.find(site(), id=printing.PrintSheets.of(job).exercise).record
+    return WayBack(_("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key))
 
 
-job_results.ENDINGS["print_sheets"] = job_results.Ending(
-    N_("Making a page for each student"), _printed, back=_back_to_class
+PRINT = ResultHandler(
+    printing.PrintSheets, N_("Making a page for each student"), _printed, back=_back_to_class
 )

@@ -11,8 +11,8 @@ from gaintree.growing import check_node
 from gaintree.lab import choosing
 from gaintree.tables.datasets.matching import encode_records
 from webapp.actions import trees
-from webapp.web import job_results
 from webapp.web.context import site
+from webapp.web.pages.growing import GROW
 from webapp.web.pages.trees import page
 from webapp.web.tree_access import Seen, seen_with_rows
 
@@ -26,7 +26,8 @@ def choose(tree_id: str, node: int) -> ResponseReturnValue:
     try:
         path = choosing.path_to(found.tree, node)
         given = choosing.with_choice(found.recipe(), path, _choice(found))
-        return job_results.follow(trees.grow(site(), found.record.table, given, path=path, was=tree_id))
+        then = trees.NextPage(path=path, was=tree_id)
+        return GROW.respond(trees.grow(site(), found.record.table, given, then))
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
 
@@ -54,7 +55,7 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 @blueprint.get("/by-hand")
 def by_hand(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    return job_results.follow(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
+    return GROW.respond(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
 
 
 @blueprint.get("/finish")
@@ -63,6 +64,6 @@ def finish(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     given = choosing.finished(found.recipe())
     recipes = [given, given | {"splits": []}]
-    return job_results.follow(
-        trees.grow_several(site(), found.record.table, recipes, given=given, against_last=True)
+    return GROW.respond(
+        trees.grow_several(site(), found.record.table, recipes, given, trees.NextPage(against_last=True))
     )

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.engine.evaluate import Trial
 from gaintree.engine.presets import PRESETS
 from gaintree.errors import Refusal
-from gaintree.i18n import _
+from gaintree.i18n import N_, _
 from gaintree.lab.choosing import differ_only_in_splits, same_columns
 from gaintree.lab.comparing import difference, expected_questions, filled_leaves
 from gaintree.lab.smallest import Finding
@@ -16,9 +16,11 @@ from gaintree.wording.evaluation import Evaluation
 from webapp import ids
 from webapp.actions import evaluating, searching, trees
 from webapp.actions.comparing import parting
+from webapp.storage.jobs import Job
 from webapp.storage.trees import held_trees
-from webapp.web import job_results
 from webapp.web.context import known_browser, site
+from webapp.web.job_results import ResultHandler
+from webapp.web.pages.growing import GROW, list_as_own
 from webapp.web.tree_access import Seen, seen, seen_with_rows
 
 blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
@@ -45,14 +47,23 @@ def choose(tree_id: str) -> ResponseReturnValue:
 def presets(tree_id: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
     recipes = [same_columns(record.recipe, preset=preset) for preset in PRESETS]
-    return job_results.follow(
-        trees.grow_several(site(), record.table, recipes, given=record.recipe, compare=True)
+    return GROW.respond(
+        trees.grow_several(site(), record.table, recipes, record.recipe, trees.NextPage(compare=True))
     )
 
 
 @blueprint.get("/smallest/<any(questions, leaves):goal>")
 def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
-    return job_results.follow(searching.start(site(), seen_with_rows(tree_id).record, goal))
+    return SEARCH.respond(searching.start(site(), seen_with_rows(tree_id).record, goal))
+
+
+def _found_smallest(task: searching.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
+    list_as_own(job.result["trees"])
+    greedy, smallest = job.result["trees"]
+    return redirect(url_for("comparing.page", tree_id=greedy, others=smallest, fewest=task.goal), 303)
+
+
+SEARCH = ResultHandler(searching.FindSmallest, N_("Searching for the smallest tree"), _found_smallest)
 
 
 @blueprint.get("/<others>")

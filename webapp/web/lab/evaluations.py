@@ -13,9 +13,9 @@ from gaintree.i18n import N_, _
 from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
-from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import from_form, sent_file
+from webapp.web.job_results import ResultHandler
 from webapp.web.links import parameters
 from webapp.web.pages.tables import other_tables
 from webapp.web.tree_access import Seen, seen, sees_rows
@@ -35,7 +35,7 @@ def page(tree_id: str) -> ResponseReturnValue:
         return _page(found, {}, refusal=refusal)
     if job is None:
         return _page(found, {})
-    return result(tree_id, job.result["evaluation"]) if job.state == "done" else job_results.follow(job)
+    return result(tree_id, job.result["evaluation"]) if job.state == "done" else EVALUATE.respond(job)
 
 
 @blueprint.post("")
@@ -49,7 +49,7 @@ def start(tree_id: str) -> ResponseReturnValue:
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form))
-        return job_results.follow(evaluating.start(site(), found.record, trial, found.sees_rows))
+        return EVALUATE.respond(evaluating.start(site(), found.record, trial, found.sees_rows))
     except Refusal as refusal:
         return _page(found, form, refusal=refusal), refusal.form_status
 
@@ -96,10 +96,8 @@ def _page(found: Seen, form: Mapping[str, str], **parts: object) -> str:
     )
 
 
-def _evaluated(job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(
-        url_for("evaluations.result", tree_id=job.args["tree"], name=job.result["evaluation"]), 303
-    )
+def _evaluated(task: evaluating.Evaluate, job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("evaluations.result", tree_id=task.tree, name=job.result["evaluation"]), 303)
 
 
-job_results.ENDINGS["evaluate_stored"] = job_results.Ending(N_("Evaluating"), _evaluated)
+EVALUATE = ResultHandler(evaluating.Evaluate, N_("Evaluating"), _evaluated)

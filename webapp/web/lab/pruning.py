@@ -13,8 +13,9 @@ from gaintree.pictures.visible_nodes import View
 from gaintree.wording import pruning as words
 from webapp.actions import evaluating, pruning, trees
 from webapp.storage.jobs import Job
-from webapp.web import job_results
 from webapp.web.context import site, whole_number
+from webapp.web.job_results import ResultHandler
+from webapp.web.pages.growing import GROW
 from webapp.web.tree_access import Seen, seen_with_rows
 from webapp.web.tree_address import Address
 
@@ -41,7 +42,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     refusal = None
     try:
         if evaluating.is_small(record) and (job := pruning.start_curve(site(), record)).state == "running":
-            return job_results.follow(job)
+            return CURVE.respond(job)
     except Refusal as refused:
         refusal = refused
     (unpruned, decisions), curve = pruning.decisions(site(), record), pruning.curve(site(), tree_id)
@@ -79,17 +80,17 @@ def greyed(tree_id: str) -> Response:
 
 @blueprint.post("/curve")
 def curve(tree_id: str) -> ResponseReturnValue:
-    return job_results.follow(pruning.start_curve(site(), seen_with_rows(tree_id).record))
+    return CURVE.respond(pruning.start_curve(site(), seen_with_rows(tree_id).record))
 
 
 @blueprint.get("/cp/<cp>")
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = seen_with_rows(tree_id).record
-    return job_results.follow(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
+    return GROW.respond(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
 
 
-def _curve(job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("pruning.page", tree_id=job.args["tree"], _anchor="curve"), 303)
+def _curve(task: pruning.FindCurve, _job: Job, _content: bytes) -> ResponseReturnValue:
+    return redirect(url_for("pruning.page", tree_id=task.tree, _anchor="curve"), 303)
 
 
-job_results.ENDINGS["find_curve"] = job_results.Ending(N_("Trying trees of every size"), _curve)
+CURVE = ResultHandler(pruning.FindCurve, N_("Trying trees of every size"), _curve)

@@ -8,8 +8,8 @@ from gaintree.i18n import _
 from gaintree.lab import regions
 from gaintree.lab.choosing import finished
 from webapp.actions import trees
-from webapp.web import job_results
 from webapp.web.context import site
+from webapp.web.pages.growing import GROW
 from webapp.web.tree_access import Seen, seen_with_rows
 
 blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
@@ -62,4 +62,4 @@ def alone(tree_id: str) -> ResponseReturnValue:
     others = [feature.name for at, feature in enumerate(found.tree.model.features) if at not in axes]
     keep = [name for name in given.get("keep", []) if name not in others]
     given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}
-    return job_results.follow(trees.grow(site(), found.record.table, given, page="regions.page"))
+    return GROW.respond(trees.grow(site(), found.record.table, given, trees.NextPage(page="regions.page")))

@@ -10,7 +10,7 @@ from gaintree.classifying import answer_row, encode
 from gaintree.errors import Refusal
 from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import status_of
 from webapp.web.tree_access import seen
 from webapp.web.tree_address import Address
 

@@ -14,12 +14,12 @@ from gaintree import fields
 from gaintree.errors import Busy, Refusal, TooFast, disk_full, out_of_memory
 from gaintree.i18n import N_, _
 from webapp.actions.tables import no_table
-from webapp.actions.tasks import Underway
+from webapp.actions.tasks import JobPending
 from webapp.storage.jobs import find_job
 from webapp.web.context import site
-from webapp.web.job_results import WayBack, back_to_table, back_to_tree, way_back
+from webapp.web.job_results import WayBack, back_to_table, back_to_tree
 from webapp.web.links import own_parameters
-from webapp.web.pages.jobs import running_page
+from webapp.web.pages.jobs import running_page, way_back
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
@@ -43,20 +43,15 @@ def refused(refusal: Refusal) -> Response:
     return refuse(refusal.message, refusal.status, refusal.field)
 
 
-def status_of(refusal: Refusal | None) -> int:
-    """Of a page whose form may have been refused."""
-    return refusal.form_status if refusal else 200
-
-
 def _say_when_to_retry(response: Response) -> Response:
     if response.status_code in (TooFast.status, Busy.status):
         response.headers["Retry-After"] = "60"
     return response
 
 
-def _underway(underway: Underway) -> Response:
+def _job_pending(pending: JobPending) -> Response:
     """The answer leads back to the address that was asked for. A browser gets a page that waits there."""
-    job, is_file = underway.job, request.blueprint == "tree_files"
+    job, is_file = pending.job, request.blueprint == "tree_files"
     here = quote(request.script_root + request.path)
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():
         # A download would leave the waiting page standing, so a file is then offered on a page.
@@ -106,7 +101,7 @@ def _http_error(error: HTTPException) -> Response:
 def install(app: Flask) -> None:
     app.after_request(_say_when_to_retry)
     app.register_error_handler(Refusal, refused)
-    app.register_error_handler(Underway, _underway)
+    app.register_error_handler(JobPending, _job_pending)
     app.register_error_handler(OSError, _system_error)
     app.register_error_handler(HTTPError, _invalid)
     app.register_error_handler(HTTPException, _http_error)

@@ -19,11 +19,11 @@ from functools import partial
 from cachetools import LRUCache, TTLCache, cached
 from flask import Response, after_this_request, g, request
 
-from gaintree.engine import pace
 from gaintree.errors import Busy
 from gaintree.i18n import _, language
 from webapp import ids
 from webapp.actions.site import Site
+from webapp.actions.tasks import request_start
 from webapp.storage.sizes import size_of
 
 SMALL_BYTES, SMALL_CELLS = 20_000, 1_000  # a textbook's table; iris has 750 cells
@@ -89,14 +89,14 @@ def _move_to(queue: FifoSemaphore) -> bool:
     release()
     turn.wait()
     g.queue = queue
-    pace.request_start.set(time.monotonic())
+    request_start.set(time.monotonic())
     return True
 
 
 def release(_error: BaseException | None = None) -> None:
     if queue := g.pop("queue", None):
         queue.release()
-        pace.request_start.set(None)
+        request_start.set(None)
 
 
 class RequestQueues:

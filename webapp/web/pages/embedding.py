@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import language
 from gaintree.pictures.visible_nodes import PAGE_BUDGET
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import status_of
 from webapp.web.middleware.security import FRAMED
 from webapp.web.tree_access import Seen, drawn, seen
 from webapp.web.tree_address import Address

@@ -10,11 +10,12 @@ from gaintree.i18n import _
 from webapp.actions import examples, tables
 from webapp.storage.tables import Upload, held_tables
 from webapp.storage.trees import held_trees
-from webapp.web import job_results
 from webapp.web.context import browser, known_browser, site
 from webapp.web.forms import sent_file
 from webapp.web.pages import reading_form
+from webapp.web.pages.growing import GROW
 from webapp.web.pages.importing import open_sent
+from webapp.web.pages.table_actions import READ
 from webapp.web.pages.tables import unread_page
 
 blueprint = Blueprint("front", __name__)
@@ -60,12 +61,12 @@ def _read(found: Upload) -> ResponseReturnValue:
         raise
     except Refusal as refusal:
         return unread_page(found, request.form, refusal)
-    return job_results.follow(job)
+    return READ.respond(job)
 
 
 @blueprint.get("/examples/<name>")
 def example(name: str) -> ResponseReturnValue:
-    return job_results.follow(examples.grow_example(site(), name))
+    return GROW.respond(examples.grow_example(site(), name))
 
 
 @blueprint.get("/healthz")

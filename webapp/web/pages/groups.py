@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import status_of
 from webapp.web.tree_access import seen
 from webapp.web.tree_address import Address
 

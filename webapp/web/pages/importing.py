@@ -7,9 +7,9 @@ from gaintree.errors import Refusal
 from gaintree.i18n import N_
 from webapp.actions import importing, tables
 from webapp.storage.jobs import Job
-from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
+from webapp.web.job_results import ResultHandler
 from webapp.web.tree_access import seen
 
 blueprint = Blueprint("importing", __name__)
@@ -31,7 +31,7 @@ def send() -> ResponseReturnValue:
 def open_sent(name: str | None, content: bytes) -> ResponseReturnValue:
     """Pasted text has no name."""
     try:
-        return job_results.follow(importing.start(site(), name, content, browser()))
+        return IMPORT.respond(importing.start(site(), name, content, browser()))
     except Refusal as refusal:
         return page(
             refusal.message, request.form.get("tree") or request.form.get("text", "")
@@ -47,14 +47,14 @@ def delete(tree_id: str) -> ResponseReturnValue:
     return redirect(url_for("front.page"), 303)
 
 
-def _imported(job: Job, _content: bytes) -> ResponseReturnValue:
+def _imported(_task: importing.ImportTree, job: Job, _content: bytes) -> ResponseReturnValue:
     return redirect(url_for("trees.page", tree_id=job.result["tree"]), 303)
 
 
-def _not_imported(job: Job, refusal: Refusal) -> ResponseReturnValue:
-    upload = tables.find_upload(site(), job.args["upload"])
+def _not_imported(task: importing.ImportTree, job: Job) -> ResponseReturnValue:
+    upload = tables.find_upload(site(), task.upload)
     pasted = "" if upload.name else tables.original(site(), upload.id).decode(errors="replace")
-    return render_template("open.html", error=refusal.message, typed=pasted), refusal.form_status
+    return render_template("open.html", error=job.refusal.message, typed=pasted), job.refusal.form_status
 
 
-job_results.ENDINGS["import_tree"] = job_results.Ending(N_("Opening the tree"), _imported, _not_imported)
+IMPORT = ResultHandler(importing.ImportTree, N_("Opening the tree"), _imported, _not_imported)

@@ -7,10 +7,10 @@ from flask.typing import ResponseReturnValue
 
 from gaintree.wording.privacy import FEW_ROWS
 from webapp.actions import exporting, sharing, tables, trees
-from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.middleware.security import serves_one_machine
 from webapp.web.pages.embedding import framed
+from webapp.web.pages.growing import GROW
 from webapp.web.public_address import is_loopback, qr_svg
 from webapp.web.tree_access import Seen, seen, seen_with_rows
 from webapp.web.tree_address import Address
@@ -77,4 +77,4 @@ def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
 def coarser(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
     given = found.recipe() | (sharing.small_leaves(found.tree).remedy or {})
-    return job_results.follow(trees.grow(site(), found.record.table, given))
+    return GROW.respond(trees.grow(site(), found.record.table, given))

@@ -12,10 +12,11 @@ from gaintree.tables.options import Reading
 from webapp.actions import copies, tables, trees
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
-from webapp.web import job_results
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
+from webapp.web.job_results import ResultHandler
 from webapp.web.pages import reading_form, recipe_form
+from webapp.web.pages.growing import GROW
 from webapp.web.pages.tables import LONGEST_QUERY, table_page, to_table_page, unread_page, usual_roles
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
@@ -36,7 +37,7 @@ def send(table_id: str) -> ResponseReturnValue:
                 renamed = copies.rename(site(), record, names, browser())
                 return _go_on(renamed, _with_new_defaults(form, record, renamed))
         elif (reading := reading_form.read_again(form, record, table)) != Reading(**record.reading):
-            return job_results.follow(tables.read_again(site(), record, reading, browser(), form=form))
+            return READ.respond(tables.read_again(site(), record, reading, browser(), form=form))
     except Refusal as refusal:
         return table_page(record, recipe=form, reading=form, refusal=refusal)
     return _go_on(record, form)
@@ -45,7 +46,7 @@ def send(table_id: str) -> ResponseReturnValue:
 @blueprint.get("/table.<any(csv, xlsx):format_name>")
 def file(table_id: str, format_name: str) -> ResponseReturnValue:
     record = tables.find(site(), table_id)
-    return job_results.follow(*tables.write(site(), record, format_name))
+    return EXPORT.respond(*tables.write(site(), record, format_name))
 
 
 @blueprint.route("/delete", methods=["GET", "POST"])
@@ -73,9 +74,7 @@ def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> 
         return to_table_page(table, recipe, check and (growing or "edit" in form))
     try:
         names = [column.name for column in tables.load(site(), table).columns]
-        return job_results.follow(
-            trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form))
-        )
+        return GROW.respond(trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form)))
     except Refusal as refusal:
         return table_page(table, recipe=recipe, refusal=refusal)
 
@@ -92,12 +91,12 @@ def _with_new_defaults(form: Mapping[str, str], old: TableRecord, new: TableReco
     return chosen | {box: now[box] for box in untouched if box in now}
 
 
-def _read(job: Job, _content: bytes) -> ResponseReturnValue:
+def _read(task: tables.ReadUpload, job: Job, _content: bytes) -> ResponseReturnValue:
     """A table that was read again is shown first, if it has other columns or leaves out other lines."""
     record = tables.find(site(), job.result["table"])
-    if (form := job.args.get("form")) is None:
+    if (form := task.form) is None:
         return redirect(url_for("tables.page", table_id=record.id), 303)
-    before = tables.find(site(), job.args["table"])
+    before = tables.find(site(), task.table)
     new, old = tables.load(site(), record), tables.load(site(), before)
     if record.width == before.width and new.decided.sheet == old.decided.sheet:
         leaves_out_more = any(note not in old.left_out for note in new.left_out)
@@ -107,12 +106,12 @@ def _read(job: Job, _content: bytes) -> ResponseReturnValue:
     return _go_on(record, _default_form(record) | unbound, check=True)
 
 
-def _unread(job: Job, refusal: Refusal) -> ResponseReturnValue:
-    if form := job.args.get("form"):
-        return table_page(tables.find(site(), job.args["table"]), recipe=form, reading=form, refusal=refusal)
-    return unread_page(
-        tables.find_upload(site(), job.args["upload"]), reading_form.fill(job.args["reading"]), refusal
-    )
+def _unread(task: tables.ReadUpload, job: Job) -> ResponseReturnValue:
+    if form := task.form:
+        return table_page(tables.find(site(), task.table), recipe=form, reading=form, refusal=job.refusal)
+    reading = reading_form.fill(task.reading.model_dump(exclude_defaults=True))
+    return unread_page(tables.find_upload(site(), task.upload), reading, job.refusal)
 
 
-job_results.ENDINGS["read_upload"] = job_results.Ending(N_("Reading the table"), _read, _unread)
+READ = ResultHandler(tables.ReadUpload, N_("Reading the table"), _read, _unread)
+EXPORT = ResultHandler(tables.ExportTable, N_("Writing the table"))

@@ -22,7 +22,7 @@ from webapp.actions.rows import table_rows
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web.context import browser, site, whole_number
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import status_of
 from webapp.web.pages import reading_form, recipe_form
 from webapp.web.templating import table_name
 

@@ -17,12 +17,10 @@ from webapp.actions.copies import editable
 from webapp.actions.rows import node_rows
 from webapp.ids import masked
 from webapp.storage.jobs import Job, find_job
-from webapp.web import job_results
 from webapp.web.context import browser, site, whole_number
-from webapp.web.forms import sent_file
-from webapp.web.middleware.errors import status_of
+from webapp.web.forms import sent_file, status_of
+from webapp.web.job_results import ResultHandler, WayBack
 from webapp.web.pages import reading_form
-from webapp.web.pages.jobs import made_file
 from webapp.web.tree_access import drawn, seen
 from webapp.web.tree_address import Address
 
@@ -44,7 +42,8 @@ def page(
     """
     found, reading = seen(tree_id), request.form.to_dict()
     if job := _refused_batch(tree_id):
-        file_refusal, reading = job.refusal, reading_form.fill(job.args["reading"])
+        file_refusal = job.refusal
+        reading = reading_form.fill(batches.ClassifyFile.of(job).reading.model_dump(exclude_defaults=True))
     address = Address.of_request(tree_id, found.tree)
     node = address.node("node", node or address.node("start"))
     answer, lit, row_refusal = address.answer()
@@ -85,35 +84,35 @@ def classify_file(tree_id: str) -> ResponseReturnValue:
             raise Refusal(_("Choose a file of rows first."))
         reading = reading_form.read(request.form)
         query = Address.of_request(tree_id, trees.load(site(), record)).shared().query_string()
-        return job_results.follow(*batches.classify_file(site(), record, file.content, reading, query=query))
+        return CLASSIFY.respond(*batches.classify_file(site(), record, file.content, reading, query=query))
     except Refusal as refusal:
         return page(tree_id, refusal)
 
 
 def _refused_batch(tree_id: str) -> Job | None:
     job = find_job(site().database, request.args["job"]) if "job" in request.args else None
-    if job and (job.task, job.state, job.args.get("tree")) == ("answer_file", "refused", tree_id):
+    if job and (job.task, job.state, job.context.tree) == (batches.ClassifyFile.name, "refused", tree_id):
         return job
     return None
 
 
-def _form_of(job: Job, *parameters: str) -> str:
+def _form_of(task: batches.ClassifyFile, *parameters: str) -> str:
     """The address of the page as it stood when its file of rows was sent."""
-    query = "&".join(filter(None, [job.args.get("query"), *parameters]))
-    path = url_for("trees.page", tree_id=job.args["tree"]).partition("?")[0]
+    query = "&".join(filter(None, [task.query, *parameters]))
+    path = url_for("trees.page", tree_id=task.tree).partition("?")[0]
     return f"{path}?{query}".removesuffix("?") + "#classify"
 
 
-def _not_classified(job: Job, _refusal: Refusal) -> ResponseReturnValue:
-    return redirect(_form_of(job, f"job={job.id}"), 303)
+def _not_classified(task: batches.ClassifyFile, job: Job) -> ResponseReturnValue:
+    return redirect(_form_of(task, f"job={job.id}"), 303)
 
 
-def _back_to_form(job: Job) -> job_results.WayBack:
-    return job_results.WayBack(_("Back to the tree"), _form_of(job))
+def _back_to_form(job: Job) -> WayBack:
+    return WayBack(_("Back to the tree"), _form_of(batches.ClassifyFile.of(job)))
 
 
-job_results.ENDINGS["answer_file"] = job_results.Ending(
-    N_("Classifying the rows"), made_file, _not_classified, _back_to_form
+CLASSIFY = ResultHandler(
+    batches.ClassifyFile, N_("Classifying the rows"), refused=_not_classified, back=_back_to_form
 )
 
 
