@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 import numpy as np
 
@@ -44,7 +43,6 @@ def _has_header(table: Table) -> bool:
     return table.decided.header is not False and any(column.named for column in table.columns)
 
 
-@lru_cache(4096)
 def _names_rows(name: str) -> bool:
     return bool(_NAME.fullmatch(unicodedata.normalize("NFKC", name)))
 

@@ -18,7 +18,6 @@ from gaintree.tables.structure.footer import MOST_FOUND, ends_in_data, rows_belo
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.layout import HEAD_ROWS, Layout, find_layout
 from gaintree.tables.structure.lines import (
-    count_line_ends,
     last_rows,
     offset_after,
     offset_from_end,
@@ -37,7 +36,7 @@ def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: Hea
     separator = reading.separator or told or choose_separator(text[offset_after(text, reading.skip or 0) :])
     grid = cut(regular(text, separator, quotes), separator, reading, limits, is_header)
     if reading.quotes is None and b'"' in text:
-        lines = count_line_ends(text) + (not text.endswith(b"\n"))
+        lines = text.count(b"\n") + (not text.endswith(b"\n"))
         if lines > grid.rows + (grid.decided["header_rows"] or 0):
             _check_for_swallowed_rows(grid, SIGNS[separator])
     grid.decided |= {"separator": separator, "quotes": quotes}
@@ -114,11 +113,8 @@ def _without_footer(
         return text, []
     if not reading.footer and ends_in_data(text, sign, max(len(record.cells) for record in head)):
         return text, []
-    lines, most, quotes = (
-        count_line_ends(text),
-        (reading.footer or MOST_FOUND) + 2,
-        reading.quotes is not False,
-    )
+    lines, quotes = text.count(b"\n"), reading.quotes is not False
+    most = (reading.footer or MOST_FOUND) + 2
     tail = head if len(head) < HEAD_ROWS else last_rows(text, lines, most, sign, quotes, limits)
     if not (count := reading.footer or rows_below(head, tail)):
         return text, []

@@ -20,7 +20,6 @@ from gaintree.tables.readers.pasted import without_fence
 from gaintree.tables.readers.python_lists import is_python, read_python
 from gaintree.tables.readers.text import encoding_name, to_utf8
 from gaintree.tables.structure.header import HeaderTest
-from gaintree.tables.structure.lines import count_line_ends
 from gaintree.tables.structure.totals import drop_totals
 from gaintree.tables.structure.trimming import drop_repeated_headers
 
@@ -46,7 +45,7 @@ def _read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: 
 def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     text, encoding = to_utf8(content, reading.encoding)
     # Some lines may be blank, or inside quotes: the exact count comes later.
-    check_rows((count_line_ends(text) - MOST_SKIPPED) // 3, limits)
+    check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
     text = without_fence(text)
     grid = _reader(TEXT_FORMS, text)(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding

@@ -5,18 +5,8 @@ import io
 from collections import deque
 from collections.abc import Iterator
 
-import numpy as np
-
 from gaintree.tables.grid import LONGEST_LINE, Record, cell_too_long, check_columns, line_too_long
 from gaintree.tables.options import Limits
-
-
-def count_line_ends(text: bytes) -> int:
-    """Several times quicker than `bytes.count`."""
-    letters, step = np.frombuffer(text, np.uint8), 1 << 18
-    return sum(
-        int(np.count_nonzero(letters[at : at + step] == ord("\n"))) for at in range(0, len(text), step)
-    )
 
 
 def last_rows(text: bytes, lines: int, count: int, sign: str, quotes: bool, limits: Limits) -> list[Record]:

@@ -1,7 +1,7 @@
 """A column as its different cells, so that each is looked at once however many rows have it."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -47,7 +47,7 @@ class Distinct:
 
     def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
         texts = pc.utf8_lower(self.texts) if any_case else self.texts
-        return np.asarray(pc.is_in(texts, options=_one_of(marks)))
+        return np.asarray(pc.is_in(texts, pa.array(marks, pa.string())))
 
     def shown(self, mask: Mask, most: int | None = None) -> list[str]:
         return list(dict.fromkeys(self.texts.filter(mask)[:most].to_pylist()))
@@ -79,11 +79,6 @@ class Distinct:
             dated = dates >= numbers  # 01.03.2024 has the shape of both
         texts = pc.if_else(gaps, "", self.narrow) if gaps.any() else self.narrow
         return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
-
-
-@lru_cache(64)
-def _one_of(marks: frozenset[str]) -> object:
-    return pc.SetLookupOptions(pa.array(marks, pa.string()))
 
 
 def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
