@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from gaintree import figures
 from gaintree.i18n import _
@@ -27,14 +27,9 @@ class Formula(NamedTuple):
 Step = list[Formula]  # the terms of a sum, each with its sign, so that a line can break between them
 
 
-def _marked(pattern: str, *parts: str) -> Markup:
-    """As `Markup.format`, which escapes all that is not markup, at a fraction of its cost."""
-    return Markup(pattern.format(*(part if isinstance(part, Markup) else escape(part) for part in parts)))
-
-
 @lru_cache(4096)
 def _written(text: str) -> Formula:
-    mathml = _marked("<mn>{}</mn>", text.replace("-", "−"))
+    mathml = Markup("<mn>{}</mn>").format(text.replace("-", "−"))
     return Formula(mathml, re.sub(r"e([+-]\d+)", r"\\times 10^{\1}", text), float(text))
 
 
@@ -60,13 +55,17 @@ def count(weight: float) -> Formula:
 def words(text: str) -> Formula:
     text = text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
     escaped = re.sub(r"[#$%&_{}]|[\\^~<>|≤≠∈]", lambda found: _TEX.get(found[0], f"\\{found[0]}"), text)
-    return Formula(_marked("<mtext>{}</mtext>", text), f"\\text{{{escaped}}}")
+    return Formula(Markup("<mtext>{}</mtext>").format(text), f"\\text{{{escaped}}}")
 
 
 @lru_cache(1024)
 def named(name: str, of: str | None = None) -> Formula:
     """`H(Sunny)`."""
-    symbol = Formula(_marked("<mi>{}</mi>", name), name) if len(name) == 1 and name.isascii() else words(name)
+    symbol = (
+        Formula(Markup("<mi>{}</mi>").format(name), name)
+        if len(name) == 1 and name.isascii()
+        else words(name)
+    )
     if of is None:
         return symbol
     inner = bracket([words(of)])
@@ -74,7 +73,7 @@ def named(name: str, of: str | None = None) -> Formula:
 
 
 def over(top: Formula, bottom: Formula) -> Formula:
-    mathml = _marked("<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>", top.mathml, bottom.mathml)
+    mathml = Markup("<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>").format(top.mathml, bottom.mathml)
     value = top.value / bottom.value if bottom.value else math.nan
     return Formula(mathml, f"\\frac{{{top.latex}}}{{{bottom.latex}}}", value)
 
@@ -91,8 +90,10 @@ def _share(part: float, whole: float, _style: figures.Style) -> Formula:
 def log(inner: Formula) -> Formula:
     """In the chosen unit."""
     base = {"bit": "2", "nat": "", "hartley": "10"}[figures.style.get().unit]
-    name = _marked("<msub><mi>log</mi><mn>{}</mn></msub>", base) if base else Markup("<mi>ln</mi>")
-    mathml = _marked('<mrow><mspace width="0.17em"/>{}<mspace width="0.17em"/>{}</mrow>', name, inner.mathml)
+    name = Markup("<msub><mi>log</mi><mn>{}</mn></msub>").format(base) if base else Markup("<mi>ln</mi>")
+    mathml = Markup('<mrow><mspace width="0.17em"/>{}<mspace width="0.17em"/>{}</mrow>').format(
+        name, inner.mathml
+    )
     return Formula(
         mathml,
         (f"\\log_{{{base}}} " if base else "\\ln ") + inner.latex,
@@ -102,18 +103,20 @@ def log(inner: Formula) -> Formula:
 
 def beside(left: Formula, right: Formula) -> Formula:
     """A product without a sign."""
-    mathml = _marked("{}<mo>&InvisibleTimes;</mo>{}", left.mathml, right.mathml)
+    mathml = Markup("{}<mo>&InvisibleTimes;</mo>{}").format(left.mathml, right.mathml)
     return Formula(mathml, f"{left.latex} {right.latex}", left.value * right.value)
 
 
 def times(left: Formula, right: Formula) -> Formula:
-    mathml = _marked("{}<mo>×</mo>{}", left.mathml, right.mathml)
+    mathml = Markup("{}<mo>×</mo>{}").format(left.mathml, right.mathml)
     return Formula(mathml, f"{left.latex} \\times {right.latex}", left.value * right.value)
 
 
 def squared(step: Step) -> Formula:
     inner = bracket(step)
-    return Formula(_marked("<msup>{}<mn>2</mn></msup>", inner.mathml), f"{inner.latex}^2", inner.value**2)
+    return Formula(
+        Markup("<msup>{}<mn>2</mn></msup>").format(inner.mathml), f"{inner.latex}^2", inner.value**2
+    )
 
 
 def joined(step: Step) -> Formula:
@@ -124,7 +127,7 @@ def joined(step: Step) -> Formula:
 def bracket(step: Step) -> Formula:
     inner = joined(step)
     return Formula(
-        _marked("<mrow><mo>(</mo>{}<mo>)</mo></mrow>", inner.mathml),
+        Markup("<mrow><mo>(</mo>{}<mo>)</mo></mrow>").format(inner.mathml),
         f"\\left({inner.latex}\\right)",
         inner.value,
     )
@@ -140,7 +143,7 @@ def minus(term: Formula) -> Formula:
 
 def _signed(sign: str, term: Formula, value: float) -> Formula:
     term = bracket([term]) if term.latex.startswith("-") else term
-    mathml = _marked('<mo form="infix">{}</mo>{}', sign.replace("-", "−"), term.mathml)
+    mathml = Markup('<mo form="infix">{}</mo>{}').format(sign.replace("-", "−"), term.mathml)
     return Formula(mathml, f"{sign} {term.latex}", value)
 
 
@@ -152,7 +155,7 @@ def shortened(terms: Sequence[Formula], exact: Sequence[float], tiny: bool = Fal
         figure(math.fsum(exact[MOST_TERMS - 2 :]), tiny),
         words(_("{count:,} more terms").format(count=len(exact) - MOST_TERMS + 2)),
     )
-    mathml = _marked("<munder><mrow>{}</mrow>{}</munder>", rest.mathml, label.mathml)
+    mathml = Markup("<munder><mrow>{}</mrow>{}</munder>").format(rest.mathml, label.mathml)
     return [
         *terms[: MOST_TERMS - 2],
         Formula(mathml, f"\\underbrace{{{rest.latex}}}_{{{label.latex}}}", rest.value),
