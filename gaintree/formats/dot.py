@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from gaintree.engine.tree import Tree
-from gaintree.formats import alike
 from gaintree.formats.legend import count_order
 from gaintree.pictures import colours
 from gaintree.pictures.colours import INK, LINE, MUTED, QUESTION, tint
@@ -22,16 +21,15 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 def dot(tree: Tree) -> str:
     paint = colours.of_leaves(tree)
-    box = alike.by_leaf(tree, lambda node: _box(tree, node, paint))
-    branch = alike.by_branch(tree, lambda node: _label(captions.branch(tree, node)))
     lines = (
-        f'  {node} [{box(node)}];\n  {parent} -> {node} [label=" {branch(node)} "];\n'
+        f"  {node} [{_box(tree, node, paint)}];\n"
+        f'  {parent} -> {node} [label=" {_label(captions.branch(tree, node))} "];\n'
         for node, parent in enumerate(tree.parent[1:].tolist(), 1)
     )
     legend = _label(count_order(tree), ems=40)
     if legend:
         legend = f'  graph [label="\\n{legend}", fontname="Helvetica", fontsize=12, fontcolor="{INK}"];\n'
-    return f"{HEAD}{legend}  0 [{box(0)}];\n{''.join(lines)}}}\n"
+    return f"{HEAD}{legend}  0 [{_box(tree, 0, paint)}];\n{''.join(lines)}}}\n"
 
 
 def _box(tree: Tree, node: int, paint: Callable[[int], str]) -> str:

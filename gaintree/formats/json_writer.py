@@ -8,7 +8,6 @@ from typing import Any
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Reason, Tree
 from gaintree.figures import plain
-from gaintree.formats import alike
 from gaintree.wording import labels
 from gaintree.wording.labels import counts
 
@@ -22,12 +21,10 @@ def document(tree: Tree) -> str:
 
 def pieces(tree: Tree) -> Iterator[str]:
     """The document, a line for each node."""
-    branch = alike.by_branch(tree, lambda node: to_json(_branch(tree, node))[1:-1])
-    box = alike.by_leaf(tree, lambda node: to_json(_box(tree, node))[1:-1])
 
     def head(node: int) -> str:
-        fields = f"{branch(node)}, {box(node)}" if node else box(node)
-        return f'{{"id": {node}, {fields}' + ("}" if tree.is_leaf(node) else ', "children": [\n')
+        text = to_json({"id": node} | (_branch(tree, node) if node else {}) | _box(tree, node))
+        return text if tree.is_leaf(node) else text.removesuffix("}") + ', "children": [\n'
 
     return bracketed(tree, head, ",\n", "]}")
 

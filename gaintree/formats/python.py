@@ -6,7 +6,7 @@ from typing import Any
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
 from gaintree.figures import plain
-from gaintree.formats import alike, routing
+from gaintree.formats import routing
 from gaintree.tables.values.spelling import Lookup, tidy
 from gaintree.wording import labels
 
@@ -20,10 +20,9 @@ HEAD = '''"""A decision tree from gaintree. Call predict({"column": value, ...})
 
 
 def python(tree: Tree) -> str:
-    like = alike.by_leaf(tree, lambda node: repr(_node(tree, node)))
     nodes = "".join(
-        f"    {'  ' * min(depth, DEEPEST_INDENT)}{node}: {like(node) if rows else _node(tree, node)},\n"
-        for node, (depth, rows) in enumerate(zip(tree.depth.tolist(), tree.weight.tolist(), strict=True))
+        f"    {'  ' * min(depth, DEEPEST_INDENT)}{node}: {_node(tree, node)},\n"
+        for node, depth in enumerate(tree.depth.tolist())
     )
     asked = (tree.model.features[position] for position in tree.asked)
     columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)

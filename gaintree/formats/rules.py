@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gaintree.engine.tree import Tree
 from gaintree.figures import amount, percent, weight
-from gaintree.formats import alike, routing
+from gaintree.formats import routing
 from gaintree.i18n import _
 from gaintree.wording import captions, labels
 from gaintree.wording.terminal import one_line
@@ -15,13 +15,12 @@ def rules(tree: Tree) -> str:
 
 
 def _rules(tree: Tree) -> Iterator[str]:
-    condition = alike.by_branch(tree, lambda node: one_line(labels.condition(tree, node)))
-    merit = alike.by_leaf(tree, lambda node: _merit(tree, node))
-    leaves = (path for path in routing.paths(tree, condition) if tree.is_leaf(path[0]))
+    paths = routing.paths(tree, lambda node: one_line(labels.condition(tree, node)))
+    leaves = (path for path in paths if tree.is_leaf(path[0]))
     for number, (leaf, tests) in enumerate(leaves, 1):
         start = "IF   " + "\n  AND  ".join(tests) + "\n  THEN" if tests else "ALWAYS"
         answer = one_line(f"{tree.model.target} = {labels.answer(tree, leaf)}")
-        yield _("Rule {number}").format(number=number) + f"{merit(leaf)}\n  {start} {answer}\n\n"
+        yield _("Rule {number}").format(number=number) + f"{_merit(tree, leaf)}\n  {start} {answer}\n\n"
     if len(tree) > 1:
         yield _("The rules do not cover a gap, a value with no branch, or one that the table did not have.")
         yield "\n"

@@ -3,14 +3,12 @@
 from functools import cache
 
 from gaintree.engine.tree import Tree
-from gaintree.formats import alike
 from gaintree.formats.json_writer import bracketed, to_json
 from gaintree.formats.nested.keys import write_keys
 from gaintree.wording import labels
 
 
 def nested(tree: Tree) -> str:
-    categories = alike.by_branch(tree, lambda node: _categories(tree, node))
     written = cache(lambda branches: [*map(to_json, write_keys(branches))])
     keys: dict[int, str] = {}
 
@@ -20,7 +18,7 @@ def nested(tree: Tree) -> str:
             return key + to_json(tree.answer(node))
         feature = tree.asks(node)
         if feature.values and feature.edges is None:
-            named = {child: values for child in tree.children(node) if (values := categories(child))}
+            named = {child: values for child in tree.children(node) if (values := _categories(tree, child))}
             keys.update(zip(named, written(tuple(named.values())), strict=True))
         return f"{key}{{{to_json(feature.name)}: {{"
 
