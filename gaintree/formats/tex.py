@@ -10,7 +10,7 @@ from gaintree.i18n import _
 from gaintree.pictures import colours as paints
 from gaintree.pictures.colours import tint
 from gaintree.pictures.wrapping import wrap
-from gaintree.wording import captions, labels
+from gaintree.wording import captions, labels, latex
 
 # TeX's memory, and its longest length of 5.7 m, hold this much with the longest labels.
 MOST_NODES, MOST_LEAVES, MOST_LEVELS = 200, 110, 30
@@ -26,28 +26,19 @@ STYLES = r"""\usepackage{forest}
 }
 \tikzset{legend/.style={below=8pt, font=\sffamily\small, align=center}}
 """
-_ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    | {sign: f"{{{sign}}}" for sign in "[]*"}  # these would be taken as options of a line's end
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        '"': r"\textquotedbl{}",
-        "'": r"\textquotesingle{}",
-        "`": r"\textasciigrave{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "-": "-{}",
-        ",": ",{}",
-        "≤": r"$\leq$",
-        "≥": r"$\geq$",
-        "≠": r"$\neq$",
-        "∈": r"$\in$",
-        "…": r"\dots{}",
-    }
-)
+# The document loads its own fonts, which have more signs as text, and ligatures such as -- to avoid.
+_ESCAPES = latex.ESCAPES | {
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "…": r"\dots{}",
+    "-": "-{}",
+    ",": ",{}",
+    **{sign: f"{{{sign}}}" for sign in "[]*"},  # these would be taken as options of a line's end
+}
 _BEYOND_LATIN = re.compile("[^\x00-\u017f]+")
 
 
@@ -110,4 +101,4 @@ def _text(text: str, ems: int = LINE_EMS) -> str:
 
 
 def _escaped(line: str) -> str:
-    return _BEYOND_LATIN.sub(lambda found: rf"{{\wide {found[0]}}}", line.translate(_ESCAPES))
+    return _BEYOND_LATIN.sub(lambda found: rf"{{\wide {found[0]}}}", latex.escape(line, _ESCAPES))

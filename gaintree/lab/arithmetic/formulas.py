@@ -11,11 +11,10 @@ from markupsafe import Markup
 
 from gaintree import figures
 from gaintree.i18n import _
+from gaintree.wording.latex import escape
 
 MOST_TERMS = 8
 LONGEST_NAME = 28
-_TEX = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"}
-_TEX |= {"≤": r"$\le$", "≠": r"$\ne$", "∈": r"$\in$"}
 
 
 class Formula(NamedTuple):
@@ -54,8 +53,7 @@ def count(weight: float) -> Formula:
 
 def words(text: str) -> Formula:
     text = text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
-    escaped = re.sub(r"[#$%&_{}]|[\\^~<>|≤≠∈]", lambda found: _TEX.get(found[0], f"\\{found[0]}"), text)
-    return Formula(Markup("<mtext>{}</mtext>").format(text), f"\\text{{{escaped}}}")
+    return Formula(Markup("<mtext>{}</mtext>").format(text), f"\\text{{{escape(text)}}}")
 
 
 @lru_cache(1024)
