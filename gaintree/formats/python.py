@@ -1,16 +1,15 @@
 """A tree as a Python function. Its nodes are a flat list, since Python refuses deeply nested blocks."""
 
-from pathlib import Path
+from inspect import getsource
 from typing import Any
 
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
 from gaintree.figures import plain
-from gaintree.formats import routing
+from gaintree.formats import python_runtime, routing
 from gaintree.tables.values.spelling import Lookup, tidy
 from gaintree.wording import labels
 
-WALKER = Path(__file__).with_name("python_walker.txt")
 DEEPEST_INDENT = 12
 HEAD = '''"""A decision tree from gaintree. Call predict({"column": value, ...}); None is a missing value."""
 
@@ -26,11 +25,12 @@ def python(tree: Tree) -> str:
     )
     asked = (tree.model.features[position] for position in tree.asked)
     columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)
+    _placeholders, code = getsource(python_runtime).split("# The export includes all that follows.\n")
     return (
         f"{HEAD}NODES = {{\n{nodes}}}\nCOLUMNS = {{\n{columns}}}\n"
         f"NAMES = {list(tree.model.columns)!r}  # all that a row may have\n"
         f"CLASSES = {list(tree.model.classes)!r}  # of tied classes, the first wins\n"
-        f"GAPS = {routing.gap_marks(Feature(''))!r}\n{WALKER.read_text('utf-8')}"
+        f"MISSING_MARKS = {routing.gap_marks(Feature(''))!r}\n{code}"
     )
 
 
@@ -57,7 +57,7 @@ def _column(feature: Feature) -> dict[str, Any]:
         "prefix": notation.prefix.strip(),
         "suffix": notation.suffix.strip(),
         "points_mark_thousands": routing.points_mark_thousands(feature),
-        "gaps": [tidy(mark).lower() for mark in notation.missing],
+        "missing": [tidy(mark).lower() for mark in notation.missing],
         "values": list(values),
     }
     if feature.edges is not None:

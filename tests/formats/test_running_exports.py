@@ -1,5 +1,6 @@
 """The exports that classify, run in the real thing and held against the product's answers."""
 
+import ast
 import datetime
 import re
 
@@ -9,6 +10,7 @@ from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
 from gaintree.formats import routing
 from gaintree.formats.opening import open_tree
+from gaintree.formats.python import python
 from gaintree.formats.rules import rules
 from gaintree.formats.sql.query import sql
 from tests.formats.export_cases import CASES, case
@@ -116,6 +118,13 @@ def test_python_refuses_a_column_that_the_table_lacks():
         predict({"Outlok": "Sunny"})
     with pytest.raises(ValueError, match="twice"):
         predict({"Outlook": "Sunny", "outlook": "Rain"})
+
+
+def test_python_has_the_syntax_of_3_9_and_imports_nothing():
+    nodes = list(ast.walk(ast.parse(python(case("values")[0]), feature_version=(3, 9))))
+    assert not any(isinstance(node, ast.Import | ast.ImportFrom) for node in nodes)
+    annotations = [getattr(node, field, None) for node in nodes for field in ("annotation", "returns")]
+    assert not any(isinstance(annotation, ast.BinOp) for annotation in annotations)  # str | None needs 3.10
 
 
 def test_python_takes_dates_as_objects():
