@@ -7,6 +7,7 @@ from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
 from gaintree.figures import plain
 from gaintree.formats import python_runtime, routing
+from gaintree.tables.datasets.features import codes_by_number
 from gaintree.tables.values.spelling import Lookup, tidy
 from gaintree.wording import labels
 
@@ -63,7 +64,7 @@ def _column(feature: Feature) -> dict[str, Any]:
     if feature.edges is not None:
         fields["edges"] = [routing.comparable(edge, feature) for edge in feature.edges]
     elif values:
-        numbered = routing.numbered(feature).items()
+        numbered = codes_by_number(feature).items()
         fields["numbers"] = {routing.comparable(number, feature): values[code] for number, code in numbered}
         fields["booleans"] = [values[code] for code in routing.booleans(feature)]
         fields["cased"] = Lookup(values).cased

@@ -1,6 +1,5 @@
 """Which values go where, for the exports that classify by themselves."""
 
-import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ from gaintree.engine.predict import routes
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.datasets.features import shown_numbers
 from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, key, tidy
 
 LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole path
@@ -32,14 +30,6 @@ def taken(tree: Tree, node: int) -> dict[int, list[int]]:
         others = {code for child, codes in found.items() if child != otherwise for code in codes}
         found[otherwise] = [code for code in range(len(tree.asks(node).values or ())) if code not in others]
     return found
-
-
-def numbered(feature: Feature) -> dict[float, int]:
-    """The categories that a number finds, as 1.0 finds "1", with their codes."""
-    codes: dict[float, list[int]] = {}
-    for code, number in enumerate(shown_numbers(feature.values or (), notation(feature)).tolist()):
-        codes.setdefault(number, []).append(code)
-    return {number: found[0] for number, found in codes.items() if len(found) == 1 and math.isfinite(number)}
 
 
 def categorical(feature: Feature) -> bool:

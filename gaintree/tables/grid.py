@@ -168,3 +168,11 @@ def ragged(record: Record, width: int) -> Refusal:
 
 def no_rows() -> Refusal:
     return Refusal(_("The file is empty: it has no rows."))
+
+
+def only_footer() -> Refusal:
+    return Refusal(_("Without the lines below it the table has no rows."), "footer")
+
+
+def second_table(line: int) -> Refusal:
+    return Refusal(_("A second table starts on line {line}. Give one table at a time.").format(line=line))

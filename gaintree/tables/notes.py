@@ -7,28 +7,32 @@ MOST_LISTED = 5
 MOST_QUOTED = 20  # of the lines or cells that were left out
 
 
-def listed(texts: list[str], count: int = 0) -> str:
-    """The first few of `count` texts, in quotes."""
-    return joined([_("“{text}”").format(text=text) for text in texts[: MOST_LISTED + 1]], count)
+def listed(texts: list[str], most: int = MOST_LISTED) -> str:
+    """The first few texts, in quotes."""
+    return joined([_("“{text}”").format(text=text) for text in texts[: most + 1]], most)
 
 
-def joined(texts: list[str], count: int = 0, most: int = MOST_LISTED) -> str:
-    """The first few of `count` texts, saying so if there are more."""
+def joined(texts: list[str], most: int = MOST_LISTED) -> str:
+    """The first few texts, saying so if there are more."""
     shown = _(", ").join(texts[:most])
-    return _("{list} and more").format(list=shown) if max(count, len(texts)) > len(texts[:most]) else shown
-
-
-def _quoted(texts: list[str]) -> str:
-    return joined([_("“{text}”").format(text=text) for text in texts], most=MOST_QUOTED)
+    return _("{list} and more").format(list=shown) if len(texts) > most else shown
 
 
 def _with_rest(sentence: str, rest: list[str] | None) -> str:
     """A sentence that quotes the first thing left out, and then the others."""
-    return sentence + " " + _("Also left out: {texts}.").format(texts=_quoted(rest)) if rest else sentence
+    return (
+        sentence + " " + _("Also left out: {texts}.").format(texts=listed(rest, MOST_QUOTED))
+        if rest
+        else sentence
+    )
 
 
 def _with_rows(sentence: str, rows: list[str] | None) -> str:
-    return sentence + " " + _("The header is {texts}.").format(texts=_quoted(rows)) if rows else sentence
+    return (
+        sentence + " " + _("The header is {texts}.").format(texts=listed(rows, MOST_QUOTED))
+        if rows
+        else sentence
+    )
 
 
 @note
@@ -191,7 +195,7 @@ def header_repeated(line: int, texts: list[str] | None = None) -> str:
 def kinds_declared(texts: list[str]) -> str:
     return _(
         "Below the names, {texts} was taken as the kinds and roles of the columns, as in Orange."
-    ).format(texts=_quoted(texts))
+    ).format(texts=listed(texts, MOST_QUOTED))
 
 
 @note
@@ -204,7 +208,7 @@ def class_moved(column: str) -> str:
 @note
 def columns_left_out(names: list[str]) -> str:
     return _("Columns that the file declares as neither feature nor class were left out: {names}.").format(
-        names=_quoted(names)
+        names=listed(names, MOST_QUOTED)
     )
 
 

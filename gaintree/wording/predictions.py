@@ -64,7 +64,7 @@ class NoteJson(BaseModel):
 
     @classmethod
     def of(cls, found: Note) -> "NoteJson":
-        return cls(code=found.code, message=str(found), args=found.args)
+        return cls(**found.as_json())
 
 
 class Stop(BaseModel):

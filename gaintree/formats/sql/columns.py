@@ -11,6 +11,7 @@ from gaintree.figures import shortest
 from gaintree.formats import routing
 from gaintree.formats.sql import cells
 from gaintree.formats.sql.cells import AND, listed, literal
+from gaintree.tables.datasets.features import codes_by_number
 from gaintree.tables.values.spelling import Lookup, cased_key, key, narrow, tidy
 
 BOOLEANS = (("false", "f", "0", "0.0"), ("true", "t", "1", "1.0"))  # as the text of a database's cell
@@ -27,7 +28,7 @@ class Column:
         self.values = [tidy(value) for value in feature.values or ()] if self.categorical else []
         self.lookup = Lookup(self.values)
         self.cased = self.lookup.cased or len(set(map(key, self.values))) < len(self.values)
-        self.numbered = routing.numbered(feature) if self.values else {}
+        self.numbered = codes_by_number(feature) if self.values else {}
         self.spellings = [
             [value, *(text for text in (cased_key(value), key(value)) if self.lookup.find(text) == code)]
             for code, value in enumerate(self.values)

@@ -1,7 +1,8 @@
 """Cells to classify, read as the column that a tree was grown on."""
 
+from collections import Counter
 from collections.abc import Callable
-from math import nan
+from math import isfinite, nan
 
 import numpy as np
 import pyarrow as pa
@@ -96,18 +97,17 @@ def _codes(
     gaps = cells.gaps_among_numbers(reading)
     codes[(gaps & (codes == UNSEEN)) | cells.gaps(reading, frozenset({""}))] = nan
     if (unseen := codes == UNSEEN).any():
-        # 1.0 is the category 1.
-        notation = feature.notation or Notation()
-        theirs = shown_numbers(values, notation)
-        different, first, counts = np.unique(theirs, return_index=True, return_counts=True)
-        by_number = dict(zip(different[counts == 1].tolist(), first[counts == 1].tolist(), strict=True))
+        notation, by_number = feature.notation or Notation(), codes_by_number(feature)
         numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)
         unseen &= ~doubtful
         codes[unseen] = [by_number.get(number, UNSEEN) for number in numbers[unseen].tolist()]
     return codes
 
 
-def shown_numbers(values: tuple[str, ...], notation: Notation) -> Floats:
-    """The numbers that values stand for. These have a decimal point, whatever the file had."""
+def codes_by_number(feature: Feature) -> dict[float, int]:
+    """The code of the category that each number matches, as 1.0 matches "1", if it matches only one."""
+    notation = feature.notation or Notation()
     read = read_numbers if notation.kind == "number" else read_dates
-    return read(pa.array(values, pa.string()), notation).numbers
+    numbers = read(pa.array(feature.values or (), pa.string()), notation).numbers.tolist()
+    uses = Counter(numbers)
+    return {number: code for code, number in enumerate(numbers) if isfinite(number) and uses[number] == 1}

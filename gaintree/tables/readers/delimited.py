@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables import notes
-from gaintree.tables.grid import Grid, Record, check_columns, collect, cut_quickly, ragged
+from gaintree.tables.grid import Grid, Record, check_columns, collect, cut_quickly, only_footer, ragged
 from gaintree.tables.options import Limits, Reading, Separator
 from gaintree.tables.readers.pasted import unwrap
 from gaintree.tables.readers.quotes import double_single_quotes, has_single_quotes, quoted
@@ -87,15 +87,7 @@ def cut(
         width = min(width, layout.least + SPARE_COLUMNS)  # or each row would be padded to the widest
         layout = replace(layout, titles=layout.titles[:width])
         columns = collect((_fitted(record, layout) for record in records(layout.first_line)), width, limits)
-    decided = layout.decided | {"footer": len(below)}
-    return Grid(
-        layout.titles,
-        columns,
-        lambda: records(layout.first_line),
-        decided,
-        layout.notes,
-        declared=layout.declared,
-    )
+    return layout.grid(columns, lambda: records(layout.first_line), footer=len(below))
 
 
 def _with_line(text: bytes, record: Record, sign: str, quotes: bool) -> bytes:
@@ -120,7 +112,7 @@ def _without_footer(
         return text, []
     below = tail[-count:]
     if below[0].line <= head[0].line:
-        raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+        raise only_footer()
     return text[: offset_from_end(text, lines + 2 - below[0].line)], below
 
 

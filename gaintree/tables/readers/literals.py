@@ -7,7 +7,7 @@ from itertools import islice
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables import notes
-from gaintree.tables.grid import Grid, Record, check_columns, collect, ragged, row_of
+from gaintree.tables.grid import Grid, Record, check_columns, collect, only_footer, ragged, row_of
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.layout import HEAD_ROWS, find_layout
@@ -38,20 +38,13 @@ def cut_literal(
         return record.cells
 
     columns = collect(map(cells, records(layout.header_rows)), width, limits)
-    decided = layout.decided | {"separator": "comma"}  # so the decimal mark is a point
-    return Grid(
-        layout.titles,
-        columns,
-        lambda: records(layout.header_rows),
-        decided,
-        layout.notes,
-        declared=layout.declared,
-    )
+    # The separator tells that the decimal mark is a point.
+    return layout.grid(columns, lambda: records(layout.header_rows), separator="comma")
 
 
 def without_last_rows(grid: Grid, footer: int) -> Grid:
     if footer >= grid.rows:
-        raise Refusal(_("Without the lines below it the table has no rows."), "footer")
+        raise only_footer()
     if footer:
         first, *rest = (row_of(grid.columns, at).text for at in range(-footer, 0)[: notes.MOST_QUOTED + 1])
         grid.notes.append(notes.footer_skipped(footer, first, rest))

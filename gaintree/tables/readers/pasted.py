@@ -2,8 +2,7 @@
 
 import re
 
-from gaintree.errors import Refusal
-from gaintree.i18n import _
+from gaintree.tables.grid import second_table
 from gaintree.tables.options import SEPARATOR_SIGNS, Separator
 
 _FENCE = re.compile(rb"^ *(?:```|~~~)[\w ]*$", re.M)
@@ -37,5 +36,5 @@ def unwrap(text: bytes) -> tuple[bytes, Separator | None]:
 def _markdown(above: bytes, below: bytes) -> bytes:
     if second := _NEXT_TABLE.search(below):
         line = above.count(b"\n") + below.count(b"\n", 0, second.start()) + 3
-        raise Refusal(_("A second table starts on line {line}. Give one table at a time.").format(line=line))
+        raise second_table(line)
     return above.replace(b"**", b"") + (_BOLD.sub(rb"\1", below) if b"*" in below else below)

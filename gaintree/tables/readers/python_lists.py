@@ -16,7 +16,7 @@ import pyarrow as pa
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables import notes
-from gaintree.tables.grid import LONGEST_LINE, Grid, Record, check_rows
+from gaintree.tables.grid import LONGEST_LINE, Grid, Record, check_rows, second_table
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.readers.literals import CELLS_AFTER, cut_literal, not_a_row, without_last_rows
 from gaintree.tables.structure.header import HeaderTest
@@ -72,8 +72,7 @@ def read_python(text: bytes, reading: Reading, limits: Limits, is_header: Header
     table = max(runs, key=lambda run: (run.count, text[: run.start].rstrip().endswith(b"[")))
     for run in runs:
         if run is not table and run.count > 1:
-            message = _("A second table starts on line {line}. Give one table at a time.")
-            raise Refusal(message.format(line=run.line))
+            raise second_table(run.line)
         if run is not table and not _ASSIGNED.search(text, max(run.start - 100, 0), run.start):
             raise not_a_row(run.line, line_at(text, run.line))  # it may be appended as a row
     first = next(_rows(text, table))

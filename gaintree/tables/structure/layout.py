@@ -1,20 +1,21 @@
 """Find where the table starts among the first rows of a file: below a title, below its header."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.notes import Note
 from gaintree.tables import notes
-from gaintree.tables.grid import Declared, Record, no_rows, ragged
+from gaintree.tables.grid import Declared, Grid, Record, no_rows, ragged
 from gaintree.tables.options import Reading
 from gaintree.tables.structure.header import Cells, HeaderTest, continues_header, is_unlike, join_header, vote
 from gaintree.tables.structure.orange_header import orange_header
 from gaintree.tables.structure.stray_lines import check_above
 from gaintree.tables.structure.titles import MOST_ABOVE, reach_of, rows_above, usual_width
 from gaintree.tables.values.spelling import all_tidy, key, tidy_cell
+from gaintree.tables.values.strings import Texts
 
 HEAD_ROWS = 150  # the layout is judged on these
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
@@ -30,9 +31,10 @@ class Layout:
     notes: list[Note]
     declared: dict[int, Declared]
 
-    @property
-    def decided(self) -> dict[str, Any]:
-        return {"skip": self.skip, "header": self.header_rows > 0, "header_rows": self.header_rows or None}
+    def grid(self, columns: list[Texts], records: Callable[[], Iterator[Record]], **decided: object) -> Grid:
+        """The grid of the rows below this header. `decided` adds to what the layout itself decided."""
+        own = {"skip": self.skip, "header": self.header_rows > 0, "header_rows": self.header_rows or None}
+        return Grid(self.titles, columns, records, own | decided, self.notes, declared=self.declared)
 
 
 def find_layout(

@@ -62,7 +62,7 @@ def narrow(text: str) -> str:
 
 def cased_key(text: str) -> str:
     """What is left of tidy text without its width and its closing full stop."""
-    text = text if text.isascii() else narrow(text)
+    text = narrow(text)
     return text[:-1].rstrip() if len(text) > 1 and text[-1] in ".。" and text[-2] not in ".。" else text
 
 
