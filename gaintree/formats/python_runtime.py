@@ -15,13 +15,13 @@ MISSING_MARKS: list[str] = []
 INVISIBLE = dict.fromkeys([*range(9), *range(14, 27), 0x7F, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 # Escape codes, and what Unicode also writes in another way: accents apart, jamo, and half-width forms.
 UNSURE = [
-    "\x1b\x1b",
-    "\u0300\u036f",
-    "\u1100\u11ff",
-    "\u2126\u212b",
-    "\u3099\u309a",
-    "\uf900\ufaff",
-    "\uff5f\uffee",
+    ("\x1b", "\x1b"),
+    ("\u0300", "\u036f"),
+    ("\u1100", "\u11ff"),
+    ("\u2126", "\u212b"),
+    ("\u3099", "\u309a"),
+    ("\uf900", "\ufaff"),
+    ("\uff5f", "\uffee"),
 ]
 FORMS = {
     "number": "a plain number",
