@@ -13,9 +13,9 @@ from tests.tables.reading import read, refusal
 TABLE = "a,b,y / 1,2,go / 3,4,晴晴晴晴"
 CAPPED = """
 import resource, sys
-from webapp.errors import Refusal
-from webapp.tables.options import Limits, Reading
-from webapp.tables.reader import read_table
+from gaintree.errors import Refusal
+from gaintree.tables.options import Limits, Reading
+from gaintree.tables.reader import read_table
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 try:
     read_table({content}, Reading(), Limits(max_megabytes=60))
