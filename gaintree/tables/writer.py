@@ -14,7 +14,7 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.cells import cells, shown
-from gaintree.tables.readers.quotes import quoted
+from gaintree.tables.readers.dialect import quoted
 from gaintree.tables.structure.header import name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.dates import DAY

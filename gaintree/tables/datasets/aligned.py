@@ -10,9 +10,9 @@ from gaintree.engine.dataset import Cases, Dataset, gaps
 from gaintree.engine.model import MISSING, UNSEEN, Feature, Model
 from gaintree.errors import Refusal
 from gaintree.i18n import _
+from gaintree.tables.datasets.conversion import as_nominal, as_numeric
 from gaintree.tables.datasets.counts import written_out
 from gaintree.tables.datasets.features import encode
-from gaintree.tables.datasets.kinds import as_nominal, as_numeric
 from gaintree.tables.datasets.names import near_misses
 from gaintree.tables.datasets.prepare import check_amounts, check_filled, with_targets
 from gaintree.tables.notes import listed

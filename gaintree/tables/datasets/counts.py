@@ -9,8 +9,7 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.datasets.kinds import as_numeric
-from gaintree.tables.datasets.ordering import in_order_met
+from gaintree.tables.datasets.conversion import as_numeric, in_order_met
 from gaintree.tables.options import Limits
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 

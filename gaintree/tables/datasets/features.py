@@ -15,9 +15,9 @@ from gaintree.i18n import _
 from gaintree.tables.options import Reading
 from gaintree.tables.values.ambiguity import option_for
 from gaintree.tables.values.dates import read_dates
-from gaintree.tables.values.distinct import Distinct, Mask, quick_numbers
-from gaintree.tables.values.numbers import read_numbers
-from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.distinct import Distinct, Mask
+from gaintree.tables.values.numbers import Figures, read_numbers
+from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import Lookup, excerpt
 from gaintree.tables.values.strings import Texts
 

@@ -53,12 +53,6 @@ def _check_exclusive(lists: dict[str, list[str]], target: str | None, weight: st
             raise Refusal(message.format(name=min(both), one=term(one), other=term(other)), one)
 
 
-def closest(name: str, names: Iterable[str]) -> str | None:
-    folded = {known.casefold(): known for known in names}
-    close = get_close_matches(name[:200].casefold(), folded, 1)
-    return folded[close[0]] if close else None
-
-
 def no_such_column(name: str, names: list[str]) -> str:
     wanted = key(tidy(name))
     if len(alike := [known for known in names if key(known) == wanted]) > 1:
@@ -77,3 +71,9 @@ def near_misses(lacking: list[str], spare: list[str]) -> str:
         if close := closest(name, spare):
             return " " + _("It has “{close}”. Did you mean “{name}”?").format(close=excerpt(close), name=name)
     return ""
+
+
+def closest(name: str, names: Iterable[str]) -> str | None:
+    folded = {known.casefold(): known for known in names}
+    close = get_close_matches(name[:200].casefold(), folded, 1)
+    return folded[close[0]] if close else None

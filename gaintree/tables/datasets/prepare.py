@@ -12,10 +12,9 @@ from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.i18n import _, listed, ngettext
 from gaintree.notes import note
+from gaintree.tables.datasets.conversion import as_nominal, as_numeric, in_order_met, reordered
 from gaintree.tables.datasets.counts import looks_counted, written_out
-from gaintree.tables.datasets.kinds import as_nominal, as_numeric
 from gaintree.tables.datasets.names import with_exact_names
-from gaintree.tables.datasets.ordering import in_order_met, reordered
 from gaintree.tables.datasets.roles import roles
 from gaintree.tables.options import Limits
 from gaintree.tables.table import Column, NumericColumn, Table

@@ -47,6 +47,20 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
     return cast
 
 
+def with_features(table: Table, recipe: Recipe, features: Set[str]) -> Recipe:
+    """The recipe, with whatever it must keep or ignore to use just these features."""
+    rows = written_out(table, recipe)[0]
+    cast = {each.name: role for each, role in zip(rows.columns, roles(rows, recipe), strict=True)}
+    now = [name for name, role in cast.items() if role.use == "feature"]
+    if set(now) == features:
+        return recipe
+    keep = [name for name, role in cast.items() if name in features and role.identifier]
+    ignore = [name for name in now if name not in features]
+    return recipe.model_copy(
+        update={"keep": list(dict.fromkeys(recipe.keep + keep)), "ignore": recipe.ignore + ignore}
+    )
+
+
 def _holds_amounts(target: Column) -> bool:
     if not isinstance(target, NumericColumn):
         return False
@@ -74,17 +88,3 @@ def _few_whole_numbers(column: NumericColumn, most: int) -> set[float] | None:
     if few(column.numbers[: 2 * most + 10]) is None:  # the first rows usually settle it
         return None
     return few(np.unique(column.numbers)[: most + 1])
-
-
-def with_features(table: Table, recipe: Recipe, features: Set[str]) -> Recipe:
-    """The recipe, with whatever it must keep or ignore to use just these features."""
-    rows = written_out(table, recipe)[0]
-    cast = {each.name: role for each, role in zip(rows.columns, roles(rows, recipe), strict=True)}
-    now = [name for name, role in cast.items() if role.use == "feature"]
-    if set(now) == features:
-        return recipe
-    keep = [name for name, role in cast.items() if name in features and role.identifier]
-    ignore = [name for name in now if name not in features]
-    return recipe.model_copy(
-        update={"keep": list(dict.fromkeys(recipe.keep + keep)), "ignore": recipe.ignore + ignore}
-    )

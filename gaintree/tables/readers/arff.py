@@ -3,7 +3,11 @@
 import io
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import pairwise
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -20,8 +24,7 @@ from gaintree.tables.grid import (
     unpacks_too_far,
 )
 from gaintree.tables.options import Limits
-from gaintree.tables.readers.arff_dates import as_iso
-from gaintree.tables.values.spelling import excerpt, tidy, tidy_cell
+from gaintree.tables.values.spelling import GAPS, excerpt, tidy, tidy_cell
 from gaintree.tables.values.strings import Texts, fits
 
 _START = re.compile(rb"(?:\s*+%[^\n]*+\n)*+\s*+@relation\b", re.I)
@@ -36,6 +39,10 @@ _KINDS = dict.fromkeys(("numeric", "real", "integer"), Declared("numbers")) | {
     "string": Declared("text"),
 }
 CELL_BYTES = 16  # a cell as text, and as a number
+_DATE_FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"} | {
+    letter: f"%{code}" for letter, code in zip("yMdHhmsSaEZX", "YmdHIMSfpazz", strict=True)
+}
+_DATE_PART = re.compile(r"'([^']*)'|([A-Za-z])\2*|%")
 
 
 def is_arff(text: bytes) -> bool:
@@ -89,7 +96,7 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
         columns = collect((record.cells for record in records()), len(titles), limits)
     grid = Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared)
     for position, pattern in patterns.items():
-        columns[position] = as_iso(grid, position, pattern)
+        columns[position] = _iso_dates(grid, position, pattern)
     return grid
 
 
@@ -178,3 +185,34 @@ def _record(line: str, number: int, zeros: list[str], missing: str) -> Record:
     for place, value in zip(places, values, strict=True):
         cells[int(place)] = _value(value, missing)
     return Record(number, cells)
+
+
+def _iso_dates(grid: Grid, position: int, pattern: str) -> Texts:
+    """A column's dates as year-month-day. The declared pattern is one of Java's SimpleDateFormat."""
+
+    def field(part: re.Match[str]) -> str:
+        if not part[2]:
+            return (part[0] if part[1] is None else part[1]).replace("%", "%%")
+        return _DATE_FIELDS.get(part[0]) or _DATE_FIELDS.get(part[2], part[0])
+
+    form, column = _DATE_PART.sub(field, pattern), grid.columns[position]
+    written, dates = pc.unique(column), []
+    for text in written.to_pylist():
+        try:
+            dates.append(text if text in GAPS else _parse_date(text, form).isoformat())
+        except (ValueError, re.error) as error:
+            message = _("Line {line} has “{cell}”, which is not a date of the declared form “{pattern}”.")
+            line = grid.record(pc.index(column, text).as_py()).line
+            raise Refusal(message.format(line=line, cell=excerpt(text), pattern=excerpt(pattern))) from error
+    return pa.array(dates, pa.string()).take(pc.index_in(column, written))
+
+
+def _parse_date(text: str, form: str) -> datetime:
+    """As in Java, a year of two digits lies between 80 years ago and 20 years from now."""
+    date = datetime.strptime(text, form)
+    if "%y" not in form:
+        return date
+    now = datetime.now()
+    year = now.year - 80 + (date.year - now.year + 80) % 100
+    early = (year, *date.timetuple()[1:6]) < (now.year - 80, *now.timetuple()[1:6])
+    return date.replace(year=year + 100 * early)

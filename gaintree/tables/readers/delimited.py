@@ -1,5 +1,6 @@
 """Text with separators, cut into a grid."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -9,12 +10,26 @@ import pyarrow.compute as pc
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables import notes
-from gaintree.tables.grid import Grid, Record, check_columns, collect, cut_quickly, only_footer, ragged
-from gaintree.tables.options import Limits, Reading, Separator
-from gaintree.tables.readers.pasted import unwrap
-from gaintree.tables.readers.quotes import double_single_quotes, has_single_quotes, quoted
-from gaintree.tables.readers.separators import SAMPLE_BYTES, SIGNS, choose_separator, regular
-from gaintree.tables.structure.footer import MOST_FOUND, ends_in_data, rows_below
+from gaintree.tables.grid import (
+    Grid,
+    Record,
+    check_columns,
+    collect,
+    cut_quickly,
+    only_footer,
+    ragged,
+    second_table,
+)
+from gaintree.tables.options import SEPARATOR_SIGNS, Limits, Reading, Separator
+from gaintree.tables.readers.dialect import (
+    SAMPLE_BYTES,
+    SIGNS,
+    choose_separator,
+    double_single_quotes,
+    has_single_quotes,
+    quoted,
+    regular,
+)
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.layout import HEAD_ROWS, Layout, find_layout
 from gaintree.tables.structure.lines import (
@@ -23,13 +38,20 @@ from gaintree.tables.structure.lines import (
     offset_from_end,
     rows_from,
 )
-from gaintree.tables.structure.numpy_header import commented_header
+from gaintree.tables.structure.special_headers import commented_header
+from gaintree.tables.structure.surrounding_text import MOST_FOOTER_LINES, ends_in_data, rows_below
 
 SPARE_COLUMNS = 3  # empty in the first rows, and kept in case they are filled further down
+_FENCE = re.compile(rb"^ *(?:```|~~~)[\w ]*$", re.M)
+_RULE = re.compile(rb"^(?=[^\n]*\|)(?=[^\n]*-)(?=[^\n]*(?:--|:-|-:|\|-\|))[ \t|:+-]++$", re.M)
+_BORDER = re.compile(rb"^ *+\+[-=+]++ *$", re.M)
+_SEP_LINE = re.compile(rb'"?sep=([\t;,| ])"?[\t;,]*(?=\n)', re.I)
+_NEXT_TABLE = re.compile(rb"\n\n[^\n]*+\n[ |:]*+---[ |:-]*+\n")
+_BOLD = re.compile(rb"(?<![^|\n]) *+\*\*([^*|\n]++)\*\* *+(?![^|\n])")
 
 
 def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    text, told = unwrap(text)
+    text, told = _unwrap(text)
     quotes = reading.quotes is not False
     if quotes and (reading.separator or told) in (None, "comma") and has_single_quotes(text):
         text = double_single_quotes(text)
@@ -106,7 +128,7 @@ def _without_footer(
     if not reading.footer and ends_in_data(text, sign, max(len(record.cells) for record in head)):
         return text, []
     lines, quotes = text.count(b"\n"), reading.quotes is not False
-    most = (reading.footer or MOST_FOUND) + 2
+    most = (reading.footer or MOST_FOOTER_LINES) + 2
     tail = head if len(head) < HEAD_ROWS else last_rows(text, lines, most, sign, quotes, limits)
     if not (count := reading.footer or rows_below(head, tail)):
         return text, []
@@ -143,3 +165,30 @@ def _check_for_swallowed_rows(grid: Grid, sign: str) -> None:
                 )
                 line = grid.record(pc.index(column, cell).as_py()).line
                 raise Refusal(message.format(line=line), "quotes")
+
+
+def without_fence(text: bytes) -> bytes:
+    """The text without the lines that enclose code in Markdown."""
+    return _FENCE.sub(b"", text) if b"```" in text[:4096] or b"~~~" in text[:4096] else text
+
+
+def _unwrap(text: bytes) -> tuple[bytes, Separator | None]:
+    """The text without Markdown's rules or Excel's `sep=;`, and the separator if these tell it."""
+    if told := _SEP_LINE.match(text):
+        return text[told.end() :], SEPARATOR_SIGNS[told[1].decode()]
+    if b"|" in text[:4096]:
+        if _BORDER.search(text[:4096]):
+            return _BORDER.sub(b"", text), "bar"
+        if rule := _RULE.search(text[:4096]):
+            above = text[: rule.start()]
+            # Further down, -|-|- is a row of gaps.
+            if b"---" in rule[0] or sum(b"|" in line for line in above.split(b"\n")) <= 1:
+                return _markdown(above, text[rule.end() :]), "bar"
+    return text, None
+
+
+def _markdown(above: bytes, below: bytes) -> bytes:
+    if second := _NEXT_TABLE.search(below):
+        line = above.count(b"\n") + below.count(b"\n", 0, second.start()) + 3
+        raise second_table(line)
+    return above.replace(b"**", b"") + (_BOLD.sub(rb"\1", below) if b"*" in below else below)

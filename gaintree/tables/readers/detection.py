@@ -13,10 +13,8 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from gaintree.tables.options import MOST_SKIPPED, Limits, Reading
 from gaintree.tables.readers.arff import is_arff, read_arff
-from gaintree.tables.readers.declared import arrange_columns
-from gaintree.tables.readers.delimited import read_delimited
+from gaintree.tables.readers.delimited import read_delimited, without_fence
 from gaintree.tables.readers.matlab import is_matrix, read_matrix
-from gaintree.tables.readers.pasted import without_fence
 from gaintree.tables.readers.python_lists import is_python, read_python
 from gaintree.tables.readers.text import encoding_name, to_utf8
 from gaintree.tables.structure.header import HeaderTest
@@ -34,6 +32,30 @@ class Form(NamedTuple):
 
     recognises: Callable[[bytes], object]
     read: Reader
+
+
+def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
+    if len(content) > limits.max_megabytes * 1_000_000:
+        message = _("The file is larger than {limit:,} MB, which is the limit.")
+        raise Refusal(message.format(limit=limits.max_megabytes))
+    if not content:
+        raise no_rows()
+    grid = _reader(FILE_FORMS, content)(content, reading, limits, is_header)
+    if not grid.rows:
+        raise no_rows()
+    check_rows(grid.rows, limits)
+    _check_cells(grid, limits)
+    drop_repeated_headers(grid)
+    drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
+    if not is_header:  # rows to classify are matched by name, and keep all their columns
+        _arrange_columns(grid)
+    return grid
+
+
+def is_code(content: bytes) -> bool:
+    """Whether a file starts as Python or MATLAB does. Those are slow to read for their size."""
+    top = without_fence(content[:65_536].removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n"))
+    return is_python(top) or is_matrix(top)
 
 
 def _read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -79,6 +101,33 @@ def _unless_separated(read: Reader) -> Reader:
     )(text, reading, limits, is_header)
 
 
+def _reader(forms: list[Form], content: bytes) -> Reader:
+    return next(form.read for form in forms if form.recognises(content))
+
+
+def _check_cells(grid: Grid, limits: Limits) -> None:
+    if max(map(len, grid.titles)) > limits.max_cell_length:
+        raise cell_too_long(grid.decided.get("skip", 0) + 1, limits)
+    for column in grid.columns:
+        if pc.max(pc.binary_length(column)).as_py() > limits.max_cell_length:
+            row = pc.index(pc.greater(pc.utf8_length(column), limits.max_cell_length), True).as_py()
+            if row >= 0:
+                raise cell_too_long(grid.record(row).line, limits)
+
+
+def _arrange_columns(grid: Grid) -> None:
+    """Put the class last, where the target is looked for, and leave out what is neither it nor a feature."""
+    features, classes, others = (
+        [at for at in range(len(grid.columns)) if grid.said_of(at).role == role]
+        for role in ("feature", "class", "other")
+    )
+    if others:
+        grid.notes.append(notes.columns_left_out([grid.titles[at] for at in others[: notes.MOST_QUOTED + 1]]))
+    if classes and features and classes[-1] < features[-1]:
+        grid.notes.append(notes.class_moved(grid.titles[classes[-1]]))
+    grid.keep(features + classes)
+
+
 # The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
 FILE_FORMS = [
     Form(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
@@ -92,41 +141,3 @@ TEXT_FORMS = [
     Form(_is_libsvm, _unless_separated(_refuse_libsvm)),
     Form(lambda text: True, read_delimited),
 ]
-
-
-def is_code(content: bytes) -> bool:
-    """Whether a file starts as Python or MATLAB does. Those are slow to read for their size."""
-    top = without_fence(content[:65_536].removeprefix(codecs.BOM_UTF8).replace(b"\r", b"\n"))
-    return is_python(top) or is_matrix(top)
-
-
-def _reader(forms: list[Form], content: bytes) -> Reader:
-    return next(form.read for form in forms if form.recognises(content))
-
-
-def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
-    if len(content) > limits.max_megabytes * 1_000_000:
-        message = _("The file is larger than {limit:,} MB, which is the limit.")
-        raise Refusal(message.format(limit=limits.max_megabytes))
-    if not content:
-        raise no_rows()
-    grid = _reader(FILE_FORMS, content)(content, reading, limits, is_header)
-    if not grid.rows:
-        raise no_rows()
-    check_rows(grid.rows, limits)
-    _check_cells(grid, limits)
-    drop_repeated_headers(grid)
-    drop_totals(grid, grid.decided.get("totals") if reading.totals is None else reading.totals)
-    if not is_header:  # rows to classify are matched by name, and keep all their columns
-        arrange_columns(grid)
-    return grid
-
-
-def _check_cells(grid: Grid, limits: Limits) -> None:
-    if max(map(len, grid.titles)) > limits.max_cell_length:
-        raise cell_too_long(grid.decided.get("skip", 0) + 1, limits)
-    for column in grid.columns:
-        if pc.max(pc.binary_length(column)).as_py() > limits.max_cell_length:
-            row = pc.index(pc.greater(pc.utf8_length(column), limits.max_cell_length), True).as_py()
-            if row >= 0:
-                raise cell_too_long(grid.record(row).line, limits)

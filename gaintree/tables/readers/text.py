@@ -11,8 +11,60 @@ from typing import NamedTuple
 from gaintree.errors import Refusal
 from gaintree.i18n import N_, _
 
+
+class Encoding(NamedTuple):
+    name: str
+    script: str
+    languages: str  # for which Excel on Windows saves a CSV file in it
+
+
+ENCODINGS = {
+    "gb18030": Encoding("GBK", N_("Simplified Chinese"), "zh"),
+    "cp950": Encoding("Big5", N_("Traditional Chinese"), "zh-tw zh-hk zh-mo zh-hant yue"),
+    "cp932": Encoding("Shift-JIS", N_("Japanese"), "ja"),
+    "cp949": Encoding("Windows-949", N_("Korean"), "ko"),
+    "cp1252": Encoding("Windows-1252", N_("Western European"), ""),  # and every language not listed
+    "cp1250": Encoding("Windows-1250", N_("Central European"), "pl cs sk hu sl hr bs ro sq sr-latn"),
+    "cp1251": Encoding("Windows-1251", N_("Cyrillic"), "ru uk be bg mk sr kk ky mn tg tt"),
+    "cp1253": Encoding("Windows-1253", N_("Greek"), "el"),
+    "cp1254": Encoding("Windows-1254", N_("Turkish"), "tr az uz"),
+    "cp1255": Encoding("Windows-1255", N_("Hebrew"), "he"),
+    "cp1256": Encoding("Windows-1256", N_("Arabic"), "ar fa ur ug"),
+    "cp1257": Encoding("Windows-1257", N_("Baltic"), "et lv lt"),
+    "cp1258": Encoding("Windows-1258", N_("Vietnamese"), "vi"),
+    "cp874": Encoding("Windows-874", N_("Thai"), "th"),
+}
+_BY_LANGUAGE = {tag: codec for codec, each in ENCODINGS.items() for tag in each.languages.split()}
+_OTHER_NAMES = {"big5": "cp950", "big5hkscs": "cp950", "gbk": "gb18030"}
+_ALWAYS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
+_WITHOUT_LANGUAGE = ["cp1252", "cp950", "cp932", "cp949", "cp1251"]
 _NOT_FOR_FILES = ("idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _CONTROLS = bytes([*range(9), *range(14, 26), *range(28, 32)])
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # such text cannot be cut into words as bytes
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+# From a letter up to a byte that none of these encodings has within a character.
+_WORD = re.compile(rb'[A-Za-z\x80-\xff][^\x00-\x20,;"]*')
+SAMPLE_BYTES = 100_000
+WORDS_SHOWN, LETTERS_SHOWN = 3, 14
+
+
+def windows_encoding(language: str) -> str | None:
+    """For a language as a browser or a system names it: `zh-TW`, `de_DE.UTF-8`. `C` and `*` name none."""
+    first, *rest = re.split(r"[-_.@]", language.lower())
+    if not re.fullmatch("[a-z]{2,3}", first):
+        return None
+    return _BY_LANGUAGE.get("-".join([first, *rest[:1]])) or _BY_LANGUAGE.get(first, "cp1252")
+
+
+def _system_encoding() -> str | None:
+    if sys.platform == "win32":
+        return codecs.lookup(locale.getencoding()).name
+    return windows_encoding(next(filter(None, map(os.environ.get, ["LC_ALL", "LC_CTYPE", "LANG"])), ""))
+
+
+_SYSTEM_ENCODING = _system_encoding()
+# The Windows encoding of the user's language: the system's for a command. Each request and job sets its own.
+local_encoding: ContextVar[str | None] = ContextVar("local_encoding", default=_SYSTEM_ENCODING)
 
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -51,70 +103,6 @@ def _not_text() -> Refusal:
     return Refusal(message, "encoding")
 
 
-class Encoding(NamedTuple):
-    name: str
-    script: str
-    languages: str  # for which Excel on Windows saves a CSV file in it
-
-
-ENCODINGS = {
-    "gb18030": Encoding("GBK", N_("Simplified Chinese"), "zh"),
-    "cp950": Encoding("Big5", N_("Traditional Chinese"), "zh-tw zh-hk zh-mo zh-hant yue"),
-    "cp932": Encoding("Shift-JIS", N_("Japanese"), "ja"),
-    "cp949": Encoding("Windows-949", N_("Korean"), "ko"),
-    "cp1252": Encoding("Windows-1252", N_("Western European"), ""),  # and every language not listed
-    "cp1250": Encoding("Windows-1250", N_("Central European"), "pl cs sk hu sl hr bs ro sq sr-latn"),
-    "cp1251": Encoding("Windows-1251", N_("Cyrillic"), "ru uk be bg mk sr kk ky mn tg tt"),
-    "cp1253": Encoding("Windows-1253", N_("Greek"), "el"),
-    "cp1254": Encoding("Windows-1254", N_("Turkish"), "tr az uz"),
-    "cp1255": Encoding("Windows-1255", N_("Hebrew"), "he"),
-    "cp1256": Encoding("Windows-1256", N_("Arabic"), "ar fa ur ug"),
-    "cp1257": Encoding("Windows-1257", N_("Baltic"), "et lv lt"),
-    "cp1258": Encoding("Windows-1258", N_("Vietnamese"), "vi"),
-    "cp874": Encoding("Windows-874", N_("Thai"), "th"),
-}
-_BY_LANGUAGE = {tag: codec for codec, each in ENCODINGS.items() for tag in each.languages.split()}
-_OTHER_NAMES = {"big5": "cp950", "big5hkscs": "cp950", "gbk": "gb18030"}
-_ALWAYS = ["utf-8", "utf-8-sig", "utf-16", "gb18030"]
-_WITHOUT_LANGUAGE = ["cp1252", "cp950", "cp932", "cp949", "cp1251"]
-_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # such text cannot be cut into words as bytes
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
-# From a letter up to a byte that none of these encodings has within a character.
-_WORD = re.compile(rb'[A-Za-z\x80-\xff][^\x00-\x20,;"]*')
-SAMPLE_BYTES = 100_000
-WORDS_SHOWN, LETTERS_SHOWN = 3, 14
-
-
-def windows_encoding(language: str) -> str | None:
-    """For a language as a browser or a system names it: `zh-TW`, `de_DE.UTF-8`. `C` and `*` name none."""
-    first, *rest = re.split(r"[-_.@]", language.lower())
-    if not re.fullmatch("[a-z]{2,3}", first):
-        return None
-    return _BY_LANGUAGE.get("-".join([first, *rest[:1]])) or _BY_LANGUAGE.get(first, "cp1252")
-
-
-def _system_encoding() -> str | None:
-    if sys.platform == "win32":
-        return codecs.lookup(locale.getencoding()).name
-    return windows_encoding(next(filter(None, map(os.environ.get, ["LC_ALL", "LC_CTYPE", "LANG"])), ""))
-
-
-_SYSTEM_ENCODING = _system_encoding()
-# The Windows encoding of the user's language: the system's for a command. Each request and job sets its own.
-local_encoding: ContextVar[str | None] = ContextVar("local_encoding", default=_SYSTEM_ENCODING)
-
-
-def unusual_words(content: bytes) -> bytes:
-    """The first different words that are not ASCII, one to a line. They may come late in a file."""
-    first = None if content.isascii() else _NOT_ASCII.search(content)
-    if first is None:
-        return b""
-    part = content[max(first.start() - SAMPLE_BYTES, 0) : first.start() + SAMPLE_BYTES]
-    *whole, last = _WORD.findall(part)  # the last may be cut off, so nothing follows it
-    words = [*(word + b"\n" for word in dict.fromkeys(whole)), last]
-    return b"".join(word for word in words if not word.isascii())
-
-
 def detect_encoding(content: bytes) -> str | None:
     """None if the file is not text. Only its unusual words count: English ones would outvote them."""
     import chardet
@@ -127,6 +115,17 @@ def detect_encoding(content: bytes) -> str | None:
         compat_names=False,
     )
     return found["encoding"]
+
+
+def unusual_words(content: bytes) -> bytes:
+    """The first different words that are not ASCII, one to a line. They may come late in a file."""
+    first = None if content.isascii() else _NOT_ASCII.search(content)
+    if first is None:
+        return b""
+    part = content[max(first.start() - SAMPLE_BYTES, 0) : first.start() + SAMPLE_BYTES]
+    *whole, last = _WORD.findall(part)  # the last may be cut off, so nothing follows it
+    words = [*(word + b"\n" for word in dict.fromkeys(whole)), last]
+    return b"".join(word for word in words if not word.isascii())
 
 
 def encoding_name(codec: str) -> str:

@@ -2,20 +2,27 @@
 
 import io
 import json
+import posixpath
+import re
 import subprocess
 import sys
 import zipfile
+from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from gaintree.errors import Refusal
 from gaintree.i18n import _
+from gaintree.notes import Note
 from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid, check_columns, check_rows, unpacks_too_far
 from gaintree.tables.options import MOST_SKIPPED, Limits, Reading
 from gaintree.tables.readers.delimited import cut
-from gaintree.tables.readers.sheet_notes import sheet_notes
 from gaintree.tables.structure.header import HeaderTest
+
+_WORTH_PARSING = re.compile(rb"hidden=.[1t]|[<:]f[ >]")
 
 
 def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
@@ -38,7 +45,7 @@ def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: H
     grid.declared = dict.fromkeys(result["fractions"], Declared("stored")) | grid.declared
     if result["duration"]:
         grid.notes.append(notes.durations_as_text(*result["duration"]))
-    grid.notes += sheet_notes(content, sheet)
+    grid.notes += _sheet_notes(content, sheet)
     return grid
 
 
@@ -93,3 +100,46 @@ def _export(content: bytes, sheet: str | None, limits: Limits) -> tuple[bytes, d
 
 def _damaged() -> Refusal:
     return Refusal(_("The file is damaged, or is not a workbook. Save the table again as xlsx or CSV."))
+
+
+def _sheet_notes(content: bytes, sheet: str) -> list[Note]:
+    """Hidden rows and formulas without a result, which calamine does not report. Only xlsx has the parts."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            path = _path_of(archive, sheet)
+            with archive.open(path) as part:
+                blocks = pairwise(chain([b""], iter(partial(part.read, 1 << 20), b"")))
+                if not any(_WORTH_PARSING.search(before[-10:] + block) for before, block in blocks):
+                    return []
+            return _look_through(archive, path)
+    except (zipfile.BadZipFile, KeyError, ValueError, ElementTree.ParseError):
+        return []
+
+
+def _path_of(archive: zipfile.ZipFile, sheet: str) -> str:
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
+    ids = {each.get("name"): id_ for each in sheets for name, id_ in each.items() if name.endswith("}id")}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {link.get("Id"): link.get("Target", "") for link in links}[ids[sheet]]
+    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
+
+
+def _look_through(archive: zipfile.ZipFile, path: str) -> list[Note]:
+    hidden: list[int] = []
+    formulas: list[int] = []  # the row of each
+    number = 0
+    with archive.open(path) as part:
+        for _event, row in ElementTree.iterparse(part):
+            if not row.tag.endswith("}row"):
+                continue
+            space, number = row.tag.removesuffix("row"), int(row.get("r", number + 1))
+            if row.get("hidden") in ("1", "true") and any(len(cell) for cell in row):
+                hidden.append(number)
+            for cell in row:
+                if cell.find(f"{space}f") is not None:
+                    result = cell.findtext(f"{space}v")
+                    if result is None or (not result and cell.get("t") != "str"):  # text may be empty
+                        formulas.append(number)
+            row.clear()
+    found = [(notes.rows_hidden, hidden), (notes.formulas_without_result, formulas)]
+    return [word(len(rows), rows[0]) for word, rows in found if rows]

@@ -11,9 +11,14 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid, Record, no_rows, ragged
 from gaintree.tables.options import Reading
 from gaintree.tables.structure.header import Cells, HeaderTest, continues_header, is_unlike, join_header, vote
-from gaintree.tables.structure.orange_header import orange_header
-from gaintree.tables.structure.stray_lines import check_above
-from gaintree.tables.structure.titles import MOST_ABOVE, reach_of, rows_above, usual_width
+from gaintree.tables.structure.special_headers import orange_header
+from gaintree.tables.structure.surrounding_text import (
+    MOST_ABOVE,
+    check_above,
+    reach_of,
+    rows_above,
+    usual_width,
+)
 from gaintree.tables.values.spelling import all_tidy, key, tidy_cell
 from gaintree.tables.values.strings import Texts
 

@@ -15,7 +15,7 @@ from gaintree.tables.grid import Grid
 from gaintree.tables.options import Reading
 from gaintree.tables.values.categories import Remarks
 from gaintree.tables.values.distinct import Distinct
-from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.numbers import Figures
 
 
 def option_for(figures: Figures, reading: Reading) -> tuple[str, str | None]:

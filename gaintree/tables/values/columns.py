@@ -18,9 +18,9 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
 from gaintree.tables.values.ambiguity import Doubts
 from gaintree.tables.values.categories import Remarks, categories
-from gaintree.tables.values.distinct import Distinct, Mask, quick_numbers
-from gaintree.tables.values.numbers import CODE
-from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.distinct import Distinct, Mask
+from gaintree.tables.values.numbers import CODE, Figures
+from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import GAPS, excerpt
 from gaintree.tables.values.typos import overlook
 

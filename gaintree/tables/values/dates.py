@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
 from gaintree.engine.notation import EPOCH
-from gaintree.tables.values.parsed import Figures, best_reading
+from gaintree.tables.values.numbers import Figures, best_reading
 from gaintree.tables.values.spelling import narrow
 from gaintree.tables.values.strings import FEW, Texts, different
 

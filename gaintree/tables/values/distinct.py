@@ -12,16 +12,13 @@ from gaintree.engine.arrays import Ints
 from gaintree.engine.model import Notation
 from gaintree.tables.options import Reading
 from gaintree.tables.values.dates import is_date, read_dates
-from gaintree.tables.values.numbers import is_number, read_numbers
-from gaintree.tables.values.parsed import Figures
-from gaintree.tables.values.plain_numbers import plain_numbers
+from gaintree.tables.values.numbers import Figures, is_number, read_numbers
 from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
 from gaintree.tables.values.strings import Texts, changed, different
 
 Mask = NDArray[np.bool_]
 _UNTIDY = r"[^ -~€£¥°一-鿿]|^'|;'|  "
 _WIDE = r"[\x{ff01}-\x{ffee}]"
-_USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
 SAMPLED = 64  # different cells
 
 
@@ -79,13 +76,6 @@ class Distinct:
             dated = dates >= numbers  # 01.03.2024 has the shape of both
         texts = pc.if_else(gaps, "", self.narrow) if gaps.any() else self.narrow
         return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
-
-
-def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
-    """A column of bare numbers and the usual gaps, read without finding its different cells."""
-    if reading.missing or reading.not_missing:
-        return None
-    return plain_numbers(cells, _USUAL_MARKS)
 
 
 def values_named(reading: Reading) -> frozenset[str]:

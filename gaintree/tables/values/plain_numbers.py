@@ -8,13 +8,21 @@ import pyarrow.compute as pc
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
-from gaintree.tables.values.numbers import CODE, WAYS, Mark
-from gaintree.tables.values.parsed import Figures
+from gaintree.tables.options import Reading
+from gaintree.tables.values.numbers import CODE, WAYS, Figures, Mark
 from gaintree.tables.values.strings import Texts
 
 EXACT = 2**53  # past this a float cannot tell whole numbers apart
+_USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
 _PLAIN = re.compile(r"[+-]?[0-9]*(?:[.,][0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
+    """A column of bare numbers and the usual gaps, read without finding its different cells."""
+    if reading.missing or reading.not_missing:
+        return None
+    return plain_numbers(cells, _USUAL_MARKS)
 
 
 def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures | None:

@@ -12,7 +12,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.values.categories import Remarks
 from gaintree.tables.values.dates import is_date
 from gaintree.tables.values.distinct import Distinct, Mask
-from gaintree.tables.values.parsed import Figures
+from gaintree.tables.values.numbers import Figures
 from gaintree.tables.values.spelling import excerpt
 
 MANY = 20  # different cells

@@ -6,7 +6,7 @@ import pytest
 from gaintree.engine.model import UNSEEN, Feature, Model
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
-from gaintree.tables.datasets.kinds import as_nominal
+from gaintree.tables.datasets.conversion import as_nominal
 from gaintree.tables.datasets.matching import encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import NumericColumn

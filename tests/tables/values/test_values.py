@@ -9,7 +9,7 @@ from gaintree.engine.model import Notation
 from gaintree.engine.notation import show_number, show_numbers
 from gaintree.errors import Refusal
 from gaintree.tables.cells import cells
-from gaintree.tables.datasets.kinds import as_nominal, as_numeric
+from gaintree.tables.datasets.conversion import as_nominal, as_numeric
 from gaintree.tables.table import NumericColumn
 from tests.tables.reading import codes, contents, read, refusal
 

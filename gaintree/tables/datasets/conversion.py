@@ -1,7 +1,10 @@
 """Use a column as the other kind, when a recipe says so."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from gaintree.engine.model import MISSING, Notation
 from gaintree.engine.notation import show_numbers
@@ -12,6 +15,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.spelling import excerpt
+from gaintree.tables.values.strings import FEW
 
 
 def as_nominal(column: Column) -> NominalColumn:
@@ -46,3 +50,20 @@ def as_numeric(column: Column) -> NumericColumn:
         shown = values.shown(figures.doubtful, 1)
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
     return NumericColumn(column.name, figures.numbers[column.codes], figures.notation, column.named)
+
+
+def in_order_met(column: NominalColumn) -> NominalColumn:
+    """Number the values as the rows first have them, and drop those that no row has."""
+    order = [code for code in dict.fromkeys(column.codes[:FEW].tolist()) if code != MISSING]
+    if len(order) < len(column.values):  # the first rows usually have them all
+        order = [code for code in pc.unique(column.codes).to_pylist() if code != MISSING]
+    return reordered(column, order)
+
+
+def reordered(column: NominalColumn, order: list[int]) -> NominalColumn:
+    """With only these of its values, in this order."""
+    if order == list(range(len(column.values))):
+        return column
+    code = np.full(len(column.values) + 1, MISSING, np.int32)
+    code[order] = np.arange(len(order))
+    return replace(column, codes=code.take(column.codes), values=tuple(column.values[old] for old in order))
