@@ -69,7 +69,7 @@ def changed(cells: Cells, change: Callable[[Texts], Texts]) -> Cells:
     return lambda dice, rows: change(cells(dice, rows))
 
 
-def with_gaps(cells: Cells) -> Cells:
+def with_missing(cells: Cells) -> Cells:
     return lambda dice, rows: pc.if_else(dice.random(rows) < 0.2, "?", cells(dice, rows))
 
 
@@ -168,7 +168,7 @@ LINES = {
     "CSV": reading(text),
     "CSV of words": reading(of(words)),
     "CSV of numbers": reading(of(numbers)),
-    "CSV with gaps": reading(of(with_gaps(numbers), with_gaps(words)), na_values="?"),
+    "CSV with gaps": reading(of(with_missing(numbers), with_missing(words)), na_values="?"),
     "CSV of many values": reading(of(numbers, names)),
     "CSV of 1,000 columns": reading(partial(text, width=1000), 10_000),
     "quoted CSV": reading(partial(text, sign='","', line='"{}"\r\n')),

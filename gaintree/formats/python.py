@@ -31,7 +31,7 @@ def python(tree: Tree) -> str:
         f"{HEAD}NODES = {{\n{nodes}}}\nCOLUMNS = {{\n{columns}}}\n"
         f"NAMES = {list(tree.model.columns)!r}  # all that a row may have\n"
         f"CLASSES = {list(tree.model.classes)!r}  # of tied classes, the first wins\n"
-        f"MISSING_MARKS = {routing.gap_marks(Feature(''))!r}\n{code}"
+        f"MISSING_MARKS = {routing.missing_marks(Feature(''))!r}\n{code}"
     )
 
 

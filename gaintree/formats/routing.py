@@ -9,7 +9,7 @@ from gaintree.engine.predict import routes
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, key, tidy
+from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, NOT_AVAILABLE, key, tidy
 
 LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole path
 # Pairs of categories that a program may keep as false and true.
@@ -59,9 +59,11 @@ def comparable(number: float, feature: Feature) -> float | str:
     return float(number) if notation(feature).kind == "number" else show_number(number, feature.notation)
 
 
-def gap_marks(feature: Feature) -> list[str]:
+def missing_marks(feature: Feature) -> list[str]:
     """What stands for a gap unless it is a category, in lower case."""
-    return sorted(GAPS | DASHES | NOT_AVAILABLE | {tidy(mark).lower() for mark in notation(feature).missing})
+    return sorted(
+        MISSING_MARKS | DASHES | NOT_AVAILABLE | {tidy(mark).lower() for mark in notation(feature).missing}
+    )
 
 
 def paths(tree: Tree, test: Callable[[int], str]) -> Iterator[tuple[int, list[str]]]:

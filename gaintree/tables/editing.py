@@ -20,7 +20,7 @@ from gaintree.tables.options import Limits, Reading
 from gaintree.tables.structure.header import is_figure, name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.columns import read_columns
-from gaintree.tables.values.spelling import GAPS, Lookup, excerpt, key, keys, marks_a_gap, tidy
+from gaintree.tables.values.spelling import MISSING_MARKS, Lookup, excerpt, is_missing_mark, key, keys, tidy
 
 Row = list[str]
 SEPARATORS = "\t;|,， "  # a pasted line is cut at the first of these that it has
@@ -101,7 +101,9 @@ def _column(table: Table, at: int, records: list[Record], reading: Reading) -> C
     """Only a column in which every word has become a number, or every number a word, changes its kind."""
     column, texts = table.columns[at], [record.cells[at] for record in records]
     marks = {tidy(mark).lower() for mark in reading.missing or ()}
-    figures = {is_figure(text) for text in set(texts) if not marks_a_gap(text) and text.lower() not in marks}
+    figures = {
+        is_figure(text) for text in set(texts) if not is_missing_mark(text) and text.lower() not in marks
+    }
     if isinstance(column, NumericColumn):
         if figures != {False} or not set(texts).isdisjoint(_numbers_shown(column)):
             return _numbers(column, texts, reading, records)
@@ -154,7 +156,7 @@ def _categories(column: NominalColumn, texts: list[str], reading: Reading, marks
     spellings = {same(value): value for value in kept}
 
     def meant(text: str) -> str | None:
-        if text not in values and (text in GAPS or text.lower() in marks):
+        if text not in values and (text in MISSING_MARKS or text.lower() in marks):
             return None
         return spellings.setdefault(same(text), text)
 

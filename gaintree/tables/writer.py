@@ -21,7 +21,7 @@ from gaintree.tables.values.dates import DAY
 from gaintree.tables.values.spelling import FORMULA, guarded
 from gaintree.tables.values.strings import Texts, changed
 
-GAP = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
+MISSING_MARK = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
 ROWS_AT_ONCE = 4096
 SHEET_ROWS = 1_048_576
 SHEET_EPOCH = 25_569  # 1970-01-01
@@ -56,7 +56,7 @@ def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
         for at, name in enumerate(names):
             sheet.write_string(0, at, _keep_apostrophe(name), bold)
         for row in _blank_rows(columns).tolist():
-            sheet.write_string(row + top, 0, GAP)
+            sheet.write_string(row + top, 0, MISSING_MARK)
         for at, column in enumerate(columns):
             if isinstance(column, NumericColumn) and (form := _in_a_sheet(column)):
                 numbers, code = form
@@ -73,8 +73,10 @@ def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
 
 
 def _blank_rows(columns: Sequence[Column]) -> Ints:
-    gaps = [each.codes < 0 if isinstance(each, NominalColumn) else np.isnan(each.numbers) for each in columns]
-    return np.flatnonzero(np.all(gaps, axis=0))
+    missing = [
+        each.codes < 0 if isinstance(each, NominalColumn) else np.isnan(each.numbers) for each in columns
+    ]
+    return np.flatnonzero(np.all(missing, axis=0))
 
 
 def _in_a_sheet(column: NumericColumn) -> tuple[Floats, str] | None:
@@ -133,8 +135,8 @@ def _lines(
     if names := header(table, extra):
         yield (sign.join(map(escape, names)) + end).encode()
     writers = [writer(column) for column in (*table.columns, *extra)]
-    blank, gaps = sign * (len(writers) - 1), sign.join([GAP] * len(writers))
+    blank, missing = sign * (len(writers) - 1), sign.join([MISSING_MARK] * len(writers))
     for start in range(0, table.rows, ROWS_AT_ONCE):
         rows = slice(start, start + ROWS_AT_ONCE)
         lines = pc.binary_join_element_wise(*(write(rows) for write in writers), sign).to_pylist()
-        yield (end.join([gaps if line == blank else line for line in lines]) + end).encode()
+        yield (end.join([missing if line == blank else line for line in lines]) + end).encode()

@@ -117,10 +117,10 @@ def _answer(
     probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
     classes, ends = tree.model.classes, list(stops)
     inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
-    gaps = [node for node in inner if math.isnan(row[tree.feature[node]])]
+    missing = [node for node in inner if math.isnan(row[tree.feature[node]])]
     notes = []
     blend = blended if labels.counted(tree) else blended_by_leaves
-    for word, nodes in ((blend, gaps), (unseen_value, [node for node in inner if node in stops])):
+    for word, nodes in ((blend, missing), (unseen_value, [node for node in inner if node in stops])):
         if nodes:
             notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
     if not tree.weight[ends].all():
@@ -131,7 +131,7 @@ def _answer(
     return Answer(
         prediction=classes[prediction] if classes else float(prediction),
         probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
-        path=[condition(step) for step in tree.path((gaps or ends)[0])[1:]],
+        path=[condition(step) for step in tree.path((missing or ends)[0])[1:]],
         stops=[Stop(node=node, share=stops[node], prediction=tree.answer(node)) for node in heaviest],
         notes=[NoteJson.of(found) for found in notes],
     )

@@ -102,10 +102,10 @@ def case(name):
     matrix = encode(tree, rows)
     found = [one for batch in classify(tree, matrix) for one in batch.predictions.tolist()]
     answers = found if tree.model.regression else [tree.model.classes[label] for label in found]
-    return tree, rows, answers, [_meets_a_gap(tree, cells) for cells in matrix]
+    return tree, rows, answers, [_meets_a_missing_value(tree, cells) for cells in matrix]
 
 
-def _meets_a_gap(tree, cells):
+def _meets_a_missing_value(tree, cells):
     (batch,) = classify(tree, cells[None])
     above = {node for stop in batch.stop for node in tree.path(stop)[:-1]}
     return any(cells[tree.feature[node]] != cells[tree.feature[node]] for node in above)

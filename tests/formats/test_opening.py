@@ -52,12 +52,12 @@ def test_every_kind_of_tree_is_the_same_when_saved_and_opened(name):
     "name", ["values", "subsets", "bins", "subsets of bins", "regression", "dates and units"]
 )
 def test_our_own_nested_dict_answers_alike_wherever_a_row_reaches_a_leaf(name):
-    tree, rows, answers, gaps = case(name)
+    tree, rows, answers, missing = case(name)
     again = open_tree(nested(tree).encode())
     whole = [
         (row, answer)
-        for row, answer, gap in zip(rows[:120], answers, gaps, strict=False)
-        if not gap and tree.is_leaf(answer_row(tree, row)[0].stops[0].node)
+        for row, answer, lacks_a_value in zip(rows[:120], answers, missing, strict=False)
+        if not lacks_a_value and tree.is_leaf(answer_row(tree, row)[0].stops[0].node)
     ]
     assert len(whole) > 20
     assert [predict(again, **row) for row, _answer in whole] == [answer for _row, answer in whole]

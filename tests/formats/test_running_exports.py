@@ -19,13 +19,13 @@ from tests.support import example, grown
 
 
 def expected_of_sql(name):
-    _tree, _rows, answers, gaps = case(name)
-    return [None if gap else answer for answer, gap in zip(answers, gaps, strict=True)]
+    _tree, _rows, answers, missing = case(name)
+    return [None if lacks_a_value else answer for answer, lacks_a_value in zip(answers, missing, strict=True)]
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_python_answers_as_the_product_does(name):
-    tree, rows, answers, _gaps = case(name)
+    tree, rows, answers, _missing = case(name)
     assert list(map(predictor(tree), rows)) == pytest.approx(answers, abs=1e-12)
 
 

@@ -69,7 +69,12 @@ class Column:
 
     def _surely_unknown(self, text: str) -> list[str]:
         """Tests that leave no way for the text to be a missing value, a boolean or a spelling of a value."""
-        marks = [*routing.gap_marks(self.feature), "false", "true", *([] if self.numbered else ["0", "1"])]
+        marks = [
+            *routing.missing_marks(self.feature),
+            "false",
+            "true",
+            *([] if self.numbered else ["0", "1"]),
+        ]
         if self.cased and not self.lookup.cased:
             marks += map(key, self.values)
         own = sorted(filter(_has_one_form, set("".join(self.values))))

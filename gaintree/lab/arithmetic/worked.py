@@ -28,8 +28,8 @@ class Measure(NamedTuple):
     work: impurities.Impurity
     node_title: str
     average_title: str
-    fall_title: str
-    fields: tuple[str, str, str]  # of the node's figure, the branches' average and the fall
+    decrease_title: str
+    fields: tuple[str, str, str]  # of the node's figure, the branches' average and the decrease
 
 
 MEASURES = {
@@ -79,19 +79,19 @@ class Working:
     def sections_of(self, impurity: int, chosen: bool) -> list[Section]:
         """Those of one impurity, which the recipe may have chosen. The gain ratio goes with entropy."""
         if impurity != state.ENTROPY:
-            return self._fall(impurity, chosen)
+            return self._decrease(impurity, chosen)
         by_ratio = self.model.recipe.criterion == "gain-ratio"
-        return self._fall(impurity, chosen and not by_ratio) + ratio_sections(
+        return self._decrease(impurity, chosen and not by_ratio) + ratio_sections(
             self.table, self.split, by_ratio
         )
 
     def to_score(self, impurity: int) -> list[Section]:
         """Only those that lead to the recipe's score."""
         by_ratio = self.model.recipe.criterion == "gain-ratio"
-        return self.sections_of(impurity, chosen=True) if by_ratio else self._fall(impurity, decides=True)
+        return self.sections_of(impurity, chosen=True) if by_ratio else self._decrease(impurity, decides=True)
 
-    def _fall(self, impurity: int, decides: bool) -> list[Section]:
-        symbol, spell, node_title, average_title, fall_title, fields = MEASURES[impurity]
+    def _decrease(self, impurity: int, decides: bool) -> list[Section]:
+        symbol, spell, node_title, average_title, decrease_title, fields = MEASURES[impurity]
         work = partial(impurities.remembered, spell)
         parts, order, unit = (
             self.split.parts,
@@ -112,7 +112,7 @@ class Working:
         each = np.array([unit(value) for value in measured(impurity, parts.counts).tolist()])
         after = self._averaged(f.named(_(average_title)), each, unit(getattr(parts, fields[1])))
         result = unit(self.split.fall if decides else parts.fall(impurity))
-        fall = self._scaled(f.named(_(fall_title)), before, after, result)
+        decrease = self._scaled(f.named(_(decrease_title)), before, after, result)
         uncorrected = impurity == state.ENTROPY and not self.split.penalty
         return [
             opening,
@@ -123,10 +123,10 @@ class Working:
                 _("Each branch counts by its share of the rows."),
             ),
             Section(
-                _(fall_title),
+                _(decrease_title),
                 [fields[2], *["score"] * decides, *["corrected_gain"] * uncorrected],
-                [fall],
-                self._about_gaps(),
+                [decrease],
+                self._about_missing(),
             ),
         ]
 
@@ -159,7 +159,7 @@ class Working:
             f.named(_("Variance left")), parts.variances, parts.conditional_variance, tiny=True
         )
         squares = [f.times(f.count(size), f.figure(after.result, tiny=True))]
-        fall = self._scaled(f.named(_("Fall in variance")), before[-1], after, self.split.fall)
+        decrease = self._scaled(f.named(_("Fall in variance")), before[-1], after, self.split.fall)
         return [
             opening,
             Section(
@@ -168,7 +168,7 @@ class Working:
                 [*lines, after],
                 _("Each branch counts by its share of the rows."),
             ),
-            Section(_("Fall in variance"), ["score"], [fall], self._about_gaps()),
+            Section(_("Fall in variance"), ["score"], [decrease], self._about_missing()),
             Section(
                 _("Squared error"),
                 ["squared_error"],
@@ -195,7 +195,7 @@ class Working:
             ]
         return Equation(name, [step], result, tiny)
 
-    def _about_gaps(self) -> str:
+    def _about_missing(self) -> str:
         return (
             _("Only some rows know this feature, so the result is scaled by their share.")
             if self.split.parts.unknown

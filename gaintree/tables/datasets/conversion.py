@@ -36,10 +36,10 @@ def as_numeric(column: Column) -> NumericColumn:
     if isinstance(column, NumericColumn):
         return column
     values = Distinct(pa.array([*column.values, ""], pa.string()), column.codes)  # MISSING picks the last
-    gaps = values.gaps_among_numbers(Reading())
-    figures = values.figures(gaps) or values.figures(gaps, Notation())
+    missing = values.missing_among_numbers(Reading())
+    figures = values.figures(missing) or values.figures(missing, Notation())
     assert figures
-    if (odd := np.isnan(figures.numbers) & ~gaps).any():
+    if (odd := np.isnan(figures.numbers) & ~missing).any():
         shown = [excerpt(text, 30) for text in values.shown(odd, MOST_LISTED + 1)]
         message = _("“{column}” cannot be used as numbers, because it holds {cells}.")
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")

@@ -37,9 +37,9 @@ def encode(
     cells = texts if isinstance(texts, Distinct) else Distinct.of(texts)
     if feature.values is not None:
         return _codes(cells, feature, feature.values, reading, stored)[cells.index]
-    gaps = cells.gaps_among_numbers(reading)
-    numbers, doubtful = _numbers(cells, gaps, notation, reading, stored)
-    odd = np.isnan(numbers) & ~gaps
+    missing = cells.missing_among_numbers(reading)
+    numbers, doubtful = _numbers(cells, missing, notation, reading, stored)
+    odd = np.isnan(numbers) & ~missing
     if doubtful.any() and notation.kind == "number":
         odd, field = doubtful, "decimal"
         message = _(
@@ -65,14 +65,14 @@ def encode(
 
 
 def _numbers(
-    cells: Distinct, gaps: Mask, notation: Notation, reading: Reading, stored: bool
+    cells: Distinct, missing: Mask, notation: Notation, reading: Reading, stored: bool
 ) -> tuple[Floats, Mask]:
     """The number in each cell, and which read in two ways that neither an option nor the table settles."""
-    figures = cells.figures(gaps, notation, stored)
+    figures = cells.figures(missing, notation, stored)
     assert figures
     way = option_for(figures, reading)[1] or _way_of_table(figures, notation)
     if way in figures.ways:
-        return figures.ways[way].numbers, np.zeros(len(gaps), bool)
+        return figures.ways[way].numbers, np.zeros(len(missing), bool)
     return figures.numbers, figures.doubtful
 
 
@@ -94,8 +94,8 @@ def _codes(
     lookup = Lookup(values)
     found = [lookup.find(text) for text in cells.texts.to_pylist()]
     codes = np.array([UNSEEN if code is None else code for code in found], float)
-    gaps = cells.gaps_among_numbers(reading)
-    codes[(gaps & (codes == UNSEEN)) | cells.gaps(reading, frozenset({""}))] = nan
+    missing = cells.missing_among_numbers(reading)
+    codes[(missing & (codes == UNSEEN)) | cells.missing(reading, frozenset({""}))] = nan
     if (unseen := codes == UNSEEN).any():
         notation, by_number = feature.notation or Notation(), codes_by_number(feature)
         numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)

@@ -30,10 +30,10 @@ from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.categories import categories
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.plain_numbers import plain_numbers
-from gaintree.tables.values.spelling import DASHES, GAPS, Lookup, key, marks_a_gap
+from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, Lookup, is_missing_mark, key
 from gaintree.tables.values.strings import Texts
 
-_VERBATIM = Reading(merge="none", not_missing=[*GAPS, *DASHES])
+_VERBATIM = Reading(merge="none", not_missing=[*MISSING_MARKS, *DASHES])
 Value = str | float | bool | None
 
 
@@ -161,7 +161,7 @@ def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
         return key(cell) not in values() and not is_figure(cell)
 
     def is_header(cells: Cells) -> bool:
-        filled = [cell for cell in cells if not marks_a_gap(cell)]
+        filled = [cell for cell in cells if not is_missing_mark(cell)]
         names = [cell for cell in filled if columns.find(cell) is not None]
         if wanted and wanted <= set(map(columns.find, names)) and len(names) > 1:
             return True

@@ -24,7 +24,7 @@ from gaintree.tables.grid import (
     unpacks_too_far,
 )
 from gaintree.tables.options import Limits
-from gaintree.tables.values.spelling import GAPS, excerpt, tidy, tidy_cell
+from gaintree.tables.values.spelling import MISSING_MARKS, excerpt, tidy, tidy_cell
 from gaintree.tables.values.strings import Texts, fits
 
 _START = re.compile(rb"(?:\s*+%[^\n]*+\n)*+\s*+@relation\b", re.I)
@@ -199,7 +199,7 @@ def _iso_dates(grid: Grid, position: int, pattern: str) -> Texts:
     written, dates = pc.unique(column), []
     for text in written.to_pylist():
         try:
-            dates.append(text if text in GAPS else _parse_date(text, form).isoformat())
+            dates.append(text if text in MISSING_MARKS else _parse_date(text, form).isoformat())
         except (ValueError, re.error) as error:
             message = _("Line {line} has “{cell}”, which is not a date of the declared form “{pattern}”.")
             line = grid.record(pc.index(column, text).as_py()).line

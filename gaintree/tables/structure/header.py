@@ -13,7 +13,7 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Record
 from gaintree.tables.values.dates import is_date
 from gaintree.tables.values.numbers import is_number
-from gaintree.tables.values.spelling import DASHES, are_codes, cased_key, key, marks_a_gap, tidy
+from gaintree.tables.values.spelling import DASHES, are_codes, cased_key, is_missing_mark, key, tidy
 
 Cells = list[str]
 # Says whether a row names the columns, where their names are known beforehand.
@@ -52,11 +52,11 @@ def vote(row: Cells, below: list[Cells]) -> Votes:
     votes = Votes()
     labels = _numbered_labels(row)
     for position, cell in enumerate(row):
-        if marks_a_gap(cell):
+        if is_missing_mark(cell):
             continue
         column = [cells[position] for cells in below if position < len(cells)]
         different = dict.fromkeys(column)
-        known = (text for text in map(tidy, different) if not marks_a_gap(text))
+        known = (text for text in map(tidy, different) if not is_missing_mark(text))
         first = list(islice(known, 10))
         figures = 2 * sum(map(is_figure, first[:9])) > len(first[:9])
         if figures and is_figure(cell):
@@ -89,7 +89,7 @@ def _numbered_labels(row: Cells) -> set[str]:
 
 def continues_header(first: Cells, second: Cells, below: list[Cells]) -> bool:
     """Whether the second row holds units, or the names that the first row groups."""
-    filled = [cell for cell in second if not marks_a_gap(cell)]
+    filled = [cell for cell in second if not is_missing_mark(cell)]
     if not below or any(map(is_figure, filled)):
         return False
     if not filled:

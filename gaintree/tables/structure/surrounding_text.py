@@ -8,7 +8,7 @@ from gaintree.i18n import _
 from gaintree.tables.grid import LONGEST_LINE, Record, count_filled
 from gaintree.tables.structure.header import Cells, HeaderTest, is_figure, vote
 from gaintree.tables.structure.lines import offset_from_end
-from gaintree.tables.values.spelling import key, marks_a_gap, tidy
+from gaintree.tables.values.spelling import is_missing_mark, key, tidy
 
 MOST_ABOVE = 50
 VOTING_COLUMNS = 40
@@ -172,10 +172,14 @@ def _is_remark(record: Record, above: list[Record], full: int) -> bool:
 
 def _is_apart(before: Record, record: Record, above: list[Record]) -> bool:
     """Whether a blank line comes between two rows, in a table that is not spaced out anyway."""
-    return len(above) > 2 and _gap(before, record) and not _gap(above[-2], above[-1])
+    return (
+        len(above) > 2
+        and _has_blank_line_between(before, record)
+        and not _has_blank_line_between(above[-2], above[-1])
+    )
 
 
-def _gap(before: Record, record: Record) -> bool:
+def _has_blank_line_between(before: Record, record: Record) -> bool:
     return record.line > before.line + 1 + sum(cell.count("\n") for cell in before.cells)
 
 
@@ -201,7 +205,7 @@ def _has_values_of(record: Record, rows: list[Record]) -> bool:
         return False
     known = [_words(row)[:COMPARED_COLUMNS] for row in rows]
     figures = [any(map(is_figure, row)) for row in known]
-    if all(figures) and not any(is_figure(word) or marks_a_gap(word) for word in own):
+    if all(figures) and not any(is_figure(word) or is_missing_mark(word) for word in own):
         return False
     values = set(map(key, set().union(*known)))
     return 2 * sum(key(word) in values or (any(figures) and is_figure(word)) for word in own) > len(own)

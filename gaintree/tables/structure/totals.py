@@ -15,7 +15,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.numbers import is_number
 from gaintree.tables.values.plain_numbers import plain_numbers
-from gaintree.tables.values.spelling import key, marks_a_gap
+from gaintree.tables.values.spelling import is_missing_mark, key
 from gaintree.tables.values.strings import Texts
 
 Verdict = Literal["yes", "maybe", "no"]
@@ -53,7 +53,7 @@ def _summaries(grid: Grid) -> tuple[int, int]:
     found = {"yes": 0, "maybe": 0, "no": 0}
     for count in range(1, min(MOST_ROWS + 1, grid.rows - 1)):
         row = row_of(grid.columns, -count).cells
-        words = [at for at, cell in enumerate(row) if not marks_a_gap(cell) and not is_number(cell)]
+        words = [at for at, cell in enumerate(row) if not is_missing_mark(cell) and not is_number(cell)]
         columns = [column[: grid.rows - count + 1] for column in grid.columns]
         if len(words) > 1 or (words and _comes_again(columns[words[0]])):
             break
@@ -72,12 +72,12 @@ def _comes_again(column: Texts) -> bool:
 
 def _sums_up(columns: list[Texts], last: list[str], label: int, mean: bool) -> Verdict:
     """A labelled row with a target may be data (a total eclipse), so its numbers must agree."""
-    if marks_a_gap(last[-1]) and not (mean and any(last[:label])):
+    if is_missing_mark(last[-1]) and not (mean and any(last[:label])):
         return "yes"
     full = all(last[next(at for at, cell in enumerate(last) if cell) :])
     if any(last[:label]) and (mean or full):
         return "no"
-    filled = [at for at, cell in enumerate(last) if at != label and not marks_a_gap(cell)]
+    filled = [at for at, cell in enumerate(last) if at != label and not is_missing_mark(cell)]
     others = [_numbers(columns[at]) for at in filled]
     if mean:
         if others and all(map(_is_mean, others)):
@@ -96,7 +96,7 @@ def _numbers(column: Texts) -> Floats:
     if plain := plain_numbers(column):
         return plain.numbers
     cells = Distinct.of(column)
-    figures = cells.figures(cells.gaps_among_numbers(Reading()))
+    figures = cells.figures(cells.missing_among_numbers(Reading()))
     return figures.numbers[cells.index] if figures else np.full(len(column), np.nan)
 
 

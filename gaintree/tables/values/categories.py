@@ -17,7 +17,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.values.distinct import Distinct, values_named
 from gaintree.tables.values.spelling import (
     DASHES,
-    GAPS,
+    MISSING_MARKS,
     NOT_AVAILABLE,
     are_codes,
     cased_key,
@@ -39,12 +39,12 @@ class Remarks:
 def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tuple[str, ...], Remarks]:
     """The code of each row, and the values."""
     texts: list[str] = cells.texts.to_pylist()
-    gaps = cells.gaps(reading)
-    spellings = dict.fromkeys(compress(texts, (~gaps).tolist()))
-    for dash in (dashes := _dashes_for_gaps(spellings.keys(), reading)):
+    missing = cells.missing(reading)
+    spellings = dict.fromkeys(compress(texts, (~missing).tolist()))
+    for dash in (dashes := _missing_dashes(spellings.keys(), reading)):
         del spellings[dash]
     remarks = Remarks(
-        missing=sorted({*compress(texts, gaps.tolist()), *dashes} - GAPS),
+        missing=sorted({*compress(texts, missing.tolist()), *dashes} - MISSING_MARKS),
         kept=[text for text in spellings if len(text) < 5 and text.lower() in NOT_AVAILABLE],
     )
     values = tuple(spellings)
@@ -58,7 +58,7 @@ def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tupl
     return np.array([code.get(text, MISSING) for text in texts], np.int32).take(cells.index), values, remarks
 
 
-def _dashes_for_gaps(spellings: Set[str], reading: Reading) -> Set[str]:
+def _missing_dashes(spellings: Set[str], reading: Reading) -> Set[str]:
     """A dash is a gap beside two or more other values, none of them a plus."""
     dashes = {dash for dash in DASHES if dash in spellings} - values_named(reading)
     if not dashes or "+" in spellings or "＋" in spellings:

@@ -21,7 +21,7 @@ from gaintree.tables.values.categories import Remarks, categories
 from gaintree.tables.values.distinct import Distinct, Mask
 from gaintree.tables.values.numbers import CODE, Figures
 from gaintree.tables.values.plain_numbers import quick_numbers
-from gaintree.tables.values.spelling import GAPS, excerpt
+from gaintree.tables.values.spelling import MISSING_MARKS, excerpt
 from gaintree.tables.values.typos import overlook
 
 THREADED_ROWS = 10_000
@@ -34,7 +34,7 @@ class Draft:
 
     figures: Figures | None  # for each row if `cells` is None, else for each different cell
     cells: Distinct | None = None
-    gaps: Mask | None = None
+    missing: Mask | None = None
 
 
 def read_columns(
@@ -50,11 +50,13 @@ def read_columns(
         if figures := quick_numbers(cells, reading):
             return Draft(figures)
         distinct = Distinct.of(cells)
-        gaps = distinct.gaps_among_numbers(reading)
-        figures = None if kind == "numbers" else distinct.figures(gaps, stored=kind == "stored")
+        missing = distinct.missing_among_numbers(reading)
+        figures = None if kind == "numbers" else distinct.figures(missing, stored=kind == "stored")
         if figures is None and kind in ("numbers", "dates"):
-            figures = distinct.figures(gaps, Notation("date" if kind == "dates" else "number"), stored=True)
-        return Draft(figures, distinct, gaps)
+            figures = distinct.figures(
+                missing, Notation("date" if kind == "dates" else "number"), stored=True
+            )
+        return Draft(figures, distinct, missing)
 
     drafts: list[Draft] = []
     threaded, large = grid.rows >= THREADED_ROWS, grid.rows >= LARGE_ROWS
@@ -84,19 +86,19 @@ def _mostly(draft: Draft) -> bool:
     """Whether most of the known cells are numbers or dates."""
     if draft.figures is None or draft.figures.codes:
         return False
-    if draft.cells is None or draft.gaps is None:
+    if draft.cells is None or draft.missing is None:
         return True
     counts = draft.cells.counts
-    return bool(2 * counts[~np.isnan(draft.figures.numbers)].sum() > counts[~draft.gaps].sum())
+    return bool(2 * counts[~np.isnan(draft.figures.numbers)].sum() > counts[~draft.missing].sum())
 
 
 def _finish(
     name: str, draft: Draft, declared: Declared, grid: Grid, reading: Reading, doubts: Doubts
 ) -> tuple[Column, Remarks]:
-    figures, cells, gaps = draft.figures, draft.cells, draft.gaps
+    figures, cells, missing = draft.figures, draft.cells, draft.missing
     if cells is None:
         assert figures
-        remarks = Remarks(missing=[mark for mark in figures.marks if mark not in GAPS])
+        remarks = Remarks(missing=[mark for mark in figures.marks if mark not in MISSING_MARKS])
         return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), remarks
     if declared.not_missing:
         reading = reading.model_copy(
@@ -105,18 +107,18 @@ def _finish(
     if declared.values is not None:
         return _as_declared(name, cells, declared.values, grid, reading), Remarks()
     remarks, typed = Remarks(), declared.kind in ("numbers", "dates")
-    if figures and gaps is not None and (typed or _mostly(draft)):
-        odd = np.isnan(figures.numbers) & ~gaps
-        if not odd.any() or overlook(name, figures, cells, gaps, typed, grid, reading, remarks):
+    if figures and missing is not None and (typed or _mostly(draft)):
+        odd = np.isnan(figures.numbers) & ~missing
+        if not odd.any() or overlook(name, figures, cells, missing, typed, grid, reading, remarks):
             figures = doubts.settle(name, figures, cells, remarks)
             if figures.unit_assumed:
                 remarks.notes.append(notes.unit_assumed(name, figures.notation.suffix.strip()))
-            remarks.missing = cells.shown(gaps & ~cells.among(GAPS))
+            remarks.missing = cells.shown(missing & ~cells.among(MISSING_MARKS))
             notation = replace(figures.notation, missing=tuple(reading.missing or ()))
             return NumericColumn(
                 name, figures.numbers[cells.index], notation, decimals=figures.decimals
             ), remarks
-    elif figures and figures.codes and gaps is not None and not np.isnan(figures.numbers[~gaps]).any():
+    elif figures and figures.codes and missing is not None and not np.isnan(figures.numbers[~missing]).any():
         padded = cells.shown(np.asarray(pc.match_substring_regex(cells.narrow, CODE)), 1)
         remarks.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
     codes, values, more = categories(name, cells, reading)
@@ -126,12 +128,12 @@ def _finish(
 def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:
     code = {value: position for position, value in enumerate(values)}
     codes = np.array([code.get(text, MISSING) for text in cells.texts.to_pylist()], np.int32)
-    gaps = cells.gaps(reading, GAPS.difference(code))
-    if (odd := (codes == MISSING) & ~gaps).any():
+    missing = cells.missing(reading, MISSING_MARKS.difference(code))
+    if (odd := (codes == MISSING) & ~missing).any():
         message = _("Line {line} has “{cell}”, which is not among the values declared for “{column}”.")
         line = grid.record(cells.first_row(odd)).line
         raise Refusal(message.format(line=line, cell=excerpt(cells.shown(odd, 1)[0]), column=name))
-    codes[gaps] = MISSING
+    codes[missing] = MISSING
     return NominalColumn(name, codes.take(cells.index), values)
 
 

@@ -13,7 +13,7 @@ from gaintree.engine.model import Notation
 from gaintree.tables.options import Reading
 from gaintree.tables.values.dates import is_date, read_dates
 from gaintree.tables.values.numbers import Figures, is_number, read_numbers
-from gaintree.tables.values.spelling import DASHES, GAPS, NOT_AVAILABLE, narrow, tidy, tidy_cell
+from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, NOT_AVAILABLE, narrow, tidy, tidy_cell
 from gaintree.tables.values.strings import Texts, changed, different
 
 Mask = NDArray[np.bool_]
@@ -52,29 +52,31 @@ class Distinct:
     def first_row(self, mask: Mask) -> int:
         return int(np.argmax(mask[self.index]))
 
-    def gaps(self, reading: Reading, usual: frozenset[str] = GAPS) -> Mask:
+    def missing(self, reading: Reading, usual: frozenset[str] = MISSING_MARKS) -> Mask:
         """The cells that are missing in any column."""
-        gaps = self.among(usual - values_named(reading))
+        missing = self.among(usual - values_named(reading))
         if reading.missing:
-            gaps = gaps | self.among(frozenset(tidy(mark).lower() for mark in reading.missing), any_case=True)
-        return gaps
+            missing = missing | self.among(
+                frozenset(tidy(mark).lower() for mark in reading.missing), any_case=True
+            )
+        return missing
 
-    def gaps_among_numbers(self, reading: Reading) -> Mask:
+    def missing_among_numbers(self, reading: Reading) -> Mask:
         marks = NOT_AVAILABLE - {value.lower() for value in values_named(reading)}
-        return self.gaps(reading, GAPS | DASHES) | self.among(marks, any_case=True)
+        return self.missing(reading, MISSING_MARKS | DASHES) | self.among(marks, any_case=True)
 
-    def figures(self, gaps: Mask, known: Notation | None = None, stored: bool = False) -> Figures | None:
+    def figures(self, missing: Mask, known: Notation | None = None, stored: bool = False) -> Figures | None:
         """Read the cells as numbers or as dates, as a sample suggests. None if it shows mostly words."""
         if known:
             dated = known.kind != "number"
         else:
-            filled = np.flatnonzero(~gaps)
+            filled = np.flatnonzero(~missing)
             sample = self.texts.take(filled[:: len(filled) // SAMPLED + 1]).to_pylist()
             numbers, dates = sum(map(is_number, sample)), sum(map(is_date, sample))
             if 4 * max(numbers, dates) < max(len(sample), 1):
                 return None
             dated = dates >= numbers  # 01.03.2024 has the shape of both
-        texts = pc.if_else(gaps, "", self.narrow) if gaps.any() else self.narrow
+        texts = pc.if_else(missing, "", self.narrow) if missing.any() else self.narrow
         return read_dates(texts, known) if dated else read_numbers(texts, known, stored)
 
 

@@ -42,9 +42,9 @@ def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures 
     numbers = _cast(cells) if len(sample) == len(start) else None
     met = []
     if numbers is None:
-        gaps = pc.is_in(cells, pa.array(["", *marks], pa.string()))
-        met = pc.unique(cells.filter(gaps)).to_pylist()
-        cells = pc.if_else(gaps, None, cells)
+        missing = pc.is_in(cells, pa.array(["", *marks], pa.string()))
+        met = pc.unique(cells.filter(missing)).to_pylist()
+        cells = pc.if_else(missing, None, cells)
         numbers = _cast(cells)
     if numbers is None or _has_codes(cells, numbers):
         return None

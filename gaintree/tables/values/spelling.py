@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-GAPS = frozenset({"", "?", "？"})
+MISSING_MARKS = frozenset({"", "?", "？"})
 DASHES = frozenset("-–—−－") | {"--", "——"}
 NOT_AVAILABLE = frozenset({"na", "n/a", "nan", "null", "#n/a", "<na>", "nat"})  # in lower case
 
@@ -83,9 +83,9 @@ def are_codes(values: Iterable[str]) -> bool:
     return all(len(cased_key(value)) <= 2 for value in values)
 
 
-def marks_a_gap(text: str) -> bool:
+def is_missing_mark(text: str) -> bool:
     """Whether tidy text is a gap among numbers."""
-    return text in GAPS or text in DASHES or text.lower() in NOT_AVAILABLE
+    return text in MISSING_MARKS or text in DASHES or text.lower() in NOT_AVAILABLE
 
 
 def excerpt(text: str, length: int = 60) -> str:

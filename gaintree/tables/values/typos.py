@@ -23,15 +23,15 @@ def overlook(
     name: str,
     figures: Figures,
     cells: Distinct,
-    gaps: Mask,
+    missing: Mask,
     typed: bool,
     grid: Grid,
     reading: Reading,
     remarks: Remarks,
 ) -> bool:
     """Whether the cells that are no numbers become gaps. If they look like typos, the user decides."""
-    odd, dated = np.isnan(figures.numbers) & ~gaps, figures.notation.kind != "number"
-    count, known = int(cells.counts[odd].sum()), int(cells.counts[~gaps].sum())
+    odd, dated = np.isnan(figures.numbers) & ~missing, figures.notation.kind != "number"
+    count, known = int(cells.counts[odd].sum()), int(cells.counts[~missing].sum())
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
     one_or_two = count <= 2 and 4 * count <= known
     typos = (

@@ -12,7 +12,7 @@ from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import NumericColumn
 from tests.tables.reading import as_bytes, contents, read
 
-GAP = np.nan
+MISSING_MARK = np.nan
 
 
 def model_of(text, nominal=(), ignore=(), **options):
@@ -41,13 +41,17 @@ def rows(text, model=WEATHER, needed=(0, 1), **options):
 @pytest.mark.parametrize(
     ("cells", "given", "meant"),
     [
-        ("sun|rain", [" RAIN.", "ｓｕｎ", "snow", None, "", "?", "NA"], [1, 0, UNSEEN, GAP, GAP, GAP, GAP]),
+        (
+            "sun|rain",
+            [" RAIN.", "ｓｕｎ", "snow", None, "", "?", "NA"],
+            [1, 0, UNSEEN, MISSING_MARK, MISSING_MARK, MISSING_MARK, MISSING_MARK],
+        ),
         ("NA|EU", ["NA"], [0]),
         ("AA|Aa", ["Aa", "AA", "aa"], [1, 0, UNSEEN]),
         ("Y|N", ["n"], [1]),
         ("FALSE|TRUE", [True, False, "true"], [1, 0, 1]),
         ("1|few|many", [1, 1.0, "1.0", 2], [0, 0, 0, UNSEEN]),
-        ("1.5|2", [3, "0.25", " 4 ", "NA", None, 1.234], [3, 0.25, 4, GAP, GAP, 1.234]),
+        ("1.5|2", [3, "0.25", " 4 ", "NA", None, 1.234], [3, 0.25, 4, MISSING_MARK, MISSING_MARK, 1.234]),
         ("125K|70K", ["80K", 90, "85"], [80, 90, 85]),
         ("1.234,5|2", ["1.234"], [1234]),
         ("1.234,5|2", [1.234], [1.234]),
@@ -78,12 +82,12 @@ def test_numbers_used_as_categories():
 
 def test_the_tables_missing_marks_hold_for_rows():
     model = model_of("cm,y / 1,a / -999,b / 2,a", missing=["-999"])
-    np.testing.assert_equal(encode_records([{"cm": -999}, {"cm": 3}], model, [0]), [[GAP], [3]])
+    np.testing.assert_equal(encode_records([{"cm": -999}, {"cm": 3}], model, [0]), [[MISSING_MARK], [3]])
 
 
 def test_only_needed_features_are_read():
     matrix = encode_records([{"sky": "sun", "cm": "tall", "y": "go"}, {}], WEATHER, [0])
-    np.testing.assert_equal(matrix, [[0, GAP], [GAP, GAP]])
+    np.testing.assert_equal(matrix, [[0, MISSING_MARK], [MISSING_MARK, MISSING_MARK]])
 
 
 @pytest.mark.parametrize(
