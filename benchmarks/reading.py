@@ -28,7 +28,7 @@ from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.reader import read_table
 from gaintree.tables.table import Table
-from gaintree.tables.values.strings import Texts
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.writer import to_csv, to_xlsx
 
 SIZES = (24, 10_000, 1_000_000)
@@ -36,29 +36,29 @@ COLUMNS = 10
 WORDS = ("low", "medium", "high", "none")
 LIMITS = Limits()
 
-Dice = np.random.Generator
-Cells = Callable[[Dice, int], Texts]  # a column of so many rows
+Rng = np.random.Generator
+Cells = Callable[[Rng, int], Texts]  # a column of so many rows
 Work = Callable[[], object]
 
 
-def words(dice: Dice, rows: int, choices: tuple[str, ...] = WORDS) -> Texts:
-    return pa.array(choices).take(dice.integers(len(choices), size=rows))
+def words(rng: Rng, rows: int, choices: tuple[str, ...] = WORDS) -> Texts:
+    return pa.array(choices).take(rng.integers(len(choices), size=rows))
 
 
-def numbers(dice: Dice, rows: int) -> Texts:
-    return pa.array((dice.normal(size=rows) * 30).round(4)).cast(pa.string())
+def numbers(rng: Rng, rows: int) -> Texts:
+    return pa.array((rng.normal(size=rows) * 30).round(4)).cast(pa.string())
 
 
-def counts(dice: Dice, rows: int) -> Texts:
-    return pa.array(dice.integers(1, 3, rows)).cast(pa.string())
+def counts(rng: Rng, rows: int) -> Texts:
+    return pa.array(rng.integers(1, 3, rows)).cast(pa.string())
 
 
-def names(dice: Dice, rows: int) -> Texts:
-    return around("item ", pa.array(dice.integers(rows // 4, size=rows)).cast(pa.string()), "")
+def names(rng: Rng, rows: int) -> Texts:
+    return around("item ", pa.array(rng.integers(rows // 4, size=rows)).cast(pa.string()), "")
 
 
-def moments(dice: Dice, rows: int, form: str) -> Texts:
-    return pc.strftime(pa.array(dice.integers(10**9, size=rows), pa.timestamp("s")), form)
+def moments(rng: Rng, rows: int, form: str) -> Texts:
+    return pc.strftime(pa.array(rng.integers(10**9, size=rows), pa.timestamp("s")), form)
 
 
 def around(before: str, cells: Texts, after: str) -> Texts:
@@ -66,11 +66,11 @@ def around(before: str, cells: Texts, after: str) -> Texts:
 
 
 def changed(cells: Cells, change: Callable[[Texts], Texts]) -> Cells:
-    return lambda dice, rows: change(cells(dice, rows))
+    return lambda rng, rows: change(cells(rng, rows))
 
 
 def with_missing(cells: Cells) -> Cells:
-    return lambda dice, rows: pc.if_else(dice.random(rows) < 0.2, "?", cells(dice, rows))
+    return lambda rng, rows: pc.if_else(rng.random(rows) < 0.2, "?", cells(rng, rows))
 
 
 def text(
@@ -82,8 +82,8 @@ def text(
     encoding: str = "utf-8",
 ) -> bytes:
     """Columns of each kind in turn. `line` is what surrounds a row."""
-    dice, (before, after) = np.random.default_rng(0), line.split("{}")
-    columns = [kinds[at % len(kinds)](dice, rows) for at in range(width)]
+    rng, (before, after) = np.random.default_rng(0), line.split("{}")
+    columns = [kinds[at % len(kinds)](rng, rows) for at in range(width)]
     lines = around(before, pc.binary_join_element_wise(*columns, sign), after).to_pylist()
     return "".join([line.format(sign.join(f"x{at}" for at in range(width))), *lines]).encode(encoding)
 

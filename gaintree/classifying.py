@@ -43,12 +43,14 @@ def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
 def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> list[Column]:
     """What a file of rows gets at its right: the prediction, probabilities, and a note where one is due."""
     classes, each = tree.model.classes, len(tree.model.classes) <= MOST_CLASS_COLUMNS
-    predictions, chances, remarks, done = [], [], [], 0
+    predictions, probabilities, note_codes, done = [], [], [], 0
     for batch in classify(tree, matrix):
         predictions.append(batch.predictions)
         if classes:
-            chances.append(batch.probabilities if each else batch.probabilities.max(axis=1, keepdims=True))
-        remarks.append(batch.blended + 2 * batch.stopped_early)
+            probabilities.append(
+                batch.probabilities if each else batch.probabilities.max(axis=1, keepdims=True)
+            )
+        note_codes.append(batch.blended + 2 * batch.stopped_early)
         done += len(batch)
         pace.report(done / len(matrix))
     columns: list[Column] = [
@@ -61,9 +63,9 @@ def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> li
             if each
             else {"probability": 0}
         )
-        by_class = np.concatenate(chances).T.round(6)
+        by_class = np.concatenate(probabilities).T.round(6)
         columns += [NumericColumn(name, by_class[label], Notation()) for name, label in names.items()]
-    if (codes := np.concatenate(remarks)).any():
-        gap, unseen = _("blends the branches of a missing value"), _("stops at a value with no branch")
-        columns.append(NominalColumn("note", codes - 1, (gap, unseen, f"{gap}; {unseen}")))
+    if (codes := np.concatenate(note_codes)).any():
+        missing, unseen = _("blends the branches of a missing value"), _("stops at a value with no branch")
+        columns.append(NominalColumn("note", codes - 1, (missing, unseen, f"{missing}; {unseen}")))
     return columns

@@ -70,8 +70,8 @@ def validation_cases(table: Table | None, model: Model, limits: Limits) -> Cases
     return cases_of(table, model, limits, "validation") if table else None
 
 
-def grow_tree(made_from: Material, pace: Pace = UNHURRIED) -> Grown:
-    fitted = fit(*made_from, pace)
+def grow_tree(data: Material, pace: Pace = UNHURRIED) -> Grown:
+    fitted = fit(*data, pace)
     return Grown(fitted, summarise(fitted.tree, fitted.training))
 
 
@@ -86,14 +86,14 @@ def tested_on_validation_rows() -> str:
 
 
 def evaluate_tree(
-    tree: Tree, made_from: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
+    tree: Tree, data: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
 ) -> Outcomes:
     """The tree itself on a test table, or else its recipe on its own rows."""
     if test is None:
-        return evaluate.cross_validate(made_from.dataset, trial, made_from.validation, pace)
+        return evaluate.cross_validate(data.dataset, trial, data.validation, pace)
     cases = cases_of(test, tree.model, limits, "table", tree.asked)
-    outcomes, known = evaluate.try_on(tree, cases), [(made_from.dataset.cases(), tested_on_training_rows)]
-    known += [(made_from.validation, tested_on_validation_rows)] if made_from.validation else []
+    outcomes, known = evaluate.try_on(tree, cases), [(data.dataset.cases(), tested_on_training_rows)]
+    known += [(data.validation, tested_on_validation_rows)] if data.validation else []
     seen = [word() for rows, word in known if _holds_all(cases, rows, tree.asked)]
     lacking = test.rows - len(np.unique(cases.origin))
     return replace(

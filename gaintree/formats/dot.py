@@ -20,23 +20,23 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 def dot(tree: Tree) -> str:
-    paint = colours.of_leaves(tree)
+    colour_of = colours.of_leaves(tree)
     lines = (
-        f"  {node} [{_box(tree, node, paint)}];\n"
+        f"  {node} [{_box(tree, node, colour_of)}];\n"
         f'  {parent} -> {node} [label=" {_label(captions.branch(tree, node))} "];\n'
         for node, parent in enumerate(tree.parent[1:].tolist(), 1)
     )
     legend = _label(count_order(tree), ems=40)
     if legend:
         legend = f'  graph [label="\\n{legend}", fontname="Helvetica", fontsize=12, fontcolor="{INK}"];\n'
-    return f"{HEAD}{legend}  0 [{_box(tree, 0, paint)}];\n{''.join(lines)}}}\n"
+    return f"{HEAD}{legend}  0 [{_box(tree, 0, colour_of)}];\n{''.join(lines)}}}\n"
 
 
-def _box(tree: Tree, node: int, paint: Callable[[int], str]) -> str:
+def _box(tree: Tree, node: int, colour_of: Callable[[int], str]) -> str:
     label = f'label="{_label(labels.name(tree, node), captions.detail(tree, node, colours.mix(tree, node)))}"'
     if not tree.is_leaf(node):
         return label
-    style, colour = "rounded,filled" if tree.weight[node] else "rounded,dashed", paint(node)
+    style, colour = "rounded,filled" if tree.weight[node] else "rounded,dashed", colour_of(node)
     return f'{label}, style="{style}", color="{colour}", fillcolor="{tint(colour)}"'
 
 

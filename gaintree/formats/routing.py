@@ -16,7 +16,7 @@ LONGEST = 20_000_000  # characters of an export that repeats each leaf's whole p
 BOOLEANS = "false/true f/t no/yes n/y 0/1 0.0/1.0 off/on 否/是 无/有 假/真 nein/ja falsch/wahr"
 
 
-class _Step(NamedTuple):
+class _Condition(NamedTuple):
     side: tuple[int, int]  # the feature, and 1 below its cut or -1 above
     bound: float  # the less, the tighter
     test: str
@@ -69,14 +69,14 @@ def missing_marks(feature: Feature) -> list[str]:
 def paths(tree: Tree, test: Callable[[int], str]) -> Iterator[tuple[int, list[str]]]:
     """Each node with the tests on the way to it, without the cuts that a later one makes needless."""
     parents, features, cuts = tree.parent.tolist(), tree.feature.tolist(), tree.threshold.tolist()
-    above: list[list[_Step]] = [[]]  # the steps to each node on the way to this one
+    above: list[list[_Condition]] = [[]]  # the steps to each node on the way to this one
     yield 0, []
     for node, depth in enumerate(tree.depth[1:].tolist(), 1):
         parent = parents[node]
         sign = 1 if node == parent + 1 else -1
         side, bound = (features[parent], sign), sign * cuts[parent]  # NaN, without a cut, bounds nothing
         kept = [step for step in above[depth - 1] if not (step.bound >= bound and step.side == side)]
-        above[depth:] = [[*kept, _Step(side, bound, test(node))]]
+        above[depth:] = [[*kept, _Condition(side, bound, test(node))]]
         yield node, [step.test for step in above[depth]]
 
 

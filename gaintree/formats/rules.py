@@ -20,13 +20,16 @@ def _rules(tree: Tree) -> Iterator[str]:
     for number, (leaf, tests) in enumerate(leaves, 1):
         start = "IF   " + "\n  AND  ".join(tests) + "\n  THEN" if tests else "ALWAYS"
         answer = one_line(f"{tree.model.target} = {labels.answer(tree, leaf)}")
-        yield _("Rule {number}").format(number=number) + f"{_merit(tree, leaf)}\n  {start} {answer}\n\n"
+        yield (
+            _("Rule {number}").format(number=number)
+            + f"{_support_and_accuracy(tree, leaf)}\n  {start} {answer}\n\n"
+        )
     if len(tree) > 1:
         yield _("The rules do not cover a gap, a value with no branch, or one that the table did not have.")
         yield "\n"
 
 
-def _merit(tree: Tree, leaf: int) -> str:
+def _support_and_accuracy(tree: Tree, leaf: int) -> str:
     if not labels.counted(tree):
         return ""
     rows = float(tree.weight[leaf])

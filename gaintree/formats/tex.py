@@ -7,7 +7,7 @@ from gaintree.errors import Refusal
 from gaintree.formats.json_writer import bracketed
 from gaintree.formats.legend import count_order
 from gaintree.i18n import _
-from gaintree.pictures import colours as paints
+from gaintree.pictures import colours
 from gaintree.pictures.colours import tint
 from gaintree.pictures.wrapping import wrap
 from gaintree.wording import captions, labels, latex
@@ -49,16 +49,16 @@ def tex(tree: Tree) -> str:
             "Take the PDF, or grow a smaller tree."
         )
         raise Refusal(message.format(nodes=MOST_NODES, leaves=MOST_LEAVES, levels=MOST_LEVELS))
-    paint = paints.of_leaves(tree)
-    colours = list(dict.fromkeys(paint(node) for node in range(len(tree)) if tree.is_leaf(node)))
+    colour_of = colours.of_leaves(tree)
+    palette = list(dict.fromkeys(colour_of(node) for node in range(len(tree)) if tree.is_leaf(node)))
 
     def head(node: int) -> str:
         """A branch's label is a node of its own, so that forest keeps labels apart."""
         text = _text(labels.name(tree, node))
-        if detail := captions.detail(tree, node, paints.mix(tree, node)):
+        if detail := captions.detail(tree, node, colours.mix(tree, node)):
             text += rf"\\[-3pt]\scriptsize {_escaped(detail)}"
         box = f"[{{{text}}}, " + (
-            f"answer={colours.index(paint(node))}]" if tree.is_leaf(node) else "question"
+            f"answer={palette.index(colour_of(node))}]" if tree.is_leaf(node) else "question"
         )
         above = f"[{{{_text(captions.branch(tree, node))}}}, branch " if node else ""
         return f"\n{'  ' * tree.depth[node]}{above}{box}" + "]" * (node > 0 and tree.is_leaf(node))
@@ -69,7 +69,7 @@ def tex(tree: Tree) -> str:
         body += f"\n\\node[legend] at (current bounding box.south) {{{_text(legend, LEGEND_EMS)}}};"
     defined = "".join(
         f"\\definecolor{{{name}{number}}}{{HTML}}{{{shade[1:].upper()}}}\n"
-        for number, colour in enumerate(colours)
+        for number, colour in enumerate(palette)
         for name, shade in (("colour", colour), ("tint", tint(colour)))
     )
     return (

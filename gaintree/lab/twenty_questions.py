@@ -12,7 +12,7 @@ from gaintree.engine.predict import Batch, classify
 from gaintree.engine.tree import NONE, Tree
 
 
-class Standing(NamedTuple):
+class GameState(NamedTuple):
     doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats
@@ -20,16 +20,20 @@ class Standing(NamedTuple):
     empty: bool  # whether it stands at a leaf with no training rows
 
 
-def ask(tree: Tree, row: Floats, answered: Sequence[int]) -> Standing:
+def ask(tree: Tree, row: Floats, answered: Sequence[int]) -> GameState:
     """`answered` has the features in the order in which they were answered, "don't know" included."""
-    turns = [_places(tree, row, list(answered[:turn])) for turn in range(len(answered) + 1)]
+    turns = [_current_nodes(tree, row, list(answered[:turn])) for turn in range(len(answered) + 1)]
     now = turns[-1]
     # After "don't know" the row is on several paths, and the heaviest open question comes first.
     waiting = now.share.round(9) * _is_open(tree, answered)[now.stop]
     node = int(now.stop[np.argmax(waiting)]) if waiting.any() else None
     probabilities = np.empty(0) if tree.model.regression else now.probabilities[0]
-    return Standing(
-        list(map(_doubt, turns)), node, probabilities, len(now.stop) > 1, not tree.weight[now.stop].all()
+    return GameState(
+        list(map(_uncertainty, turns)),
+        node,
+        probabilities,
+        len(now.stop) > 1,
+        not tree.weight[now.stop].all(),
     )
 
 
@@ -38,7 +42,7 @@ def _is_open(tree: Tree, answered: Sequence[int]) -> NDArray[np.bool_]:
     return np.asarray((tree.feature != NONE) & ~np.isin(tree.feature, answered))
 
 
-def _places(tree: Tree, row: Floats, answered: list[int]) -> Batch:
+def _current_nodes(tree: Tree, row: Floats, answered: list[int]) -> Batch:
     """Where the row stands: on each of its paths, at the first open question or else at the path's end.
 
     To classify it would go on past those questions, and use the answers again further down.
@@ -55,11 +59,11 @@ def _places(tree: Tree, row: Floats, answered: list[int]) -> Batch:
     return Batch(tree, np.array([0, len(nodes)]), nodes, share[nodes])
 
 
-def _doubt(batch: Batch) -> float:
+def _uncertainty(batch: Batch) -> float:
     tree = batch.tree
     if not tree.model.regression:
         return float(entropy(batch.probabilities[0]))
-    speaker = np.where(tree.weight[batch.stop] > 0, batch.stop, tree.parent[batch.stop])
+    source = np.where(tree.weight[batch.stop] > 0, batch.stop, tree.parent[batch.stop])
     return float(
-        np.sqrt(batch.share @ (tree.variance[speaker] + (tree.mean[speaker] - batch.predictions[0]) ** 2))
+        np.sqrt(batch.share @ (tree.variance[source] + (tree.mean[source] - batch.predictions[0]) ** 2))
     )

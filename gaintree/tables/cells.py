@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.notation import show_numbers
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.tables.values.strings import Texts
+from gaintree.tables.values.arrow_strings import Texts
 
 
 def cells(column: Column, rows: Ints) -> list[str]:

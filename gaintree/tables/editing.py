@@ -17,7 +17,7 @@ from gaintree.tables.cells import cells
 from gaintree.tables.datasets.features import encode
 from gaintree.tables.grid import Grid, Record, cell_too_long, check_rows
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.structure.header import is_figure, name_columns
+from gaintree.tables.structure.header import is_number_or_date, name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.columns import read_columns
 from gaintree.tables.values.spelling import MISSING_MARKS, Lookup, excerpt, is_missing_mark, key, keys, tidy
@@ -41,7 +41,7 @@ def rows_to_edit(table: Table) -> list[Row]:
 def pasted_rows(text: str, table: Table) -> list[Row]:
     """Every line is a row, or is refused. A first line of the table's names gives the order of the cells."""
     lines = enumerate(text.replace("\r\n", "\n").split("\n"), 1)
-    rows = [_cut(line, number, len(table.columns)) for number, line in lines if line.strip()]
+    rows = [_split_line(line, number, len(table.columns)) for number, line in lines if line.strip()]
     names = Lookup(column.name for column in table.columns)
     if not rows or not any(map(partial(_is_name, names), rows[0], table.columns)):
         return rows
@@ -55,11 +55,13 @@ def pasted_rows(text: str, table: Table) -> list[Row]:
 
 
 def _is_name(names: Lookup, cell: str, column: Column) -> bool:
-    is_value = is_figure(cell) or (isinstance(column, NominalColumn) and key(cell) in keys(column.values))
+    is_value = is_number_or_date(cell) or (
+        isinstance(column, NominalColumn) and key(cell) in keys(column.values)
+    )
     return names.find(cell) is not None and not is_value
 
 
-def _cut(line: str, number: int, width: int) -> Row:
+def _split_line(line: str, number: int, width: int) -> Row:
     sign = next((sign for sign in SEPARATORS if sign in _QUOTED.sub("", line)), " ")
     with suppress(csv.Error):  # a cell of over 131,072 characters, or a stray line end
         [row] = csv.reader([tidy(line) if sign == " " else line], delimiter=sign, skipinitialspace=True)
@@ -101,13 +103,15 @@ def _column(table: Table, at: int, records: list[Record], reading: Reading) -> C
     """Only a column in which every word has become a number, or every number a word, changes its kind."""
     column, texts = table.columns[at], [record.cells[at] for record in records]
     marks = {tidy(mark).lower() for mark in reading.missing or ()}
-    figures = {
-        is_figure(text) for text in set(texts) if not is_missing_mark(text) and text.lower() not in marks
+    numeric = {
+        is_number_or_date(text)
+        for text in set(texts)
+        if not is_missing_mark(text) and text.lower() not in marks
     }
     if isinstance(column, NumericColumn):
-        if figures != {False} or not set(texts).isdisjoint(_numbers_shown(column)):
+        if numeric != {False} or not set(texts).isdisjoint(_numbers_shown(column)):
             return _numbers(column, texts, reading, records)
-    elif figures != {True} or column.declared or all(map(is_figure, column.values)):
+    elif numeric != {True} or column.declared or all(map(is_number_or_date, column.values)):
         return _categories(column, texts, reading, marks | _marks_taken_as_missing(table))
     grid = Grid([column.name], [pa.array(texts, pa.string())], lambda: iter(records), {})
     as_shown = reading.model_copy(update={"decimal": "point", "typos": "text"})

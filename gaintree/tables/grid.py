@@ -14,8 +14,8 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.notes import Note
 from gaintree.tables.options import Limits
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.spelling import excerpt, tidy
-from gaintree.tables.values.strings import Texts
 
 CELLS_AT_ONCE = 200_000
 LONGEST_LINE = 2_000_000  # bytes
@@ -55,7 +55,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     declared: dict[int, Declared] = field(default_factory=dict)  # by column
 
-    def said_of(self, position: int) -> Declared:
+    def declaration(self, position: int) -> Declared:
         return self.declared.get(position, Declared())
 
     def keep(self, positions: list[int]) -> None:
@@ -100,7 +100,7 @@ def collect(rows: Iterable[list[str]], width: int, limits: Limits) -> list[Texts
     return [pa.chunked_array(column, pa.string()) for column in chunks]
 
 
-def cut_quickly(body: memoryview, width: int, sign: str, quote: str | None) -> list[Texts] | None:
+def split_with_arrow(body: memoryview, width: int, sign: str, quote: str | None) -> list[Texts] | None:
     """Cut with Arrow, which needs every row to have the same length. None if they do not."""
     names = [str(position) for position in range(width)]
     try:

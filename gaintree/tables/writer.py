@@ -17,9 +17,9 @@ from gaintree.tables.cells import cells, shown
 from gaintree.tables.readers.dialect import quoted
 from gaintree.tables.structure.header import name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
+from gaintree.tables.values.arrow_strings import Texts, map_strings
 from gaintree.tables.values.dates import DAY
-from gaintree.tables.values.spelling import FORMULA, guarded
-from gaintree.tables.values.strings import Texts, changed
+from gaintree.tables.values.spelling import FORMULA, escape_formulas
 
 MISSING_MARK = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
 ROWS_AT_ONCE = 4096
@@ -36,7 +36,7 @@ def to_tsv(table: Table, extra: Sequence[Column] = ()) -> str:
 
 def to_csv(table: Table, extra: Sequence[Column] = ()) -> bytes:
     """A download that Excel opens as UTF-8, and in which it runs nothing as a formula."""
-    return b"".join([codecs.BOM_UTF8, *_lines(table, extra, ",", "\r\n", _guard)])
+    return b"".join([codecs.BOM_UTF8, *_lines(table, extra, ",", "\r\n", _escape_for_spreadsheets)])
 
 
 def to_xlsx(table: Table, extra: Sequence[Column] = ()) -> bytes:
@@ -102,27 +102,27 @@ def header(table: Table, extra: Sequence[Column]) -> list[str]:
     return [name if column.named else "" for (name, _named), column in zip(names, columns, strict=True)]
 
 
-def _guard(text: str) -> str:
-    return text if _SIGNED_NUMBER.fullmatch(text) else guarded(text)
+def _escape_for_spreadsheets(text: str) -> str:
+    return text if _SIGNED_NUMBER.fullmatch(text) else escape_formulas(text)
 
 
 def _keep_apostrophe(text: str) -> str:
     """The reader drops an apostrophe that guards a formula, so one that belongs to the text is doubled."""
-    return guarded(text, only_apostrophes=True) if "'" in text else text
+    return escape_formulas(text, only_apostrophes=True) if "'" in text else text
 
 
 def _lines(
-    table: Table, extra: Sequence[Column], sign: str, end: str, guard: Callable[[str], str]
+    table: Table, extra: Sequence[Column], sign: str, end: str, protect: Callable[[str], str]
 ) -> Iterator[bytes]:
     signs = ",;" if sign == "," else sign  # Excel splits a CSV at either, by its locale
     special = re.compile(f"[\"{signs}\r\n]|'$")  # a closing apostrophe might be read as a quote
 
     def escape(text: str) -> str:
-        text = guard(text)
+        text = protect(text)
         return quoted(text.encode()).decode() if special.search(text) else text
 
     def escaped(texts: Texts) -> Texts:
-        return changed(texts, f"{FORMULA}|{special.pattern}", escape)
+        return map_strings(texts, f"{FORMULA}|{special.pattern}", escape)
 
     def writer(column: Column) -> Callable[[slice], Texts]:
         if isinstance(column, NominalColumn):

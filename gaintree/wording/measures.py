@@ -21,7 +21,7 @@ UNITS = {"bit": N_("{figure} bits"), "nat": N_("{figure} nats"), "hartley": N_("
 _ENTROPIES = ("entropy", "known_entropy", "conditional_entropy", "split_info", "gain", "corrected_gain")
 # For each way to pick: its title, its name in a sentence, and the columns after the one that decides.
 _USUAL = ("conditional_entropy", "split_info", "gain_ratio", "gini_index")
-_WAYS = {
+_CRITERIA = {
     "gain": (TITLES["gain"], N_("gain"), _USUAL),
     "gain-ratio": (
         TITLES["gain_ratio"],
@@ -47,16 +47,16 @@ _WAYS = {
 }
 
 
-def _way(model: Model) -> tuple[str, str, tuple[str, ...]]:
+def _criterion(model: Model) -> tuple[str, str, tuple[str, ...]]:
     criterion: str = "squared-error" if model.regression else model.recipe.criterion or "gain"
     if criterion == "gain-ratio" and model.recipe.preset == "j48" and any(f.numeric for f in model.features):
         criterion = "corrected"
-    return _WAYS["gain" if criterion == "column-order" else criterion]
+    return _CRITERIA["gain" if criterion == "column-order" else criterion]
 
 
 def columns(model: Model) -> dict[str, str]:
     """By the field of a row. The score comes first."""
-    title, _phrase, others = _way(model)
+    title, _phrase, others = _criterion(model)
     return {"score": _(title)} | {field: _(TITLES[field]) for field in others}
 
 
@@ -90,4 +90,4 @@ def written_fall(model: Model, fall: float) -> str:
 
 
 def phrase(model: Model) -> str:
-    return _(_way(model)[1])
+    return _(_criterion(model)[1])

@@ -67,8 +67,8 @@ CONVENTIONS = {
     ),
     "han": N_("Gain ratio from the average gain up, and CART with every subset: the usual settings."),
 }
-UNSAID = ("preset", "target", "validation", "by_hand")
-WAITING = ("max_depth", *PRUNING_FIELDS)  # while a tree is built by hand
+OMITTED = ("preset", "target", "validation", "by_hand")
+DEFERRED = ("max_depth", *PRUNING_FIELDS)  # while a tree is built by hand
 
 
 def choice_words(choices: Iterable[str]) -> dict[str, str]:
@@ -110,17 +110,17 @@ def departures(given: Mapping[str, Any], summary: Summary) -> list[str]:
             return _(CHOICES[found]) if found in CHOICES and name != "weight" else found
         return shortest(found)
 
-    unsaid = {*UNSAID, *(["splits"] if _built_by_hand(given) or _searched(given) else [])}
+    omitted = {*OMITTED, *(["splits"] if _built_by_hand(given) or _searched(given) else [])}
     if _built_by_hand(given) and given.get("max_depth") == 0:
-        unsaid.add("max_depth")
+        omitted.add("max_depth")
     said = {
         name: _("{name}: {value}").format(name=_(field.title or name), value=value(name))
         for name, field in Recipe.model_fields.items()
-        if name in given and name not in unsaid
+        if name in given and name not in omitted
     }
-    waiting = [said.pop(name) for name in WAITING if name in said] if given.get("by_hand") else []
-    later = _("When the algorithm finishes: {options}").format(options=_(", ").join(waiting))
-    return [*said.values(), *([later] if waiting else [])]
+    deferred = [said.pop(name) for name in DEFERRED if name in said] if given.get("by_hand") else []
+    later = _("When the algorithm finishes: {options}").format(options=_(", ").join(deferred))
+    return [*said.values(), *([later] if deferred else [])]
 
 
 def _criterion(given: Mapping[str, Any], summary: Summary) -> str | None:

@@ -27,31 +27,29 @@ AWKWARD = [
 
 
 def _table(header, row, count=150):
-    dice = random.Random(1)
-    return "\n".join([header, *("\t".join(map(str, row(dice))) for _ in range(count))]).encode()
+    rng = random.Random(1)
+    return "\n".join([header, *("\t".join(map(str, row(rng))) for _ in range(count))]).encode()
 
 
-def _noisy(dice):
-    cells = [dice.choice("pqrst"), dice.choice(["Hot", "Cold", "Mild"]), round(dice.uniform(-5, 5), 3)]
-    return [*("?" if dice.random() < 0.1 else cell for cell in cells), dice.choice(["yes", "no", "maybe"])]
+def _noisy(rng):
+    cells = [rng.choice("pqrst"), rng.choice(["Hot", "Cold", "Mild"]), round(rng.uniform(-5, 5), 3)]
+    return [*("?" if rng.random() < 0.1 else cell for cell in cells), rng.choice(["yes", "no", "maybe"])]
 
 
 NOISY = _table("kind\theat\tsize\ty", _noisy)
-AMOUNTS = _table("kind\theat\tsize\ty", lambda dice: [*_noisy(dice)[:3], round(dice.gauss(0, 9), 2)], 60)
-DIGITS = _table(
-    "a\tb\ty", lambda dice: [dice.choice("0123"), dice.choice(["1.5", "2"]), dice.choice("mn")], 30
-)
+AMOUNTS = _table("kind\theat\tsize\ty", lambda rng: [*_noisy(rng)[:3], round(rng.gauss(0, 9), 2)], 60)
+DIGITS = _table("a\tb\ty", lambda rng: [rng.choice("0123"), rng.choice(["1.5", "2"]), rng.choice("mn")], 30)
 DATED = _table(
     "day\tmoment\tprice\ty",
-    lambda dice: [
-        f"2024-{dice.randint(1, 12):02}-{dice.randint(1, 28):02}",
-        f"2023-05-06 {dice.randint(0, 23):02}:{dice.randint(0, 59):02}:07",
-        f"${dice.randint(1, 90)}.5",
-        dice.choice("mn"),
+    lambda rng: [
+        f"2024-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}",
+        f"2023-05-06 {rng.randint(0, 23):02}:{rng.randint(0, 59):02}:07",
+        f"${rng.randint(1, 90)}.5",
+        rng.choice("mn"),
     ],
     60,
 )
-MANY = _table("a\tb\ty", lambda dice: [f"a{dice.randrange(8)}", f"b{dice.randrange(25)}", dice.choice("mno")])
+MANY = _table("a\tb\ty", lambda rng: [f"a{rng.randrange(8)}", f"b{rng.randrange(25)}", rng.choice("mno")])
 
 
 def _awkward():
@@ -93,9 +91,9 @@ CASES = {
 @cache
 def case(name):
     """The tree, rows, and for each the product's answer and whether it met a gap."""
-    tree, dice = CASES[name](), random.Random(2)
+    tree, rng = CASES[name](), random.Random(2)
     choices = {tree.model.features[at].name: _cells(tree, at) for at in tree.asked}
-    rows = [{name: dice.choice(cells) for name, cells in choices.items()} for _ in range(400)]
+    rows = [{name: rng.choice(cells) for name, cells in choices.items()} for _ in range(400)]
     if name == "deep":
         whole = dict.fromkeys(choices, "on")
         rows = [whole, *(whole | {f"f{n}": cell} for n in (0, 1, 150, 299) for cell in ("off", "new", None))]

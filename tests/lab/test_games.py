@@ -23,20 +23,20 @@ def test_every_animal_is_found_by_the_questions_on_its_path():
     tree, rows = fitted.tree, fitted.training.cases()
     for row, animal in zip(rows.matrix, rows.target, strict=True):
         answered = []
-        while (standing := ask(tree, row, answered)).node is not None:
-            answered.append(int(tree.feature[standing.node]))
-        assert (standing.probabilities[animal], standing.doubts[-1]) == (1, 0)
-        assert standing.doubts[0] == pytest.approx(math.log2(len(rows.target)))
+        while (state := ask(tree, row, answered)).node is not None:
+            answered.append(int(tree.feature[state.node]))
+        assert (state.probabilities[animal], state.doubts[-1]) == (1, 0)
+        assert state.doubts[0] == pytest.approx(math.log2(len(rows.target)))
         assert len(answered) <= 6
 
 
 def test_after_dont_know_every_open_branch_is_asked_about():
     tree = grown(example("tennis")).tree
     row, answered = {"Outlook": "", "Humidity": "High", "Wind": "Strong"}, []
-    while (standing := ask(tree, encode(tree, [row])[0], answered)).node is not None:
-        answered.append(int(tree.feature[standing.node]))
+    while (state := ask(tree, encode(tree, [row])[0], answered)).node is not None:
+        answered.append(int(tree.feature[state.node]))
     assert [tree.model.features[f].name for f in answered] == list(row)
-    assert standing.probabilities.max() == pytest.approx(answer_row(tree, row)[0].probabilities["No"])
+    assert state.probabilities.max() == pytest.approx(answer_row(tree, row)[0].probabilities["No"])
 
 
 def test_trees_part_at_their_topmost_difference():

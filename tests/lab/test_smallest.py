@@ -37,12 +37,12 @@ def searched(source, goal, **limit):
 def test_it_finds_what_enumeration_finds(goal):
     beaten = 0
     for seed in range(60):
-        dice = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         cases = {
-            tuple(dice.choice(list("pqr"[: 2 + seed % 2]), 4)): dice.choice(list("abc"[: 2 + seed % 3 // 2]))
+            tuple(rng.choice(list("pqr"[: 2 + seed % 2]), 4)): rng.choice(list("abc"[: 2 + seed % 3 // 2]))
             for _ in range(14)
         }
-        rows = [(*cells, label) for cells, label in cases.items() for _ in range(dice.integers(1, 4))]
+        rows = [(*cells, label) for cells, label in cases.items() for _ in range(rng.integers(1, 4))]
         greedy, smallest, proven = searched(" / ".join(["w|x|y|z|class", *map("|".join, rows)]), goal)
         assert (proven, MEASURES[goal](smallest.tree)) == (True, least(rows, goal)), seed
         assert smallest.summary.right == len(rows)

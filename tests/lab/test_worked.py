@@ -50,11 +50,10 @@ def evaluated(step):
 
 
 def random_table(seed):
-    dice = np.random.default_rng(seed)
-    rows, gap = dice.integers(6, 60), dice.choice([0, 0.2])
+    rng = np.random.default_rng(seed)
+    rows, gap = rng.integers(6, 60), rng.choice([0, 0.2])
     columns = [
-        dice.integers(0, n, rows).astype(str)
-        for n in (3, dice.choice([4, 15]), 25, 90, dice.choice([2, 3, 12]))
+        rng.integers(0, n, rows).astype(str) for n in (3, rng.choice([4, 15]), 25, 90, rng.choice([2, 3, 12]))
     ]
     cells = np.transpose(
         [
@@ -62,7 +61,7 @@ def random_table(seed):
             for sign, column in zip(["p", "v", "0.", "-2.", "c"], columns, strict=True)
         ]
     )
-    cells[:, :3][dice.random((rows, 3)) < gap] = "?"
+    cells[:, :3][rng.random((rows, 3)) < gap] = "?"
     return " / ".join(["few|many|number|amount|y", *map("|".join, cells)])
 
 

@@ -50,9 +50,9 @@ def test_a_copy_with_no_change_is_the_same_table(text, options):
 
 
 def test_so_is_a_copy_of_a_random_table():
-    dice = random.Random(5)
+    rng = random.Random(5)
     for _ in range(25):
-        assert_unchanged_by_editing(read(random_file(dice)[0]))
+        assert_unchanged_by_editing(read(random_file(rng)[0]))
 
 
 @pytest.mark.parametrize("sign", [" ", "   ", "\t", ",", ", ", "，", ";", "\u3000"])

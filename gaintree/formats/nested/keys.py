@@ -162,8 +162,8 @@ def _numbers(texts: list[str]) -> tuple[list[float], Notation] | None:
     if not texts:
         return None
     cells = pa.array(texts, pa.string())
-    figures = read_dates(cells) if all(map(is_date, texts)) else read_numbers(cells)
-    if "point" in figures.ways:  # a tree writes decimal points
-        figures = figures.ways["point"]
-    numbers: list[float] = figures.numbers.tolist()
-    return (numbers, figures.notation) if all(abs(number) < float("inf") for number in numbers) else None
+    parsed = read_dates(cells) if all(map(is_date, texts)) else read_numbers(cells)
+    if "point" in parsed.ways:  # a tree writes decimal points
+        parsed = parsed.ways["point"]
+    numbers: list[float] = parsed.numbers.tolist()
+    return (numbers, parsed.notation) if all(abs(number) < float("inf") for number in numbers) else None

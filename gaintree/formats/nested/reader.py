@@ -18,7 +18,7 @@ MOST_CLASSES = 1000
 
 
 def tree_of(root: Nested) -> Tree:
-    questions, answers = _parts(root)
+    questions, answers = _questions_and_leaves(root)
     features: dict[str, Feature] = {}
     keys: dict[str, list[Keys]] = {}
     for name, asked in questions.items():
@@ -55,7 +55,7 @@ def tree_of(root: Nested) -> Tree:
     return assemble(fields(root), model)
 
 
-def _parts(root: Nested) -> tuple[dict[str, list[Question]], list[str]]:
+def _questions_and_leaves(root: Nested) -> tuple[dict[str, list[Question]], list[str]]:
     """The questions by feature, and the answers, both in the order in which they are written."""
     questions: dict[str, list[Question]] = {}
     answers, todo = [], [root]

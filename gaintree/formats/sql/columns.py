@@ -17,7 +17,7 @@ from gaintree.tables.values.spelling import Lookup, cased_key, key, narrow, tidy
 BOOLEANS = (("false", "f", "0", "0.0"), ("true", "t", "1", "1.0"))  # as the text of a database's cell
 
 
-class Column:
+class SqlColumn:
     """A cell is `data.NAME` as it came, `tidy.NAME` as tidy text, and `cell.NAME` as it is tested."""
 
     def __init__(self, feature: Feature) -> None:

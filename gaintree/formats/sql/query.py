@@ -7,7 +7,7 @@ from gaintree.engine.tree import Reason, Tree
 from gaintree.errors import Refusal
 from gaintree.formats import routing
 from gaintree.formats.sql.cells import literal
-from gaintree.formats.sql.columns import Column
+from gaintree.formats.sql.columns import SqlColumn
 from gaintree.i18n import _
 from gaintree.wording.terminal import one_line
 
@@ -21,7 +21,7 @@ ONCE = "LIMIT 1 OFFSET 0"  # keeps a database from copying a subquery's expressi
 def sql(tree: Tree) -> str:
     if any(name.lower() == "prediction" for name in tree.model.columns):
         raise Refusal(_("The query adds the column “prediction”, which the table has already. Rename it."))
-    columns = {position: Column(tree.model.features[position]) for position in tree.asked}
+    columns = {position: SqlColumn(tree.model.features[position]) for position in tree.asked}
     if len(tree) == 1:
         query = f"SELECT data.*, {_answer(tree, 0)} AS prediction FROM data;\n"
     else:
@@ -36,7 +36,7 @@ def sql(tree: Tree) -> str:
     return HEAD + query
 
 
-def _need(column: Column) -> str:
+def _need(column: SqlColumn) -> str:
     notation = column.notation
     if column.categorical:
         return f"{column.name}: a category"
@@ -53,7 +53,7 @@ def _need(column: Column) -> str:
     return need
 
 
-def _cells(columns: Collection[Column]) -> str:
+def _cells(columns: Collection[SqlColumn]) -> str:
     """The subquery that reads a row's cells."""
     read = ",\n".join(f"      {column.read()} AS {column.name}" for column in columns)
     tidied = ",\n".join(f"      {column.tidied()} AS {column.name}" for column in columns)
@@ -64,7 +64,7 @@ def _cells(columns: Collection[Column]) -> str:
     )
 
 
-def _cases(tree: Tree, columns: dict[int, Column]) -> Iterator[str]:
+def _cases(tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
     """One for each leaf, and one for each question at which a value may find no branch."""
     taken = cache(lambda node: _branches(tree, node))
 

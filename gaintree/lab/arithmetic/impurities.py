@@ -15,15 +15,15 @@ from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Formula
 Impurity = Callable[[Formula, Floats], Equation]
 
 
-def remembered(work: Impurity, name: Formula, counts: Floats) -> Equation:
+def cached(work: Impurity, name: Formula, counts: Floats) -> Equation:
     """The same few counts come up again and again in the answer keys of a class."""
     if len(counts) > MOST_TERMS:
         return work(name, counts)
-    return _remembered(work, name, tuple(counts.tolist()), style.get(), language.get())
+    return _cached(work, name, tuple(counts.tolist()), style.get(), language.get())
 
 
 @lru_cache(2048)
-def _remembered(
+def _cached(
     work: Impurity, name: Formula, counts: tuple[float, ...], _style: Style, _language: str
 ) -> Equation:
     return work(name, np.array(counts))

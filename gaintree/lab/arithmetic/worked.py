@@ -23,7 +23,7 @@ MOST_BRANCHES = 12  # that are worked out one by one
 Rows = tuple[Floats, Floats]  # targets and weights
 
 
-class Measure(NamedTuple):
+class ImpurityMeasure(NamedTuple):
     symbol: str
     work: impurities.Impurity
     node_title: str
@@ -33,7 +33,7 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    state.ENTROPY: Measure(
+    state.ENTROPY: ImpurityMeasure(
         N_("H"),
         impurities.entropy,
         N_("Entropy of the node"),
@@ -41,7 +41,7 @@ MEASURES = {
         N_("Information gain"),
         ("entropy", "conditional_entropy", "gain"),
     ),
-    state.GINI: Measure(
+    state.GINI: ImpurityMeasure(
         N_("Gini"),
         impurities.gini,
         N_("Gini of the node"),
@@ -49,7 +49,7 @@ MEASURES = {
         N_("Fall in Gini"),
         ("gini", "gini_index", "gini_fall"),
     ),
-    state.ERROR: Measure(
+    state.ERROR: ImpurityMeasure(
         N_("Error"),
         impurities.error,
         N_("Error of the node"),
@@ -92,7 +92,7 @@ class Working:
 
     def _decrease(self, impurity: int, decides: bool) -> list[Section]:
         symbol, spell, node_title, average_title, decrease_title, fields = MEASURES[impurity]
-        work = partial(impurities.remembered, spell)
+        work = partial(impurities.cached, spell)
         parts, order, unit = (
             self.split.parts,
             self.model.shown_order,

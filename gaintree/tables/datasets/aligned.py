@@ -11,7 +11,7 @@ from gaintree.engine.model import MISSING, UNSEEN, Feature, Model
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.datasets.conversion import as_nominal, as_numeric
-from gaintree.tables.datasets.counts import written_out
+from gaintree.tables.datasets.counts import expand_counts
 from gaintree.tables.datasets.features import encode
 from gaintree.tables.datasets.names import near_misses
 from gaintree.tables.datasets.prepare import check_amounts, check_filled, with_targets
@@ -23,7 +23,7 @@ from gaintree.tables.values.spelling import Lookup
 
 def dataset_of(table: Table, model: Model) -> Dataset:
     """The rows that a stored tree was grown from. Its model decides all, whatever today's defaults are."""
-    rows, origin = written_out(table, model.recipe)
+    rows, origin = expand_counts(table, model.recipe)
     by_name = {column.name: column for column in rows.columns}
 
     def cells(name: str, values: tuple[str, ...] | None) -> Amounts:
@@ -42,7 +42,7 @@ def cases_of(
     table: Table, model: Model, limits: Limits, field: str, needed: list[int] | None = None
 ) -> Cases:
     """Columns match by name in any order, and new values and classes are allowed."""
-    rows, origin = written_out(_named_as(table, model), model.recipe, limits)
+    rows, origin = expand_counts(_named_as(table, model), model.recipe, limits)
     features = model.unbinned.features
     needed = list(range(len(features))) if needed is None else needed
     target, *columns = _find(

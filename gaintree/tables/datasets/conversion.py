@@ -13,9 +13,9 @@ from gaintree.i18n import _
 from gaintree.tables.notes import MOST_LISTED, listed
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
+from gaintree.tables.values.arrow_strings import FEW
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.spelling import excerpt
-from gaintree.tables.values.strings import FEW
 
 
 def as_nominal(column: Column) -> NominalColumn:
@@ -37,22 +37,22 @@ def as_numeric(column: Column) -> NumericColumn:
         return column
     values = Distinct(pa.array([*column.values, ""], pa.string()), column.codes)  # MISSING picks the last
     missing = values.missing_among_numbers(Reading())
-    figures = values.figures(missing) or values.figures(missing, Notation())
-    assert figures
-    if (odd := np.isnan(figures.numbers) & ~missing).any():
+    parsed = values.parse(missing) or values.parse(missing, Notation())
+    assert parsed
+    if (odd := np.isnan(parsed.numbers) & ~missing).any():
         shown = [excerpt(text, 30) for text in values.shown(odd, MOST_LISTED + 1)]
         message = _("“{column}” cannot be used as numbers, because it holds {cells}.")
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
-    if figures.ways and (figures.notation.grouped or figures.notation.kind != "number"):
+    if parsed.ways and (parsed.notation.grouped or parsed.notation.kind != "number"):
         message = _(
             "“{column}” cannot be used as numbers, because cells such as {cells} can be read in two ways."
         )
-        shown = values.shown(figures.doubtful, 1)
+        shown = values.shown(parsed.ambiguous, 1)
         raise Refusal(message.format(column=column.name, cells=listed(shown)), "numeric")
-    return NumericColumn(column.name, figures.numbers[column.codes], figures.notation, column.named)
+    return NumericColumn(column.name, parsed.numbers[column.codes], parsed.notation, column.named)
 
 
-def in_order_met(column: NominalColumn) -> NominalColumn:
+def in_order_of_appearance(column: NominalColumn) -> NominalColumn:
     """Number the values as the rows first have them, and drop those that no row has."""
     order = [code for code in dict.fromkeys(column.codes[:FEW].tolist()) if code != MISSING]
     if len(order) < len(column.values):  # the first rows usually have them all

@@ -9,7 +9,7 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.datasets.conversion import as_numeric, in_order_met
+from gaintree.tables.datasets.conversion import as_numeric, in_order_of_appearance
 from gaintree.tables.options import Limits
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 
@@ -22,7 +22,7 @@ def looks_counted(table: Table) -> bool:
     return len(table.columns) > 2 and isinstance(last, NumericColumn) and bool(COUNT.fullmatch(last.name))
 
 
-def written_out(table: Table, recipe: Recipe, limits: Limits | None = None) -> tuple[Table, Ints]:
+def expand_counts(table: Table, recipe: Recipe, limits: Limits | None = None) -> tuple[Table, Ints]:
     """Without its columns of counts; and for each row, the one in `table` that it comes from."""
     names = [recipe.weight] if recipe.weight else list(dict.fromkeys(recipe.class_counts))
     by_name = {column.name: column for column in table.columns}
@@ -60,4 +60,4 @@ def _take(column: Column, rows: Ints) -> Column:
     if isinstance(column, NumericColumn):
         return replace(column, numbers=column.numbers[rows])
     taken = replace(column, codes=column.codes[rows])
-    return taken if column.declared else in_order_met(taken)
+    return taken if column.declared else in_order_of_appearance(taken)

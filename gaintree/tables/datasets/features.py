@@ -14,12 +14,12 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.options import Reading
 from gaintree.tables.values.ambiguity import option_for
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.dates import read_dates
 from gaintree.tables.values.distinct import Distinct, Mask
-from gaintree.tables.values.numbers import Figures, read_numbers
+from gaintree.tables.values.numbers import ParsedCells, read_numbers
 from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import Lookup, excerpt
-from gaintree.tables.values.strings import Texts
 
 Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if there is just one
 
@@ -32,21 +32,21 @@ def encode(
     if notation.missing and reading.missing is None:
         reading = reading.model_copy(update={"missing": list(notation.missing)})
     quick = feature.numeric and notation.kind == "number" and not isinstance(texts, Distinct)
-    if quick and (figures := quick_numbers(texts, reading)):
-        return figures.numbers
+    if quick and (parsed := quick_numbers(texts, reading)):
+        return parsed.numbers
     cells = texts if isinstance(texts, Distinct) else Distinct.of(texts)
     if feature.values is not None:
         return _codes(cells, feature, feature.values, reading, stored)[cells.index]
     missing = cells.missing_among_numbers(reading)
-    numbers, doubtful = _numbers(cells, missing, notation, reading, stored)
+    numbers, ambiguous = _numbers(cells, missing, notation, reading, stored)
     odd = np.isnan(numbers) & ~missing
-    if doubtful.any() and notation.kind == "number":
-        odd, field = doubtful, "decimal"
+    if ambiguous.any() and notation.kind == "number":
+        odd, field = ambiguous, "decimal"
         message = _(
             "{cell} can be read in two ways. Write it with a decimal point and no mark between thousands."
         )
-    elif doubtful.any():
-        odd, field = doubtful, "dates"
+    elif ambiguous.any():
+        odd, field = ambiguous, "dates"
         message = _("{cell} can be read in two ways. Write it as year-month-day.")
     elif odd.any() and reading.typos != "missing":
         field = "typos"
@@ -68,20 +68,20 @@ def _numbers(
     cells: Distinct, missing: Mask, notation: Notation, reading: Reading, stored: bool
 ) -> tuple[Floats, Mask]:
     """The number in each cell, and which read in two ways that neither an option nor the table settles."""
-    figures = cells.figures(missing, notation, stored)
-    assert figures
-    way = option_for(figures, reading)[1] or _way_of_table(figures, notation)
-    if way in figures.ways:
-        return figures.ways[way].numbers, np.zeros(len(missing), bool)
-    return figures.numbers, figures.doubtful
+    parsed = cells.parse(missing, notation, stored)
+    assert parsed
+    way = option_for(parsed, reading)[1] or _way_of_table(parsed, notation)
+    if way in parsed.ways:
+        return parsed.ways[way].numbers, np.zeros(len(missing), bool)
+    return parsed.numbers, parsed.ambiguous
 
 
-def _way_of_table(figures: Figures, notation: Notation) -> str | None:
+def _way_of_table(parsed: ParsedCells, notation: Notation) -> str | None:
     if notation.year_first:
         return "year-first"
     if notation.kind != "number":
         return {True: "day-first", False: "month-first", None: None}[notation.day_first]
-    if not (notation.grouped or figures.notation.grouped):
+    if not (notation.grouped or parsed.notation.grouped):
         return (
             "point"  # trees show decimal points, so 1.234 is a fraction unless the table wrote thousands so
         )
@@ -98,8 +98,8 @@ def _codes(
     codes[(missing & (codes == UNSEEN)) | cells.missing(reading, frozenset({""}))] = nan
     if (unseen := codes == UNSEEN).any():
         notation, by_number = feature.notation or Notation(), codes_by_number(feature)
-        numbers, doubtful = _numbers(cells, ~unseen, notation, reading, stored)
-        unseen &= ~doubtful
+        numbers, ambiguous = _numbers(cells, ~unseen, notation, reading, stored)
+        unseen &= ~ambiguous
         codes[unseen] = [by_number.get(number, UNSEEN) for number in numbers[unseen].tolist()]
     return codes
 

@@ -24,14 +24,14 @@ from gaintree.tables.grid import Grid
 from gaintree.tables.notes import listed
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.readers.detection import read_grid
-from gaintree.tables.structure.header import Cells, HeaderTest, is_figure, name_columns
+from gaintree.tables.structure.header import Cells, HeaderTest, is_number_or_date, name_columns
 from gaintree.tables.structure.trimming import drop_empty_columns, is_empty
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.categories import categories
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.plain_numbers import plain_numbers
 from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, Lookup, is_missing_mark, key
-from gaintree.tables.values.strings import Texts
 
 _VERBATIM = Reading(merge="none", not_missing=[*MISSING_MARKS, *DASHES])
 Value = str | float | bool | None
@@ -128,7 +128,7 @@ def _encoded(grid: Grid, place: int, cells: Texts | Distinct, feature: Feature, 
     points = grid.decided.get("separator") == "comma" and (feature.notation or Notation()).decimal == "."
     if points and not reading.decimal:  # as in a table
         reading = reading.model_copy(update={"decimal": "point"})
-    stored = grid.said_of(place).kind in ("stored", "numbers")
+    stored = grid.declaration(place).kind in ("stored", "numbers")
     return encode(cells, feature, reading, on_line, stored)
 
 
@@ -158,7 +158,7 @@ def _header_test(model: Model, needed: Sequence[int]) -> HeaderTest:
 
     def is_word(cell: str) -> bool:
         """Whether a cell is neither a value that the table had nor a number."""
-        return key(cell) not in values() and not is_figure(cell)
+        return key(cell) not in values() and not is_number_or_date(cell)
 
     def is_header(cells: Cells) -> bool:
         filled = [cell for cell in cells if not is_missing_mark(cell)]
@@ -222,8 +222,8 @@ def _places(names: list[str], model: Model, needed: Sequence[int]) -> dict[int, 
 
 def _as_given(cells: Texts, name: str, named: bool) -> tuple[Column, Texts | Distinct]:
     """A column to pass through, with nothing merged or refused; and its cells as far as they were read."""
-    if figures := plain_numbers(cells):
-        return NumericColumn(name, figures.numbers, figures.notation, named, figures.decimals), cells
+    if parsed := plain_numbers(cells):
+        return NumericColumn(name, parsed.numbers, parsed.notation, named, parsed.decimals), cells
     distinct = Distinct.of(cells)
-    codes, values, _remarks = categories(name, distinct, _VERBATIM)
+    codes, values, _notes = categories(name, distinct, _VERBATIM)
     return NominalColumn(name, codes, values, named), distinct

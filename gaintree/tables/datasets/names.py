@@ -55,9 +55,9 @@ def _check_exclusive(lists: dict[str, list[str]], target: str | None, weight: st
 
 def no_such_column(name: str, names: list[str]) -> str:
     wanted = key(tidy(name))
-    if len(alike := [known for known in names if key(known) == wanted]) > 1:
+    if len(matches := [known for known in names if key(known) == wanted]) > 1:
         message = _("“{name}” could mean any of the columns {names}. Write it exactly as one of them.")
-        return message.format(name=excerpt(name), names=joined(alike))
+        return message.format(name=excerpt(name), names=joined(matches))
     if close := closest(name, names):
         message = _("The table has no column “{name}”. Did you mean “{close}”?")
         return message.format(name=excerpt(name), close=close)

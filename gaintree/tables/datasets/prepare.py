@@ -12,8 +12,8 @@ from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.i18n import _, listed, ngettext
 from gaintree.notes import note
-from gaintree.tables.datasets.conversion import as_nominal, as_numeric, in_order_met, reordered
-from gaintree.tables.datasets.counts import looks_counted, written_out
+from gaintree.tables.datasets.conversion import as_nominal, as_numeric, in_order_of_appearance, reordered
+from gaintree.tables.datasets.counts import expand_counts, looks_counted
 from gaintree.tables.datasets.names import with_exact_names
 from gaintree.tables.datasets.roles import roles
 from gaintree.tables.options import Limits
@@ -67,13 +67,15 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
         message = _("Does “{name}” say how often each row occurs? Set it as {weight}, or else as {target}.")
         name = table.columns[-1].name
         raise Refusal(message.format(name=name, weight=term("weight"), target=term("target")), "weight")
-    rows, origin = written_out(table, recipe, limits)
-    cast = list(zip(rows.columns, roles(rows, recipe), strict=True))
-    column, role = next((column, role) for column, role in cast if role.use == "target")
+    rows, origin = expand_counts(table, recipe, limits)
+    assigned = list(zip(rows.columns, roles(rows, recipe), strict=True))
+    column, role = next((column, role) for column, role in assigned if role.use == "target")
     recipe = resolve(recipe, column.name, role.numeric)
-    target, classes, notation = _amounts(column) if role.numeric else _classes(column, recipe, limits)
+    target, classes, notation = (
+        _continuous_target(column) if role.numeric else _class_target(column, recipe, limits)
+    )
     check_filled(column.name, target, "target")
-    used = [_feature(column, role.numeric) for column, role in cast if role.use == "feature"]
+    used = [_feature(column, role.numeric) for column, role in assigned if role.use == "feature"]
     if not used:
         raise Refusal(_("A tree needs at least one column beside the target."), "ignore")
 
@@ -83,7 +85,7 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
     )
     dataset = with_targets(Dataset(model, columns, target, origin))
     notes = [target_is_identifier(column.name)] if role.identifier else []
-    if identifiers := [column.name for column, role in cast if role.use == "identifier"]:
+    if identifiers := [column.name for column, role in assigned if role.use == "identifier"]:
         notes.append(identifiers_left_out(identifiers))
     if len(dataset) < rows.rows:
         notes.append(rows_without_target(rows.rows - len(dataset)))
@@ -108,7 +110,7 @@ def _feature(column: Column, numeric: bool) -> tuple[Feature, Amounts]:
     return Feature(column.name, categories.values, notation), categories.codes
 
 
-def _amounts(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]:
+def _continuous_target(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]:
     numbers = as_numeric(column)
     check_amounts(column.name, numbers.numbers, "target")
     return numbers.numbers, (), numbers.notation
@@ -125,7 +127,9 @@ def check_amounts(name: str, numbers: Amounts, field: str) -> None:
         raise Refusal(message.format(name=name, limit=LARGEST_TARGET), field)
 
 
-def _classes(column: Column, recipe: Recipe, limits: Limits | None) -> tuple[Amounts, tuple[str, ...], None]:
+def _class_target(
+    column: Column, recipe: Recipe, limits: Limits | None
+) -> tuple[Amounts, tuple[str, ...], None]:
     """In the order that settles ties between them."""
     labels = as_nominal(column)
     if limits and len(labels.values) > limits.max_classes:
@@ -139,5 +143,5 @@ def _classes(column: Column, recipe: Recipe, limits: Limits | None) -> tuple[Amo
         order = sorted(range(len(labels.values)), key=lambda code: in_sorted_order(labels.values[code]))
         labels = reordered(labels, order[::-1] if recipe.class_ties == "last-sorted" else order)
     elif not labels.declared:
-        labels = in_order_met(labels)
+        labels = in_order_of_appearance(labels)
     return labels.codes, labels.values, None

@@ -7,7 +7,7 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.recipe import Recipe
-from gaintree.tables.datasets.counts import written_out
+from gaintree.tables.datasets.counts import expand_counts
 from gaintree.tables.datasets.identifiers import is_identifier
 from gaintree.tables.table import Column, NumericColumn, Table
 
@@ -25,9 +25,9 @@ class Role(NamedTuple):
 def roles(table: Table, recipe: Recipe) -> list[Role]:
     """One for each column of the table."""
     target = table.columns[-1].name if recipe.target is None else recipe.target
-    told = dict.fromkeys(recipe.nominal, False) | dict.fromkeys(recipe.numeric, True)
+    explicit = dict.fromkeys(recipe.nominal, False) | dict.fromkeys(recipe.numeric, True)
     chosen = next(column for column in table.columns if column.name == target)
-    regression = told[target] if target in told else _holds_amounts(chosen)
+    regression = explicit[target] if target in explicit else _is_continuous(chosen)
     id3 = recipe.preset == "id3" or (recipe.preset is None and not regression)
     ignore, keep = set(recipe.ignore), set(recipe.keep)
 
@@ -35,33 +35,33 @@ def roles(table: Table, recipe: Recipe) -> list[Role]:
         name, suspect = column.name, is_identifier(column, table)
         if name == target:
             return Role("target", regression, suspect)
-        numeric = told[name] if name in told else _is_cut(column, id3)
+        numeric = explicit[name] if name in explicit else _is_numeric(column, id3)
         if name in ignore:
             return Role("ignored", numeric, suspect)
         return Role("identifier" if suspect and name not in keep else "feature", numeric, suspect)
 
-    cast = [role(column) for column in table.columns]
-    if not any(each.use == "feature" for each in cast):  # the last remaining feature is never left out
-        for at in [at for at, each in enumerate(cast) if each.use == "identifier"][-1:]:
-            cast[at] = cast[at]._replace(use="feature")
-    return cast
+    assigned = [role(column) for column in table.columns]
+    if not any(each.use == "feature" for each in assigned):  # the last remaining feature is never left out
+        for at in [at for at, each in enumerate(assigned) if each.use == "identifier"][-1:]:
+            assigned[at] = assigned[at]._replace(use="feature")
+    return assigned
 
 
 def with_features(table: Table, recipe: Recipe, features: Set[str]) -> Recipe:
     """The recipe, with whatever it must keep or ignore to use just these features."""
-    rows = written_out(table, recipe)[0]
-    cast = {each.name: role for each, role in zip(rows.columns, roles(rows, recipe), strict=True)}
-    now = [name for name, role in cast.items() if role.use == "feature"]
+    rows = expand_counts(table, recipe)[0]
+    assigned = {each.name: role for each, role in zip(rows.columns, roles(rows, recipe), strict=True)}
+    now = [name for name, role in assigned.items() if role.use == "feature"]
     if set(now) == features:
         return recipe
-    keep = [name for name, role in cast.items() if name in features and role.identifier]
+    keep = [name for name, role in assigned.items() if name in features and role.identifier]
     ignore = [name for name in now if name not in features]
     return recipe.model_copy(
         update={"keep": list(dict.fromkeys(recipe.keep + keep)), "ignore": recipe.ignore + ignore}
     )
 
 
-def _holds_amounts(target: Column) -> bool:
+def _is_continuous(target: Column) -> bool:
     if not isinstance(target, NumericColumn):
         return False
     if (values := _few_whole_numbers(target, MOST_NUMBERED_CLASSES)) is None:
@@ -69,7 +69,7 @@ def _holds_amounts(target: Column) -> bool:
     return not values <= DIGITS and 2 * len(values) > int(np.count_nonzero(~np.isnan(target.numbers)))
 
 
-def _is_cut(column: Column, id3: bool) -> bool:
+def _is_numeric(column: Column, id3: bool) -> bool:
     if not isinstance(column, NumericColumn):
         return False
     values = _few_whole_numbers(column, MOST_DIGIT_VALUES) if id3 and not column.decimals else None

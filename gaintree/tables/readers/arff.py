@@ -18,14 +18,14 @@ from gaintree.tables.grid import (
     Record,
     check_columns,
     collect,
-    cut_quickly,
     line_too_long,
     ragged,
+    split_with_arrow,
     unpacks_too_far,
 )
 from gaintree.tables.options import Limits
+from gaintree.tables.values.arrow_strings import Texts, fullmatch
 from gaintree.tables.values.spelling import MISSING_MARKS, excerpt, tidy, tidy_cell
-from gaintree.tables.values.strings import Texts, fits
 
 _START = re.compile(rb"(?:\s*+%[^\n]*+\n)*+\s*+@relation\b", re.I)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -91,7 +91,7 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
         rest.seek(start)
         return (_record(line, number, zeros, missing) for number, line in _lines(rest, first_line))
 
-    columns = _cut_plain_rows(text[start - 1 :], len(titles)) if missing else None
+    columns = _split_plain_rows(text[start - 1 :], len(titles)) if missing else None
     if columns is None:
         columns = collect((record.cells for record in records()), len(titles), limits)
     grid = Grid(titles, columns, records, {"header": True, "totals": False}, declared=declared)
@@ -100,13 +100,13 @@ def read_arff(text: bytes, limits: Limits) -> Grid:
     return grid
 
 
-def _cut_plain_rows(rows: bytes, width: int) -> list[Texts] | None:
+def _split_plain_rows(rows: bytes, width: int) -> list[Texts] | None:
     """None unless the rows, each after a line end, are dense and have no escapes."""
     if b"%" in rows:
         rows = re.sub(rb"\n%.*", b"", rows)
-    if not fits(rows, rf"(?:\n(?:{_PLAIN_CELL}(?:,{_PLAIN_CELL})*)?)*"):
+    if not fullmatch(rows, rf"(?:\n(?:{_PLAIN_CELL}(?:,{_PLAIN_CELL})*)?)*"):
         return None
-    return cut_quickly(memoryview(rows), width, ",", "'" if b"'" in rows else None)
+    return split_with_arrow(memoryview(rows), width, ",", "'" if b"'" in rows else None)
 
 
 def _lines(stream: io.BytesIO, number: int) -> Iterator[tuple[int, str]]:

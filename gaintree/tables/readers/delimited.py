@@ -15,10 +15,10 @@ from gaintree.tables.grid import (
     Record,
     check_columns,
     collect,
-    cut_quickly,
     only_footer,
     ragged,
     second_table,
+    split_with_arrow,
 )
 from gaintree.tables.options import SEPARATOR_SIGNS, Limits, Reading, Separator
 from gaintree.tables.readers.dialect import (
@@ -28,7 +28,7 @@ from gaintree.tables.readers.dialect import (
     double_single_quotes,
     has_single_quotes,
     quoted,
-    regular,
+    to_regular_csv,
 )
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.layout import HEAD_ROWS, Layout, find_layout
@@ -56,7 +56,7 @@ def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: Hea
     if quotes and (reading.separator or told) in (None, "comma") and has_single_quotes(text):
         text = double_single_quotes(text)
     separator = reading.separator or told or choose_separator(text[offset_after(text, reading.skip or 0) :])
-    grid = cut(regular(text, separator, quotes), separator, reading, limits, is_header)
+    grid = split_csv(to_regular_csv(text, separator, quotes), separator, reading, limits, is_header)
     if reading.quotes is None and b'"' in text:
         lines = text.count(b"\n") + (not text.endswith(b"\n"))
         if lines > grid.rows + (grid.decided["header_rows"] or 0):
@@ -65,7 +65,7 @@ def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: Hea
     return grid
 
 
-def cut(
+def split_csv(
     text: bytes, separator: Separator, reading: Reading, limits: Limits, is_header: HeaderTest | None
 ) -> Grid:
     """Cut regular CSV into columns, below whatever stands above the data."""
@@ -102,7 +102,7 @@ def cut(
     columns = None
     if not short:
         quote = '"' if quotes and b'"' in text else None
-        columns = cut_quickly(
+        columns = split_with_arrow(
             memoryview(text)[offset_after(text, layout.first_line - 1) :], width, sign, quote
         )
     if columns is None:

@@ -22,12 +22,12 @@ from gaintree.tables.structure.totals import drop_totals
 from gaintree.tables.structure.trimming import drop_repeated_headers
 
 Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]
-_OTHER_FORM = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
+_OTHER_FORMAT = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
 _LIBSVM = re.compile(rb"(?:#.*\n)*+(?:[+-]?[\d.,]++(?: ++(?:qid|\d++):[\d.eE+-]++)++ *+(?:#.*)?(?:\n|\Z))++")
 _NO_TIME = re.compile(rb":(?![0-5]\d\s)| \d{3,}:")
 
 
-class Form(NamedTuple):
+class FileFormat(NamedTuple):
     """A kind of file. What it knows of its columns goes into `Grid.declared`."""
 
     recognises: Callable[[bytes], object]
@@ -40,7 +40,7 @@ def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: Heade
         raise Refusal(message.format(limit=limits.max_megabytes))
     if not content:
         raise no_rows()
-    grid = _reader(FILE_FORMS, content)(content, reading, limits, is_header)
+    grid = _reader(FILE_FORMATS, content)(content, reading, limits, is_header)
     if not grid.rows:
         raise no_rows()
     check_rows(grid.rows, limits)
@@ -69,7 +69,7 @@ def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: Head
     # Some lines may be blank, or inside quotes: the exact count comes later.
     check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
     text = without_fence(text)
-    grid = _reader(TEXT_FORMS, text)(text, reading, limits, is_header)
+    grid = _reader(TEXT_FORMATS, text)(text, reading, limits, is_header)
     grid.decided["encoding"] = encoding
     if not reading.encoding and not encoding.startswith("utf"):
         grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
@@ -101,8 +101,8 @@ def _unless_separated(read: Reader) -> Reader:
     )(text, reading, limits, is_header)
 
 
-def _reader(forms: list[Form], content: bytes) -> Reader:
-    return next(form.read for form in forms if form.recognises(content))
+def _reader(formats: list[FileFormat], content: bytes) -> Reader:
+    return next(candidate.read for candidate in formats if candidate.recognises(content))
 
 
 def _check_cells(grid: Grid, limits: Limits) -> None:
@@ -118,7 +118,7 @@ def _check_cells(grid: Grid, limits: Limits) -> None:
 def _arrange_columns(grid: Grid) -> None:
     """Put the class last, where the target is looked for, and leave out what is neither it nor a feature."""
     features, classes, others = (
-        [at for at in range(len(grid.columns)) if grid.said_of(at).role == role]
+        [at for at in range(len(grid.columns)) if grid.declaration(at).role == role]
         for role in ("feature", "class", "other")
     )
     if others:
@@ -129,15 +129,15 @@ def _arrange_columns(grid: Grid) -> None:
 
 
 # The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
-FILE_FORMS = [
-    Form(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
-    Form(lambda content: True, _read_text),
+FILE_FORMATS = [
+    FileFormat(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
+    FileFormat(lambda content: True, _read_text),
 ]
-TEXT_FORMS = [
-    Form(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
-    Form(lambda text: _OTHER_FORM.match(text[:1000]), _refuse),
-    Form(is_python, _unless_separated(read_python)),
-    Form(is_matrix, _unless_separated(read_matrix)),
-    Form(_is_libsvm, _unless_separated(_refuse_libsvm)),
-    Form(lambda text: True, read_delimited),
+TEXT_FORMATS = [
+    FileFormat(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
+    FileFormat(lambda text: _OTHER_FORMAT.match(text[:1000]), _refuse),
+    FileFormat(is_python, _unless_separated(read_python)),
+    FileFormat(is_matrix, _unless_separated(read_matrix)),
+    FileFormat(_is_libsvm, _unless_separated(_refuse_libsvm)),
+    FileFormat(lambda text: True, read_delimited),
 ]

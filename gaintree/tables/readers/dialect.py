@@ -9,8 +9,8 @@ from itertools import islice
 
 from gaintree.tables.grid import LONGEST_LINE
 from gaintree.tables.options import Separator
+from gaintree.tables.values.arrow_strings import fullmatch
 from gaintree.tables.values.numbers import is_number
-from gaintree.tables.values.strings import fits
 
 # The sign between cells once the text is regular. Of two separators that fit as well, the first is taken.
 SIGNS: dict[Separator, str] = {
@@ -81,7 +81,7 @@ def _fit(sample: bytes, separator: Separator) -> float:
     needed = "，" if separator == "wide-comma" else "" if separator in _RUNS else sign
     if needed.encode() not in sample:
         return 0
-    lines = regular(sample, separator, quotes=True).decode(errors="replace").split("\n")
+    lines = to_regular_csv(sample, separator, quotes=True).decode(errors="replace").split("\n")
     try:
         rows = [
             row for row in islice(csv.reader(lines, delimiter=sign), SAMPLE_LINES) if "".join(row).strip()
@@ -98,7 +98,7 @@ def _fit(sample: bytes, separator: Separator) -> float:
     return count / len(rows)
 
 
-def regular(text: bytes, separator: Separator, quotes: bool) -> bytes:
+def to_regular_csv(text: bytes, separator: Separator, quotes: bool) -> bytes:
     """The same cells with `SIGNS[separator]` between them, and quotes only as RFC 4180 has them."""
     has_quotes = quotes and b'"' in text
     if has_quotes:
@@ -158,7 +158,7 @@ def quoted(cell: bytes) -> bytes:
 def has_single_quotes(text: bytes) -> bool:
     """Whether every apostrophe helps to enclose a cell between commas, as Weka writes: `'light rain',1`."""
     cell = rf"(?: *{_SINGLE} *|[^'\",\n]*)"
-    return b"'" in text and b"," in text and fits(text, rf"{cell}(?:[,\n]{cell})*")
+    return b"'" in text and b"," in text and fullmatch(text, rf"{cell}(?:[,\n]{cell})*")
 
 
 def double_single_quotes(text: bytes) -> bytes:
@@ -176,7 +176,7 @@ def mend_quotes(text: bytes, sign: str) -> bytes:
     """Drop spaces around a quoted cell, and keep as text a quote that opens a cell but does not close it."""
     end = rf"\x{ord(sign):02x}\n"
     cell = rf'(?:"(?:[^"]|"")*"| *(?:[^ "{end}][^{end}]*)?)'
-    if fits(text, f"{cell}(?:[{end}]{cell})*"):
+    if fullmatch(text, f"{cell}(?:[{end}]{cell})*"):
         return text
     opened = rf'(?<![^{end}]) *+(?:("(?:[^"]++|"")*+") *+(?![^{end}])|("[^{end}]*))'
     mended, done = bytearray(), 0

@@ -17,7 +17,7 @@ from gaintree.tables.values.spelling import excerpt
 CELLS_AFTER = re.compile(rb"""[^\n#%]*\][ \t,;|]++[\w"-][^][()=\n]*+$""", re.M)
 
 
-def cut_literal(
+def grid_from_rows(
     rows: Callable[[], Iterator[Record]], reading: Reading, limits: Limits, is_header: HeaderTest | None
 ) -> Grid:
     skip = reading.skip or 0

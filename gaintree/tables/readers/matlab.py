@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gaintree.tables.grid import Grid, Record, check_columns
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.readers.literals import CELLS_AFTER, cut_literal, not_a_row, without_last_rows
+from gaintree.tables.readers.literals import CELLS_AFTER, grid_from_rows, not_a_row, without_last_rows
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.lines import line_at
 
@@ -24,7 +24,7 @@ def is_matrix(text: bytes) -> bool:
 
 
 def read_matrix(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    grid = cut_literal(lambda: _rows(text, limits), reading, limits, is_header)
+    grid = grid_from_rows(lambda: _rows(text, limits), reading, limits, is_header)
     return without_last_rows(grid, reading.footer or 0)
 
 

@@ -18,7 +18,7 @@ from gaintree.i18n import _
 from gaintree.tables import notes
 from gaintree.tables.grid import LONGEST_LINE, Grid, Record, check_rows, second_table
 from gaintree.tables.options import Limits, Reading
-from gaintree.tables.readers.literals import CELLS_AFTER, cut_literal, not_a_row, without_last_rows
+from gaintree.tables.readers.literals import CELLS_AFTER, grid_from_rows, not_a_row, without_last_rows
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.lines import line_at
 from gaintree.tables.values.spelling import tidy
@@ -80,7 +80,7 @@ def read_python(text: bytes, reading: Reading, limits: Limits, is_header: Header
     names = next((each for each in lists if _are_names(each, first)), None)
     if names and reading.header is None:
         reading = reading.model_copy(update={"header": names.cells == first.cells})
-    grid = cut_literal(lambda: _rows(text, table), reading, limits, is_header)
+    grid = grid_from_rows(lambda: _rows(text, table), reading, limits, is_header)
     width = len(grid.columns)
     for each in lists:
         if each is not names:
@@ -182,12 +182,12 @@ def _check_code(text: bytes, runs: list[Run]) -> None:
             case ast.Expr(ast.Call() | ast.List() | ast.Tuple([_]) | ast.Constant(str())):
                 continue
             case ast.Expr(value) if not _is_place(value):
-                stray = value
+                unexpected = value
             case ast.List([_, *_] as items) if len(items) > 1 or not _is_place(items[0]):
-                stray = next((item for item in items if not _is_place(item)), items[-1])
+                unexpected = next((item for item in items if not _is_place(item)), items[-1])
             case _:
                 continue
-        raise not_a_row(stray.lineno, line_at(text, stray.lineno))
+        raise not_a_row(unexpected.lineno, line_at(text, unexpected.lineno))
     if not runs:
         raise not_a_row(1, line_at(text, 1))
 

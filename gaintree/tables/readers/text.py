@@ -109,7 +109,7 @@ def detect_encoding(content: bytes) -> str | None:
 
     likely = [local] if (local := local_encoding.get()) else _WITHOUT_LANGUAGE
     found = chardet.detect(
-        content if content.startswith(_UTF_16_MARKS) else unusual_words(content),
+        content if content.startswith(_UTF_16_MARKS) else non_ascii_words(content),
         include_encodings=_ALWAYS + likely,
         no_match_encoding=likely[0],
         compat_names=False,
@@ -117,7 +117,7 @@ def detect_encoding(content: bytes) -> str | None:
     return found["encoding"]
 
 
-def unusual_words(content: bytes) -> bytes:
+def non_ascii_words(content: bytes) -> bytes:
     """The first different words that are not ASCII, one to a line. They may come late in a file."""
     first = None if content.isascii() else _NOT_ASCII.search(content)
     if first is None:
@@ -147,7 +147,7 @@ class Preview(NamedTuple):
 
 def other_readings(content: bytes, used: str | None) -> list[Preview]:
     """The usual encodings that the file fits, and in which it reads otherwise than in the one `used`."""
-    words, previews = unusual_words(content), []
+    words, previews = non_ascii_words(content), []
     seen = {"", _decoded(words, used) if used else ""}
     for codec in ENCODINGS:
         if (text := _decoded(words, codec)) not in seen:

@@ -19,7 +19,7 @@ from gaintree.notes import Note
 from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid, check_columns, check_rows, unpacks_too_far
 from gaintree.tables.options import MOST_SKIPPED, Limits, Reading
-from gaintree.tables.readers.delimited import cut
+from gaintree.tables.readers.delimited import split_csv
 from gaintree.tables.structure.header import HeaderTest
 
 _WORTH_PARSING = re.compile(rb"hidden=.[1t]|[<:]f[ >]")
@@ -31,7 +31,7 @@ def read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: H
     text, result = _export(content, reading.sheet, limits)
     sheet, sheets = result["sheet"], tuple(result["sheets"])
     try:
-        grid = cut(text, "comma", reading.model_copy(update={"quotes": True}), limits, is_header)
+        grid = split_csv(text, "comma", reading.model_copy(update={"quotes": True}), limits, is_header)
     except Refusal as refusal:
         if len(sheets) == 1:
             raise

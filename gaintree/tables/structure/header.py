@@ -44,7 +44,7 @@ class Votes:
         return 3 * self.text_over_numbers + self.new >= self.data + (self.number_over_numbers > 0)
 
 
-def is_figure(cell: str) -> bool:
+def is_number_or_date(cell: str) -> bool:
     return is_number(cell) or is_date(cell)
 
 
@@ -58,10 +58,10 @@ def vote(row: Cells, below: list[Cells]) -> Votes:
         different = dict.fromkeys(column)
         known = (text for text in map(tidy, different) if not is_missing_mark(text))
         first = list(islice(known, 10))
-        figures = 2 * sum(map(is_figure, first[:9])) > len(first[:9])
-        if figures and is_figure(cell):
+        numeric = 2 * sum(map(is_number_or_date, first[:9])) > len(first[:9])
+        if numeric and is_number_or_date(cell):
             votes.number_over_numbers += cell not in labels or _is_among(cell, chain(first, known))
-        elif figures and not (len(first) < 10 and _is_among(cell, first)):
+        elif numeric and not (len(first) < 10 and _is_among(cell, first)):
             votes.text_over_numbers += 1
         elif _is_among(cell, chain(first, known)):
             votes.again += 1
@@ -90,7 +90,7 @@ def _numbered_labels(row: Cells) -> set[str]:
 def continues_header(first: Cells, second: Cells, below: list[Cells]) -> bool:
     """Whether the second row holds units, or the names that the first row groups."""
     filled = [cell for cell in second if not is_missing_mark(cell)]
-    if not below or any(map(is_figure, filled)):
+    if not below or any(map(is_number_or_date, filled)):
         return False
     if not filled:
         return not DASHES.isdisjoint(second)  # a row of units, where no column has one

@@ -15,12 +15,12 @@ from gaintree.tables.structure.special_headers import orange_header
 from gaintree.tables.structure.surrounding_text import (
     MOST_ABOVE,
     check_above,
-    reach_of,
+    filled_width,
     rows_above,
     usual_width,
 )
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.spelling import all_tidy, key, tidy_cell
-from gaintree.tables.values.strings import Texts
 
 HEAD_ROWS = 150  # the layout is judged on these
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
@@ -74,13 +74,13 @@ def find_layout(
     check_above(skipped, head[count:], header=count > 0)
     if not count and reading.header is None and not reading.names and not is_header:
         found.append(notes.no_header())
-    width = max([usual_width(head[count:]), *(reach_of(row) for row in rows[:count])])
-    least = max(min(reach_of(row), width) for row in rows)
+    width = max([usual_width(head[count:]), *(filled_width(row) for row in rows[:count])])
+    least = max(min(filled_width(row), width) for row in rows)
     if count and max(map(len, rows[:count])) < least:
         named = max(map(len, rows[:count]))
         if vote(rows[count], rows[count + 1 :]).text_over_numbers:  # the names come below this line
             raise ragged(head[0], least)
-        raise ragged(next(record for record in head[count:] if reach_of(record.cells) > named), named)
+        raise ragged(next(record for record in head[count:] if filled_width(record.cells) > named), named)
     titles = [""] * width
     if count:
         titles, joined = join_header([(row + titles)[:least] for row in rows[: 1 if orange else count]])
@@ -102,7 +102,7 @@ def _tidied(record: Record) -> Record:
 
 
 def _has_row_names(rows: list[Cells], width: int, like_r: bool) -> bool:
-    if len(rows[0]) != width - 1 or len(rows) < 3 or not any(reach_of(row) == width for row in rows):
+    if len(rows[0]) != width - 1 or len(rows) < 3 or not any(filled_width(row) == width for row in rows):
         return False
     names = [row[0] for row in rows[1:]]
     if not like_r and names[:2] != ["1", "2"]:
@@ -127,7 +127,7 @@ def _header_rows(rows: list[Cells], reading: Reading, is_header: HeaderTest | No
         return 0
     if reading.header_rows:
         return reading.header_rows
-    reach = max(map(reach_of, rows))
+    reach = max(map(filled_width, rows))
     margin = min(next((at for at, cell in enumerate(row) if cell), 0) for row in rows)
     inner = [row[margin:reach] for row in rows]
     return 2 if len(rows) > 2 and continues_header(inner[0], inner[1], inner[2:]) else 1

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from gaintree.tables.grid import Declared, Record
-from gaintree.tables.structure.header import HeaderTest, is_figure, vote
+from gaintree.tables.structure.header import HeaderTest, is_number_or_date, vote
 from gaintree.tables.values.spelling import tidy
 
 _KINDS = (
@@ -26,15 +26,15 @@ def commented_header(head: list[Record], is_header: HeaderTest | None) -> Record
     comment, first = [tidy(cell) for cell in head[at - 1].cells], [tidy(cell) for cell in head[at].cells]
     if len(comment) == len(first):
         # Above words, `# legs` is more likely the number of legs.
-        if not all(map(is_figure, first)) or (is_header and is_header(comment[:1])):
+        if not all(map(is_number_or_date, first)) or (is_header and is_header(comment[:1])):
             return None
         names = [comment[0].removeprefix("# "), *comment[1:]]
     else:
         names = comment[1:] if comment[0] == "#" else []
-    if len(names) != len(first) or any(is_figure(name) or name.endswith(":") for name in names):
+    if len(names) != len(first) or any(is_number_or_date(name) or name.endswith(":") for name in names):
         return None
     below = [record.cells for record in head[at + 1 :]]
-    if not any(map(is_figure, first)) or (below and vote(first, below).header):
+    if not any(map(is_number_or_date, first)) or (below and vote(first, below).header):
         return None
     return Record(head[at - 1].line, names)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.grid import LONGEST_LINE, Record, count_filled
-from gaintree.tables.structure.header import Cells, HeaderTest, is_figure, vote
+from gaintree.tables.structure.header import Cells, HeaderTest, is_number_or_date, vote
 from gaintree.tables.structure.lines import offset_from_end
 from gaintree.tables.values.spelling import is_missing_mark, key, tidy
 
@@ -30,7 +30,7 @@ def usual_width(records: list[Record]) -> int:
     return max(widths, key=lambda width: (widths[width], width > 1))
 
 
-def reach_of(cells: Cells) -> int:
+def filled_width(cells: Cells) -> int:
     """How many cells a row has, up to the last that is filled."""
     count = len(cells)
     while count and not cells[count - 1].strip():
@@ -73,11 +73,11 @@ def rows_above(head: list[Record], is_header: HeaderTest | None) -> int:
 def _is_title(cells: Cells, below: list[Cells], width: int, full: int) -> bool:
     if len(cells) == 1 < width:
         return True
-    at = reach_of(cells) - 1
-    if is_figure(cells[at]) or vote(cells, below).again:
+    at = filled_width(cells) - 1
+    if is_number_or_date(cells[at]) or vote(cells, below).again:
         return False
     following = next((row for row in below if count_filled(row) > 1), below[0])
-    if full == 2 and at == reach_of(following) - 1:
+    if full == 2 and at == filled_width(following) - 1:
         return False  # the name of one column beside row names
     return vote(following[:VOTING_COLUMNS], below[below.index(following) + 1 :]).header or full > 2
 
@@ -149,7 +149,7 @@ def _could_be_row(record: Record, rows: list[Record], full: int) -> bool:
     if record.filled == 1 and len(own := _words(record)) >= full:  # a name in front may have several words
         votes = vote(own[-full:], [[*filter(str.strip, row.cells)] for row in rows if row.filled == full])
         return not votes.text_over_numbers and votes.data >= max(votes.new, 1)
-    last = max(reach_of(row.cells) for row in rows) - 1
+    last = max(filled_width(row.cells) for row in rows) - 1
     target = [tidy(cell) for cell in record.cells[last : last + 1]]
     return vote(target, [row.cells[last:] for row in rows]).data > 0
 
@@ -204,8 +204,10 @@ def _has_values_of(record: Record, rows: list[Record]) -> bool:
     if 2 * len(own) < max(row.filled for row in rows):
         return False
     known = [_words(row)[:COMPARED_COLUMNS] for row in rows]
-    figures = [any(map(is_figure, row)) for row in known]
-    if all(figures) and not any(is_figure(word) or is_missing_mark(word) for word in own):
+    numeric = [any(map(is_number_or_date, row)) for row in known]
+    if all(numeric) and not any(is_number_or_date(word) or is_missing_mark(word) for word in own):
         return False
     values = set(map(key, set().union(*known)))
-    return 2 * sum(key(word) in values or (any(figures) and is_figure(word)) for word in own) > len(own)
+    return 2 * sum(key(word) in values or (any(numeric) and is_number_or_date(word)) for word in own) > len(
+        own
+    )

@@ -12,11 +12,11 @@ from gaintree.i18n import _
 from gaintree.tables import notes
 from gaintree.tables.grid import Grid, row_of
 from gaintree.tables.options import Reading
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.numbers import is_number
 from gaintree.tables.values.plain_numbers import plain_numbers
 from gaintree.tables.values.spelling import is_missing_mark, key
-from gaintree.tables.values.strings import Texts
 
 Verdict = Literal["yes", "maybe", "no"]
 MOST_ROWS = 4
@@ -96,8 +96,8 @@ def _numbers(column: Texts) -> Floats:
     if plain := plain_numbers(column):
         return plain.numbers
     cells = Distinct.of(column)
-    figures = cells.figures(cells.missing_among_numbers(Reading()))
-    return figures.numbers[cells.index] if figures else np.full(len(column), np.nan)
+    parsed = cells.parse(cells.missing_among_numbers(Reading()))
+    return parsed.numbers[cells.index] if parsed else np.full(len(column), np.nan)
 
 
 def _is_mean(numbers: Floats, rounding: float = 0) -> bool:

@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 
 from gaintree.tables import notes
 from gaintree.tables.grid import Grid, Record, ragged
+from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.spelling import excerpt
-from gaintree.tables.values.strings import Texts
 
 
 def drop_repeated_headers(grid: Grid) -> None:

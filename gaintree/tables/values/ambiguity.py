@@ -13,61 +13,63 @@ from gaintree.i18n import _
 from gaintree.tables import notes
 from gaintree.tables.grid import Grid
 from gaintree.tables.options import Reading
-from gaintree.tables.values.categories import Remarks
+from gaintree.tables.values.categories import ColumnNotes
 from gaintree.tables.values.distinct import Distinct
-from gaintree.tables.values.numbers import Figures
+from gaintree.tables.values.numbers import ParsedCells
 
 
-def option_for(figures: Figures, reading: Reading) -> tuple[str, str | None]:
+def option_for(parsed: ParsedCells, reading: Reading) -> tuple[str, str | None]:
     """The option that settles these cells, and the way that it chose, if that is one of theirs."""
-    field = "decimal" if figures.notation.kind == "number" else "dates"
+    field = "decimal" if parsed.notation.kind == "number" else "dates"
     chosen: str | None = getattr(reading, field)
-    return field, chosen if chosen in figures.ways else None
+    return field, chosen if chosen in parsed.ways else None
 
 
 @dataclass(frozen=True)
-class Doubts:
+class AmbiguityResolver:
     grid: Grid
     reading: Reading
-    proofs: Set[str | None]  # the ways that the other columns show
+    evident_ways: Set[str | None]  # the ways that the other columns show
 
-    def settle(self, name: str, figures: Figures, cells: Distinct, remarks: Remarks) -> Figures:
+    def resolve(
+        self, name: str, parsed: ParsedCells, cells: Distinct, column_notes: ColumnNotes
+    ) -> ParsedCells:
         """Choose among the ways to read a column: by the option, the other columns, or the file's form."""
-        if not figures.ways:
-            return figures
-        at = int(np.argmax(figures.doubtful))
+        if not parsed.ways:
+            return parsed
+        at = int(np.argmax(parsed.ambiguous))
         cell = cells.narrow[at].as_py()
         meanings = {
             way: show_number(each.numbers[at], each.notation)
-            for way, each in figures.ways.items()
+            for way, each in parsed.ways.items()
             if not np.isnan(each.numbers[at])
         }
-        field, way = option_for(figures, self.reading)
-        likely = [way for way, each in figures.ways.items() if not each.unlikely]
-        shown = [way for way in likely if way in self.proofs]
+        field, way = option_for(parsed, self.reading)
+        likely = [way for way, each in parsed.ways.items() if not each.unlikely]
+        shown = [way for way in likely if way in self.evident_ways]
         if way is None and len(shown) == 1:
             way = shown[0]
         if way is None and len(likely) == 1:
-            remarks.notes.append(notes.read_as(name, cell, meanings[likely[0]]))
-            return figures.ways[likely[0]]
+            column_notes.notes.append(notes.read_as(name, cell, meanings[likely[0]]))
+            return parsed.ways[likely[0]]
         # Programs that write decimal commas put semicolons between cells, never commas.
         separator = self.grid.decided.get("separator")
         if way is None and field == "decimal" and not shown and separator == "comma":
             way = "point"
         plain = way == "point" and "." in cell
         if way is None and field == "decimal" and not shown and separator != "semicolon":
-            way = "point" if "." in cell and not _like_thousands(figures, cells) else None
+            way = "point" if "." in cell and not _like_thousands(parsed, cells) else None
         if way is None:
-            raise self._question(name, figures, cells, field, likely)
+            raise self._question(name, parsed, cells, field, likely)
         self.grid.decided[field] = way
         if not plain and way in meanings:
-            remarks.notes.append(notes.read_as(name, cell, meanings[way]))
-        return figures.ways[way]
+            column_notes.notes.append(notes.read_as(name, cell, meanings[way]))
+        return parsed.ways[way]
 
     def _question(
-        self, name: str, figures: Figures, cells: Distinct, field: str, likely: list[str]
+        self, name: str, parsed: ParsedCells, cells: Distinct, field: str, likely: list[str]
     ) -> Refusal:
-        one, other = figures.ways[likely[0]], figures.ways[likely[1]]
+        one, other = parsed.ways[likely[0]], parsed.ways[likely[1]]
         differs = np.abs(one.numbers - other.numbers) > 0
         at = int(np.argmax(differs))
         message = _("“{cell}” in “{column}”, on line {line}, can mean {one} or {other}.").format(
@@ -81,16 +83,16 @@ class Doubts:
             _("Say whether the decimal mark is a point or a comma.")
             if field == "decimal"
             else _("Say whether dates are day-first, month-first or year-first.")
-            if "year-first" in figures.ways
+            if "year-first" in parsed.ways
             else _("Say whether dates are day-first or month-first.")
         )
         return Refusal(f"{message} {way_out}", field)
 
 
-def _like_thousands(figures: Figures, cells: Distinct) -> bool:
+def _like_thousands(parsed: ParsedCells, cells: Distinct) -> bool:
     """Whether cells such as 45.000 are euros, or have three decimals each beside a 980 that has none."""
-    if re.search("€|EUR", figures.notation.prefix + figures.notation.suffix):
+    if re.search("€|EUR", parsed.notation.prefix + parsed.notation.suffix):
         return True
-    dotted = figures.doubtful
+    dotted = parsed.ambiguous
     padded = pc.any(pc.match_substring_regex(cells.narrow.filter(dotted), r"\.[0-9]{2}0")).as_py()
-    return bool((np.abs(figures.numbers[~dotted]) >= 10).any() and (padded or dotted.sum() > 2))
+    return bool((np.abs(parsed.numbers[~dotted]) >= 10).any() and (padded or dotted.sum() > 2))

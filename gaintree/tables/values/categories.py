@@ -28,7 +28,7 @@ from gaintree.tables.values.spelling import (
 
 
 @dataclass
-class Remarks:
+class ColumnNotes:
     """What there is to tell about a column."""
 
     notes: list[Note] = field(default_factory=list)
@@ -36,26 +36,30 @@ class Remarks:
     kept: list[str] = field(default_factory=list)  # marks such as NA that were taken as values
 
 
-def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tuple[str, ...], Remarks]:
+def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tuple[str, ...], ColumnNotes]:
     """The code of each row, and the values."""
     texts: list[str] = cells.texts.to_pylist()
     missing = cells.missing(reading)
     spellings = dict.fromkeys(compress(texts, (~missing).tolist()))
     for dash in (dashes := _missing_dashes(spellings.keys(), reading)):
         del spellings[dash]
-    remarks = Remarks(
+    column_notes = ColumnNotes(
         missing=sorted({*compress(texts, missing.tolist()), *dashes} - MISSING_MARKS),
         kept=[text for text in spellings if len(text) < 5 and text.lower() in NOT_AVAILABLE],
     )
     values = tuple(spellings)
-    shared = _shared(name, values, reading, remarks)
+    shared = _shared(name, values, reading, column_notes)
     if shared is not values and len(set(shared)) < len(values):
-        values, code = _merged(name, _groups(values, shared), cells, reading, remarks)
+        values, code = _merged(name, _groups(values, shared), cells, reading, column_notes)
     elif len(values) < len(texts):
         code = {text: position for position, text in enumerate(values)}
     else:
-        return cells.index, values, remarks
-    return np.array([code.get(text, MISSING) for text in texts], np.int32).take(cells.index), values, remarks
+        return cells.index, values, column_notes
+    return (
+        np.array([code.get(text, MISSING) for text in texts], np.int32).take(cells.index),
+        values,
+        column_notes,
+    )
 
 
 def _missing_dashes(spellings: Set[str], reading: Reading) -> Set[str]:
@@ -66,7 +70,9 @@ def _missing_dashes(spellings: Set[str], reading: Reading) -> Set[str]:
     return dashes if len(set(keys(spellings - dashes))) > 1 else set()
 
 
-def _shared(name: str, spellings: Sequence[str], reading: Reading, remarks: Remarks) -> Sequence[str]:
+def _shared(
+    name: str, spellings: Sequence[str], reading: Reading, column_notes: ColumnNotes
+) -> Sequence[str]:
     """For each spelling, what it shares with the others of its value."""
     if reading.merge == "none":
         return spellings
@@ -76,7 +82,7 @@ def _shared(name: str, spellings: Sequence[str], reading: Reading, remarks: Rema
     codes = {code: key(code) for code in cased}
     cases = Counter(codes.values())
     if twins := [code for code, folded in codes.items() if cases[folded] > 1]:
-        remarks.notes.append(notes.codes_kept_apart(name, twins[: notes.MOST_LISTED + 1]))
+        column_notes.notes.append(notes.codes_kept_apart(name, twins[: notes.MOST_LISTED + 1]))
     return cased
 
 
@@ -88,7 +94,7 @@ def _groups(spellings: Sequence[str], shared: Sequence[str]) -> list[list[str]]:
 
 
 def _merged(
-    name: str, groups: list[list[str]], cells: Distinct, reading: Reading, remarks: Remarks
+    name: str, groups: list[list[str]], cells: Distinct, reading: Reading, column_notes: ColumnNotes
 ) -> tuple[tuple[str, ...], dict[str, int]]:
     """The commonest spelling of each group, and the code of every spelling."""
     if reading.merge is None and len(groups) == 1 and sum(map(_oddly_cased, groups[0])) > 1:
@@ -103,7 +109,7 @@ def _merged(
     merged = [(value, group) for value, group in zip(values, groups, strict=True) if len(group) > 1]
     value, group = merged[0]
     others = [excerpt(text) for text in group if text != value][: notes.MOST_LISTED + 1]
-    remarks.notes.append(notes.values_merged(name, excerpt(value), others, len(merged) - 1))
+    column_notes.notes.append(notes.values_merged(name, excerpt(value), others, len(merged) - 1))
     return values, {text: position for position, group in enumerate(groups) for text in group}
 
 

@@ -16,23 +16,23 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.tables.values.ambiguity import Doubts
-from gaintree.tables.values.categories import Remarks, categories
+from gaintree.tables.values.ambiguity import AmbiguityResolver
+from gaintree.tables.values.categories import ColumnNotes, categories
 from gaintree.tables.values.distinct import Distinct, Mask
-from gaintree.tables.values.numbers import CODE, Figures
+from gaintree.tables.values.numbers import CODE, ParsedCells
 from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import MISSING_MARKS, excerpt
-from gaintree.tables.values.typos import overlook
+from gaintree.tables.values.typos import typos_become_missing
 
 THREADED_ROWS = 10_000
 LARGE_ROWS = 300_000
 
 
 @dataclass
-class Draft:
+class ParsedColumn:
     """A column read by itself, before the others have had their say on what can be read both ways."""
 
-    figures: Figures | None  # for each row if `cells` is None, else for each different cell
+    parsed: ParsedCells | None  # for each row if `cells` is None, else for each different cell
     cells: Distinct | None = None
     missing: Mask | None = None
 
@@ -42,87 +42,96 @@ def read_columns(
 ) -> list[Column]:
     """Type the columns, using up those of the grid and adding to its notes and decisions."""
 
-    def draft(position: int) -> Draft:
+    def parse_column(position: int) -> ParsedColumn:
         cells, grid.columns[position] = grid.columns[position], None
-        kind = grid.said_of(position).kind
+        kind = grid.declaration(position).kind
         if kind == "text":
-            return Draft(None, Distinct.of(cells))
-        if figures := quick_numbers(cells, reading):
-            return Draft(figures)
+            return ParsedColumn(None, Distinct.of(cells))
+        if parsed := quick_numbers(cells, reading):
+            return ParsedColumn(parsed)
         distinct = Distinct.of(cells)
         missing = distinct.missing_among_numbers(reading)
-        figures = None if kind == "numbers" else distinct.figures(missing, stored=kind == "stored")
-        if figures is None and kind in ("numbers", "dates"):
-            figures = distinct.figures(
-                missing, Notation("date" if kind == "dates" else "number"), stored=True
-            )
-        return Draft(figures, distinct, missing)
+        parsed = None if kind == "numbers" else distinct.parse(missing, stored=kind == "stored")
+        if parsed is None and kind in ("numbers", "dates"):
+            parsed = distinct.parse(missing, Notation("date" if kind == "dates" else "number"), stored=True)
+        return ParsedColumn(parsed, distinct, missing)
 
-    drafts: list[Draft] = []
+    parsed_columns: list[ParsedColumn] = []
     threaded, large = grid.rows >= THREADED_ROWS, grid.rows >= LARGE_ROWS
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        for done in (pool.map if threaded else map)(draft, range(len(names))):
-            drafts.append(done)
+        for done in (pool.map if threaded else map)(parse_column, range(len(names))):
+            parsed_columns.append(done)
             if large:
                 pa.default_memory_pool().release_unused()  # or Arrow keeps the memory of the text
-            progress(len(drafts) / len(names))
+            progress(len(parsed_columns) / len(names))
 
-    proofs = {each.figures.proves for each in drafts if each.figures and _mostly(each)}
-    doubts = Doubts(grid, reading, proofs)
+    evident_ways = {
+        each.parsed.evident_way for each in parsed_columns if each.parsed and _mostly_parsed(each)
+    }
+    resolver = AmbiguityResolver(grid, reading, evident_ways)
     columns: list[Column] = []
-    remarks: list[Remarks] = []
+    column_notes: list[ColumnNotes] = []
     for position, (name, named) in enumerate(names):
-        column, remark = _finish(name, drafts.pop(0), grid.said_of(position), grid, reading, doubts)
-        declared = grid.said_of(position).kind in ("text", "numbers", "dates")
+        column, own_notes = _typed_column(
+            name, parsed_columns.pop(0), grid.declaration(position), grid, reading, resolver
+        )
+        declared = grid.declaration(position).kind in ("text", "numbers", "dates")
         columns.append(replace(column, named=named, declared=declared))
-        remarks.append(remark)
-        grid.notes += remark.notes
-    grid.notes += _on_marks(notes.marks_missing, columns, [remark.missing for remark in remarks])
-    grid.notes += _on_marks(notes.marks_kept, columns, [remark.kept for remark in remarks])
+        column_notes.append(own_notes)
+        grid.notes += own_notes.notes
+    grid.notes += _on_marks(notes.marks_missing, columns, [own_notes.missing for own_notes in column_notes])
+    grid.notes += _on_marks(notes.marks_kept, columns, [own_notes.kept for own_notes in column_notes])
     return columns
 
 
-def _mostly(draft: Draft) -> bool:
+def _mostly_parsed(read: ParsedColumn) -> bool:
     """Whether most of the known cells are numbers or dates."""
-    if draft.figures is None or draft.figures.codes:
+    if read.parsed is None or read.parsed.codes:
         return False
-    if draft.cells is None or draft.missing is None:
+    if read.cells is None or read.missing is None:
         return True
-    counts = draft.cells.counts
-    return bool(2 * counts[~np.isnan(draft.figures.numbers)].sum() > counts[~draft.missing].sum())
+    counts = read.cells.counts
+    return bool(2 * counts[~np.isnan(read.parsed.numbers)].sum() > counts[~read.missing].sum())
 
 
-def _finish(
-    name: str, draft: Draft, declared: Declared, grid: Grid, reading: Reading, doubts: Doubts
-) -> tuple[Column, Remarks]:
-    figures, cells, missing = draft.figures, draft.cells, draft.missing
+def _typed_column(
+    name: str,
+    read: ParsedColumn,
+    declared: Declared,
+    grid: Grid,
+    reading: Reading,
+    resolver: AmbiguityResolver,
+) -> tuple[Column, ColumnNotes]:
+    parsed, cells, missing = read.parsed, read.cells, read.missing
     if cells is None:
-        assert figures
-        remarks = Remarks(missing=[mark for mark in figures.marks if mark not in MISSING_MARKS])
-        return NumericColumn(name, figures.numbers, figures.notation, decimals=figures.decimals), remarks
+        assert parsed
+        column_notes = ColumnNotes(missing=[mark for mark in parsed.marks if mark not in MISSING_MARKS])
+        return NumericColumn(name, parsed.numbers, parsed.notation, decimals=parsed.decimals), column_notes
     if declared.not_missing:
         reading = reading.model_copy(
             update={"not_missing": [*(reading.not_missing or ()), *declared.not_missing]}
         )
     if declared.values is not None:
-        return _as_declared(name, cells, declared.values, grid, reading), Remarks()
-    remarks, typed = Remarks(), declared.kind in ("numbers", "dates")
-    if figures and missing is not None and (typed or _mostly(draft)):
-        odd = np.isnan(figures.numbers) & ~missing
-        if not odd.any() or overlook(name, figures, cells, missing, typed, grid, reading, remarks):
-            figures = doubts.settle(name, figures, cells, remarks)
-            if figures.unit_assumed:
-                remarks.notes.append(notes.unit_assumed(name, figures.notation.suffix.strip()))
-            remarks.missing = cells.shown(missing & ~cells.among(MISSING_MARKS))
-            notation = replace(figures.notation, missing=tuple(reading.missing or ()))
+        return _as_declared(name, cells, declared.values, grid, reading), ColumnNotes()
+    column_notes, typed = ColumnNotes(), declared.kind in ("numbers", "dates")
+    if parsed and missing is not None and (typed or _mostly_parsed(read)):
+        odd = np.isnan(parsed.numbers) & ~missing
+        if not odd.any() or typos_become_missing(
+            name, parsed, cells, missing, typed, grid, reading, column_notes
+        ):
+            parsed = resolver.resolve(name, parsed, cells, column_notes)
+            if parsed.unit_assumed:
+                column_notes.notes.append(notes.unit_assumed(name, parsed.notation.suffix.strip()))
+            column_notes.missing = cells.shown(missing & ~cells.among(MISSING_MARKS))
+            notation = replace(parsed.notation, missing=tuple(reading.missing or ()))
             return NumericColumn(
-                name, figures.numbers[cells.index], notation, decimals=figures.decimals
-            ), remarks
-    elif figures and figures.codes and missing is not None and not np.isnan(figures.numbers[~missing]).any():
+                name, parsed.numbers[cells.index], notation, decimals=parsed.decimals
+            ), column_notes
+    elif parsed and parsed.codes and missing is not None and not np.isnan(parsed.numbers[~missing]).any():
         padded = cells.shown(np.asarray(pc.match_substring_regex(cells.narrow, CODE)), 1)
-        remarks.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
+        column_notes.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
     codes, values, more = categories(name, cells, reading)
-    return NominalColumn(name, codes, values), replace(more, notes=remarks.notes + more.notes)
+    return NominalColumn(name, codes, values), replace(more, notes=column_notes.notes + more.notes)
 
 
 def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:

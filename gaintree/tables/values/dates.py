@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
 from gaintree.engine.notation import EPOCH
-from gaintree.tables.values.numbers import Figures, best_reading
+from gaintree.tables.values.arrow_strings import FEW, Texts, factorize
+from gaintree.tables.values.numbers import ParsedCells, best_reading
 from gaintree.tables.values.spelling import narrow
-from gaintree.tables.values.strings import FEW, Texts, different
 
 DAY = 86_400
 _MONTH_NAMES = (
@@ -96,7 +96,7 @@ def _count(year: int, month: int, day: int) -> float:
         return nan
 
 
-def read_dates(texts: Texts, known: Notation | None = None) -> Figures:
+def read_dates(texts: Texts, known: Notation | None = None) -> ParsedCells:
     """Read tidy, narrow cells: as seconds if any has a time or the `known` notation says so, else as days."""
     days, seconds = _as_databases_write(texts) or _in_any_spelling(texts)
     timed = known.kind == "datetime" if known else bool((seconds[~np.isnan(days).all(axis=1)] > 0).any())
@@ -140,26 +140,26 @@ def _in_any_spelling(texts: Texts) -> tuple[Floats, Floats]:
 
 
 def _days_of(texts: Texts) -> Floats:
-    written, index = different(texts)
+    written, index = factorize(texts)
     return np.array([_days(text) for text in written.to_pylist()]).reshape(-1, 3)[index]
 
 
-def _best_order(numbers: Floats, notation: Notation) -> Figures:
+def _best_order(numbers: Floats, notation: Notation) -> ParsedCells:
     day, month, year = (
-        Figures(numbers[:, at].copy(), replace(notation, day_first=first, year_first=first is None))
+        ParsedCells(numbers[:, at].copy(), replace(notation, day_first=first, year_first=first is None))
         for at, first in enumerate((True, False, None))
     )
     best = best_reading({"day-first": day, "month-first": month})
-    if year.fits > best.fits:
-        return replace(year, proves="year-first")
-    if year.fits == best.fits and (np.abs(year.numbers - best.numbers) > 0).any():
+    if year.count > best.count:
+        return replace(year, evident_way="year-first")
+    if year.count == best.count and (np.abs(year.numbers - best.numbers) > 0).any():
         # 15.01.24 and 20.02.24 are hardly five years apart; 24/01/05 and 24/02/13 are hardly eight.
-        ways = best.ways or {best.proves or "day-first": best}
+        ways = best.ways or {best.evident_way or "day-first": best}
         unlikely = _span(year) >= min(map(_span, ways.values()))
         ways = ways | {"year-first": replace(year, unlikely=unlikely)}
-        return replace(best, ways=ways, proves=best.proves if unlikely else None)
-    return best if best.ways or best.proves else replace(best, notation=notation)
+        return replace(best, ways=ways, evident_way=best.evident_way if unlikely else None)
+    return best if best.ways or best.evident_way else replace(best, notation=notation)
 
 
-def _span(figures: Figures) -> float:
-    return float(np.nanmax(figures.numbers) - np.nanmin(figures.numbers))
+def _span(parsed: ParsedCells) -> float:
+    return float(np.nanmax(parsed.numbers) - np.nanmin(parsed.numbers))

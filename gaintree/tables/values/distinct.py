@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from gaintree.engine.arrays import Ints
 from gaintree.engine.model import Notation
 from gaintree.tables.options import Reading
+from gaintree.tables.values.arrow_strings import Texts, factorize, map_strings
 from gaintree.tables.values.dates import is_date, read_dates
-from gaintree.tables.values.numbers import Figures, is_number, read_numbers
+from gaintree.tables.values.numbers import ParsedCells, is_number, read_numbers
 from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, NOT_AVAILABLE, narrow, tidy, tidy_cell
-from gaintree.tables.values.strings import Texts, changed, different
 
 Mask = NDArray[np.bool_]
 _UNTIDY = r"[^ -~€£¥°一-鿿]|^'|;'|  "
@@ -29,8 +29,8 @@ class Distinct:
 
     @classmethod
     def of(cls, cells: Texts) -> "Distinct":
-        texts, index = different(cells)
-        return cls(changed(pc.ascii_trim_whitespace(texts), _UNTIDY, tidy_cell), index)
+        texts, index = factorize(cells)
+        return cls(map_strings(pc.ascii_trim_whitespace(texts), _UNTIDY, tidy_cell), index)
 
     @cached_property
     def counts(self) -> Ints:
@@ -39,7 +39,9 @@ class Distinct:
     @cached_property
     def narrow(self) -> Texts:
         return (
-            changed(self.texts, _WIDE, narrow) if pc.string_is_ascii(self.texts).false_count else self.texts
+            map_strings(self.texts, _WIDE, narrow)
+            if pc.string_is_ascii(self.texts).false_count
+            else self.texts
         )
 
     def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
@@ -65,7 +67,7 @@ class Distinct:
         marks = NOT_AVAILABLE - {value.lower() for value in values_named(reading)}
         return self.missing(reading, MISSING_MARKS | DASHES) | self.among(marks, any_case=True)
 
-    def figures(self, missing: Mask, known: Notation | None = None, stored: bool = False) -> Figures | None:
+    def parse(self, missing: Mask, known: Notation | None = None, stored: bool = False) -> ParsedCells | None:
         """Read the cells as numbers or as dates, as a sample suggests. None if it shows mostly words."""
         if known:
             dated = known.kind != "number"

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.model import Notation
+from gaintree.tables.values.arrow_strings import Texts, digit_patterns
 from gaintree.tables.values.spelling import narrow
-from gaintree.tables.values.strings import Texts, shapes
 
 Mark = Literal[".", ","]
 WAYS: dict[Mark, str] = {".": "point", ",": "comma"}
@@ -43,25 +43,26 @@ _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+(?:e[+\-][0-9]+)?")
 
 
 @dataclass(frozen=True)
-class Figures:
+class ParsedCells:
     """A way of reading has the name of the option that chooses it: `point`, `comma`, `day-first`."""
 
     numbers: Floats  # NaN where a cell is none
     notation: Notation
     decimals: int | None = None
-    proves: str | None = None  # the way, if the cells show it
-    ways: "dict[str, Figures]" = field(default_factory=dict)  # if several fit as well, and disagree
+    evident_way: str | None = None  # the way, if the cells show it
+    ways: "dict[str, ParsedCells]" = field(default_factory=dict)  # if several fit as well, and disagree
     unlikely: bool = False  # as one of the `ways`, it is taken only when chosen
     codes: bool = False  # some would lose digits as numbers, as 007 would
     unit_assumed: bool = False  # some cells lack the unit, or it may be part of a label, as in 2A
     marks: tuple[str, ...] = ()  # the marks of gaps that `plain_numbers` met
 
     @property
-    def fits(self) -> int:
+    def count(self) -> int:
+        """How many of the cells could be read."""
         return int(np.count_nonzero(~np.isnan(self.numbers)))
 
     @property
-    def doubtful(self) -> NDArray[np.bool_]:
+    def ambiguous(self) -> NDArray[np.bool_]:
         """The cells on which the ways disagree."""
         differs = np.zeros(len(self.numbers), bool)
         for way in self.ways.values():
@@ -69,16 +70,20 @@ class Figures:
         return differs
 
 
-def best_reading(ways: dict[str, Figures]) -> Figures:
+def best_reading(ways: dict[str, ParsedCells]) -> ParsedCells:
     """The one of two ways that fits more cells. On a tie the first, with both as `ways` if they disagree."""
     (one, first), (other, second) = ways.items()
-    if first.fits != second.fits:
-        return replace(first, proves=one) if first.fits > second.fits else replace(second, proves=other)
+    if first.count != second.count:
+        return (
+            replace(first, evident_way=one)
+            if first.count > second.count
+            else replace(second, evident_way=other)
+        )
     tied = replace(first, ways=ways)
-    return tied if tied.doubtful.any() else first
+    return tied if tied.ambiguous.any() else first
 
 
-class Parts(NamedTuple):
+class NumberParts(NamedTuple):
     """What the cells of one shape are made of."""
 
     prefix: str
@@ -94,14 +99,14 @@ def is_number(text: str) -> bool:
     return len(text) < 400 and _NUMBER.fullmatch(narrow(text)) is not None
 
 
-def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = False) -> Figures:
+def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = False) -> ParsedCells:
     """Read tidy, narrow cells. The unit is the one that most of them have, or that of a `known` notation.
 
     Where numbers were `stored` by a program, a bare 1.234 is a fraction whatever the other cells are.
     """
     if (zeros := pc.is_in(texts, pa.array(_ACCOUNTING_ZEROS, pa.string()))).true_count:
         texts = pc.if_else(zeros, pc.replace_substring(texts, "-", "0"), texts)
-    forms, index = shapes(texts)
+    forms, index = digit_patterns(texts)
     parts = [_parts(form) for form in forms]
     notation = known or _commonest_unit(parts, np.bincount(index).tolist())
     parts = [part and _in_unit(part, notation) for part in parts]
@@ -111,35 +116,39 @@ def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = Fal
         scale.lower() in SCALES,
     )
     # Beside 3万 or 12%, a bare 8000 may or may not be on the same scale.
-    doubted = is_scale if known is None else scale == "%" and any(part and part.suffix for part in parts)
+    scale_unclear = (
+        is_scale if known is None else scale == "%" and any(part and part.suffix for part in parts)
+    )
     assumed = bool(scale and not is_scale and (bare.any() or _LABEL.fullmatch(notation.suffix)))
     codes = _any_code(texts, forms)
 
-    readings: dict[str, Figures] = {}
+    readings: dict[str, ParsedCells] = {}
     for mark, way in WAYS.items():
         valid = [part if part and _DIGITS[mark].fullmatch(part.digits) else None for part in parts]
         numbers, decimals, grouped = _values(texts, forms, valid, index, mark)
-        numbers[np.isinf(numbers) | ((bare & doubted)[index] & (numbers != 0))] = np.nan
+        numbers[np.isinf(numbers) | ((bare & scale_unclear)[index] & (numbers != 0))] = np.nan
         if stored and mark == ",":
             fractions = np.array([bool(_FRACTION.fullmatch(form)) for form in forms], bool)[index]
             numbers[fractions] = readings["point"].numbers[fractions]
             decimals, grouped = None, False
         written = replace(notation, decimal=mark, grouped=grouped)
-        readings[way] = Figures(numbers, written, decimals, codes=codes, unit_assumed=assumed)
+        readings[way] = ParsedCells(numbers, written, decimals, codes=codes, unit_assumed=assumed)
     return best_reading(readings)
 
 
-def _parts(form: str) -> Parts | None:
+def _parts(form: str) -> NumberParts | None:
     found = _NUMBER.fullmatch(form)
     if not found or ("(" in found.group("before", "sign")) != bool(found["close"]):
         return None
     signs = sum(sign not in ("", "+") for sign in found.group("before", "sign"))
     if signs > 1:
         return None
-    return Parts(found["prefix"], found["digits"], found["power"], found["suffix"], negative=bool(signs))
+    return NumberParts(
+        found["prefix"], found["digits"], found["power"], found["suffix"], negative=bool(signs)
+    )
 
 
-def _commonest_unit(parts: list[Parts | None], counts: list[int]) -> Notation:
+def _commonest_unit(parts: list[NumberParts | None], counts: list[int]) -> Notation:
     prefixes: Counter[str] = Counter()
     suffixes: Counter[str] = Counter()
     for part, count in zip(parts, counts, strict=True):
@@ -150,7 +159,7 @@ def _commonest_unit(parts: list[Parts | None], counts: list[int]) -> Notation:
     return Notation(prefix=prefix, suffix=suffix)
 
 
-def _in_unit(part: Parts, notation: Notation) -> Parts | None:
+def _in_unit(part: NumberParts, notation: Notation) -> NumberParts | None:
     """None if it has another unit. A scale of the same family is no other: 1.2M is 1200K."""
     ours, theirs = notation.suffix.strip(), part.suffix.strip()
     for powers in _POWERS:
@@ -171,7 +180,7 @@ def _any_code(texts: Texts, forms: list[str]) -> bool:
 
 
 def _values(
-    texts: Texts, forms: list[str], parts: list[Parts | None], index: Ints, mark: Mark
+    texts: Texts, forms: list[str], parts: list[NumberParts | None], index: Ints, mark: Mark
 ) -> tuple[Floats, int | None, bool]:
     """The numbers of the cells whose shapes have `parts`; their decimals; whether any marks its thousands."""
     if not any(parts):

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
 from gaintree.tables.options import Reading
-from gaintree.tables.values.numbers import CODE, WAYS, Figures, Mark
-from gaintree.tables.values.strings import Texts
+from gaintree.tables.values.arrow_strings import Texts
+from gaintree.tables.values.numbers import CODE, WAYS, Mark, ParsedCells
 
 EXACT = 2**53  # past this a float cannot tell whole numbers apart
 _USUAL_MARKS = frozenset({"?", "-", "NA", "N/A", "NaN", "nan", "null", "NULL"})
@@ -18,14 +18,14 @@ _PLAIN = re.compile(r"[+-]?[0-9]*(?:[.,][0-9]+)?(?:[eE][+-]?[0-9]+)?")
 _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
-def quick_numbers(cells: Texts, reading: Reading) -> Figures | None:
+def quick_numbers(cells: Texts, reading: Reading) -> ParsedCells | None:
     """A column of bare numbers and the usual gaps, read without finding its different cells."""
     if reading.missing or reading.not_missing:
         return None
     return plain_numbers(cells, _USUAL_MARKS)
 
 
-def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures | None:
+def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> ParsedCells | None:
     """The quick way for bare numbers, empty cells and the `marks` of gaps. None if there is anything else."""
     start = cells[:50].to_pylist()
     sample = [cell for cell in map(str.strip, start) if cell and cell not in marks]
@@ -49,7 +49,7 @@ def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> Figures 
     if numbers is None or _has_codes(cells, numbers):
         return None
     decimals = _decimals(cells) if shown and _decimals(cells[:50]) else None
-    return Figures(
+    return ParsedCells(
         numbers + 0.0, Notation(decimal=mark), decimals, WAYS[mark] if shown else None, marks=tuple(met)
     )
 

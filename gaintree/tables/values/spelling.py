@@ -27,25 +27,25 @@ def tidy(text: str) -> str:
 def tidy_cell(text: str) -> str:
     """A cell of a file, which may be one of our own downloads."""
     text = tidy(text)
-    return _FORMULA.sub(_without_guard, text) if "'" in text else text
+    return _FORMULA.sub(_unescaped, text) if "'" in text else text
 
 
-def guarded(text: str, only_apostrophes: bool = False) -> str:
+def escape_formulas(text: str, only_apostrophes: bool = False) -> str:
     """With an apostrophe before each formula, or only before those that `tidy_cell` would take one from."""
 
-    def guard(start: re.Match[str]) -> str:
-        if only_apostrophes and not _has_guard(start):
+    def escape(start: re.Match[str]) -> str:
+        if only_apostrophes and not _is_escaped(start):
             return start[0]
         return f";'{start[0][1:]}" if start[0].startswith(";") else f"'{start[0]}"
 
-    return _FORMULA.sub(guard, text)
+    return _FORMULA.sub(escape, text)
 
 
-def _without_guard(start: re.Match[str]) -> str:
-    return start[0].replace("'", "", 1) if _has_guard(start) else start[0]
+def _unescaped(start: re.Match[str]) -> str:
+    return start[0].replace("'", "", 1) if _is_escaped(start) else start[0]
 
 
-def _has_guard(start: re.Match[str]) -> bool:
+def _is_escaped(start: re.Match[str]) -> bool:
     return start[0].startswith(("'", ";'"))
 
 

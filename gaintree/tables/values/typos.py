@@ -9,28 +9,28 @@ from gaintree.i18n import _
 from gaintree.tables import notes
 from gaintree.tables.grid import Grid
 from gaintree.tables.options import Reading
-from gaintree.tables.values.categories import Remarks
+from gaintree.tables.values.categories import ColumnNotes
 from gaintree.tables.values.dates import is_date
 from gaintree.tables.values.distinct import Distinct, Mask
-from gaintree.tables.values.numbers import Figures
+from gaintree.tables.values.numbers import ParsedCells
 from gaintree.tables.values.spelling import excerpt
 
 MANY = 20  # different cells
 _ERROR = re.compile(r"#[\w/!?]+|Err:\d+|[+-]?(?:inf|infinity|∞)", re.I)
 
 
-def overlook(
+def typos_become_missing(
     name: str,
-    figures: Figures,
+    parsed: ParsedCells,
     cells: Distinct,
     missing: Mask,
     typed: bool,
     grid: Grid,
     reading: Reading,
-    remarks: Remarks,
+    column_notes: ColumnNotes,
 ) -> bool:
     """Whether the cells that are no numbers become gaps. If they look like typos, the user decides."""
-    odd, dated = np.isnan(figures.numbers) & ~missing, figures.notation.kind != "number"
+    odd, dated = np.isnan(parsed.numbers) & ~missing, parsed.notation.kind != "number"
     count, known = int(cells.counts[odd].sum()), int(cells.counts[~missing].sum())
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
     one_or_two = count <= 2 and 4 * count <= known
@@ -38,18 +38,18 @@ def overlook(
         typed
         or all(map(_ERROR.fullmatch, shown))
         or (dated and all(map(is_date, shown)))  # some with the day first, and some with the month
-        or (figures.fits > MANY and len(shown) <= 2)
-        or (figures.fits > 10 and 10 * count <= known)
-        or (figures.fits > 2 and one_or_two)
+        or (parsed.count > MANY and len(shown) <= 2)
+        or (parsed.count > 10 and 10 * count <= known)
+        or (parsed.count > 2 and one_or_two)
     )
     if typos and reading.typos is None:
         raise _question(name, cells, odd, dated, grid)
-    if reading.typos == "missing" and (typos or figures.fits > 10):
-        remarks.notes.append(notes.typos_missing(name, count, shown))
+    if reading.typos == "missing" and (typos or parsed.count > 10):
+        column_notes.notes.append(notes.typos_missing(name, count, shown))
         return True
     # With many different ones, they are labels such as ticket numbers.
-    if typos or one_or_two or (figures.fits > 10 and odd.sum() <= MANY):
-        remarks.notes.append(notes.numbers_as_text(name, shown))
+    if typos or one_or_two or (parsed.count > 10 and odd.sum() <= MANY):
+        column_notes.notes.append(notes.numbers_as_text(name, shown))
     return False
 
 

@@ -270,10 +270,10 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_decisions_give_the_same_table_and_the_header_can_be_data(form):
-    dice, (write, header_rows) = random.Random(form), FORMS[form]
+    rng, (write, header_rows) = random.Random(form), FORMS[form]
     for _ in range(10):
-        names = [f"name{at}" for at in range(dice.randint(2, 6))]
-        rows = [[dice.randrange(400) / 4 for _ in names] for _ in range(dice.choice([3, 9, 200]))]
+        names = [f"name{at}" for at in range(rng.randint(2, 6))]
+        rows = [[rng.randrange(400) / 4 for _ in names] for _ in range(rng.choice([3, 9, 200]))]
         text = write(names, rows)
         table = read(text)  # which also reads it with its own decisions
         assert contents(table) == dict(zip(names, map(list, zip(*rows, strict=True)), strict=True)), text

@@ -30,12 +30,12 @@ def speak(language):
 
 @pytest.mark.parametrize("language", WORDS)
 def test_a_few_words_among_english_ones_are_read_in_the_users_language(language):
-    (encoding, words), dice = WORDS[language], random.Random(language)
+    (encoding, words), rng = WORDS[language], random.Random(language)
     speak(language)
     for _ in range(20):
-        some = dice.sample(words.split(), 3)
-        labels = some + dice.choices(some, k=dice.choice([2, 14, 200]))
-        lines = [f"{dice.choice(['sunny', 'rain'])},{dice.randint(1, 999)},{label}" for label in labels]
+        some = rng.sample(words.split(), 3)
+        labels = some + rng.choices(some, k=rng.choice([2, 14, 200]))
+        lines = [f"{rng.choice(['sunny', 'rain'])},{rng.randint(1, 999)},{label}" for label in labels]
         table = read("\r\n".join(["outlook,income,class", *lines]).encode(encoding))
         assert contents(table)["class"] == labels
 

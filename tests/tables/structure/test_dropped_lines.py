@@ -166,15 +166,15 @@ def test_a_note_stored_with_its_first_line_only():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_row_typed_in_another_way_never_vanishes(seed):
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(60):
         values = [["sun", "light rain", "fog"], ["1.5", "20", "7"], ["青绿", "乌黑"], ["go", "stay"]]
-        columns = [*dice.choices(values, k=dice.randint(1, 6)), values[-1]]
-        rows = [[column[at % len(column)] for column in columns] for at in range(dice.choice([7, 30, 200]))]
-        own, other = dice.sample(["\t", ",", ";", "，"], 2)
+        columns = [*rng.choices(values, k=rng.randint(1, 6)), values[-1]]
+        rows = [[column[at % len(column)] for column in columns] for at in range(rng.choice([7, 30, 200]))]
+        own, other = rng.sample(["\t", ",", ";", "，"], 2)
         lines = [own.join(row) for row in [[f"name{at}" for at in range(len(columns))], *rows]]
-        stray = dice.choice([other, " "]).join(dice.choice(rows)) + dice.choice(["", "", ".", "\n"])
-        lines.insert(dice.choice([0, 1, 3, len(lines)]), dice.choice(["", "\n"]) + stray)
+        stray = rng.choice([other, " "]).join(rng.choice(rows)) + rng.choice(["", "", ".", "\n"])
+        lines.insert(rng.choice([0, 1, 3, len(lines)]), rng.choice(["", "\n"]) + stray)
         try:
             table = read("\n".join(lines))
         except Refusal:

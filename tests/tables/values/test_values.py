@@ -157,8 +157,8 @@ def test_categories_as_numbers():
 
 @pytest.mark.parametrize("decimals", [None, 2, 8])
 def test_cells_are_shown_as_single_numbers_are(decimals):
-    dice, notation = np.random.default_rng(0), Notation(prefix="$", suffix="K")
-    numbers = dice.integers(-999, 999, 500) * 10.0 ** dice.integers(-12, 23, 500)
+    rng, notation = np.random.default_rng(0), Notation(prefix="$", suffix="K")
+    numbers = rng.integers(-999, 999, 500) * 10.0 ** rng.integers(-12, 23, 500)
 
     def one(number):
         fixed = f"{number:.{decimals or 0}f}"

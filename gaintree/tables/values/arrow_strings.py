@@ -11,10 +11,10 @@ from gaintree.engine.arrays import Ints
 
 Texts: TypeAlias = Any  # an Arrow array of strings, chunked or not; Arrow ships no types
 FEW = 200  # Python goes through so many strings while Arrow compiles a pattern
-_DIGITS_ALIKE = bytes.maketrans(b"23456789", b"11111111")
+_DIGITS_TO_ONE = bytes.maketrans(b"23456789", b"11111111")
 
 
-def different(texts: Texts) -> tuple[Texts, Ints]:
+def factorize(texts: Texts) -> tuple[Texts, Ints]:
     """The different texts in the order in which they come, and the position of each text among them."""
     encoded = pc.dictionary_encode(texts)
     chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
@@ -23,15 +23,15 @@ def different(texts: Texts) -> tuple[Texts, Ints]:
     return chunks[-1].dictionary, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
 
 
-def shapes(texts: Texts) -> tuple[list[str], Ints]:
-    """As `different`, with 1 for every digit but 0. A million prices have a few hundred shapes."""
+def digit_patterns(texts: Texts) -> tuple[list[str], Ints]:
+    """As `factorize`, with 1 for every digit but 0. A million prices have a few hundred shapes."""
     nulls, offsets, letters = texts.buffers()
-    buffers = [nulls, offsets, pa.py_buffer(letters.to_pybytes().translate(_DIGITS_ALIKE))]
-    found, index = different(pa.Array.from_buffers(pa.string(), len(texts), buffers, offset=texts.offset))
+    buffers = [nulls, offsets, pa.py_buffer(letters.to_pybytes().translate(_DIGITS_TO_ONE))]
+    found, index = factorize(pa.Array.from_buffers(pa.string(), len(texts), buffers, offset=texts.offset))
     return found.to_pylist(), index
 
 
-def changed(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:
+def map_strings(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:
     """Apply `change` to the texts. Among many, Python sees only those that match `suspect`."""
     if len(texts) <= FEW:
         return pa.array([change(text) for text in texts.to_pylist()], pa.string())
@@ -42,7 +42,7 @@ def changed(texts: Texts, suspect: str, change: Callable[[str], str]) -> Texts:
     return pc.replace_with_mask(texts, mask, replacements)
 
 
-def fits(text: bytes | memoryview, pattern: str) -> bool:
+def fullmatch(text: bytes | memoryview, pattern: str) -> bool:
     """Whether all of a file matches a pattern. Arrow's RE2 takes a few nanoseconds a byte, and no memory."""
     buffers = [None, pa.py_buffer(np.array([0, len(text)], np.int64)), pa.py_buffer(text)]
     whole = pa.Array.from_buffers(pa.large_binary(), 1, buffers)
