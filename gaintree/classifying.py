@@ -1,4 +1,4 @@
-"""Classifying, with nothing stored: the part that the server and the command line share."""
+"""Predict with a tree, for one row or a file of rows. The site and the commands both call this."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,20 +19,23 @@ MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability o
 
 
 def encode(tree: Tree, records: Sequence[Mapping[str, Value]]) -> Floats:
+    """The feature matrix for rows given by column name."""
     return encode_records(records, tree.model.unbinned, tree.asked)
 
 
 def rows_of(tree: Tree, content: bytes, reading: Reading, limits: Limits) -> Rows:
+    """The feature matrix and the columns of a file of rows."""
     return read_rows(content, tree.model.unbinned, tree.asked, reading, limits)
 
 
 def answer_row(tree: Tree, record: Mapping[str, Value]) -> tuple[answers.Answer, frozenset[int]]:
-    """The answer, and the nodes to light up."""
+    """The prediction for one row, and the nodes that it visits."""
     answer = next(answers.answers(tree, encode(tree, [record])))
     return answer, frozenset(answers.visited(tree, [stop.node for stop in answer.stops]))
 
 
 def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
+    """The API's response for many rows, joined from parts because rows at one leaf share theirs."""
     parts = []
     for row, answer in enumerate(answers.answers(tree, matrix)):
         parts.append(answer.json_text)
@@ -41,7 +44,7 @@ def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
 
 
 def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> list[Column]:
-    """What a file of rows gets at its right: the prediction, probabilities, and a note where one is due."""
+    """The columns added to a file of rows: the prediction, probabilities, and a note where one is due."""
     classes, each = tree.model.classes, len(tree.model.classes) <= MOST_CLASS_COLUMNS
     predictions, probabilities, note_codes, done = [], [], [], 0
     for batch in classify(tree, matrix):

@@ -1,4 +1,4 @@
-"""Numbers written as a textbook writes them."""
+"""Format numbers for people: rounded half up as by hand, in the chosen unit and decimals."""
 
 import math
 from contextvars import ContextVar
@@ -24,6 +24,7 @@ style: ContextVar[Style] = ContextVar("style", default=Style())  # noqa: B039  a
 
 
 def in_unit(bits: float) -> float:
+    """An entropy in the chosen unit."""
     return bits * PER_BIT[style.get().unit]
 
 
@@ -52,7 +53,7 @@ def amount(number: float, decimals: int | None = None) -> str:
 
 
 def weight(number: float) -> str:
-    """A count of rows, which has decimals only where rows with gaps were shared among branches."""
+    """A count of rows. It has decimals only where rows with missing values were shared among branches."""
     if number % 1 == 0 and number < 1e15:
         return f"{int(number):,}"
     figure = Decimal(rounded(number, 3))
@@ -81,5 +82,5 @@ def moment(seconds: float) -> str:
 
 
 def plain(number: float) -> float:
-    """5 for 5.0."""
+    """A number for JSON or Python source: 5 for 5.0."""
     return int(number) if float(number).is_integer() and abs(number) < 2**53 else float(number)

@@ -1,4 +1,4 @@
-"""Growing, explaining and evaluating, with nothing stored: what the server and the command line share."""
+"""Grow a tree from a table, explain its nodes and evaluate it. The site and the commands both call this."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ MOST_TARGETS = 20
 
 
 class Material(NamedTuple):
-    """All that a tree is made from."""
+    """The training data and, if pruning needs it, the validation data."""
 
     dataset: Dataset
     validation: Cases | None
@@ -88,7 +88,7 @@ def tested_on_validation_rows() -> str:
 def evaluate_tree(
     tree: Tree, data: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
 ) -> Outcomes:
-    """The tree itself on a test table, or else its recipe on its own rows."""
+    """Test the tree on a test table or, without one, cross-validate its recipe."""
     if test is None:
         return evaluate.cross_validate(data.dataset, trial, data.validation, pace)
     cases = cases_of(test, tree.model, limits, "table", tree.asked)

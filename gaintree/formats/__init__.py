@@ -1,1 +1,1 @@
-"""A tree written as a file, and read back."""
+"""Export a tree in each file format, and import it from JSON or a nested dict."""

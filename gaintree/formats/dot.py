@@ -1,4 +1,4 @@
-"""A tree in Graphviz's DOT language."""
+"""Export a tree in Graphviz's DOT language."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Read back the JSON that `document` wrote."""
+"""Import a tree from the JSON that `json_writer` wrote, and validate it."""
 
 import json
 import math
@@ -62,6 +62,7 @@ _NODE = TypeAdapter(SavedNode)
 
 
 def read_tree(content: bytes) -> Tree:
+    """The file may come from anyone, so whatever no grown tree could hold is refused."""
     try:
         root = json.loads(content)
         if root["format"] < 1:
@@ -107,7 +108,7 @@ def _check_writable(tree: Tree) -> None:
 
 
 def assemble(root: Any, model: Model) -> Tree:
-    """From nodes as JSON has them."""
+    """Build a tree's arrays from nested nodes as JSON has them, checking that they are consistent."""
     labels = {name: label for label, name in enumerate(model.classes)}
     codes = {f.name: {value: code for code, value in enumerate(f.values or ())} for f in model.features}
     nodes: list[SavedNode] = []

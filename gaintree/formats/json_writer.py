@@ -1,4 +1,4 @@
-"""The tree as JSON: what `d3.hierarchy` reads, and the form in which a tree is saved."""
+"""Export a tree as JSON, which `d3.hierarchy` reads and in which a tree is saved."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Tell what kind of file a tree came in, and read it."""
+"""Import a tree from a file: detect whether it is JSON or a nested dict, and call that reader."""
 
 import re
 

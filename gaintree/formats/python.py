@@ -1,4 +1,4 @@
-"""A tree as a Python function. Its nodes are a flat list, since Python refuses deeply nested blocks."""
+"""Export a tree as a Python function. Its nodes are a flat dict, since Python refuses deep nesting."""
 
 from inspect import getsource
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which values go where, for the exports that classify by themselves."""
+"""Helpers for the exports that predict (Python, SQL, rules): which values take which branch."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def comparable(number: float, feature: Feature) -> float | str:
 
 
 def missing_marks(feature: Feature) -> list[str]:
-    """What stands for a gap unless it is a category, in lower case."""
+    """The marks of a missing value, in lower case. A category of the same spelling comes first."""
     return sorted(
         MISSING_MARKS | DASHES | NOT_AVAILABLE | {tidy(mark).lower() for mark in notation(feature).missing}
     )
@@ -81,6 +81,7 @@ def paths(tree: Tree, test: Callable[[int], str]) -> Iterator[tuple[int, list[st
 
 
 def bounded(parts: Iterator[str]) -> str:
+    """Join the parts of an export, and refuse one that grows too long."""
     kept, length = [], 0
     for part in parts:
         kept.append(part)

@@ -1,4 +1,4 @@
-"""A tree as if-then rules, one for each leaf."""
+"""Export a tree as if-then rules, one for each leaf."""
 
 from collections.abc import Iterator
 

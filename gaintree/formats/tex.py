@@ -1,4 +1,4 @@
-"""A tree as a LaTeX document, drawn by the package `forest`."""
+"""Export a tree as a LaTeX document, drawn by the package `forest`."""
 
 import re
 

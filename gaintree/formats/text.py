@@ -1,4 +1,4 @@
-"""A tree as plain text."""
+"""Export a tree as indented plain text."""
 
 from gaintree import figures
 from gaintree.engine.tree import Tree

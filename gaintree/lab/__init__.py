@@ -1,1 +1,1 @@
-"""Teaching: worked arithmetic, comparing trees, and games with them."""
+"""Teaching tools: worked arithmetic, splits by hand, comparing trees, and the search for the smallest."""

@@ -1,4 +1,4 @@
-"""Choices by hand: the recipes that they lead to, and where they stand in a tree."""
+"""Splits chosen by hand: add them to a recipe, and find their nodes in the tree."""
 
 from collections.abc import Mapping
 from typing import Any

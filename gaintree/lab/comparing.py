@@ -1,4 +1,4 @@
-"""Where two trees part."""
+"""Compare two trees: find the first node at which they differ, and describe the difference."""
 
 from collections import deque
 
@@ -11,7 +11,7 @@ QUICK_NODES = 10_000  # compared in about a fifth of a second
 
 
 def expected_questions(tree: Tree) -> float:
-    """How many a training row is asked, on average."""
+    """The mean depth of a training row's leaf."""
     return float(tree.weight[tree.feature != NONE].sum() / tree.weight[0])
 
 

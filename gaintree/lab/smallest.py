@@ -56,6 +56,8 @@ def obstacle(dataset: Dataset) -> str | None:
 
 
 class Search:
+    """`run` searches, and `choices` then gives the best tree as splits for a recipe."""
+
     def __init__(self, dataset: Dataset, goal: Goal) -> None:
         if cause := obstacle(dataset):
             raise Refusal(cause)

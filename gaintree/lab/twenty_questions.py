@@ -1,4 +1,4 @@
-"""Twenty questions: ask only what a row's path needs, one feature at a time."""
+"""The game of twenty questions: predict for a row by asking for one feature at a time."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from gaintree.engine.tree import NONE, Tree
 
 
 class GameState(NamedTuple):
+    """Where the game stands after some answers."""
+
     doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats

@@ -1,1 +1,1 @@
-"""From the bytes of a file to typed columns."""
+"""Read a file into a table of typed columns, write it out again, and make datasets from it."""

@@ -1,4 +1,4 @@
-"""The cells of a column as text."""
+"""Format the cells of a column as text."""
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +11,7 @@ from gaintree.tables.values.arrow_strings import Texts
 
 
 def cells(column: Column, rows: Ints) -> list[str]:
-    """What these rows show, with "" for a gap."""
+    """The text of these rows' cells, with "" for a missing value."""
     if isinstance(column, NominalColumn):
         return [column.values[code] if code >= 0 else "" for code in column.codes[rows].tolist()]
     texts: list[str] = shown(column, rows).to_pylist()
@@ -19,6 +19,7 @@ def cells(column: Column, rows: Ints) -> list[str]:
 
 
 def shown(column: NumericColumn, rows: Ints | slice) -> Texts:
+    """The same for a numeric column, as an Arrow array, for many rows at once."""
     numbers, notation, decimals = column.numbers[rows] + 0.0, column.notation, column.decimals or 0
     if notation.kind != "number":
         return _one_by_one(numbers, column)

@@ -1,4 +1,4 @@
-"""A copy of a table with other cells. Its columns keep their kinds, so nothing about it is guessed again."""
+"""Make an edited copy of a table. Its columns keep their types, so nothing is inferred again."""
 
 import csv
 import re

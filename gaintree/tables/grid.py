@@ -1,4 +1,4 @@
-"""A file cut into columns of text: what every form of file becomes before its cells are given a meaning."""
+"""The grid: a file split into columns of strings, before types are inferred. Every reader returns one."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Record(NamedTuple):
 
 
 class Declared(NamedTuple):
-    """What the file itself says of a column. `stored`: numbers with a decimal point, and maybe text."""
+    """What the file itself declares of a column. `stored`: numbers with a decimal point, and maybe text."""
 
     kind: Literal["text", "numbers", "dates", "stored", "unknown"] = "unknown"
     values: tuple[str, ...] | None = None  # the categories, if it lists them
@@ -101,7 +101,7 @@ def collect(rows: Iterable[list[str]], width: int, limits: Limits) -> list[Texts
 
 
 def split_with_arrow(body: memoryview, width: int, sign: str, quote: str | None) -> list[Texts] | None:
-    """Cut with Arrow, which needs every row to have the same length. None if they do not."""
+    """Split CSV with Arrow's fast reader. None unless every row has `width` cells."""
     names = [str(position) for position in range(width)]
     try:
         table = pyarrow.csv.read_csv(

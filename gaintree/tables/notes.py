@@ -1,4 +1,4 @@
-"""What the reader tells about a table: what it skipped, merged or took as missing."""
+"""The notes that tell the user what the reader skipped, merged or took as missing."""
 
 from gaintree.i18n import _, ngettext
 from gaintree.notes import note

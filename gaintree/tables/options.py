@@ -1,4 +1,4 @@
-"""How to read a file. This one model yields the form, the options and the API's schema."""
+"""The options and limits for reading a file. `Reading` also yields the form and the API's schema."""
 
 from typing import Literal
 

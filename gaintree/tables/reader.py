@@ -1,4 +1,4 @@
-"""From the bytes of a file to a table."""
+"""`read_table`: split a file of any format into a grid, name its columns and infer their types."""
 
 import re
 from collections.abc import Callable
@@ -15,13 +15,13 @@ from gaintree.tables.table import Table
 from gaintree.tables.values.columns import read_columns
 from gaintree.tables.values.spelling import excerpt, key
 
-CUTTING = 0.4  # the share of the work that is done once the file is cut into cells
+CUTTING = 0.4  # the share of the work that is done once the file is split into cells
 
 
 def read_table(
     content: bytes, reading: Reading, limits: Limits, progress: Callable[[float], None] | None = None
 ) -> Table:
-    """Read a file of any form. `progress` is told the share that is done, and may raise to stop the work."""
+    """Read a file of any format. `progress` is told the share done, and may raise to stop the work."""
     report = progress or (lambda share: None)
     report(0)
     grid = read_grid(content, reading, limits)

@@ -1,4 +1,4 @@
-"""How a table was read, in one line."""
+"""Describe in one line how a table was read."""
 
 from collections.abc import Iterable
 

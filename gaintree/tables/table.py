@@ -1,4 +1,4 @@
-"""A table as it was read: typed columns, and what was decided on the way."""
+"""`Table` and its numeric and nominal columns, with the options and notes of its reading."""
 
 from dataclasses import dataclass
 

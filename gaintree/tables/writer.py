@@ -1,4 +1,4 @@
-"""A table written out again, with any extra columns, such as predictions, at its right."""
+"""Write a table as CSV, TSV or xlsx, with any extra columns, such as predictions, at its right."""
 
 import codecs
 import io
@@ -21,7 +21,7 @@ from gaintree.tables.values.arrow_strings import Texts, map_strings
 from gaintree.tables.values.dates import DAY
 from gaintree.tables.values.spelling import FORMULA, escape_formulas
 
-MISSING_MARK = "?"  # for a row of nothing but gaps, which would be skipped if it were blank
+MISSING_MARK = "?"  # for a row of missing values only, which would be skipped if it were blank
 ROWS_AT_ONCE = 4096
 SHEET_ROWS = 1_048_576
 SHEET_EPOCH = 25_569  # 1970-01-01

@@ -1,1 +1,1 @@
-"""A tree and its figures in words, as the pages, the API and the commands all give them."""
+"""The labels, explanations and reports of a tree, shared by the pages, the API and the commands."""

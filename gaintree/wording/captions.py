@@ -1,4 +1,4 @@
-"""The words of a scene beyond its questions and answers: sizes, mixes, and names for screen readers."""
+"""The captions in a tree's picture: row counts, class counts, and descriptions for screen readers."""
 
 from math import ceil
 

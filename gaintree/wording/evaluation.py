@@ -1,4 +1,4 @@
-"""An evaluation, as the page, the API and the command line all give it."""
+"""The report of an evaluation: accuracy, confusion matrix and ROC curve, or regression errors."""
 
 import numpy as np
 from pydantic import BaseModel, Field

@@ -1,4 +1,4 @@
-"""A node's gain table, as the page, the API and the command line all give it."""
+"""The report of a node's gain table: each feature's best split and its scores."""
 
 from pydantic import BaseModel, Field
 
@@ -71,6 +71,7 @@ def shown_splits(tree: Tree, node: int, table: GainTable) -> list[Split]:
 
 
 def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> NodeGains:
+    """Unless the visitor `sees_rows`, a split that would reveal single rows does not list its values."""
     model, splits = tree.model, shown_splits(tree, node, table)
     rows = [_row(model, feature, split) for feature, split in zip(model.features, splits, strict=True)]
     for position, (row, split) in enumerate(zip(rows, splits, strict=True)):

@@ -1,4 +1,4 @@
-"""The figures, flags and footnotes of a gain table, and the whole of it as text."""
+"""Format a gain table: its numbers, flags and footnotes, and the whole of it as text."""
 
 from gaintree import figures
 from gaintree.engine.gains import Standing

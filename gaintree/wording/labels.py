@@ -1,4 +1,4 @@
-"""The words on a tree's boxes and branches, the same in every view."""
+"""The labels of a tree's nodes and branches, the same in every view and export."""
 
 import math
 from collections.abc import Sequence

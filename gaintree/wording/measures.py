@@ -1,4 +1,4 @@
-"""The columns of a gain table, and the words for what a recipe picks by."""
+"""The titles and formats of a gain table's columns, for each criterion."""
 
 from gaintree import figures
 from gaintree.engine.impurities import LOWERED
@@ -81,7 +81,7 @@ def least_gain(limit: float, criterion: str | None) -> str:
 
 
 def fall_title(model: Model) -> str:
-    """Of what a feature's best cut or subsets are chosen by."""
+    """The title of the impurity decrease by which a feature's best cut or subsets are chosen."""
     return _(TITLES["gain"]) if model.recipe.criterion == "gain-ratio" else columns(model)["score"]
 
 

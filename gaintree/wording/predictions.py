@@ -1,4 +1,4 @@
-"""The answer for a row, with its probabilities and its path in words."""
+"""The report of a prediction: its probabilities, its decision path and its notes."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -88,6 +88,7 @@ class Answer(BaseModel):
 
 
 def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
+    """The prediction for each row of a feature matrix."""
     rows = iter(matrix)
     by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
     condition = cache(partial(labels.condition, tree))
@@ -102,6 +103,7 @@ def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
 
 
 def visited(tree: Tree, stops: list[int]) -> set[int]:
+    """The nodes on the paths from the root to these."""
     nodes = {0}
     for node in stops:
         while node not in nodes:

@@ -1,4 +1,4 @@
-"""What a tree's link alone does not show of a split that was only considered."""
+"""Hide what an unchosen split would reveal about single rows, from a visitor who may not see them."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ FEW_ROWS = 5  # a set of fewer describes its rows
 
 
 def tells_of_rows(tree: Tree, node: int, position: int, split: Split) -> bool:
-    """The node's own split is in the tree for all to see. Another's small branches would add to that."""
+    """Whether a split has branches so small that they describe single rows. The node's own is public."""
     sizes = split.parts.sizes
     return bool(
         position != tree.feature[node]

@@ -1,4 +1,4 @@
-"""The decisions of pruning, as the page, the API and the command line all give them."""
+"""The reports of pruning: each decision, and the cost-complexity curve."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Why a node is what it is, in words."""
+"""Explain in sentences why a node has its split, or why it is a leaf."""
 
 from gaintree import figures
 from gaintree.engine.gains import GainTable, Split, Standing

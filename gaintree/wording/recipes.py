@@ -1,4 +1,4 @@
-"""A recipe in words."""
+"""Describe a recipe in words: its algorithm and its options."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

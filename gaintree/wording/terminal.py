@@ -1,4 +1,4 @@
-"""Text that is safe and lined up in a terminal."""
+"""Escape text and align columns for a terminal."""
 
 import unicodedata
 from collections.abc import Sequence

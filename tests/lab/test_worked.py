@@ -51,7 +51,7 @@ def evaluated(step):
 
 def random_table(seed):
     rng = np.random.default_rng(seed)
-    rows, gap = rng.integers(6, 60), rng.choice([0, 0.2])
+    rows, missing_share = rng.integers(6, 60), rng.choice([0, 0.2])
     columns = [
         rng.integers(0, n, rows).astype(str) for n in (3, rng.choice([4, 15]), 25, 90, rng.choice([2, 3, 12]))
     ]
@@ -61,7 +61,7 @@ def random_table(seed):
             for sign, column in zip(["p", "v", "0.", "-2.", "c"], columns, strict=True)
         ]
     )
-    cells[:, :3][rng.random((rows, 3)) < gap] = "?"
+    cells[:, :3][rng.random((rows, 3)) < missing_share] = "?"
     return " / ".join(["few|many|number|amount|y", *map("|".join, cells)])
 
 

@@ -33,7 +33,7 @@ def refusal(text: str | bytes, limits: Limits | None = None, **options: Any) -> 
 
 
 def contents(table: Table) -> dict[str, list[Any]]:
-    """Each column's numbers, or its text and dates as they are shown; None for a gap."""
+    """Each column's numbers, or its text and dates as they are shown; None where missing."""
     return {
         column.name: [None if np.isnan(number) else number for number in column.numbers.tolist()]
         if isinstance(column, NumericColumn) and column.notation.kind == "number"

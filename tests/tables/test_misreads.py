@@ -98,7 +98,7 @@ def test_the_lines_below_can_be_chosen():
     assert read("a,b,c,y / p,q,r,s / p,q,t,s / u,q,r,v /  / Yes count,,,5 / No count,,,3").rows == 3
 
 
-def test_a_last_row_with_gaps_is_data():
+def test_a_last_row_with_missing_values_is_data():
     assert read(f"{PLAIN} /  / sun,,").rows == read(f"{PLAIN} / fog,,").rows == 4
     assert read("credit,y / good,1 / poor,9 / good,2 / average,7").rows == 4
     assert "Line 5 is too short" in str(refusal(f"{PLAIN} / fog"))

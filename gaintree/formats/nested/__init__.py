@@ -1,1 +1,1 @@
-"""A tree as the dict of dicts of Harrington's "Machine Learning in Action" book."""
+"""Export and import the dict of dicts of Harrington's book "Machine Learning in Action"."""

@@ -1,4 +1,4 @@
-"""Text that was printed as bytes, as Python 2 prints any string that is not marked with u."""
+"""Decode the byte strings in a printed dict, as Python 2 prints any string not marked with u."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What the keys of a nested dict mean: categories, the two sides of a cut, or bins."""
+"""Write and parse the keys of a nested dict: categories, the two sides of a threshold, or bins."""
 
 import json
 import math
@@ -27,7 +27,7 @@ FOLDED = ("any other value", "其他取值")  # the key of folded empty leaves, 
 
 
 class Keys(NamedTuple):
-    """Those of one question."""
+    """The parsed keys of one split."""
 
     values: list[list[str]]  # for each branch; none under a cut
     cut: float | None = None

@@ -1,4 +1,4 @@
-"""Read a tree in the book's nested form, as JSON or as Python prints it. Nothing in it is run."""
+"""Parse the text of a nested dict, as JSON or as Python prints it. Nothing in it is run."""
 
 import json
 import re

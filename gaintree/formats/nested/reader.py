@@ -1,4 +1,4 @@
-"""The book's nested dict as a tree. It holds no counts, so each leaf counts as one row."""
+"""Build a tree from a parsed nested dict. It holds no counts, so each leaf counts as one row."""
 
 from collections import Counter
 from statistics import fmean

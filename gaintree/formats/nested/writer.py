@@ -1,4 +1,4 @@
-"""Write a tree as a nested dict."""
+"""Export a tree as a nested dict."""
 
 from functools import cache
 

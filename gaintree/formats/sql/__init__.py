@@ -1,1 +1,1 @@
-"""A tree as an SQL query."""
+"""Export a tree as an SQL query."""

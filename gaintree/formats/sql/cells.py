@@ -1,6 +1,6 @@
-"""SQL that reads a cell of any column type, and means the same in SQLite and PostgreSQL.
+"""SQL expressions that read a cell of any column type, the same in SQLite and PostgreSQL.
 
-Every type can be cast to text, so each reading starts from there. It is NULL where it is in doubt.
+Every type can be cast to text, so each reading starts from there. It is NULL where it is uncertain.
 """
 
 from collections.abc import Iterable

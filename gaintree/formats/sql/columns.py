@@ -1,4 +1,4 @@
-"""How a query reads and tests the cells of one feature. A cell that it cannot be sure of is missing."""
+"""The SQL that reads and tests one feature. A cell that it cannot read for certain counts as missing."""
 
 import string
 import unicodedata

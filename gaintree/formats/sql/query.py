@@ -1,4 +1,4 @@
-"""A tree as one SELECT for SQLite and PostgreSQL. Its CASE is flat, since SQLite refuses deep nesting."""
+"""Export a tree as one SELECT for SQLite and PostgreSQL. Its CASE is flat: SQLite refuses deep nesting."""
 
 from collections.abc import Collection, Iterator
 from functools import cache

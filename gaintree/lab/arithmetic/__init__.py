@@ -1,1 +1,1 @@
-"""The figures of a gain table, worked out as on a blackboard."""
+"""Show step by step how the numbers of a gain table are computed."""

@@ -1,4 +1,4 @@
-"""Formulas that are written as MathML and as LaTeX, and that know what their written digits come to."""
+"""Build formulas in MathML and LaTeX at once. Each has the value that its rounded digits give."""
 
 import math
 import re

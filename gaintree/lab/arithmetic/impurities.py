@@ -1,4 +1,4 @@
-"""The impurity of one set of rows, worked out."""
+"""The equations for the impurity of a set of rows: entropy, Gini, error rate and variance."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -16,7 +16,7 @@ Impurity = Callable[[Formula, Floats], Equation]
 
 
 def cached(work: Impurity, name: Formula, counts: Floats) -> Equation:
-    """The same few counts come up again and again in the answer keys of a class."""
+    """`work(name, counts)`, cached: the same few counts recur in the answer keys of a whole class."""
     if len(counts) > MOST_TERMS:
         return work(name, counts)
     return _cached(work, name, tuple(counts.tolist()), style.get(), language.get())

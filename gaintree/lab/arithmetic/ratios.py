@@ -1,4 +1,4 @@
-"""Gain ratio and J48's corrections, worked out."""
+"""The equations for split information, gain ratio, J48's correction and the average gain."""
 
 import numpy as np
 

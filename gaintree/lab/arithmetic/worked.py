@@ -1,4 +1,4 @@
-"""One row of a gain table, worked out as on a blackboard."""
+"""The worked example for one row of a gain table: all its equations, in titled sections."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,6 +62,8 @@ MEASURES = {
 
 @dataclass(frozen=True, eq=False)
 class Working:
+    """The worked example for one feature's split at one node."""
+
     model: Model
     table: GainTable
     split: Split

@@ -1,1 +1,1 @@
-"""From a table to what the engine takes: a dataset to grow from, or rows to classify."""
+"""Turn a table into the engine's arrays: training data, test data, or rows to classify."""

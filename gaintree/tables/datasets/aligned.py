@@ -1,4 +1,4 @@
-"""A table in the terms of a tree that exists: its own table again, or one to validate or test it on."""
+"""Encode a table with an existing tree's features: its training table, or a validation or test table."""
 
 from dataclasses import replace
 
@@ -41,7 +41,7 @@ def dataset_of(table: Table, model: Model) -> Dataset:
 def cases_of(
     table: Table, model: Model, limits: Limits, field: str, needed: list[int] | None = None
 ) -> Cases:
-    """Columns match by name in any order, and new values and classes are allowed."""
+    """A validation or test table. Columns match by name, and new values and classes are allowed."""
     rows, origin = expand_counts(_named_as(table, model), model.recipe, limits)
     features = model.unbinned.features
     needed = list(range(len(features))) if needed is None else needed

@@ -1,4 +1,4 @@
-"""Use a column as the other kind, when a recipe says so."""
+"""Convert a column between numeric and nominal, and reorder its categories."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ def as_nominal(column: Column) -> NominalColumn:
     encoded = pa.array(column.numbers + 0.0, from_pandas=True).dictionary_encode()
     numbers = np.asarray(encoded.dictionary)
     order = np.argsort(numbers)
-    rank = np.full(len(numbers) + 1, MISSING, np.int32)  # the last is for gaps
+    rank = np.full(len(numbers) + 1, MISSING, np.int32)  # the last is for missing values
     rank[order] = np.arange(len(numbers))
     values = tuple(show_numbers(numbers[order], column.notation))
     return NominalColumn(column.name, rank[np.asarray(encoded.indices.fill_null(-1))], values, column.named)

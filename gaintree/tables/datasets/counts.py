@@ -1,4 +1,4 @@
-"""A table of counts, written out as the rows that it stands for."""
+"""Expand a frequency table: repeat each row as often as its count says."""
 
 import re
 from dataclasses import replace
@@ -18,12 +18,13 @@ MOST_CELLS = 20_000_000  # once written out
 
 
 def looks_counted(table: Table) -> bool:
+    """Whether the last column is named like a count."""
     last = table.columns[-1]
     return len(table.columns) > 2 and isinstance(last, NumericColumn) and bool(COUNT.fullmatch(last.name))
 
 
 def expand_counts(table: Table, recipe: Recipe, limits: Limits | None = None) -> tuple[Table, Ints]:
-    """Without its columns of counts; and for each row, the one in `table` that it comes from."""
+    """The expanded table without its columns of counts, and for each row its source row in `table`."""
     names = [recipe.weight] if recipe.weight else list(dict.fromkeys(recipe.class_counts))
     by_name = {column.name: column for column in table.columns}
     if not names or not by_name.keys() >= set(names):  # a test table may have its rows written out already

@@ -1,4 +1,4 @@
-"""Cells to classify, read as the column that a tree was grown on."""
+"""Encode new cells as a feature of an existing tree: as numbers, or as the codes of its categories."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -27,7 +27,7 @@ Place = Callable[[int], str]  # words for where a row is: "on line 7", or "" if 
 def encode(
     texts: Texts | Distinct, feature: Feature, reading: Reading, place: Place, stored: bool = False
 ) -> Floats:
-    """A number for each cell, or a value's code; NaN for a gap. `stored` is as for `read_numbers`."""
+    """A number or a category's code for each cell, and NaN if missing. `stored` is as for `read_numbers`."""
     notation = feature.notation or Notation()
     if notation.missing and reading.missing is None:
         reading = reading.model_copy(update={"missing": list(notation.missing)})

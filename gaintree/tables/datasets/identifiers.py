@@ -1,4 +1,4 @@
-"""Recognise columns that name their rows. They have the highest gain, and predict nothing."""
+"""Detect identifier columns, such as row numbers. They have the highest gain, and predict nothing."""
 
 import re
 import unicodedata

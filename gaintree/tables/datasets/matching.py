@@ -1,7 +1,7 @@
-"""Rows to classify, matched to the features of a tree.
+"""Make the feature matrix for rows to classify, from a file or from dicts, matching columns by name.
 
 A matrix has a row for each row and a column for each feature of the model. It holds a number for a numeric
-feature, and a value's code or UNSEEN for a nominal one. Gaps, and the features that are not needed, are NaN.
+feature, and a value's code or UNSEEN for a nominal one. Missing values and unneeded features are NaN.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Find columns by name, whatever their case or width, and suggest what a misspelt name meant."""
+"""Match a recipe's column names to a table's, whatever their case or width, and suggest near misses."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""From a table and a recipe to the dataset that the engine grows a tree from."""
+"""Make the training dataset from a table and a recipe."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from gaintree.tables.options import Limits
 from gaintree.tables.table import Column, NumericColumn, Table
 from gaintree.terms import term
 
-LARGE_TABLE = 10_000  # rows; past this, gaps multiply the nodes unless leaves have a least size
+LARGE_TABLE = 10_000  # rows; past this, missing values multiply the nodes unless `min_leaf` is set
 LARGEST_TARGET = 1e70  # the standard error of a squared error takes its fourth power
 
 
@@ -98,6 +98,7 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
 
 
 def with_targets(dataset: Dataset) -> Dataset:
+    """Without the rows whose target is missing."""
     known = ~gaps(dataset.target)
     return dataset if known.all() else dataset.subset(known)
 

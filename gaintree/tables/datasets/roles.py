@@ -1,4 +1,4 @@
-"""What a recipe makes of each column: the target, a feature or nothing, as numbers or as categories."""
+"""Decide each column's role (target, feature, identifier or ignored) and whether it is numeric."""
 
 from collections.abc import Set
 from typing import Literal, NamedTuple

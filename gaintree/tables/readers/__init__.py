@@ -1,1 +1,1 @@
-"""From the bytes of a file to a grid of text: a module for each form of file."""
+"""Split the bytes of a file into a grid of strings, with a reader for each file format."""

@@ -1,4 +1,4 @@
-"""Weka's ARFF and KEEL's variant, cut into a grid that keeps the declared kinds and order of values."""
+"""Read Weka's ARFF and KEEL's variant, keeping the declared types and order of values."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""Text with separators, cut into a grid."""
+"""Read CSV, TSV, aligned text and Markdown tables."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def read_delimited(text: bytes, reading: Reading, limits: Limits, is_header: Hea
 def split_csv(
     text: bytes, separator: Separator, reading: Reading, limits: Limits, is_header: HeaderTest | None
 ) -> Grid:
-    """Cut regular CSV into columns, below whatever stands above the data."""
+    """Split regular CSV into a grid, without the lines above and below the table."""
     sign, quotes = SIGNS[separator], reading.quotes is not False
 
     def records(first_line: int) -> Iterator[Record]:
@@ -181,7 +181,7 @@ def _unwrap(text: bytes) -> tuple[bytes, Separator | None]:
             return _BORDER.sub(b"", text), "bar"
         if rule := _RULE.search(text[:4096]):
             above = text[: rule.start()]
-            # Further down, -|-|- is a row of gaps.
+            # Further down, -|-|- is a row of missing values.
             if b"---" in rule[0] or sum(b"|" in line for line in above.split(b"\n")) <= 1:
                 return _markdown(above, text[rule.end() :]), "bar"
     return text, None

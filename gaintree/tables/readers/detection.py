@@ -1,4 +1,4 @@
-"""Tell the form of a file from its content, and cut it into a grid."""
+"""Detect a file's format from its content, and call its reader."""
 
 import codecs
 import re
@@ -28,13 +28,14 @@ _NO_TIME = re.compile(rb":(?![0-5]\d\s)| \d{3,}:")
 
 
 class FileFormat(NamedTuple):
-    """A kind of file. What it knows of its columns goes into `Grid.declared`."""
+    """How to recognise a format, and its reader. What it knows of its columns goes into `Grid.declared`."""
 
     recognises: Callable[[bytes], object]
     read: Reader
 
 
 def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
+    """Any file as a grid, without repeated headers or totals. `is_header` is given for rows to classify."""
     if len(content) > limits.max_megabytes * 1_000_000:
         message = _("The file is larger than {limit:,} MB, which is the limit.")
         raise Refusal(message.format(limit=limits.max_megabytes))
@@ -95,7 +96,7 @@ def _refuse_libsvm(text: bytes, reading: Reading, limits: Limits, is_header: Hea
 
 
 def _unless_separated(read: Reader) -> Reader:
-    """A separator other than the comma, chosen by hand, says that a file only looks like this form."""
+    """A separator other than the comma, chosen by hand, says that a file only looks like this format."""
     return lambda text, reading, limits, is_header: (
         read if reading.separator in (None, "comma") else read_delimited
     )(text, reading, limits, is_header)
@@ -128,7 +129,7 @@ def _arrange_columns(grid: Grid) -> None:
     grid.keep(features + classes)
 
 
-# The first form that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
+# The first format that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
 FILE_FORMATS = [
     FileFormat(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
     FileFormat(lambda content: True, _read_text),

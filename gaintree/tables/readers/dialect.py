@@ -1,4 +1,4 @@
-"""Find what stands between cells, and rewrite looser forms as regular CSV. Every line keeps its number."""
+"""Detect a text's separator and quoting, and rewrite it as regular CSV. Every line keeps its number."""
 
 import csv
 import io

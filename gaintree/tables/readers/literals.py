@@ -1,4 +1,4 @@
-"""Rows that program code spells out, cut into a grid. Several may share a line, and none is a title."""
+"""What the Python and MATLAB readers share. Several rows may be on one line, and none is a title."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""A matrix as MATLAB and Octave write it: `x = [1 2; 3 4];`."""
+"""Read a matrix as MATLAB and Octave write it: `x = [1 2; 3 4];`."""
 
 import re
 from collections.abc import Iterator

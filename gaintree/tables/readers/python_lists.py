@@ -1,4 +1,4 @@
-"""A table as Python's lists, alone or in the few lines of code that books print around them.
+"""Read a table written as Python lists, alone or in the few lines of code that books print around them.
 
 Nothing is run. A syntax tree is slow, and takes hundreds of times the memory of its text. So `ast` is given
 only the rows that are not plain, one by one, and then the code that is left when all rows are taken out.

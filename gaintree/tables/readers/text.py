@@ -1,4 +1,4 @@
-"""From the bytes of a text file to UTF-8. A short file cannot tell its encoding, so the language helps."""
+"""Detect a text file's encoding and convert it to UTF-8. The user's language helps with short files."""
 
 import codecs
 import locale

@@ -1,4 +1,4 @@
-"""A sheet of an xlsx, xls or ods workbook, cut into a grid."""
+"""Read a sheet of an xlsx, xls or ods workbook, which `sheet_export.py` first converts to CSV."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""Tell rows of names from rows of data, and make one name for each column."""
+"""Tell header rows from data rows, and give each column a unique name."""
 
 import re
 from collections import Counter
@@ -49,6 +49,7 @@ def is_number_or_date(cell: str) -> bool:
 
 
 def vote(row: Cells, below: list[Cells]) -> Votes:
+    """Compare each cell of a row with its column below, to tell a header from data."""
     votes = Votes()
     labels = _numbered_labels(row)
     for position, cell in enumerate(row):

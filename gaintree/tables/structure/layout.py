@@ -1,4 +1,4 @@
-"""Find where the table starts among the first rows of a file: below a title, below its header."""
+"""Find where the header and the data start among the first rows of a file."""
 
 import re
 from collections.abc import Callable, Iterator

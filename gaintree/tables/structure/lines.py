@@ -1,4 +1,4 @@
-"""The rows of regular CSV, one at a time and with their line numbers."""
+"""Find lines in CSV text, and read its rows one at a time with their line numbers."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The names that NumPy writes as a comment above its rows: `# a b c`."""
+"""Recognise the headers of other tools: NumPy's comment `# a b c`, and Orange's names, types and flags."""
 
 import re
 from itertools import zip_longest

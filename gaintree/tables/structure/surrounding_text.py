@@ -1,4 +1,4 @@
-"""Find what stands above a table: a title, a comment, the details of an export."""
+"""Find titles above a table and footnotes below it. If such a line could be a row, ask the user."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Leave out the rows of totals and averages at the end of a grid."""
+"""Drop the rows of totals and averages at the end of a grid."""
 
 import re
 from typing import Literal
@@ -29,6 +29,7 @@ _MEAN = re.compile(rf"(?:average|avg|mean|mittelwert|durchschnitt|среднее
 
 
 def drop_totals(grid: Grid, totals: bool | None) -> None:
+    """`totals` is the user's choice. Without one, a last row that may be data or totals is refused."""
     sure, maybe = (0, 0) if totals is False else _summaries(grid)
     if totals is None and maybe and not sure:
         message = _(
@@ -106,7 +107,7 @@ def _is_mean(numbers: Floats, rounding: float = 0) -> bool:
 
 
 def _adds_up(columns: list[Texts], last: list[str], labelled: bool) -> Verdict:
-    """Whether a row holds the exact sums, beside gaps or any label. Alone, one sum may be chance."""
+    """Whether a row holds the exact sums, beside empty cells or any label. Alone, one sum may be chance."""
     if all(last) and not labelled:
         return "no"
     filled, sums = [column for column, cell in zip(columns, last, strict=True) if is_number(cell)], 0

@@ -1,4 +1,4 @@
-"""Trim a grid to the table proper: no header among its rows, no empty columns, no remarks beside it."""
+"""Drop repeated header rows, empty columns, and remarks beside the table from a grid."""
 
 from itertools import islice
 

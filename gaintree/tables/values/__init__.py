@@ -1,1 +1,1 @@
-"""From columns of text to numbers, dates and categories."""
+"""Infer the types of a grid's columns, and parse their cells as numbers, dates or categories."""

@@ -1,4 +1,4 @@
-"""Settle cells that can be read both ways, such as 1,234 and 01/02/2024, or else ask."""
+"""Resolve ambiguous cells, such as 1,234 and 01/02/2024, or else ask the user."""
 
 import re
 from collections.abc import Set
@@ -27,6 +27,8 @@ def option_for(parsed: ParsedCells, reading: Reading) -> tuple[str, str | None]:
 
 @dataclass(frozen=True)
 class AmbiguityResolver:
+    """Resolves the ambiguous columns of one grid, and records its choices in `grid.decided`."""
+
     grid: Grid
     reading: Reading
     evident_ways: Set[str | None]  # the ways that the other columns show

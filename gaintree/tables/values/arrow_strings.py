@@ -1,4 +1,4 @@
-"""Work on many strings at once, in Arrow's arrays."""
+"""Vectorised operations on Arrow arrays of strings."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -15,7 +15,7 @@ _DIGITS_TO_ONE = bytes.maketrans(b"23456789", b"11111111")
 
 
 def factorize(texts: Texts) -> tuple[Texts, Ints]:
-    """The different texts in the order in which they come, and the position of each text among them."""
+    """The distinct texts in order of appearance, and the position of each text among them."""
     encoded = pc.dictionary_encode(texts)
     chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
     if not chunks:

@@ -1,4 +1,4 @@
-"""Cells as categories: gaps found, and the spellings of one value merged."""
+"""Encode a column as categories: find its missing values, and merge the spellings of one value."""
 
 from collections import Counter
 from collections.abc import Sequence, Set
@@ -29,10 +29,10 @@ from gaintree.tables.values.spelling import (
 
 @dataclass
 class ColumnNotes:
-    """What there is to tell about a column."""
+    """What to tell the user about one column."""
 
     notes: list[Note] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)  # marks other than ? that were taken as gaps
+    missing: list[str] = field(default_factory=list)  # marks other than ? that were taken as missing
     kept: list[str] = field(default_factory=list)  # marks such as NA that were taken as values
 
 
@@ -63,7 +63,7 @@ def categories(name: str, cells: Distinct, reading: Reading) -> tuple[Ints, tupl
 
 
 def _missing_dashes(spellings: Set[str], reading: Reading) -> Set[str]:
-    """A dash is a gap beside two or more other values, none of them a plus."""
+    """A dash marks a missing value beside two or more other values, none of them a plus."""
     dashes = {dash for dash in DASHES if dash in spellings} - values_named(reading)
     if not dashes or "+" in spellings or "＋" in spellings:
         return set()

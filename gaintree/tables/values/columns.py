@@ -1,4 +1,4 @@
-"""Decide what each column of a grid holds: numbers, dates or categories."""
+"""Infer the type of each column of a grid: numbers, dates or categories."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +30,7 @@ LARGE_ROWS = 300_000
 
 @dataclass
 class ParsedColumn:
-    """A column read by itself, before the others have had their say on what can be read both ways."""
+    """A column parsed by itself, before the other columns help to resolve its ambiguous cells."""
 
     parsed: ParsedCells | None  # for each row if `cells` is None, else for each different cell
     cells: Distinct | None = None

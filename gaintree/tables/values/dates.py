@@ -1,4 +1,4 @@
-"""Dates as people write them: 31.01.2024, 1/31/24, 31 Jan 2024, 2024年1月31日, 1/31/24 2:30 PM."""
+"""Parse dates as people write them: 31.01.2024, 1/31/24, 31 Jan 2024, 2024年1月31日, 1/31/24 2:30 PM."""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A column as its different cells, so that each is looked at once however many rows have it."""
+"""A column as its distinct cells and an index into them, so that each cell is parsed only once."""
 
 from dataclasses import dataclass
 from functools import cached_property

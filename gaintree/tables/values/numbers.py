@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, $12, 125K, (3.50)."""
+"""Parse numbers as people write them: 1,234.5 and 1.234,5, $12, 125K, (3.50)."""
 
 import re
 import unicodedata
@@ -44,7 +44,7 @@ _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+(?:e[+\-][0-9]+)?")
 
 @dataclass(frozen=True)
 class ParsedCells:
-    """A way of reading has the name of the option that chooses it: `point`, `comma`, `day-first`."""
+    """Cells parsed as numbers or dates. A way to parse them is named as its option: `point`, `day-first`."""
 
     numbers: Floats  # NaN where a cell is none
     notation: Notation
@@ -54,7 +54,7 @@ class ParsedCells:
     unlikely: bool = False  # as one of the `ways`, it is taken only when chosen
     codes: bool = False  # some would lose digits as numbers, as 007 would
     unit_assumed: bool = False  # some cells lack the unit, or it may be part of a label, as in 2A
-    marks: tuple[str, ...] = ()  # the marks of gaps that `plain_numbers` met
+    marks: tuple[str, ...] = ()  # the missing marks that `plain_numbers` met
 
     @property
     def count(self) -> int:

@@ -1,4 +1,4 @@
-"""Columns of bare numbers, which Arrow converts without a look at each cell."""
+"""The fast path for a column of bare numbers, which Arrow converts in one call."""
 
 import re
 
@@ -19,14 +19,14 @@ _BOTH_WAYS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def quick_numbers(cells: Texts, reading: Reading) -> ParsedCells | None:
-    """A column of bare numbers and the usual gaps, read without finding its different cells."""
+    """Bare numbers and the usual missing marks, unless the options name marks of their own."""
     if reading.missing or reading.not_missing:
         return None
     return plain_numbers(cells, _USUAL_MARKS)
 
 
 def plain_numbers(cells: Texts, marks: frozenset[str] = frozenset()) -> ParsedCells | None:
-    """The quick way for bare numbers, empty cells and the `marks` of gaps. None if there is anything else."""
+    """Parse bare numbers, with empty cells and `marks` as missing. None if there is anything else."""
     start = cells[:50].to_pylist()
     sample = [cell for cell in map(str.strip, start) if cell and cell not in marks]
     if not sample or not all(map(_PLAIN.fullmatch, sample)):

@@ -1,4 +1,4 @@
-"""When two spellings are the same text."""
+"""Normalise and compare text (spaces, case, width), and recognise the marks of missing values."""
 
 import re
 import unicodedata
@@ -67,6 +67,7 @@ def cased_key(text: str) -> str:
 
 
 def key(text: str) -> str:
+    """What all spellings of one value share: its `cased_key` without case."""
     return cased_key(text).casefold()
 
 
@@ -84,7 +85,7 @@ def are_codes(values: Iterable[str]) -> bool:
 
 
 def is_missing_mark(text: str) -> bool:
-    """Whether tidy text is a gap among numbers."""
+    """Whether tidy text marks a missing value in a column of numbers."""
     return text in MISSING_MARKS or text in DASHES or text.lower() in NOT_AVAILABLE
 
 

@@ -1,4 +1,4 @@
-"""Cells that are something else in a column of numbers or dates."""
+"""Handle cells that do not parse in a column of numbers or dates: as missing, as text, or by asking."""
 
 import re
 
@@ -29,7 +29,7 @@ def typos_become_missing(
     reading: Reading,
     column_notes: ColumnNotes,
 ) -> bool:
-    """Whether the cells that are no numbers become gaps. If they look like typos, the user decides."""
+    """Whether the cells that are no numbers count as missing. If they look like typos, the user decides."""
     odd, dated = np.isnan(parsed.numbers) & ~missing, parsed.notation.kind != "number"
     count, known = int(cells.counts[odd].sum()), int(cells.counts[~missing].sum())
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]

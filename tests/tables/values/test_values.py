@@ -1,4 +1,4 @@
-"""What cells mean: numbers, dates, gaps and categories."""
+"""What cells mean: numbers, dates, missing values and categories."""
 
 from datetime import datetime, timedelta
 
