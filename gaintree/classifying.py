@@ -13,7 +13,7 @@ from gaintree.i18n import _
 from gaintree.tables.datasets.matching import Rows, Value, encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.wording import predictions as answers
+from gaintree.wording import predictions
 
 MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability of the prediction
 
@@ -28,17 +28,17 @@ def rows_of(tree: Tree, content: bytes, reading: Reading, limits: Limits) -> Row
     return read_rows(content, tree.model.unbinned, tree.asked, reading, limits)
 
 
-def answer_row(tree: Tree, record: Mapping[str, Value]) -> tuple[answers.Answer, frozenset[int]]:
+def answer_row(tree: Tree, record: Mapping[str, Value]) -> tuple[predictions.Answer, frozenset[int]]:
     """The prediction for one row, and the nodes that it visits."""
-    answer = next(answers.answers(tree, encode(tree, [record])))
-    return answer, frozenset(answers.visited(tree, [stop.node for stop in answer.stops]))
+    prediction = next(predictions.predict_rows(tree, encode(tree, [record])))
+    return prediction, frozenset(predictions.visited(tree, [stop.node for stop in prediction.stops]))
 
 
 def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
     """The API's response for many rows, joined from parts because rows at one leaf share theirs."""
     parts = []
-    for row, answer in enumerate(answers.answers(tree, matrix)):
-        parts.append(answer.json_text)
+    for row, prediction in enumerate(predictions.predict_rows(tree, matrix)):
+        parts.append(prediction.json_text)
         pace.report(row / len(matrix))
     return f'{{"results":[{",".join(parts)}]}}\n'.encode()
 
@@ -46,9 +46,9 @@ def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
 def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> list[Column]:
     """The columns added to a file of rows: the prediction, probabilities, and a note where one is due."""
     classes, each = tree.model.classes, len(tree.model.classes) <= MOST_CLASS_COLUMNS
-    predictions, probabilities, note_codes, done = [], [], [], 0
+    predicted, probabilities, note_codes, done = [], [], [], 0
     for batch in classify(tree, matrix):
-        predictions.append(batch.predictions)
+        predicted.append(batch.predictions)
         if classes:
             probabilities.append(
                 batch.probabilities if each else batch.probabilities.max(axis=1, keepdims=True)
@@ -57,10 +57,10 @@ def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> li
         done += len(batch)
         pace.report(done / len(matrix))
     columns: list[Column] = [
-        NumericColumn("prediction", np.concatenate(predictions), tree.model.notation or Notation())
+        NumericColumn("prediction", np.concatenate(predicted), tree.model.notation or Notation())
     ]
     if classes:
-        columns = [NominalColumn("prediction", np.concatenate(predictions), classes)]
+        columns = [NominalColumn("prediction", np.concatenate(predicted), classes)]
         names = (
             {f"P({classes[label]})": label for label in tree.model.shown_order}
             if each

@@ -85,8 +85,8 @@ def fall_title(model: Model) -> str:
     return _(TITLES["gain"]) if model.recipe.criterion == "gain-ratio" else columns(model)["score"]
 
 
-def written_fall(model: Model, fall: float) -> str:
-    return written(model, "gain" if model.recipe.criterion == "gain-ratio" else "score", fall)
+def written_fall(model: Model, decrease: float) -> str:
+    return written(model, "gain" if model.recipe.criterion == "gain-ratio" else "score", decrease)
 
 
 def phrase(model: Model) -> str:

@@ -87,7 +87,7 @@ class Answer(BaseModel):
         return self.model_dump_json()
 
 
-def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
+def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Answer]:
     """The prediction for each row of a feature matrix."""
     rows = iter(matrix)
     by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
@@ -98,7 +98,7 @@ def answers(tree: Tree, matrix: Floats) -> Iterator[Answer]:
             stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
             only = next(iter(stops)) if len(stops) == 1 else -1
             if only < 0 or only not in by_stop:
-                by_stop[only] = _answer(batch, index, row, stops, condition)
+                by_stop[only] = _prediction(batch, index, row, stops, condition)
             yield by_stop[only]
 
 
@@ -112,7 +112,7 @@ def visited(tree: Tree, stops: list[int]) -> set[int]:
     return nodes
 
 
-def _answer(
+def _prediction(
     batch: Batch, index: int, row: Floats, stops: dict[int, float], condition: Callable[[int], str]
 ) -> Answer:
     tree, prediction = batch.tree, batch.predictions[index]

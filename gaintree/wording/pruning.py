@@ -15,7 +15,7 @@ Action = Literal["keep", "prune", "raise"]
 ACTIONS: dict[Action, str] = {"keep": N_("keep"), "prune": N_("make a leaf"), "raise": N_("raise a branch")}
 
 
-class Step(BaseModel):
+class PruningStep(BaseModel):
     node: int = Field(description="In the tree as it was grown.")
     path: list[str]
     feature: str
@@ -28,14 +28,14 @@ class Step(BaseModel):
 class Pruning(BaseModel):
     measure: Measure | None = Field(description="Null when the tree was not pruned.")
     decisions: int
-    steps: list[Step] = Field(description="In order; up to 200 of them, from the one that `at` names.")
+    steps: list[PruningStep] = Field(description="In order; up to 200 of them, from the one that `at` names.")
 
 
 def report(unpruned: Tree, decisions: Decisions | None, start: int, count: int) -> Pruning:
     if decisions is None:
         return Pruning(measure=None, decisions=0, steps=[])
     steps = [
-        Step(
+        PruningStep(
             node=(node := int(decisions.node[number])),
             path=labels.conditions(unpruned, node, labels.PRINTED),
             feature=unpruned.asks(node).name,
