@@ -1,7 +1,21 @@
-// Keep the class's results up to date, without moving the focus or the scroll, until the exercise is deleted.
+// Keep the class's results and the exercise's state up to date, without moving the focus or the scroll.
 
 const live = document.getElementById("live");
-let shown = null;
+const shown = new Map(); // each part's HTML as it last came, by id
+
+function update(fresh) {
+  if (fresh.innerHTML === shown.get(fresh.id)) return;
+  shown.set(fresh.id, fresh.innerHTML);
+  const part = document.getElementById(fresh.id);
+  const focused = part.contains(document.activeElement) && document.activeElement.id;
+  const left = document.getElementById("register")?.scrollLeft;
+  for (const fallback of fresh.querySelectorAll("noscript")) fallback.remove();
+  part.replaceChildren(...fresh.childNodes);
+  document.getElementById("register")?.scrollTo({ left });
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.innerHTML);
 
 while (live) {
   await new Promise((wake) => setTimeout(wake, 2000));
@@ -13,13 +27,7 @@ while (live) {
     break;
   }
   const text = (await reply?.text().catch(() => "")) ?? "";
-  const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("live");
-  if (!fresh || fresh.innerHTML === shown) continue;
-  shown = fresh.innerHTML;
-  const focused = live.contains(document.activeElement) && document.activeElement.id;
-  const left = document.getElementById("register")?.scrollLeft;
-  for (const fallback of fresh.querySelectorAll("noscript")) fallback.remove();
-  live.replaceChildren(...fresh.childNodes);
-  document.getElementById("register")?.scrollTo({ left });
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  const parts = new DOMParser().parseFromString(text, "text/html").querySelectorAll("[data-live]");
+  document.getElementById("stopped").hidden = parts.length > 0;
+  parts.forEach(update);
 }

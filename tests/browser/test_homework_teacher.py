@@ -77,7 +77,13 @@ def test_the_live_page_outlasts_a_lost_connection_and_forgets_a_deleted_class(ne
         live.goto(teacher.url)
         with live.expect_event("requestfailed"):
             context.set_offline(True)
+        expect(live.get_by_text("may be out of date")).to_be_visible()
         context.set_offline(False)
+        press(teacher, "Close the exercise")
+        expect(live.locator("h1")).to_contain_text("Closed")
+        expect(live.get_by_text("may be out of date")).to_be_hidden()
+        press(live, "Open it again")
+        expect(teacher.get_by_role("button", name="Close the exercise")).to_be_visible()
         begin(student, link)
         expect(live.locator(".register")).to_contain_text("Ada Lovelace")
         live.reload()
@@ -89,3 +95,32 @@ def test_the_live_page_outlasts_a_lost_connection_and_forgets_a_deleted_class(ne
         live.go_back()
         live.go_forward()
         assert "Lovelace" not in live.content()
+
+
+def test_a_wide_table_shows_its_class_on_paper_and_on_a_phone(new_page, address):
+    teacher, phone = new_page(695), new_page(390)  # A4, within its margins
+    lines = [[f"Travel_distance_{at}" for at in range(12)] + ["Play"]]
+    lines += [
+        [["moderate", "very high"][row >> at % 4 & 1] for at in range(12)] + [f"c{row % 2}"]
+        for row in range(16)
+    ]
+    file = {"name": "wide.csv", "mimeType": "text/csv", "buffer": "\n".join(map(",".join, lines)).encode()}
+    table = teacher.request.post(f"{address}/api/tables", multipart={"file": file}).json()["id"]
+    made = teacher.request.post(f"{address}/api/exercises", data={"table": table}).json()
+
+    def right_edge(page, selector):
+        return page.locator(selector).first.evaluate("element => element.getBoundingClientRect().right")
+
+    for button in ("Worksheets", "Answer keys"):
+        teacher.emulate_media(media="screen")
+        teacher.goto(made["teacher_url"])
+        teacher.fill("#names", "Ada")
+        press(teacher, button)
+        teacher.emulate_media(media="print")
+        assert right_edge(teacher, ".rows .marked") <= 695
+    assert (
+        teacher.locator(".flow section").first.bounding_box()["y"]
+        > teacher.locator(".rows").bounding_box()["y"] + 100
+    )
+    begin(phone, made["student_url"])
+    assert right_edge(phone, ".rows .marked") <= 390

@@ -110,9 +110,9 @@ class Work:
             raise Refusal(_("This node is no longer in your tree."))
         self.check_unsolved(key)
         entry = self.entries.setdefault(key, Entry())
-        entry.typed, entry.spare = answer, spare
+        entry.typed, entry.spare, entry.marks = answer, spare, []  # those were of other figures
         if self.setup.mode == "test":
-            entry.draft, entry.marks, entry.first = True, [], {}
+            entry.draft, entry.first = True, {}
 
     def note_turn(self, key: str, page: str, turn: int) -> None:
         if key in self.entries or len(self.entries) < MOST_NODES:

@@ -211,3 +211,39 @@ def test_a_correction_that_an_earlier_version_did_not_count_keeps_its_marks(site
     assert ("Hand it in again" in page, points(client, made)) == (True, 5)
     tab.press(act="hand-in")
     assert points(client, made) == 6
+
+
+def test_marks_do_not_stand_beside_figures_that_were_typed_since(client):
+    made = set_up(client)[1]
+    tab = Tab(client, attempt := begin(client, made))
+    tab.type(RIGHT | {"entropy": "0.652"})
+    assert "has a wrong step" in tab.press(act="hand-in").text
+    tab.type({"entropy": "0.940", "gain.feature.0": "0.9"})
+    client.send(made["teacher_url"] + "/released")
+    page = client.get(attempt["url"]).text
+    assert ("✗" in page, "✓" in page, points(client, made)) == (False, False, 5)
+
+
+def test_a_blank_is_no_wrong_step(client):
+    tab = Tab(client, begin(client, set_up(client)[1]))
+    tab.type({"entropy": "0.940"})
+    page = tab.press(act="hand-in").text
+    assert ("still empty" in page, "has a wrong step" in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"), [({"entropy": "0.940."}, "is no figure"), ({"choice": "feature.2"}, "humidity")]
+)
+def test_in_a_test_a_draft_that_cannot_count_says_so(client, typed, why):
+    attempt = begin(client, set_up(client, "weather", mode="test")[1])
+    message = Tab(client, attempt).type(typed)["message"]
+    assert ("scores nothing yet" in message, why in message) == (True, True)
+    assert "scores nothing yet" in client.get(attempt["url"]).text
+
+
+def test_a_form_that_comes_after_closing_is_told_that_it_is_not_saved(client):
+    made = set_up(client, mode="test")[1]
+    tab = Tab(client, attempt := begin(client, made))
+    client.send(made["teacher_url"] + "/released")
+    assert "Not saved. Your teacher has closed" in tab.press(act="hand-in", entropy="0.94").text
+    assert client.get(attempt["url"] + "/solution").cache_control.no_store

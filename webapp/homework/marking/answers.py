@@ -108,6 +108,13 @@ def legible(node: Node, draft: Answer) -> Answer:
     return draft.model_copy(update=changes)
 
 
+def check_legible(node: Node, draft: Answer) -> None:
+    """Refuse the first thing that `legible` would leave out."""
+    for typed in (draft.entropy, *draft.gains.values()):
+        figure(typed, "")
+    chosen_way(node, draft, may_omit=False)
+
+
 def needs_subset(node: Node, feature: int) -> bool:
     nominal = not node.model.features[feature].numeric
     return nominal and node.model.recipe.branching != "values" and len(node.values(feature)) > 2

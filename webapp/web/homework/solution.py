@@ -6,8 +6,10 @@ from gaintree.errors import Forbidden
 from gaintree.i18n import _
 from webapp.homework import attempts, sheets
 from webapp.web.context import site
+from webapp.web.homework.working import never_stored
 
 blueprint = Blueprint("solution", __name__)
+blueprint.after_request(never_stored)  # or Back would show it after the release is taken back
 
 
 @blueprint.get("/a/<attempt_id>/solution")

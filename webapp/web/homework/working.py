@@ -7,8 +7,8 @@ from gaintree.errors import Forbidden, NoRoom, NotFound, Refusal
 from gaintree.i18n import _
 from webapp.homework import attempts, sheets
 from webapp.homework.attempts import Sitting
-from webapp.homework.marking.answers import needs_subset
-from webapp.homework.marking.marker import first_wrong
+from webapp.homework.marking.answers import check_legible, needs_subset
+from webapp.homework.marking.marker import BLANK, first_wrong
 from webapp.homework.marking.nodes import Node
 from webapp.homework.work import Work
 from webapp.ids import derived_id
@@ -59,7 +59,8 @@ def show(
         subsets={at: node.values(at) for at in node.unused if needs_subset(node, at)},
         fields=unsaved.fields if unsaved else saved,
         seen=[drafts.as_text(fields) for fields in (unsaved.seen if unsaved else [saved])],
-        trouble=refusal.message if refusal and unsaved and not fixed else None,
+        trouble=refusal.message if refusal and unsaved else None,
+        uncounted=_uncounted(work, node),
         conflict=isinstance(refusal, Conflict),
         owner=derived_id("drafts", sitting.attempt.id),
         progress=_progress(sitting),
@@ -80,7 +81,17 @@ def _waiting(work: Work) -> list[Node]:
 
 
 def _faulty(work: Work, node: Node) -> bool:
-    return first_wrong(work.marked(node).marks) is not None
+    return any(not step.right and step.mistake != BLANK for step in work.marked(node).marks)
+
+
+def _uncounted(work: Work, node: Node) -> str:
+    """A draft in a test counts, so the student must hear of whatever in it cannot."""
+    try:
+        if (entry := work.entry(node)).draft:
+            check_legible(node, entry.typed)
+    except Refusal as refusal:
+        return _("Saved, but this scores nothing yet: {cause}").format(cause=refusal.message)
+    return ""
 
 
 def _progress(sitting: Sitting) -> str:
@@ -159,9 +170,10 @@ def _autosave(attempt_id: str) -> ResponseReturnValue:
         passing = isinstance(refusal, Forbidden | NoRoom)  # an exercise may be opened again
         outcome = "conflict" if isinstance(refusal, Conflict) else "later" if passing else "refused"
         return jsonify(outcome=outcome, message=refusal.message), refusal.form_status
+    node = sitting.work.by_key(draft.key)
     return jsonify(
         outcome="saved",
-        message="" if sitting.work.by_key(draft.key) else _left_behind().message,
+        message=_uncounted(sitting.work, node) if node else _left_behind().message,
         fields=drafts.as_text(draft.saved_in(sitting.work)),
         progress=_progress(sitting),
     )
