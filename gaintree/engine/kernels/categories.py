@@ -5,7 +5,6 @@ from typing import Any
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.kernels.criteria import by_ratio, measure, score_split, term, weigh
 from gaintree.engine.kernels.marks import hot
-from gaintree.engine.kernels.prefetch import prefetch
 from gaintree.engine.kernels.state import (
     CANDIDATE,
     DEVIATION,
@@ -22,8 +21,6 @@ from gaintree.engine.kernels.state import (
 )
 from gaintree.engine.kernels.subsets import score_subsets
 
-AHEAD = 12  # rows
-
 
 @hot
 def tally_categories(
@@ -38,8 +35,6 @@ def tally_categories(
     """One pass over the node's rows counts the classes under every value of a range of nominal features."""
     stride = classes & INDEX
     for index in range(len(rows)):
-        if index + AHEAD < len(rows):
-            prefetch(data.slots[rows[index + AHEAD] & INDEX])
         row = rows[index] & INDEX
         weight, slots = weigh(weights, row), data.slots[row][columns[0] : columns[1]]
         if isinstance(weight, float) and data.impurity == VARIANCE:

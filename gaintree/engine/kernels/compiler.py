@@ -16,7 +16,6 @@ from typing import Any, cast
 from platformdirs import user_cache_path
 
 from gaintree.engine.kernels.marks import HELPERS, F
-from gaintree.engine.kernels.prefetch import teach_numba
 
 # A step is one cell of one row at one node. These many take plain Python about as long as it takes to
 # load the compiled code from the cache, and to compile it.
@@ -129,7 +128,6 @@ def watching(watcher: Callable[[bool], object]) -> Iterator[None]:
 
 @cache
 def _prepare_numba() -> None:
-    teach_numba()
     events = import_module("numba.core.event")
 
     class Listener(events.Listener):  # type: ignore[misc,name-defined]

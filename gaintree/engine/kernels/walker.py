@@ -7,7 +7,6 @@ import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
 from gaintree.engine.kernels.marks import hot
-from gaintree.engine.kernels.prefetch import prefetch
 from gaintree.engine.kernels.state import INDEX
 from gaintree.engine.model import UNSEEN
 from gaintree.engine.tree import NONE
@@ -92,8 +91,6 @@ def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints,
     while row < len(matrix) and stops < enough:
         if row % BLOCK == 0:
             descend(routes, matrix[row : row + BLOCK], at, lanes)
-        if row + BLOCK < len(matrix):
-            prefetch(matrix[row + BLOCK])
         waiting[0], waiting_share[0], count = at[row % BLOCK], 1.0, 1
         while count:
             count -= 1
