@@ -1,5 +1,6 @@
 """Whatever has happened to the compile cache, a kernel runs. Each test has a cache of its own."""
 
+import numba
 import pytest
 
 from gaintree.engine.kernels import compiler
@@ -90,3 +91,14 @@ def test_a_command_tells_of_a_compilation_and_not_of_a_load(cache, capsys):
         with progress_bar("Growing"):
             run_afresh()
         assert capsys.readouterr().err.count("Compiling the engine") == times
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_the_users_numba_settings_stay(cache, monkeypatch, tmp_path, writable):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "theirs"))
+    if not writable:
+        cache.touch()
+    before = dict(vars(numba.config))
+    run_afresh()
+    assert vars(numba.config) == before
+    assert not (tmp_path / "theirs").exists()

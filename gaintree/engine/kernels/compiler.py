@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import version
@@ -47,7 +47,7 @@ def _cache_files(kernel: Kernel) -> list[Path]:
 
 
 def loaded(kernel: Kernel) -> bool:
-    return kernel in _compiled and bool(_compiled[kernel].overloads)
+    return kernel in _compiled and bool(_compiled[kernel].signatures)
 
 
 def needs_compiling(kernel: Kernel) -> bool:
@@ -68,20 +68,15 @@ def patience(kernel: Kernel) -> int:
 def compiled(kernel: F) -> F:
     if not HAS_NUMBA:
         return kernel
-    import numba
     from numba.extending import register_jitable
 
     with _lock:
-        _prepare_numba()
         while HELPERS:
             function, options = HELPERS.pop()
             register_jitable(**options)(function)
         if kernel not in _compiled:
-            # This folder or none: in any other that Numba might choose, code could outlive its source.
-            config: Any = numba.config
-            config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(_cache_folder()), "UserProvidedCacheLocator"
             try:
-                _compiled[kernel] = numba.njit(kernel, cache=True, nogil=True)
+                _compiled[kernel] = _with_cache(kernel)
             except RuntimeError:  # the folder cannot be written
                 _do_without_cache(kernel)
     return cast(F, partial(_run, kernel))
@@ -93,17 +88,31 @@ def quickest(kernel: F, steps: int) -> F:
     return kernel if plain else compiled(kernel)
 
 
+def _with_cache(kernel: Kernel) -> Any:
+    """Numba takes the cache folder from its global settings when it wraps a function, and only then."""
+    numba = import_module("numba")
+    config = numba.config
+    saved = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    # This folder or none: in any other that Numba might choose, code could outlive its source.
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(_cache_folder()), "UserProvidedCacheLocator"
+    try:
+        return numba.njit(kernel, cache=True, nogil=True)
+    finally:
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = saved
+
+
 def _run(kernel: Kernel, *arguments: Any) -> Any:
     """Numba reads and writes its cache in the first call, and a damaged file can raise any exception."""
-    for remedy in (_clear_cache, _do_without_cache):
-        try:
-            return _compiled[kernel](*arguments)
-        except Exception as error:
-            signature = tuple(map(import_module("numba").typeof, arguments))
-            if signature in _compiled[kernel].signatures and not isinstance(error, OSError):
-                raise  # the kernel itself has failed
-            remedy(kernel)
-    return _compiled[kernel](*arguments)
+    with nullcontext() if loaded(kernel) else _telling_watchers(kernel):
+        for remedy in (_clear_cache, _do_without_cache):
+            try:
+                return _compiled[kernel](*arguments)
+            except Exception as error:
+                signature = tuple(map(import_module("numba").typeof, arguments))
+                if signature in _compiled[kernel].signatures and not isinstance(error, OSError):
+                    raise  # the kernel itself has failed
+                remedy(kernel)
+        return _compiled[kernel](*arguments)
 
 
 def _clear_cache(kernel: Kernel) -> None:
@@ -126,17 +135,16 @@ def watching(watcher: Callable[[bool], object]) -> Iterator[None]:
         _watchers.remove(watcher)
 
 
-@cache
-def _prepare_numba() -> None:
-    events = import_module("numba.core.event")
+def _telling_watchers(kernel: Kernel) -> AbstractContextManager[object]:
+    """Listen to Numba's Event API, which reports a compilation but not a load from the cache."""
+    events, thread = import_module("numba.core.event"), threading.current_thread()
 
     class Listener(events.Listener):  # type: ignore[misc,name-defined]
         def on_start(self, event: Any) -> None:
-            """Numba calls this for each helper too, but not for code that it loads from the cache."""
-            if event.data["dispatcher"].py_func in _compiled:
+            if event.data["dispatcher"] is _compiled[kernel] and threading.current_thread() is thread:
                 for watcher in list(_watchers):
                     watcher(event.is_start)
 
         on_end = on_start
 
-    events.register("numba:compile", Listener())
+    return cast(AbstractContextManager[object], events.install_listener("numba:compile", Listener()))
