@@ -102,3 +102,10 @@ def test_the_users_numba_settings_stay(cache, monkeypatch, tmp_path, writable):
     run_afresh()
     assert vars(numba.config) == before
     assert not (tmp_path / "theirs").exists()
+
+
+def test_code_with_bounds_checks_has_a_cache_of_its_own(monkeypatch):
+    monkeypatch.delenv("NUMBA_BOUNDSCHECK", raising=False)
+    unchecked = compiler._cache_folder.__wrapped__()
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    assert compiler._cache_folder.__wrapped__() != unchecked

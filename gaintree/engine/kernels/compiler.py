@@ -32,9 +32,9 @@ _watchers: list[Callable[[bool], object]] = []
 
 @cache
 def _cache_folder() -> Path:
-    """Numba misses a change to a helper in another file, so each version of the engine has its own folder."""
-    engine = Path(__file__).parent.parent
-    digest = hashlib.sha256(f"{engine} {sys.version} {version('numba')}".encode())
+    """Numba's cache notices neither a change to a function in another file nor its own bounds checks."""
+    engine, checked = Path(__file__).parent.parent, os.environ.get("NUMBA_BOUNDSCHECK", "0")
+    digest = hashlib.sha256(f"{engine} {sys.version} {version('numba')} {checked}".encode())
     for source in sorted([*engine.glob("kernels/*.py"), *(engine / name for name in READ_BY_KERNELS)]):
         digest.update(source.read_bytes())
     return user_cache_path("gaintree", appauthor=False) / digest.hexdigest()[:16]
