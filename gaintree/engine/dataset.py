@@ -12,7 +12,7 @@ from gaintree.notes import Note
 
 
 class Sample(NamedTuple):
-    """The rows at a node, in file order. A row that lacked a value further up weighs less than 1."""
+    """The rows at a node, which may repeat. A row that lacked a value further up weighs less than 1."""
 
     rows: Ints
     weights: Floats
@@ -43,14 +43,13 @@ class Dataset:
     def everything(self) -> Sample:
         return Sample(np.arange(len(self)), np.ones(len(self)))
 
-    def subset(self, rows: NDArray[np.bool_]) -> "Dataset":
+    def subset(self, rows: NDArray[np.bool_] | Ints) -> "Dataset":
         columns = tuple(column[rows] for column in self.columns)
         return replace(self, columns=columns, target=self.target[rows], origin=self.origin[rows])
 
-    def take(self, feature: int, rows: Ints) -> Amounts:
+    def take(self, feature: int, rows: Ints | slice) -> Amounts:
         """A feature's numbers, or the codes of its values or bins."""
-        column, edges = self.columns[feature], self.model.features[feature].edges
-        cells = column if len(rows) == len(column) else column[rows]
+        cells, edges = self.columns[feature][rows], self.model.features[feature].edges
         return cells if edges is None else np.where(np.isnan(cells), MISSING, np.searchsorted(edges, cells))
 
     def matrix(self, features: list[int]) -> Floats:

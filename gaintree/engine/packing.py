@@ -43,11 +43,11 @@ def pack(dataset: Dataset, sample: Sample) -> Packed:
     order[0] = np.arange(len(sample.rows))
     unranked = data.target.astype(np.int64) << state.ROW_BITS | order[0]
 
-    together = 1 + SORTED_AT_ONCE // max(len(sample.rows), 1)
+    rows, together = _indexer(dataset, sample), 1 + SORTED_AT_ONCE // max(len(sample.rows), 1)
 
     def sort(first: int) -> None:
         lines = slice(first, first + together)
-        numbers = np.array([dataset.take(feature, sample.rows) for feature in numeric[lines]], float)
+        numbers = np.array([dataset.take(feature, rows) for feature in numeric[lines]], float)
         _sort_keys(numbers, unranked, order[1:][lines], data.numbers[lines])
 
     cores.for_each(sort, range(0, len(numeric), together), order.size)
@@ -56,15 +56,15 @@ def pack(dataset: Dataset, sample: Sample) -> Packed:
 
 
 def pack_data(dataset: Dataset, sample: Sample) -> Data:
-    model, size = dataset.model, len(sample.rows)
+    model, rows, size = dataset.model, _indexer(dataset, sample), len(sample.rows)
     numeric = np.array([feature.numeric for feature in model.features])
     nominal = np.flatnonzero(~numeric).tolist()
     first_slot = np.cumsum([0, *(len(model.features[f].values or ()) + 1 for f in nominal)], dtype=np.int64)
-    target, impurity = dataset.target[sample.rows], impurity_of(model)
+    target, impurity = dataset.target[rows], impurity_of(model)
     return Data(
         numeric=numeric,
         place=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric) - 1).astype(np.int64),
-        slots=_slots([dataset.take(feature, sample.rows) for feature in nominal], first_slot, size),
+        slots=_slots([dataset.take(feature, rows) for feature in nominal], first_slot, size),
         first_slot=first_slot,
         numbers=np.empty((0, size)),
         target=np.zeros(size, np.uint16) if model.regression else target.astype(np.uint16),
@@ -73,6 +73,12 @@ def pack_data(dataset: Dataset, sample: Sample) -> Data:
         impurity=impurity,
         table=whole_terms(impurity, size),
     )
+
+
+def _indexer(dataset: Dataset, sample: Sample) -> Ints | slice:
+    """A slice where the sample is the whole dataset in order, so that no column is copied."""
+    whole = len(sample.rows) == len(dataset) and (sample.rows == np.arange(len(dataset))).all()
+    return slice(None) if whole else sample.rows
 
 
 def _slots(columns: list[Ints], first_slot: Ints, size: int) -> Amounts:

@@ -82,7 +82,7 @@ class Parts:
 def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
     """`branch` has a number from 0 for each row of the sample, or -1 for a gap."""
     classes, weights = len(dataset.model.classes), sample.weights
-    target = dataset.target if len(branch) == len(dataset) else dataset.target[sample.rows]
+    target = dataset.target[sample.rows]
     if classes:
         lines, cells = int(branch.max(initial=-1)) + 2, (branch + 1) * classes + target
         counts = np.bincount(cells, weights, lines * classes).astype(float).reshape(lines, classes)

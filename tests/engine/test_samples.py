@@ -1,0 +1,26 @@
+"""A sample's features, labels and branches belong to the rows that it names."""
+
+import numpy as np
+import pytest
+
+from gaintree.engine.dataset import Sample
+from gaintree.engine.gains import gain_table
+from tests.engine.random_tables import patterned_dataset
+
+
+@pytest.mark.parametrize("regression", [False, True])
+@pytest.mark.parametrize("replace", [True, False], ids=["bootstrap", "shuffled"])
+def test_as_many_rows_as_the_table_has_need_not_be_the_table(regression, replace):
+    for seed in range(4):
+        dataset = patterned_dataset(seed, regression, gaps=0.1, rows=60)
+        rows = np.random.default_rng(seed).choice(60, 60, replace=replace)
+        copied = dataset.subset(rows)
+        np.testing.assert_array_equal(dataset.take(0, rows), copied.columns[0])
+        found, expected = (
+            gain_table(dataset, Sample(rows, np.ones(60))),
+            gain_table(copied, copied.everything()),
+        )
+        for one, other in zip(found.splits, expected.splits, strict=True):
+            assert (one.score, one.threshold) == (other.score, other.threshold)
+            np.testing.assert_array_equal(one.parts.counts, other.parts.counts)
+            np.testing.assert_array_equal(one.parts.means, other.parts.means)
