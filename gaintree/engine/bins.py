@@ -17,6 +17,7 @@ from gaintree.engine.notation import show_number
 from gaintree.engine.pace import Pace
 from gaintree.engine.parts import Parts
 from gaintree.engine.recipe import Recipe
+from gaintree.engine.samples import branch_of
 from gaintree.i18n import _
 
 
@@ -77,7 +78,7 @@ def _by_description_length(dataset: Dataset, position: int) -> list[float]:
         (split,) = gain_table(alone, Sample(rows, np.ones(len(rows)))).splits
         if split.threshold is not None and split.fall > _cost(split.parts) / len(rows):
             edges.append(split.threshold)
-            todo += [rows[numbers[rows] <= split.threshold], rows[numbers[rows] > split.threshold]]
+            todo += [rows[branch_of(numbers[rows], split.threshold) == branch] for branch in (0, 1)]
     return edges
 
 

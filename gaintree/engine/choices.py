@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Ints
-from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.gains import Standing, gain_table
 from gaintree.engine.midpoint import settled
 from gaintree.engine.recipe import DEEPEST, Choice
+from gaintree.engine.samples import branch_of
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -59,9 +60,9 @@ def check(choice: Choice, dataset: Dataset, sample: Sample) -> Forced:
         return Forced(position, sides=sides)
     feature = dataset.model.features[position]
     threshold = split.threshold if choice.threshold is None else settled(choice.threshold, feature)
-    cells = dataset.take(position, sample.rows)
-    below = int(np.count_nonzero(cells <= threshold))
-    if not 0 < below < np.count_nonzero(~gaps(cells)):
+    taken = branch_of(dataset.take(position, sample.rows), threshold)
+    below = int(np.count_nonzero(taken == 0))
+    if not below or not (taken == 1).any():
         raise _refusal(choice.path, _("the cut leaves no row on one side"))
     return Forced(position, threshold, below)
 

@@ -5,8 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import quickest
@@ -16,6 +16,7 @@ from gaintree.engine.midpoint import thresholds
 from gaintree.engine.model import Model
 from gaintree.engine.packing import Packed, pack, rules
 from gaintree.engine.parts import Parts, parts_of
+from gaintree.engine.samples import branch_of as branch_of
 from gaintree.engine.samples import branches_taken, sample_at
 from gaintree.engine.tree import NONE, Reason, Tree
 
@@ -127,15 +128,6 @@ def _steps(model: Model, rows: int) -> int:
         sizes = (min(len(feature.values or ()), rows, EXHAUSTIVE_VALUES) for feature in model.features)
         steps += sum(1 << size for size in sizes) * len(model.classes)
     return steps
-
-
-def branch_of(cells: Amounts, threshold: float | None, values: Ints, branches: Ints) -> Ints:
-    """For each cell at a node, its branch under the fields of a `Split`; NONE for a gap."""
-    if cells.dtype.kind == "f":
-        return (cells > (np.inf if threshold is None else threshold)).astype(np.int64) - gaps(cells)
-    by_code = np.full(values.max(initial=0) + 2, NONE)  # the code of a gap reaches the last
-    by_code[values] = branches
-    return by_code[cells]
 
 
 def _split(

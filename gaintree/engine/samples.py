@@ -1,4 +1,4 @@
-"""Find again which rows reached a node."""
+"""Send a sample's rows down the branches of a split, and find again which rows reached a node."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,23 +6,40 @@ from numpy.typing import NDArray
 from gaintree.engine.arrays import Amounts, Ints
 from gaintree.engine.dataset import Dataset, Sample, gaps
 from gaintree.engine.kernels.taking import LIGHTEST
-from gaintree.engine.tree import Tree
+from gaintree.engine.kernels.walker import side_of_cut
+from gaintree.engine.tree import NONE, Tree
+
+NO_VALUES = np.zeros(0, np.int64)
 
 
-def takes(tree: Tree, child: int, cells: Amounts) -> NDArray[np.bool_]:
-    """Which of these cells, of the parent's feature, take the branch into `child`."""
-    parent = int(tree.parent[child])
-    if not tree.asks(parent).numeric:
-        codes = tree.codes(child)
-        return np.asarray(cells == codes[0]) if len(codes) == 1 else np.isin(cells, codes)
-    cut = float(tree.threshold[parent])
-    return cells <= cut if child == parent + 1 else cells > cut
+def branch_of(
+    cells: Amounts, threshold: float | None, values: Ints = NO_VALUES, branches: Ints = NO_VALUES
+) -> Ints:
+    """The branch that each cell takes: by a cut, or by the `branches` of these `values`.
+
+    It is NONE for a missing value, and for a value that is not listed. Numbers with no cut are one branch.
+    """
+    if cells.dtype.kind == "f":
+        return np.asarray(side_of_cut(cells, np.inf if threshold is None else threshold))
+    by_code = np.full(max(values.max(initial=0), cells.max(initial=0)) + 2, NONE)  # MISSING indexes the last
+    by_code[values] = branches
+    return by_code[cells]
+
+
+def _child_taken(tree: Tree, node: int, cells: Amounts, children: list[int]) -> Ints:
+    """The child of an inner node that each cell goes to, or the node itself. Values try only these children."""
+    if tree.asks(node).numeric:
+        return np.array([*tree.children(node), node])[branch_of(cells, float(tree.threshold[node]))]
+    codes = [np.array(tree.codes(child), np.int64) for child in children]
+    branches = np.repeat(np.arange(len(codes)), [len(some) for some in codes])
+    return np.array([*children, node])[branch_of(cells, None, np.concatenate(codes), branches)]
 
 
 def narrow(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sample:
     """From the rows at a node to those at one of its children."""
-    cells = dataset.take(int(tree.feature[tree.parent[child]]), sample.rows)
-    return down_branch(sample, takes(tree, child, cells), gaps(cells))
+    node = int(tree.parent[child])
+    cells = dataset.take(int(tree.feature[node]), sample.rows)
+    return down_branch(sample, _child_taken(tree, node, cells, [child]) == child, gaps(cells))
 
 
 def down_branch(sample: Sample, own: NDArray[np.bool_], unknown: NDArray[np.bool_]) -> Sample:
@@ -45,11 +62,4 @@ def branches_taken(dataset: Dataset, tree: Tree, sample: Sample, node: int) -> I
     """For each row at a node, the child that it goes to; or the node itself, for a gap and at a leaf."""
     if tree.is_leaf(node):
         return np.full(len(sample.rows), node)
-    cells, children = dataset.take(int(tree.feature[node]), sample.rows), tree.children(node)
-    values = tree.asks(node).values
-    if values is None:
-        return np.select([takes(tree, child, cells) for child in children], children, node)
-    child_of = np.full(len(values) + 1, node)  # the code of a gap reaches the last
-    for child in children:
-        child_of[tree.codes(child)] = child
-    return child_of[cells]
+    return _child_taken(tree, node, dataset.take(int(tree.feature[node]), sample.rows), tree.children(node))

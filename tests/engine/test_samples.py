@@ -5,6 +5,9 @@ import pytest
 
 from gaintree.engine.dataset import Sample
 from gaintree.engine.gains import gain_table
+from gaintree.engine.grow import grow
+from gaintree.engine.predict import classify
+from gaintree.engine.samples import sample_at
 from tests.engine.random_tables import patterned_dataset
 
 
@@ -24,3 +27,17 @@ def test_as_many_rows_as_the_table_has_need_not_be_the_table(regression, replace
             assert (one.score, one.threshold) == (other.score, other.threshold)
             np.testing.assert_array_equal(one.parts.counts, other.parts.counts)
             np.testing.assert_array_equal(one.parts.means, other.parts.means)
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize("branching", ["values", "subsets", "one-vs-rest"])
+def test_the_rows_at_a_leaf_are_those_that_classifying_sends_there(branching):
+    for seed in range(4):
+        dataset = patterned_dataset(seed, gaps=0.1, rows=60, values=20, branching=branching, max_depth=4)
+        tree = grow(dataset)
+        (batch,) = classify(tree, dataset.cases().matrix)
+        rows = np.repeat(np.arange(60), np.diff(batch.start))
+        for leaf in filter(tree.is_leaf, range(len(tree))):
+            sample = sample_at(dataset, tree, leaf)
+            assert sample.rows.tolist() == rows[batch.stop == leaf].tolist()
+            np.testing.assert_allclose(sample.weights, batch.share[batch.stop == leaf])

@@ -45,22 +45,30 @@ def child_on(bench: Bench, node: int, branch: int) -> int:
 
 
 @hot
+def code_of(data: Data, row: int, column: int) -> float:
+    """A nominal cell as `next_node` takes it: the code of its value, or NaN."""
+    code = data.slots[row, column] - data.first_slot[column] - 1
+    return float(code) if code >= 0 else math.nan
+
+
+@hot
 def divide(bench: Bench, task: Task, node: int) -> int:
     """Part a task's rows by the question of a grown node. A value in neither subset goes with the heavier."""
     data, routes, scratch = bench.data, bench.routes, bench.scratch
     rows, place, branches = task.order[0][task.span[0] : task.span[1]], data.place[routes.feature[node]], 2
-    if data.numeric[routes.feature[node]]:
-        for row in rows:
-            number = data.numbers[place - 1, row]
-            scratch.branch[row] = 2 if math.isnan(number) else int(number > routes.threshold[node])
-    elif bench.rules.branching == VALUES:
+    numeric, heavier = (
+        data.numeric[routes.feature[node]],
+        int(2 * routes.weight[node + 1] < routes.weight[node]),
+    )
+    if bench.rules.branching == VALUES and not numeric:
         branches = mark_values(data, scratch, rows, place)
     else:
-        heavier = int(2 * routes.weight[node + 1] < routes.weight[node])
         for row in rows:
-            code = data.slots[row, place] - data.first_slot[place] - 1
-            child = next_node(routes, node, float(code))
-            scratch.branch[row] = 2 if code < 0 else heavier if child == NONE else int(child != node + 1)
+            cell = data.numbers[place - 1, row] if numeric else code_of(data, row, place)
+            child = next_node(routes, node, cell)
+            scratch.branch[row] = (
+                2 if math.isnan(cell) else heavier if child == NONE else int(child != node + 1)
+            )
     partition(scratch, task, branches)
     return branches
 

@@ -1,7 +1,7 @@
 """Send rows down a grown tree."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,10 +34,16 @@ class Routes(NamedTuple):
 
 
 @hot
+def side_of_cut(cells: Any, threshold: float) -> Any:
+    """0 for `<=`, 1 for `>` and NONE for a missing value: of one cell, or of each in an array."""
+    return 2 * (cells > threshold) + (cells <= threshold) + NONE
+
+
+@hot
 def hop(routes: Routes, node: int, cell: float) -> int:
     """The child that `hops` has for a cell, or else the node itself."""
-    first, cut = int(routes.first[node]), routes.threshold[node]
-    offset = int(cell <= cut) + 2 * int(cell > cut)
+    first, cut = int(routes.first[node]), float(routes.threshold[node])
+    offset = 1 + side_of_cut(float(cell), cut)
     if not routes.only_cuts:
         place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a gap
         offset += place & -int((first + place < routes.first[node + 1]) & math.isnan(cut))

@@ -13,12 +13,12 @@ from cachetools import LRUCache, cached
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.gains import GainTable, branch_of, fall_and_score, gain_table
+from gaintree.engine.gains import GainTable, fall_and_score, gain_table
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import SLACK
 from gaintree.engine.parts import Parts, parts_of
-from gaintree.engine.samples import down_branch
+from gaintree.engine.samples import branch_of, down_branch
 from gaintree.engine.stops import Stops
 from gaintree.engine.tree import NONE, Reason
 from gaintree.wording import labels
@@ -181,10 +181,8 @@ class Node:
         return bool(enough and (single or recipe.branching != "one-vs-rest"))
 
     def cut(self, feature: int, threshold: float) -> Way | None:
-        cells, no_values = self.dataset.take(feature, self.sample.rows), np.zeros(0, int)
-        if not (cells <= threshold).any() or not (cells > threshold).any():
-            return None
-        return self._chosen(feature, branch_of(cells, threshold, no_values, no_values), threshold)
+        taken = branch_of(self.dataset.take(feature, self.sample.rows), threshold)
+        return self._chosen(feature, taken, threshold) if 0 in taken and 1 in taken else None
 
     def halved(self, feature: int, first: Sequence[int]) -> Way | None:
         here = self.values(feature)
