@@ -27,7 +27,7 @@ def branch_of(
 
 
 def _child_taken(tree: Tree, node: int, cells: Amounts, children: list[int]) -> Ints:
-    """The child of an inner node that each cell goes to, or the node itself. Values try only these children."""
+    """Where each cell goes from an inner node, or that node. A value is looked for only in `children`."""
     if tree.asks(node).numeric:
         return np.array([*tree.children(node), node])[branch_of(cells, float(tree.threshold[node]))]
     codes = [np.array(tree.codes(child), np.int64) for child in children]

@@ -10,7 +10,7 @@ from gaintree.engine.assembly import Mask
 from gaintree.engine.dataset import Dataset, Sample, gaps
 from gaintree.engine.impurities import impurity_of, measured
 from gaintree.engine.kernels.cuts import least_side
-from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES, ORDERED_CLASSES
+from gaintree.engine.kernels.subsets import EVERY_SUBSET, EXHAUSTIVE_VALUES, is_left, steps_in, walks
 from gaintree.engine.packing import rules
 
 CHUNK = 200_000
@@ -82,22 +82,16 @@ def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
 
 def _subsets(dataset: Dataset, tallies: Floats, target: Amounts, every: bool) -> Mask:
     """Those that the grower tries or, where that would be as good, every one."""
-    count, singles = len(tallies), np.eye(len(tallies), dtype=bool)[: 1 if len(tallies) == 2 else None]
-    if dataset.model.recipe.branching == "one-vs-rest":
-        return singles
-    ordered = dataset.model.regression or len(dataset.model.classes) == 2
-    if (every or not ordered) and count <= EXHAUSTIVE_VALUES:
-        found = np.arange(1, 2 ** (count - 1))[:, None] >> np.arange(count) & 1 > 0
-    else:
-        met = (
-            [1]
-            if dataset.model.regression
-            else list(dict.fromkeys(target.tolist()))[: 1 if ordered else ORDERED_CLASSES]
-        )
-        weights = _measured(dataset, tallies)[0]
-        ranks = [np.argsort(np.argsort(tallies[:, label] / weights, kind="stable")) for label in met]
-        found = np.concatenate(
-            [*([] if ordered else [singles]), *(rank < np.arange(1, count)[:, None] for rank in ranks)]
-        )
-    with_first = found == found[:, :1]  # the first value takes the first branch
-    return np.asarray(np.unique(with_first, axis=0)[::-1])
+    model, values, weights = dataset.model, len(tallies), _measured(dataset, tallies)[0]
+    present = np.array([0, 1] if model.regression else list(dict.fromkeys(target.tolist())))
+    one_vs_rest, found = model.recipe.branching == "one-vs-rest", []
+    taken = range(
+        *walks(rules(dataset).branching, impurity_of(model), present, len(model.classes) == 2, values)
+    )
+    for walk in [EVERY_SUBSET] if every and values <= EXHAUSTIVE_VALUES and not one_vs_rest else taken:
+        keys = tallies[:, present[walk]] / weights if walk >= 0 else np.zeros(values)
+        places = np.argsort(np.argsort(keys, kind="stable"))
+        found.append(is_left(walk, np.arange(steps_in(walk, values))[:, None], places))
+    left: Mask = np.concatenate(found)
+    # Of two subsets, that with the first value takes the first branch.
+    return left if one_vs_rest else np.unique(left == left[:, :1], axis=0)[::-1]

@@ -6,9 +6,11 @@ import pytest
 from gaintree.engine.dataset import Sample
 from gaintree.engine.gains import gain_table
 from gaintree.engine.grow import grow
+from gaintree.engine.model import Feature
 from gaintree.engine.predict import classify
 from gaintree.engine.samples import sample_at
-from tests.engine.random_tables import patterned_dataset
+from gaintree.lab.candidates import candidates
+from tests.engine.random_tables import dataset_of, patterned_dataset
 
 
 @pytest.mark.parametrize("regression", [False, True])
@@ -41,3 +43,12 @@ def test_the_rows_at_a_leaf_are_those_that_classifying_sends_there(branching):
             sample = sample_at(dataset, tree, leaf)
             assert sample.rows.tolist() == rows[batch.stop == leaf].tolist()
             np.testing.assert_allclose(sample.weights, batch.share[batch.stop == leaf])
+
+
+def test_values_with_equal_shares_are_listed_in_the_growers_order():
+    codes, labels = np.array([[0, 1, 4, 3, 1, 3, 2, 0, 0, 1, 4, 1], [1, 1, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1]])
+    dataset = dataset_of(
+        [Feature("x", tuple("pqrst"))], [codes], labels, ("a", "b"), preset="cart", min_leaf=4
+    )
+    (split,) = gain_table(dataset, dataset.everything()).splits
+    assert candidates(dataset, dataset.everything(), 0).best == pytest.approx(split.score)

@@ -7,6 +7,7 @@ the best subsets are a prefix of the values in order of their mean (Breiman et a
 import math
 from typing import Any
 
+from gaintree.engine.arrays import Ints
 from gaintree.engine.kernels.criteria import measure
 from gaintree.engine.kernels.marks import hot
 from gaintree.engine.kernels.ordering import sort_parts
@@ -40,8 +41,8 @@ def arrange(data: Data, tally: Tally, scratch: Scratch, classes: int, parts: int
 
 
 @hot
-def is_left(walk: int, step: int, place: int) -> bool:
-    """Whether the value at this place in the order is on the left after this step."""
+def is_left(walk: int, step: Any, place: Any) -> Any:
+    """Whether the value at this place in the order is on the left after this step. Also takes arrays."""
     if walk == EVERY_SUBSET:
         return (step + 1 ^ step + 1 >> 1) >> place & 1 == 1  # a Gray code
     return place == step if walk == SINGLES else place <= step
@@ -64,18 +65,23 @@ def take_step(tally: Tally, scratch: Scratch, classes: int, walk: int, step: int
 
 
 @hot
-def walks(data: Data, rules: Rules, scratch: Scratch, classes: int, parts: int) -> tuple[int, int]:
-    """The range of the walks to take."""
-    if rules.branching == ONE_VS_REST:
+def walks(branching: int, impurity: int, present: Ints, as_two_classes: bool, parts: int) -> tuple[int, int]:
+    """The range of the walks to take. `present` has the classes at the node, in order of their first row."""
+    if branching == ONE_VS_REST:
         return SINGLES, SINGLES + 1
-    if data.impurity == VARIANCE:
+    if impurity == VARIANCE:
         return DEVIATION, DEVIATION + 1
-    if data.classes == 2 or (classes <= 2 and rules.min_leaf == 0):
-        first = int(classes == 2 and scratch.present[1] < scratch.present[0])  # as in rpart, for equal shares
+    if as_two_classes:
+        first = int(len(present) == 2 and present[1] < present[0])  # as in rpart, for equal shares
         return first, first + 1
     if parts <= EXHAUSTIVE_VALUES:
         return EVERY_SUBSET, EVERY_SUBSET + 1
-    return SINGLES, min(classes, ORDERED_CLASSES)
+    return SINGLES, min(len(present), ORDERED_CLASSES)
+
+
+@hot
+def steps_in(walk: int, parts: int) -> int:
+    return (1 << parts - 1) - 1 if walk == EVERY_SUBSET else parts - int(walk != SINGLES or parts == 2)
 
 
 @hot
@@ -91,11 +97,11 @@ def score_subsets(
 ) -> tuple[float, Any, int]:
     """The least mass, the weight on one side (0 if the limits allow no split) and the ties. Fills `side`."""
     best, best_left, best_walk, best_step, ties = math.inf, 0 * weight, 0, 0, 0
-    first, last = walks(data, rules, scratch, classes, parts)
+    as_two_classes = data.classes == 2 or (classes <= 2 and rules.min_leaf == 0)
+    first, last = walks(rules.branching, data.impurity, scratch.present[:classes], as_two_classes, parts)
     for walk in range(first, last):
         arrange(data, tally, scratch, classes, parts, walk)
-        steps = (1 << parts - 1) - 1 if walk == EVERY_SUBSET else parts - int(walk != SINGLES or parts == 2)
-        for step in range(steps):
+        for step in range(steps_in(walk, parts)):
             take_step(tally, scratch, classes, walk, step)
             left, left_mass = measure(data, tally.left, 0, classes)
             right, right_mass = measure(data, tally.right, 0, classes)
