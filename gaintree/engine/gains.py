@@ -10,7 +10,7 @@ from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.splitter import average_gain, choose, score_node, winner
+from gaintree.engine.kernels.splitter import average_gain, choose, reason_to_stop, score_node, winner
 from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES
 from gaintree.engine.midpoint import thresholds
 from gaintree.engine.model import Model
@@ -115,10 +115,16 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     average = (
         average_gain(packed.data, limits, scores) if limits.pick == state.BY_RATIO_FROM_AVERAGE else np.inf
     )
-    scratch = state.new_scratch(packed.data)
-    scratch.moments[state.SPREAD] = unit
-    reason = Reason(choose(packed.data, limits, scratch, scores)[1])
+    reason = Reason(choose(limits, scores, unit)[1])
     return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None, reason)
+
+
+def stopping_reason(dataset: Dataset, counts: Floats, depth: int, split_nearly_pure: bool = False) -> Reason:
+    """Why the grower makes a leaf of a node with these class weights; BEST if its gain table decides."""
+    limits = rules(dataset)._replace(purity=0.0) if split_nearly_pure else rules(dataset)
+    present = [count for count in counts.tolist() if count]
+    weight = sum(present)
+    return Reason(reason_to_stop(limits, len(present) == 1, weight, weight - max(present), depth))
 
 
 def _steps(model: Model, rows: int) -> int:

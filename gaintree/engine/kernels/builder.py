@@ -1,5 +1,6 @@
 """Grow a tree depth first, from a stack of nodes that wait their turn."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from gaintree.engine.kernels.partition import mark_cut, mark_subsets, mark_value
 from gaintree.engine.kernels.splitter import choose, reason_to_stop, score_features
 from gaintree.engine.kernels.state import (
     ROW_MASK,
+    SPREAD,
     VALUES,
     VARIANCE,
     Data,
@@ -96,7 +98,10 @@ def survey(
     """Record a node's counts, answer and reason to stop. Give its classes and weight."""
     classes = tally_target(data, tally, scratch, weights, rows)
     weight, errors = record(data, tally, scratch, classes, node, draft)
-    node[REASON] = reason_to_stop(data, rules, scratch, classes, weight, errors, node[DEPTH])
+    if data.impurity == VARIANCE:
+        node[REASON] = reason_to_stop(rules, scratch.moments[SPREAD] == 0, weight, math.inf, node[DEPTH])
+    else:
+        node[REASON] = reason_to_stop(rules, classes == 1, weight, errors, node[DEPTH])
     return classes, weight
 
 
@@ -146,7 +151,8 @@ def settle(bench: Bench, task: Task, draft: Draft, agenda: Agenda) -> int:
         if node[REASON] == Reason.BEST.value:
             score_features(data, rules, whole, scratch, None, order, span, classes, scores, True)
     if node[REASON] == Reason.BEST.value:
-        node[FEATURE], node[REASON] = choose(data, rules, scratch, scores)
+        unit = scratch.moments[SPREAD] if data.impurity == VARIANCE else 1.0
+        node[FEATURE], node[REASON] = choose(rules, scores, unit)
     if task.node == 0 and start.feature != FREE:
         force(data, start, node, scores)
     steps = len(own) * (WEIGHTED_STEP if len(task.weights) else 1)

@@ -18,7 +18,6 @@ from gaintree.engine.kernels.state import (
     CANDIDATE,
     NO_GAIN,
     ONE_VALUE,
-    SPREAD,
     TOO_FEW_ROWS,
     VARIANCE,
     Data,
@@ -118,13 +117,11 @@ def average_gain(data: Data, rules: Rules, scores: Scores) -> float:
 
 
 @hot
-def reason_to_stop(
-    data: Data, rules: Rules, scratch: Scratch, classes: int, weight: float, errors: float, depth: int
-) -> int:
+def reason_to_stop(rules: Rules, pure: bool, weight: float, errors: float, depth: int) -> int:
     """Why a node is a leaf whatever its gain table says; BEST if there is no such reason."""
-    if classes == 1 or (data.impurity == VARIANCE and scratch.moments[SPREAD] == 0):
+    if pure:
         return Reason.PURE.value
-    if data.impurity != VARIANCE and errors < rules.purity:
+    if errors < rules.purity:
         return Reason.NEARLY_PURE.value
     if depth >= rules.max_depth:
         return Reason.MAX_DEPTH.value
@@ -149,11 +146,10 @@ def winner(rules: Rules, scores: Scores) -> int:
 
 
 @hot
-def choose(data: Data, rules: Rules, scratch: Scratch, scores: Scores) -> tuple[int, int]:
-    """The feature to split on, or NONE and the reason for a leaf."""
+def choose(rules: Rules, scores: Scores, unit: float) -> tuple[int, int]:
+    """The feature to split on, or NONE and the reason for a leaf. `unit` is 1, or the variance in regression."""
     feature, reason = winner(rules, scores), Reason.NO_CANDIDATE.value
     if feature != NONE:
-        unit = scratch.moments[SPREAD] if data.impurity == VARIANCE else 1.0
         if unit * (scores.fall[feature] - scores.penalty[feature] - rules.tie) <= rules.min_gain:
             return NONE, Reason.MIN_GAIN.value
         return feature, Reason.BEST.value

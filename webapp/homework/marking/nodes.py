@@ -13,13 +13,12 @@ from cachetools import LRUCache, cached
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.gains import GainTable, fall_and_score, gain_table
+from gaintree.engine.gains import GainTable, fall_and_score, gain_table, stopping_reason
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import SLACK
 from gaintree.engine.parts import Parts, parts_of
 from gaintree.engine.samples import branch_of, down_branch
-from gaintree.engine.stops import Stops
 from gaintree.engine.tree import NONE, Reason
 from gaintree.wording import labels
 from webapp.ids import derived_id
@@ -61,10 +60,6 @@ class Source:
         """The same for the same rows and recipe, however often they are read from the database."""
         cells = np.array([*self.dataset.columns, self.dataset.target], float)
         return hashlib.sha256(repr(self.dataset.model).encode() + cells.tobytes()).digest()
-
-    @cached_property
-    def stops(self) -> Stops:
-        return Stops(self.dataset)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +133,7 @@ class Node:
         return self._stop(split_nearly_pure=True) is None
 
     def _stop(self, split_nearly_pure: bool) -> Reason | None:
-        reason = self.source.stops.reason(self.counts, len(self.path), split_nearly_pure)
+        reason = stopping_reason(self.dataset, self.counts, len(self.path), split_nearly_pure)
         if reason != Reason.BEST:
             return reason
         return None if self.table.best else self.table.reason
