@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Amounts, Ints, spans
-from gaintree.engine.kernels import drafting
+from gaintree.engine.kernels import node_arrays
 from gaintree.engine.model import Model
 from gaintree.engine.tree import NONE, Reason, Tree
 
@@ -14,17 +14,17 @@ Mask = NDArray[np.bool_]
 BY_NODE = ("depth", "feature", "threshold", "reason", "weight", "prediction", "mean", "variance")
 
 
-def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
+def assemble(draft: node_arrays.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
     """The tree, with its thresholds still to fill in, and each node's BELOW and ABOVE."""
-    size = int(draft.used[drafting.NODES])
-    place = draft.nodes[:size, drafting.PLACE]
+    size = int(draft.used[node_arrays.NODES])
+    place = draft.nodes[:size, node_arrays.PLACE]
     source = np.empty(size, np.intp)
     source[place] = np.arange(size)
     nodes = np.ascontiguousarray(np.take(draft.nodes, source, axis=0).T)
-    parent = place[nodes[drafting.PARENT]]
+    parent = place[nodes[node_arrays.PARENT]]
     parent[0] = NONE
-    value_start, values = spans(nodes[drafting.VALUES_FROM], nodes[drafting.VALUES_TO])
-    count_start, counts = spans(nodes[drafting.COUNTS_FROM], nodes[drafting.COUNTS_TO])
+    value_start, values = spans(nodes[node_arrays.VALUES_FROM], nodes[node_arrays.VALUES_TO])
+    count_start, counts = spans(nodes[node_arrays.COUNTS_FROM], nodes[node_arrays.COUNTS_TO])
     figures, filled = draft.count_weight[counts], np.diff(count_start) > 0
     weight, moments = np.zeros(size), np.zeros((2, size if model.regression else 0))
     if model.regression:
@@ -36,13 +36,13 @@ def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
     tree = Tree(
         model=model,
         parent=parent,
-        end=nodes[drafting.PLACE] + nodes[drafting.SIZE],
-        depth=nodes[drafting.DEPTH].astype(np.int16),
-        feature=nodes[drafting.FEATURE].copy(),
+        end=nodes[node_arrays.PLACE] + nodes[node_arrays.SIZE],
+        depth=nodes[node_arrays.DEPTH].astype(np.int16),
+        feature=nodes[node_arrays.FEATURE].copy(),
         threshold=np.full(size, np.nan),
-        reason=nodes[drafting.REASON].astype(np.int8),
+        reason=nodes[node_arrays.REASON].astype(np.int8),
         weight=weight,
-        prediction=nodes[drafting.PREDICTION].copy(),
+        prediction=nodes[node_arrays.PREDICTION].copy(),
         value_start=value_start,
         value=draft.values[values],
         count_start=count_start,
@@ -51,7 +51,7 @@ def assemble(draft: drafting.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
         mean=moments[0],
         variance=moments[1],
     )
-    return tree, nodes[drafting.BELOW], nodes[drafting.ABOVE]
+    return tree, nodes[node_arrays.BELOW], nodes[node_arrays.ABOVE]
 
 
 def graft(tree: Tree, node: int, scion: Tree) -> Tree:

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
 from gaintree.engine.dataset import Cases, Dataset
+from gaintree.engine.evaluation.folds import deal, hold_out
 from gaintree.engine.fit import fit
-from gaintree.engine.folds import deal, hold_out
 from gaintree.engine.pace import Pace
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Tree

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Cases, Dataset
-from gaintree.engine.folds import deal, hold_out
+from gaintree.engine.evaluation.folds import deal, hold_out
 from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED, Pace
 from gaintree.engine.presets import BY_VALIDATION
-from gaintree.engine.pruning import validated, weakest
+from gaintree.engine.pruning import reduced_error, weakest
 from gaintree.engine.pruning.decisions import Decisions, Pruned
 from gaintree.engine.pruning.pessimistic import collapse, prune_pessimistically
 from gaintree.engine.tree import Tree
@@ -66,8 +66,8 @@ def fit(
         pruned = weakest.prune_at(tree, recipe.cp or recipe.ccp_alpha or 0.0, "cp" if by_cp else "ccp_alpha")
     else:
         cases = validation or (held or rows).cases()
-        upward = validated.best_first if recipe.prune_ties else validated.reduced_error
-        pruned = (upward if recipe.prune == "reduced-error" else validated.validation_first)(tree, cases)
+        upward = reduced_error.best_first if recipe.prune_ties else reduced_error.reduced_error
+        pruned = (upward if recipe.prune == "reduced-error" else reduced_error.validation_first)(tree, cases)
     return Fitted(pruned.tree, training, tree, pruned.decisions)
 
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 import numpy as np
 
 from gaintree.engine.assembly import assemble, graft
-from gaintree.engine.building import build_draft
-from gaintree.engine.choices import Forced, check, find_node
 from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.growing.manual_splits import Forced, check, find_node
+from gaintree.engine.growing.parallel import build_draft
 from gaintree.engine.kernels import compiler
 from gaintree.engine.kernels.builder import FREE, Start, build
-from gaintree.engine.kernels.drafting import Draft
+from gaintree.engine.kernels.node_arrays import Draft
 from gaintree.engine.midpoint import between_rows
 from gaintree.engine.pace import UNHURRIED, NotQuick, Pace
 from gaintree.engine.recipe import DEEPEST

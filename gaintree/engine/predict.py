@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Amounts, Floats, Ints, spans
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.walker import Routes, find_stops
+from gaintree.engine.kernels.traversal import Routes, find_stops
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch

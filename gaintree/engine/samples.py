@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Amounts, Ints
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.kernels.taking import LIGHTEST
-from gaintree.engine.kernels.walker import side_of_cut
+from gaintree.engine.kernels.stack import LIGHTEST
+from gaintree.engine.kernels.traversal import side_of_cut
 from gaintree.engine.tree import NONE, Tree
 
 NO_VALUES = np.zeros(0, np.int64)

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from gaintree.engine.building import build_draft
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.grow import grow
+from gaintree.engine.growing.parallel import build_draft
 from gaintree.engine.kernels.builder import FREE, Start
 from gaintree.engine.kernels.compiler import compiled, needs_compiling
-from gaintree.engine.kernels.links import link_strengths
-from gaintree.engine.kernels.raising import prune_and_raise
 from gaintree.engine.kernels.splitter import score_node
-from gaintree.engine.kernels.walker import find_stops
+from gaintree.engine.kernels.subtree_raising import prune_and_raise
+from gaintree.engine.kernels.traversal import find_stops
+from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.packing import pack, rules

@@ -9,7 +9,7 @@ from gaintree.engine.arrays import Amounts, Floats, Ints
 from gaintree.engine.assembly import Mask
 from gaintree.engine.dataset import Dataset, Sample, gaps
 from gaintree.engine.impurities import impurity_of, measured
-from gaintree.engine.kernels.cuts import least_side
+from gaintree.engine.kernels.numeric_splits import least_side
 from gaintree.engine.kernels.subsets import EVERY_SUBSET, EXHAUSTIVE_VALUES, is_left, steps_in, walks
 from gaintree.engine.packing import rules
 

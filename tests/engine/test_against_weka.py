@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaintree.engine.fit import fit
-from gaintree.engine.kernels.raising import RAISE
+from gaintree.engine.kernels.subtree_raising import RAISE
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Reason
 from gaintree.engine.warmup import warm_up

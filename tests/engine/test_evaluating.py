@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from gaintree.engine.evaluate import Trial, cross_validate, try_on
+from gaintree.engine.evaluation.folds import deal, hold_out
 from gaintree.engine.fit import fit
-from gaintree.engine.folds import deal, hold_out
 from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import predictions

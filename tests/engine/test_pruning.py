@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from gaintree.engine import risks
+from gaintree.engine.evaluation.folds import deal
 from gaintree.engine.fit import fit, overfitting
-from gaintree.engine.folds import deal
 from gaintree.engine.grow import grow
-from gaintree.engine.kernels.raising import PRUNE
+from gaintree.engine.kernels.subtree_raising import PRUNE
 from gaintree.engine.pace import UNHURRIED
 from gaintree.engine.predict import losses, predictions
-from gaintree.engine.pruning import validated, weakest
+from gaintree.engine.pruning import reduced_error, weakest
 from tests.engine import naive
 from tests.engine.random_tables import patterned_dataset, plain_rows
 from tests.support import example, grown, nested
@@ -113,9 +113,9 @@ def mitchell(tree, total):
 @pytest.mark.parametrize(
     ("prune", "plainly"),
     [
-        (validated.validation_first, zhou_before),
-        (validated.reduced_error, zhou_after),
-        (validated.best_first, mitchell),
+        (reduced_error.validation_first, zhou_before),
+        (reduced_error.reduced_error, zhou_after),
+        (reduced_error.best_first, mitchell),
     ],
 )
 def test_pruning_by_validation_equals_trying_each_node_on_the_whole_tree(prune, plainly):

@@ -5,9 +5,10 @@ from dataclasses import fields
 import numpy as np
 import pytest
 
-from gaintree.engine import building, cores
+from gaintree.engine import cores
 from gaintree.engine import grow as grower
 from gaintree.engine.grow import grow
+from gaintree.engine.growing import parallel
 from gaintree.engine.pace import Pace
 from gaintree.engine.warmup import warm_up
 from gaintree.errors import Refusal
@@ -34,8 +35,8 @@ def small_tables_are_shared_out(monkeypatch):
 
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_the_tree_is_the_same(kind, monkeypatch):
-    join, subtrees = building.join, []
-    monkeypatch.setattr(building, "join", lambda *parts: subtrees.extend(parts[1]) or join(*parts))
+    join, subtrees = parallel.join, []
+    monkeypatch.setattr(parallel, "join", lambda *parts: subtrees.extend(parts[1]) or join(*parts))
     for seed in range(8):
         dataset, trees = patterned_dataset(seed, gaps=seed % 2 / 10, rows=600, **kind), []
         for threads in (1, 2, 5):
@@ -56,14 +57,14 @@ def test_the_subtrees_share_one_budget(monkeypatch):
 
 def test_a_listener_stops_every_thread(monkeypatch):
     def kernel(data, rules, start, task, gauges):
-        while not start.hand_over and not gauges[building.STOP]:
+        while not start.hand_over and not gauges[parallel.STOP]:
             pass
         return real(data, rules, start, task, gauges)
 
     def cancel(share):
         raise InterruptedError
 
-    real = building.compiled(building.build)
-    monkeypatch.setattr(building, "compiled", lambda _: kernel)
+    real = parallel.compiled(parallel.build)
+    monkeypatch.setattr(parallel, "compiled", lambda _: kernel)
     with pytest.raises(InterruptedError):
         grow(patterned_dataset(0, rows=600), Pace(cancel))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.kernels.agenda import Agenda, Task, is_cramped, new_agenda, next_rows, widened
-from gaintree.engine.kernels.drafting import (
+from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.criteria import tally_target
+from gaintree.engine.kernels.node_arrays import (
     ABOVE,
     BELOW,
     COUNTS,
@@ -24,9 +25,18 @@ from gaintree.engine.kernels.drafting import (
     record,
     with_room,
 )
-from gaintree.engine.kernels.marks import hot
 from gaintree.engine.kernels.partition import mark_cut, mark_subsets, mark_values, partition
 from gaintree.engine.kernels.splitter import choose, reason_to_stop, score_features
+from gaintree.engine.kernels.stack import (
+    Agenda,
+    Task,
+    detach,
+    is_cramped,
+    new_agenda,
+    next_rows,
+    take_up,
+    widened,
+)
 from gaintree.engine.kernels.state import (
     ROW_MASK,
     SPREAD,
@@ -42,8 +52,6 @@ from gaintree.engine.kernels.state import (
     new_tally,
     room_for_a_node,
 )
-from gaintree.engine.kernels.taking import detach, take_up
-from gaintree.engine.kernels.targets import tally_target
 from gaintree.engine.tree import NONE, Reason
 
 SETTLED, STOP = range(2)  # the gauges that the caller shares with a running kernel

@@ -1,4 +1,7 @@
-"""Decide whether a kernel runs as plain Python or compiled, and keep the compiled code between runs."""
+"""Compile the kernels with Numba, cache the result, and run them as plain Python where that is quicker.
+
+Numba is imported only when it is needed, since that takes longer than growing a textbook's tree.
+"""
 
 import hashlib
 import os
@@ -11,11 +14,29 @@ from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-from gaintree.engine.kernels.marks import HELPERS, F
+F = TypeVar("F", bound=Callable[..., Any])
+HOT = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+
+
+def helper(function: F) -> F:
+    """A function that kernels may call."""
+    HELPERS.append((function, {"error_model": "numpy"}))
+    return function
+
+
+def hot(function: F) -> F:
+    """A helper that allocates nothing, and so is spared Numba's counting of references to each array.
+
+    An array that it returns is therefore uncounted, and only another hot function may take it.
+    """
+    HELPERS.append((function, HOT))
+    return function
+
 
 # A step is one cell of one row at one node. These many take plain Python about as long as it takes to
 # load the compiled code from the cache, and to compile it.

@@ -1,11 +1,10 @@
 """Send a node's rows down its branches."""
 
 from gaintree.engine.arrays import Ints
-from gaintree.engine.kernels.agenda import Task
-from gaintree.engine.kernels.cuts import count_known
-from gaintree.engine.kernels.marks import hot
+from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.numeric_splits import count_known
+from gaintree.engine.kernels.stack import Task, keep_weights
 from gaintree.engine.kernels.state import INDEX, ROW_MASK, Data, Scratch, copy
-from gaintree.engine.kernels.taking import keep_weights
 
 
 @hot

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.kernels.categories import clear_categories, score_category, tally_categories, varies
-from gaintree.engine.kernels.criteria import mass, sum_up
-from gaintree.engine.kernels.cuts import score_cuts
-from gaintree.engine.kernels.marks import hot
+from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.criteria import mass, sum_up, tally_target
+from gaintree.engine.kernels.nominal_splits import clear_categories, score_category, tally_categories, varies
+from gaintree.engine.kernels.numeric_splits import score_cuts
 from gaintree.engine.kernels.state import (
     BELOW_AVERAGE,
     BY_FALL,
@@ -29,7 +29,6 @@ from gaintree.engine.kernels.state import (
     new_scratch,
     new_tally,
 )
-from gaintree.engine.kernels.targets import tally_target
 from gaintree.engine.recipe import DEEPEST
 from gaintree.engine.tree import NONE, Reason
 
@@ -147,7 +146,7 @@ def winner(rules: Rules, scores: Scores) -> int:
 
 @hot
 def choose(rules: Rules, scores: Scores, unit: float) -> tuple[int, int]:
-    """The feature to split on, or NONE and the reason for a leaf. `unit` is 1, or the variance in regression."""
+    """The feature to split on, or NONE and why not. `unit` is 1, or in regression the node's variance."""
     feature, reason = winner(rules, scores), Reason.NO_CANDIDATE.value
     if feature != NONE:
         if unit * (scores.fall[feature] - scores.penalty[feature] - rules.tie) <= rules.min_gain:

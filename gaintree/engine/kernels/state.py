@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.marks import helper, hot
+from gaintree.engine.kernels.compiler import helper, hot
 from gaintree.engine.recipe import MOST_CLASSES, MOST_ROWS
 
 ROW_BITS, CLASS_BITS = MOST_ROWS.bit_length(), MOST_CLASSES.bit_length()

@@ -7,7 +7,7 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.assembly import Mask, below_any, cut_back
-from gaintree.engine.kernels.raising import KEEP, PRUNE
+from gaintree.engine.kernels.subtree_raising import KEEP, PRUNE
 from gaintree.engine.tree import Reason, Tree
 
 Measure = Literal["estimated-errors", "accuracy", "squared-error", "cp", "ccp_alpha"]

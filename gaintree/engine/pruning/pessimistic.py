@@ -8,9 +8,9 @@ import numpy as np
 from gaintree.engine import risks
 from gaintree.engine.assembly import assemble, below_any, cut_back
 from gaintree.engine.dataset import Dataset
-from gaintree.engine.kernels.agenda import Task
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.raising import prune_and_raise
+from gaintree.engine.kernels.stack import Task
+from gaintree.engine.kernels.subtree_raising import prune_and_raise
 from gaintree.engine.packing import pack_data, rules
 from gaintree.engine.predict import routes
 from gaintree.engine.pruning.decisions import Decisions, Pruned

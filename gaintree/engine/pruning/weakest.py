@@ -11,7 +11,7 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.assembly import below_any
 from gaintree.engine.dataset import Cases
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.links import link_strengths
+from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.predict import classify, losses
 from gaintree.engine.pruning.decisions import Pruned, carry_out
 from gaintree.engine.tree import NONE, Tree

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.agenda import Agenda, Task, overwrite_parent, push_branch
-from gaintree.engine.kernels.marks import helper, hot
+from gaintree.engine.kernels.compiler import helper, hot
+from gaintree.engine.kernels.criteria import weight_and_errors
+from gaintree.engine.kernels.stack import Agenda, Task, overwrite_parent, push_branch
 from gaintree.engine.kernels.state import (
     INDEX,
     MEAN,
@@ -20,7 +21,6 @@ from gaintree.engine.kernels.state import (
     Tally,
     copy,
 )
-from gaintree.engine.kernels.targets import weight_and_errors
 from gaintree.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
 
 # The fields of a node. BELOW and ABOVE are the rows on either side of its cut, BRANCH is its number among

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.marks import hot
+from gaintree.engine.kernels.compiler import hot
 from gaintree.engine.kernels.state import INDEX
 from gaintree.engine.model import UNSEEN
 from gaintree.engine.tree import NONE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.kernels.marks import hot
+from gaintree.engine.kernels.compiler import hot
 from gaintree.engine.tree import NONE
 
 

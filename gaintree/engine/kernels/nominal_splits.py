@@ -3,8 +3,8 @@
 from typing import Any
 
 from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.kernels.compiler import hot
 from gaintree.engine.kernels.criteria import by_ratio, measure, score_split, term, weigh
-from gaintree.engine.kernels.marks import hot
 from gaintree.engine.kernels.state import (
     CANDIDATE,
     DEVIATION,

@@ -12,11 +12,25 @@ import numpy as np
 from gaintree.engine import cores
 from gaintree.engine.arrays import Floats
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.joining import join
-from gaintree.engine.kernels.agenda import Task
 from gaintree.engine.kernels.builder import FREE, SETTLED, STOP, Built, Start, build
 from gaintree.engine.kernels.compiler import compiled
-from gaintree.engine.kernels.drafting import DEPTH, Draft
+from gaintree.engine.kernels.node_arrays import (
+    BRANCH,
+    COUNTS,
+    COUNTS_FROM,
+    COUNTS_TO,
+    DEPTH,
+    FIELDS,
+    LISTED,
+    NODES,
+    PARENT,
+    PLACE,
+    SIZE,
+    VALUES_FROM,
+    VALUES_TO,
+    Draft,
+)
+from gaintree.engine.kernels.stack import Task
 from gaintree.engine.pace import Pace
 from gaintree.engine.packing import pack, rules
 
@@ -82,3 +96,43 @@ class Crew:
                 for gauges in self.gauges:
                     gauges[STOP] = 1
             return [job.result() for job in running]
+
+
+# What the root of a subtree has from the top: where it hangs.
+FROM_ABOVE = [PARENT, BRANCH, VALUES_FROM, VALUES_TO]
+
+
+def join(top: Draft, roots: list[int], subtrees: list[Draft]) -> Draft:
+    """Each subtree takes the place of its root, a node that `top` left unsettled."""
+    if not subtrees:
+        return top
+    drafts = [top, *subtrees]
+    nodes = np.concatenate([draft.nodes[int(draft is not top) : draft.used[NODES]] for draft in drafts])
+    upper, used = nodes[: top.used[NODES]], top.used.copy()
+
+    added = np.zeros(len(upper) + 1, np.int32)  # by place in the top: the nodes that come in before it
+    added[upper[roots, PLACE] + 1] = [draft.used[NODES] - 1 for draft in subtrees]
+    added = added.cumsum()
+    upper[:, SIZE] += added[upper[:, PLACE] + upper[:, SIZE]] - added[upper[:, PLACE]]
+    upper[:, PLACE] += added[upper[:, PLACE]]
+
+    for root, draft in zip(roots, subtrees, strict=True):
+        shift = np.zeros(FIELDS, np.int32)
+        shift[[VALUES_FROM, VALUES_TO]] = used[LISTED]
+        shift[[COUNTS_FROM, COUNTS_TO]] = used[COUNTS]
+        shift[PARENT], shift[PLACE] = used[NODES] - 1, upper[root, PLACE]
+        lower = nodes[used[NODES] : used[NODES] + draft.used[NODES] - 1]
+        lower += shift
+        lower[lower[:, PARENT] == shift[PARENT], PARENT] = root
+        settled = draft.nodes[0] + shift
+        settled[FROM_ABOVE] = upper[root, FROM_ABOVE]
+        upper[root] = settled
+        used += draft.used
+        used[NODES] -= 1
+    return Draft(
+        nodes,
+        np.concatenate([draft.values[: draft.used[LISTED]] for draft in drafts]),
+        np.concatenate([draft.count_class[: draft.used[COUNTS]] for draft in drafts]),
+        np.concatenate([draft.count_weight[: draft.used[COUNTS]] for draft in drafts]),
+        used,
+    )

@@ -1,0 +1,1 @@
+"""Growing a tree: the Python around the builder kernel."""
