@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the engine passes around."""
+"""Type aliases for the engine's arrays, and one way to index them."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
 Amounts = NDArray[Any]  # whole numbers while every row counts once, and floats where rows have weights
 
 

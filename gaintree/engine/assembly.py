@@ -1,31 +1,30 @@
-"""Turn a kernel's draft into a tree, and make one tree from parts of others."""
+"""Make a `Tree`: from the builder's arrays, by replacing a subtree, or by turning nodes into leaves."""
 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Amounts, Ints, spans
+from gaintree.engine.arrays import Mask as Mask
 from gaintree.engine.kernels import node_arrays
 from gaintree.engine.model import Model
 from gaintree.engine.tree import NONE, Reason, Tree
 
-Mask = NDArray[np.bool_]
 BY_NODE = ("depth", "feature", "threshold", "reason", "weight", "prediction", "mean", "variance")
 
 
-def assemble(draft: node_arrays.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
+def assemble(built: node_arrays.NodeArrays, model: Model) -> tuple[Tree, Ints, Ints]:
     """The tree, with its thresholds still to fill in, and each node's BELOW and ABOVE."""
-    size = int(draft.used[node_arrays.NODES])
-    place = draft.nodes[:size, node_arrays.PLACE]
+    size = int(built.used[node_arrays.NODES])
+    place = built.nodes[:size, node_arrays.PLACE]
     source = np.empty(size, np.intp)
     source[place] = np.arange(size)
-    nodes = np.ascontiguousarray(np.take(draft.nodes, source, axis=0).T)
+    nodes = np.ascontiguousarray(np.take(built.nodes, source, axis=0).T)
     parent = place[nodes[node_arrays.PARENT]]
     parent[0] = NONE
     value_start, values = spans(nodes[node_arrays.VALUES_FROM], nodes[node_arrays.VALUES_TO])
     count_start, counts = spans(nodes[node_arrays.COUNTS_FROM], nodes[node_arrays.COUNTS_TO])
-    figures, filled = draft.count_weight[counts], np.diff(count_start) > 0
+    figures, filled = built.count_weight[counts], np.diff(count_start) > 0
     weight, moments = np.zeros(size), np.zeros((2, size if model.regression else 0))
     if model.regression:
         weight[filled], moments[:, filled] = figures[::3], figures.reshape(-1, 3).T[1:]
@@ -44,20 +43,20 @@ def assemble(draft: node_arrays.Draft, model: Model) -> tuple[Tree, Ints, Ints]:
         weight=weight,
         prediction=nodes[node_arrays.PREDICTION].copy(),
         value_start=value_start,
-        value=draft.values[values],
+        value=built.values[values],
         count_start=count_start,
-        count_class=draft.count_class[counts],
-        count_weight=draft.count_weight[counts],
+        count_class=built.count_class[counts],
+        count_weight=built.count_weight[counts],
         mean=moments[0],
         variance=moments[1],
     )
     return tree, nodes[node_arrays.BELOW], nodes[node_arrays.ABOVE]
 
 
-def graft(tree: Tree, node: int, scion: Tree) -> Tree:
+def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
     """Replace the subtree at `node` by one that was grown from the same rows."""
     end = int(tree.end[node])
-    shift = len(scion) - (end - node)
+    shift = len(subtree) - (end - node)
 
     def splice(old: Amounts, new: Amounts, start: int = node, stop: int = end) -> Amounts:
         return np.concatenate((old[:start], new, old[stop:]))
@@ -69,14 +68,14 @@ def graft(tree: Tree, node: int, scion: Tree) -> Tree:
     counts = int(tree.count_start[node]), int(tree.count_start[end])
     return Tree(
         model=tree.model,
-        parent=splice(tree.parent + shift * (tree.parent >= end), scion.parent[1:] + node, node + 1),
-        end=splice(tree.end + shift * (tree.end >= end), scion.end + node),
-        value_start=starts(tree.value_start, scion.value_start[1:], node + 1),
-        value=splice(tree.value, scion.value, *values),
-        count_start=starts(tree.count_start, scion.count_start, node),
-        count_class=splice(tree.count_class, scion.count_class, *counts),
-        count_weight=splice(tree.count_weight, scion.count_weight, *counts),
-        **{name: splice(getattr(tree, name), getattr(scion, name)) for name in BY_NODE},
+        parent=splice(tree.parent + shift * (tree.parent >= end), subtree.parent[1:] + node, node + 1),
+        end=splice(tree.end + shift * (tree.end >= end), subtree.end + node),
+        value_start=starts(tree.value_start, subtree.value_start[1:], node + 1),
+        value=splice(tree.value, subtree.value, *values),
+        count_start=starts(tree.count_start, subtree.count_start, node),
+        count_class=splice(tree.count_class, subtree.count_class, *counts),
+        count_weight=splice(tree.count_weight, subtree.count_weight, *counts),
+        **{name: splice(getattr(tree, name), getattr(subtree, name)) for name in BY_NODE},
     )
 
 

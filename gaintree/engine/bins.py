@@ -11,7 +11,7 @@ from gaintree.engine.arrays import Floats
 from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.gains import gain_table
 from gaintree.engine.impurities import entropy
-from gaintree.engine.midpoint import midpoint, settled
+from gaintree.engine.midpoint import floor_if_date, midpoint
 from gaintree.engine.model import Feature
 from gaintree.engine.notation import show_number
 from gaintree.engine.pace import Pace
@@ -52,7 +52,8 @@ def _by_width(numbers: Floats, count: int, feature: Feature) -> list[float]:
     least, most = (Decimal(repr(float(number))) for number in numbers[[0, -1]])
     width = (most - least) / count
     return [
-        settled(round(float(least + step * width), 5 - width.adjusted()), feature) for step in range(1, count)
+        floor_if_date(round(float(least + step * width), 5 - width.adjusted()), feature)
+        for step in range(1, count)
     ]
 
 

@@ -1,4 +1,4 @@
-"""How many threads a piece of work is worth."""
+"""Threads: how many a piece of work is worth."""
 
 import os
 from collections.abc import Callable, Sequence

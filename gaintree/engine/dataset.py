@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import Amounts, Floats, Ints, Mask
 from gaintree.engine.model import MISSING, Model
 from gaintree.notes import Note
 
@@ -43,7 +42,7 @@ class Dataset:
     def everything(self) -> Sample:
         return Sample(np.arange(len(self)), np.ones(len(self)))
 
-    def subset(self, rows: NDArray[np.bool_] | Ints) -> "Dataset":
+    def subset(self, rows: Mask | Ints) -> "Dataset":
         columns = tuple(column[rows] for column in self.columns)
         return replace(self, columns=columns, target=self.target[rows], origin=self.origin[rows])
 
@@ -65,6 +64,6 @@ class Dataset:
         )
 
 
-def gaps(cells: Amounts) -> NDArray[np.bool_]:
-    found: NDArray[np.bool_] = np.isnan(cells) if cells.dtype.kind == "f" else cells == MISSING
+def gaps(cells: Amounts) -> Mask:
+    found: Mask = np.isnan(cells) if cells.dtype.kind == "f" else cells == MISSING
     return found

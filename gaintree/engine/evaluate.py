@@ -1,4 +1,4 @@
-"""Try a recipe on rows that its tree has not seen."""
+"""Evaluate a recipe on unseen rows: cross-validation, a holdout or a test table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
 from gaintree.engine.dataset import Cases, Dataset
-from gaintree.engine.evaluation.folds import deal, hold_out
+from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
 from gaintree.engine.pace import Pace
 from gaintree.engine.predict import classify
@@ -22,7 +22,7 @@ from gaintree.terms import term
 USUAL_FOLDS = 10
 MOST_FOLDS = 5000
 FEW_TO_JUDGE = 10  # rows
-Way = Literal["folds", "leave-one-out", "holdout", "table"]
+Method = Literal["folds", "leave-one-out", "holdout", "table"]
 
 
 class Trial(BaseModel):
@@ -51,7 +51,7 @@ class Trial(BaseModel):
 class Outcomes:
     """What became of each row that was tested."""
 
-    way: Way
+    way: Method
     folds: int
     seed: int
     classes: tuple[str, ...]
@@ -144,7 +144,9 @@ def try_folds(
     """Everything is learnt again in each fold: bins, tree and pruning. So folds can be tried apart."""
     folds = count_folds(len(dataset), trial)
     fold_of = (
-        ~hold_out(dataset, trial.holdout, trial.seed) if trial.holdout else deal(dataset, folds, trial.seed)
+        ~hold_out(dataset, trial.holdout, trial.seed)
+        if trial.holdout
+        else assign_folds(dataset, folds, trial.seed)
     )
     results = []
     for done, fold in enumerate(chosen):
@@ -170,7 +172,7 @@ def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[Tested]) -> Outco
         notes.append(pooled_single_rows())
     if trial.holdout and min(len(actual), rows - len(actual)) < FEW_TO_JUDGE:
         notes.append(few_rows(len(actual), rows - len(actual)))
-    way: Way = "holdout" if trial.holdout else "leave-one-out" if folds == rows else "folds"
+    way: Method = "holdout" if trial.holdout else "leave-one-out" if folds == rows else "folds"
     return Outcomes(
         way, folds, trial.seed, classes, origin, actual, predicted, baseline, chance, tuple(notes)
     )

@@ -1,11 +1,11 @@
-"""All that is learnt from a dataset: its bins, its tree, and how far to prune that."""
+"""Fit a dataset: learn its bins, grow its tree and prune that."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Cases, Dataset
-from gaintree.engine.evaluation.folds import deal, hold_out
+from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED, Pace
 from gaintree.engine.presets import BY_VALIDATION
@@ -66,7 +66,7 @@ def fit(
         pruned = weakest.prune_at(tree, recipe.cp or recipe.ccp_alpha or 0.0, "cp" if by_cp else "ccp_alpha")
     else:
         cases = validation or (held or rows).cases()
-        upward = reduced_error.best_first if recipe.prune_ties else reduced_error.reduced_error
+        upward = reduced_error.best_first if recipe.prune_ties else reduced_error.deepest_first
         pruned = (upward if recipe.prune == "reduced-error" else reduced_error.validation_first)(tree, cases)
     return Fitted(pruned.tree, training, tree, pruned.decisions)
 
@@ -87,7 +87,7 @@ def _unpruned(dataset: Dataset, pace: Pace, lenient: bool) -> tuple[Tree, Datase
 
 def _trials(dataset: Dataset, pace: Pace) -> Iterator[tuple[Tree, Cases]]:
     folds = min(FOLDS, len(dataset))
-    fold_of = deal(dataset, folds, dataset.model.recipe.seed)
+    fold_of = assign_folds(dataset, folds, dataset.model.recipe.seed)
     for fold in range(folds):
         tree = _unpruned(dataset.subset(fold_of != fold), pace.part(1 + fold, 1 + folds), lenient=True)[0]
         yield tree, dataset.subset(fold_of == fold).cases()

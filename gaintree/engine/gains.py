@@ -74,16 +74,16 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
         branches = 1 - np.isin(best.values, tree.codes(children[0]))
     if threshold == best.threshold and np.array_equal(branches, best.branches):
         return table
-    fall, score = fall_and_score(tree.model, parts)
+    decrease, score = decrease_and_score(tree.model, parts)
     return replace(
-        table, made=Split(best.standing, fall, 0.0, score, threshold, 0, best.values, branches, parts)
+        table, made=Split(best.standing, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
     )
 
 
-def fall_and_score(model: Model, parts: Parts) -> tuple[float, float]:
+def decrease_and_score(model: Model, parts: Parts) -> tuple[float, float]:
     """Of a split that somebody chose."""
-    fall = parts.fall(impurity_of(model))
-    return fall, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else fall
+    decrease = parts.fall(impurity_of(model))
+    return decrease, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else decrease
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
@@ -96,19 +96,19 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     packed, limits = pack(dataset, sample), rules(dataset)
     score = quickest(score_node, _steps(dataset.model, len(sample.rows)))
     scores = unlimited = score(packed.data, limits, packed.order, packed.weights)
-    barred = scores.standing == state.TOO_FEW_ROWS
+    barred = scores.status == state.TOO_FEW_ROWS
     if barred.any():  # show what the limit turned down
         unlimited = score(packed.data, limits._replace(min_leaf=0.0, j48=False), packed.order, packed.weights)
     unit = node.variance if dataset.model.regression else 1.0
     splits = tuple(
         _split(
-            dataset, sample, packed, unlimited if barred[f] else scores, f, Standing(scores.standing[f]), unit
+            dataset, sample, packed, unlimited if barred[f] else scores, f, Standing(scores.status[f]), unit
         )
         for f in features
     )
 
     first = winner(limits, scores)
-    level = (scores.standing == state.CANDIDATE) & (abs(scores.score - scores.score[first]) <= limits.tie)
+    level = (scores.status == state.CANDIDATE) & (abs(scores.score - scores.score[first]) <= limits.tie)
     best = (
         [] if first == NONE else [first] if limits.pick == state.BY_ORDER else np.flatnonzero(level).tolist()
     )
@@ -156,9 +156,9 @@ def _split(
         branches = np.arange(len(values))
         if len(values) > 1 and dataset.model.recipe.branching in ("subsets", "one-vs-rest"):
             branches = scores.side[packed.data.first_slot[place] + 1 + values]
-    fall, score = (
-        float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.fall, scores.score)
+    decrease, score = (
+        float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.decrease, scores.score)
     )
     parts = parts_of(dataset, sample, branch_of(cells, threshold, values, branches))
     penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
-    return Split(standing, fall, penalty, score, threshold, ties, values, branches, parts)
+    return Split(standing, decrease, penalty, score, threshold, ties, values, branches, parts)

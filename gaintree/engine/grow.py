@@ -6,11 +6,11 @@ import numpy as np
 
 from gaintree.engine.assembly import assemble, graft
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.growing.manual_splits import Forced, check, find_node
-from gaintree.engine.growing.parallel import build_draft
+from gaintree.engine.growing.manual_splits import ManualSplit, check, find_node
+from gaintree.engine.growing.parallel import build_nodes
 from gaintree.engine.kernels import compiler
-from gaintree.engine.kernels.builder import FREE, Start, build
-from gaintree.engine.kernels.node_arrays import Draft
+from gaintree.engine.kernels.builder import FREE, BuildOptions, build
+from gaintree.engine.kernels.node_arrays import NodeArrays
 from gaintree.engine.midpoint import between_rows
 from gaintree.engine.pace import UNHURRIED, NotQuick, Pace
 from gaintree.engine.recipe import DEEPEST
@@ -23,7 +23,7 @@ from gaintree.terms import term
 # Growth is refused past these, beside what the table's size accounts for.
 SPARE_NODES = 2_000_000
 SPARE_STEPS = 4_000_000_000
-MOST_TALLY_CELLS = 20_000_000  # values of all nominal features, times classes
+MOST_COUNT_CELLS = 20_000_000  # values of all nominal features, times classes
 QUICK_STEPS = 60_000_000
 QUICK_PLAIN_STEPS = 100_000
 
@@ -32,26 +32,26 @@ def grow(dataset: Dataset, pace: Pace = UNHURRIED, lenient: bool = False) -> Tre
     """`lenient` skips a split chosen by hand that these rows do not allow, as a fold of them may not."""
     _check_values(dataset)
     choices = {tuple(choice.path): choice for choice in dataset.model.recipe.splits}
-    everything, forced, forgiven = dataset.everything(), Forced(FREE), [Refusal] if lenient else []
+    everything, manual, forgiven = dataset.everything(), ManualSplit(FREE), [Refusal] if lenient else []
     if first := choices.pop((), None):
         with suppress(*forgiven):
-            forced = check(first, dataset, everything)
-    tree = _grow_from(dataset, everything, 0, forced, pace)
+            manual = check(first, dataset, everything)
+    tree = _grow_from(dataset, everything, 0, manual, pace)
     for path in sorted(choices, key=len):
         pace.report(1)
         with suppress(*forgiven):
             node = find_node(tree, list(path))
             sample = sample_at(dataset, tree, node)
-            forced = check(choices[path], dataset, sample)
-            tree = graft(tree, node, _grow_from(dataset, sample, len(path), forced, pace))
+            manual = check(choices[path], dataset, sample)
+            tree = graft(tree, node, _grow_from(dataset, sample, len(path), manual, pace))
     return tree
 
 
-def _grow_from(dataset: Dataset, sample: Sample, depth: int, forced: Forced, pace: Pace) -> Tree:
+def _grow_from(dataset: Dataset, sample: Sample, depth: int, manual: ManualSplit, pace: Pace) -> Tree:
     cells = len(sample.rows) * len(dataset.columns)
     attempts: list[tuple[bool, int]] = []  # whether compiled, and for how many steps
     if not compiler.loaded(build):
-        attempts.append((False, QUICK_PLAIN_STEPS if pace.quick else compiler.patience(build)))
+        attempts.append((False, QUICK_PLAIN_STEPS if pace.quick else compiler.most_plain_steps(build)))
     if not pace.quick:
         attempts.append((True, SPARE_STEPS + DEEPEST * cells))
     elif not attempts:
@@ -59,31 +59,31 @@ def _grow_from(dataset: Dataset, sample: Sample, depth: int, forced: Forced, pac
 
     for compiled, steps in attempts:
         if 4 * cells <= steps:
-            start = Start(
-                depth, forced.feature, forced.position, forced.sides, SPARE_NODES + 5 * len(dataset), steps
+            options = BuildOptions(
+                depth, manual.feature, manual.position, manual.sides, SPARE_NODES + 5 * len(dataset), steps
             )
-            draft, blame = build_draft(dataset, sample, start, pace, plain=not compiled)
-            if draft is not None:
-                return _tree(draft, dataset, sample, forced)
+            built, blame = build_nodes(dataset, sample, options, pace, plain=not compiled)
+            if built is not None:
+                return _tree(built, dataset, sample, manual)
     if pace.quick:
         raise NotQuick
     raise _too_large(dataset, int(np.argmax(blame)))
 
 
-def _tree(draft: Draft, dataset: Dataset, sample: Sample, forced: Forced) -> Tree:
-    tree, below, above = assemble(draft, dataset.model)
+def _tree(built: NodeArrays, dataset: Dataset, sample: Sample, manual: ManualSplit) -> Tree:
+    tree, below, above = assemble(built, dataset.model)
     numeric = np.array([*(feature.numeric for feature in dataset.model.features), False])
     cuts = np.flatnonzero(numeric[tree.feature])
     rows = sample.rows[np.array([below[cuts], above[cuts]])]
     tree.threshold[cuts] = between_rows(dataset, tree.feature[cuts], rows)
-    if not np.isnan(forced.threshold):
-        tree.threshold[0] = forced.threshold
+    if not np.isnan(manual.threshold):
+        tree.threshold[0] = manual.threshold
     return tree
 
 
 def _check_values(dataset: Dataset) -> None:
     sizes = [len(feature.values or ()) for feature in dataset.model.features]
-    if sum(sizes) * len(dataset.model.classes) > MOST_TALLY_CELLS:
+    if sum(sizes) * len(dataset.model.classes) > MOST_COUNT_CELLS:
         raise _too_large(dataset, int(np.argmax(sizes)))
 
 

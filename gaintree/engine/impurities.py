@@ -1,4 +1,4 @@
-"""The impurities of classes as the books define them, for the figures that are shown beside a score."""
+"""Entropy, Gini, error and variance as the books define them, for the figures that are shown."""
 
 from collections.abc import Callable
 
@@ -14,7 +14,7 @@ def shares(counts: Floats) -> Floats:
 
 
 # What one row adds, by its class's share. The error is no such mean, since it looks at the majority alone.
-SURPRISES: dict[int, Callable[[Floats], Floats]] = {
+ROW_IMPURITY: dict[int, Callable[[Floats], Floats]] = {
     state.ENTROPY: lambda p: 0.0 - np.log2(np.where(p > 0, p, 1)),
     state.GINI: lambda p: 1 - p,
 }
@@ -36,7 +36,7 @@ def measured(impurity: int, counts: Floats) -> Floats:
     p = shares(counts)
     if impurity == state.ERROR:
         return np.asarray(p.sum(axis=-1) - p.max(axis=-1, initial=0))
-    return np.asarray((p * SURPRISES[impurity](p)).sum(axis=-1))
+    return np.asarray((p * ROW_IMPURITY[impurity](p)).sum(axis=-1))
 
 
 def entropy(counts: Floats) -> Floats:

@@ -16,11 +16,11 @@ POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # those tha
 
 def midpoint(below: float, above: float, feature: Feature) -> float:
     """Halfway in decimal, so that the cut shown is the cut compared: 0.1 and 0.7 give exactly 0.4."""
-    cut = settled(float((Decimal(repr(below)) + Decimal(repr(above))) / 2), feature)
+    cut = floor_if_date(float((Decimal(repr(below)) + Decimal(repr(above))) / 2), feature)
     return cut if cut < above else below  # no float lies between the two
 
 
-def settled(cut: float, feature: Feature) -> float:
+def floor_if_date(cut: float, feature: Feature) -> float:
     """A cut among dates is a whole day or second."""
     return float(math.floor(cut)) if _holds_dates(feature) else cut
 
@@ -46,14 +46,14 @@ def between_rows(dataset: Dataset, positions: Ints, rows: Ints) -> Floats:
     """The `thresholds` of many features. `rows` has the rows below the cuts, and then those above."""
     order, sides, cuts = np.argsort(positions), np.empty(rows.shape), np.empty(len(positions))
     asked, starts = np.unique(positions[order], return_index=True)
-    alike: dict[int, list[Ints]] = {}  # features of plain numbers are all cut as the first of them is
+    groups: dict[int, list[Ints]] = {}  # features of plain numbers are all cut as the first of them is
     plain = None
     for position, own in zip(asked.tolist(), np.split(order, starts)[1:], strict=True):
         sides[:, own] = dataset.columns[position][rows[:, own]]
         if dataset.model.recipe.preset != "j48" and not _holds_dates(dataset.model.features[position]):
             position = plain = position if plain is None else plain
-        alike.setdefault(position, []).append(own)
-    for position, parts in alike.items():
+        groups.setdefault(position, []).append(own)
+    for position, parts in groups.items():
         own = np.concatenate(parts)
         cuts[own] = thresholds(dataset, position, *sides[:, own])
     return cuts

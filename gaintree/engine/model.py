@@ -8,7 +8,7 @@ from typing import Literal
 
 from gaintree.engine.recipe import Recipe
 
-MISSING = -1  # the code of a gap in a nominal column; in a numeric one it is NaN
+MISSING = -1  # the code of a missing value in a nominal column; in a numeric one it is NaN
 UNSEEN = -2  # the code, in a row to classify, of a value that the table did not have
 
 
@@ -27,7 +27,7 @@ class Notation:
     decimal: Literal[".", ","] = "."  # as the file had it; numbers are always shown with a point
     grouped: bool = False  # the file marked thousands, as in 1.234,5
     day_first: bool | None = None  # how the file meant 01/02/2024, if it had such dates
-    missing: tuple[str, ...] = ()  # what the user said stands for a gap, such as -999
+    missing: tuple[str, ...] = ()  # what the user said stands for a missing value, such as -999
     year_first: bool = False  # the file meant 24/01/05 as 2024-01-05
 
 

@@ -1,4 +1,4 @@
-"""Lay out a sample and a recipe as the kernels want them."""
+"""The kernels' inputs: a sample as sorted keys and slots, and a recipe as plain numbers."""
 
 import math
 from itertools import product
@@ -115,12 +115,12 @@ def _sorted(numbers: Floats) -> tuple[Ints, Floats]:
 
 def _sort_keys(numbers: Floats, unranked: Ints, keys: Ints, by_rank: Floats) -> None:
     """Fill a line of `keys`, and of `by_rank` unless it is empty, for each line of `numbers`."""
-    rows, ordered = _sorted(np.fmin(numbers, np.inf))  # gaps become infinite
+    rows, ordered = _sorted(np.fmin(numbers, np.inf))  # missing values become infinite
     keys[:, :1] = 0
     np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=keys[:, 1:])
     if len(by_rank):
         np.put_along_axis(by_rank, keys, ordered, axis=1)
-    keys[ordered == np.inf] = state.GAP_RANK
+    keys[ordered == np.inf] = state.MISSING_RANK
     keys <<= state.RANK_SHIFT
     keys |= unranked[rows]
 
@@ -130,7 +130,9 @@ def rules(dataset: Dataset) -> Rules:
     j48, many = recipe.preset == "j48", J48_MANY_VALUES * len(dataset) - J48_EQUAL
     ratio = state.BY_RATIO_FROM_AVERAGE if recipe.average_gain else state.BY_RATIO
     return Rules(
-        pick={"gain-ratio": ratio, "column-order": state.BY_ORDER}.get(recipe.criterion or "", state.BY_FALL),
+        pick={"gain-ratio": ratio, "column-order": state.BY_ORDER}.get(
+            recipe.criterion or "", state.BY_DECREASE
+        ),
         branching=BRANCHINGS[recipe.branching],
         empty_leaves=recipe.empty_leaves is not False,
         max_depth=DEEPEST + 1 if recipe.max_depth is None else recipe.max_depth,

@@ -1,4 +1,4 @@
-"""Rows parted into branches, and the figures that a book works out from them."""
+"""The class counts of a split's branches, and the figures that a book works out from them."""
 
 from dataclasses import dataclass
 
@@ -69,10 +69,10 @@ class Parts:
         """In an impurity, scaled by the share that is known."""
         if impurity == state.VARIANCE:
             return self.known * (self.variance - self.conditional_variance)
-        fall = self.known * (
+        decrease = self.known * (
             float(measured(impurity, self.totals)) - self.averaged(measured(impurity, self.counts))
         )
-        return fall if fall > 1e-14 else 0.0
+        return decrease if decrease > 1e-14 else 0.0
 
     @property
     def squared_error(self) -> float:
@@ -80,7 +80,7 @@ class Parts:
 
 
 def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
-    """`branch` has a number from 0 for each row of the sample, or -1 for a gap."""
+    """`branch` has a number from 0 for each row of the sample, or -1 for a missing value."""
     classes, weights = len(dataset.model.classes), sample.weights
     target = dataset.target[sample.rows]
     if classes:

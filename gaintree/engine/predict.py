@@ -6,11 +6,10 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Amounts, Floats, Ints, spans
+from gaintree.engine.arrays import Amounts, Floats, Ints, Mask, spans
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.traversal import Routes, find_stops
+from gaintree.engine.kernels.traversal import Routes, traverse
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
@@ -33,12 +32,12 @@ class Batch:
         return len(self.start) - 1
 
     @property
-    def blended(self) -> NDArray[np.bool_]:
-        """Which rows met a gap."""
+    def blended(self) -> Mask:
+        """Which rows met a missing value."""
         return np.diff(self.start) > 1
 
     @property
-    def stopped_early(self) -> NDArray[np.bool_]:
+    def stopped_early(self) -> Mask:
         """Which rows had a value with no branch."""
         return np.logical_or.reduceat(self.tree.feature[self.stop] != NONE, self.start[:-1])
 
@@ -46,13 +45,11 @@ class Batch:
     def probabilities(self) -> Floats:
         """By row and class. An empty leaf answers as its parent does."""
         tree, classes = self.tree, len(self.tree.model.classes)
-        speaker = np.where(tree.weight[self.stop] > 0, self.stop, tree.parent[self.stop])
-        offsets, counts = spans(tree.count_start[speaker], tree.count_start[speaker + 1])
+        source = np.where(tree.weight[self.stop] > 0, self.stop, tree.parent[self.stop])
+        offsets, counts = spans(tree.count_start[source], tree.count_start[source + 1])
         row = np.repeat(np.arange(len(self)), np.diff(offsets[self.start]))
         each = np.diff(offsets)
-        parts = (
-            tree.count_weight[counts] / np.repeat(tree.weight[speaker], each) * np.repeat(self.share, each)
-        )
+        parts = tree.count_weight[counts] / np.repeat(tree.weight[source], each) * np.repeat(self.share, each)
         summed = np.bincount(row * classes + tree.count_class[counts], parts, len(self) * classes)
         return np.minimum(summed, 1.0).reshape(-1, classes)
 
@@ -69,14 +66,14 @@ class Batch:
 
 
 def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
-    """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN for a gap."""
+    """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN if missing."""
     matrix = np.require(matrix, np.float64, ["C", "W"])
     if binned := [position for position in tree.asked if tree.model.features[position].edges is not None]:
         matrix = matrix.copy()
         for position in binned:
             numbers, edges = matrix[:, position], tree.model.features[position].edges or ()
             np.copyto(numbers, np.searchsorted(edges, numbers), where=~np.isnan(numbers))
-    kernel = quickest(find_stops, count_steps(tree, matrix))
+    kernel = quickest(traverse, count_steps(tree, matrix))
     enough = min(BATCH_CELLS // max(len(tree.model.classes), 1), 1000 + 4 * len(matrix))
     while len(matrix):
         batch = Batch(tree, *kernel(routes(tree), matrix[:enough], enough))
@@ -85,10 +82,10 @@ def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
 
 
 def count_steps(tree: Tree, matrix: Floats) -> int:
-    """At most about this many nodes are visited: a row with a gap may reach them all."""
+    """At most about this many nodes are visited: a row with a missing value may reach them all."""
     some = matrix[:: len(matrix) // 1000 + 1, tree.asked]
-    with_gaps = np.count_nonzero(np.isnan(some).any(axis=1)) / max(len(some), 1)
-    return int(len(matrix) * (tree.height + with_gaps * len(tree)))
+    with_missing = np.count_nonzero(np.isnan(some).any(axis=1)) / max(len(some), 1)
+    return int(len(matrix) * (tree.height + with_missing * len(tree)))
 
 
 def predictions(tree: Tree, matrix: Floats) -> Amounts:
@@ -111,17 +108,17 @@ def _find_routes(tree: Tree) -> Routes:
     otherwise, valueless = np.full(len(tree), NONE), np.flatnonzero(lengths == 0)[1:]
     otherwise[tree.parent[valueless]] = valueless
     child = np.repeat(nodes, lengths)
-    asker, cuts = tree.parent[child].astype(np.int64), np.flatnonzero(~np.isnan(tree.threshold))
+    parent, cuts = tree.parent[child].astype(np.int64), np.flatnonzero(~np.isnan(tree.threshold))
     sizes = np.array([*(len(feature.values or ()) for feature in tree.model.features), 0])[tree.feature]
-    sizes[sizes > np.maximum(FEW_VALUES, SPARSE * np.bincount(asker, minlength=len(tree)))] = 0
+    sizes[sizes > np.maximum(FEW_VALUES, SPARSE * np.bincount(parent, minlength=len(tree)))] = 0
     sizes[cuts] = 2
 
-    first, dense = np.append(0, np.cumsum(1 + sizes)), sizes[asker] > 0
+    first, dense = np.append(0, np.cumsum(1 + sizes)), sizes[parent] > 0
     hops = np.repeat(np.where(otherwise == NONE, nodes, otherwise), 1 + sizes)
     hops[first[:-1]], hops[first[cuts] + 1] = nodes, cuts + 1
-    hops[first[asker[dense]] + 1 + tree.value[dense]] = child[dense]
+    hops[first[parent[dense]] + 1 + tree.value[dense]] = child[dense]
     rest = np.flatnonzero(~dense)
-    rest = rest[np.argsort(asker[rest] << 32 | tree.value[rest])]
+    rest = rest[np.argsort(parent[rest] << 32 | tree.value[rest])]
     return Routes(
         feature=tree.feature.astype(np.int32),
         column=tree.feature.clip(0).astype(np.uint32),
@@ -131,7 +128,7 @@ def _find_routes(tree: Tree) -> Routes:
         first=first.astype(np.uint32),
         hops=hops.astype(np.uint32),
         only_cuts=len(child) == 0,
-        listed=np.append(0, np.bincount(asker[rest], minlength=len(tree)).cumsum()).astype(np.int32),
+        listed=np.append(0, np.bincount(parent[rest], minlength=len(tree)).cumsum()).astype(np.int32),
         value=tree.value[rest].astype(np.int32),
         child=child[rest].astype(np.int32),
         otherwise=otherwise.astype(np.int32),

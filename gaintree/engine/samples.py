@@ -1,11 +1,10 @@
 """Send a sample's rows down the branches of a split, and find again which rows reached a node."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Amounts, Ints
+from gaintree.engine.arrays import Amounts, Ints, Mask
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.kernels.stack import LIGHTEST
+from gaintree.engine.kernels.stack import LEAST_WEIGHT
 from gaintree.engine.kernels.traversal import side_of_cut
 from gaintree.engine.tree import NONE, Tree
 
@@ -39,15 +38,15 @@ def narrow(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sample:
     """From the rows at a node to those at one of its children."""
     node = int(tree.parent[child])
     cells = dataset.take(int(tree.feature[node]), sample.rows)
-    return down_branch(sample, _child_taken(tree, node, cells, [child]) == child, gaps(cells))
+    return branch_sample(sample, _child_taken(tree, node, cells, [child]) == child, gaps(cells))
 
 
-def down_branch(sample: Sample, own: NDArray[np.bool_], unknown: NDArray[np.bool_]) -> Sample:
+def branch_sample(sample: Sample, own: Mask, unknown: Mask) -> Sample:
     """A branch's own rows, and those with a missing value, which keep the branch's share of their weight."""
     if not own.any() or not unknown.any():
         return Sample(sample.rows[own], sample.weights[own])
     share = sample.weights[own].sum() / sample.weights[~unknown].sum()
-    weights = np.maximum(np.where(unknown, share * sample.weights, sample.weights), LIGHTEST)
+    weights = np.maximum(np.where(unknown, share * sample.weights, sample.weights), LEAST_WEIGHT)
     return Sample(sample.rows[own | unknown], weights[own | unknown])
 
 
@@ -59,7 +58,7 @@ def sample_at(dataset: Dataset, tree: Tree, node: int) -> Sample:
 
 
 def branches_taken(dataset: Dataset, tree: Tree, sample: Sample, node: int) -> Ints:
-    """For each row at a node, the child that it goes to; or the node itself, for a gap and at a leaf."""
+    """For each row at a node, its child; or the node itself, for a missing value and at a leaf."""
     if tree.is_leaf(node):
         return np.full(len(sample.rows), node)
     return _child_taken(tree, node, dataset.take(int(tree.feature[node]), sample.rows), tree.children(node))

@@ -122,7 +122,7 @@ class Tree:
         running = np.concatenate(([0], np.cumsum(amounts)))
         return np.asarray(running[self.end] - running[:-1])
 
-    def of_children(self, amounts: Floats) -> Floats:
+    def child_sums(self, amounts: Floats) -> Floats:
         """For each node, the sum of these amounts over its children."""
         return np.bincount(self.parent[1:], amounts[1:], len(self)).astype(float)
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.grow import grow
-from gaintree.engine.growing.parallel import build_draft
-from gaintree.engine.kernels.builder import FREE, Start
+from gaintree.engine.growing.parallel import build_nodes
+from gaintree.engine.kernels.builder import FREE, BuildOptions
 from gaintree.engine.kernels.compiler import compiled, needs_compiling
 from gaintree.engine.kernels.splitter import score_node
 from gaintree.engine.kernels.subtree_raising import prune_and_raise
-from gaintree.engine.kernels.traversal import find_stops
+from gaintree.engine.kernels.traversal import traverse
 from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.pace import UNHURRIED
@@ -32,9 +32,9 @@ def is_cold() -> bool:
 def warm_up() -> None:
     dataset = tiny_dataset()
     (data, order, weights), limits, tree = pack(dataset, dataset.everything()), rules(dataset), grow(dataset)
-    compiled(find_stops)(routes(tree), dataset.matrix([0]), 1)
+    compiled(traverse)(routes(tree), dataset.matrix([0]), 1)
     compiled(score_node)(data, limits, order, weights)
-    start = Start(0, FREE, 0, np.zeros(0, np.int64), 1, 1)
-    build_draft(dataset, dataset.everything(), start, UNHURRIED, plain=False)
+    options = BuildOptions(0, FREE, 0, np.zeros(0, np.int64), 1, 1)
+    build_nodes(dataset, dataset.everything(), options, UNHURRIED, plain=False)
     compiled(prune_and_raise)(*kernel_arguments(tree, dataset))
     compiled(link_strengths)(np.zeros(1, np.int64), np.zeros(1), np.zeros(1))

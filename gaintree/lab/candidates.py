@@ -1,12 +1,11 @@
-"""Every cut of a numeric feature, or every pair of subsets of a nominal one, with the fall that it gives."""
+"""Every cut of a numeric feature, or pair of subsets of a nominal one, with its impurity decrease."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.engine import parts
-from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.assembly import Mask
+from gaintree.engine.arrays import Amounts, Floats, Ints, Mask
 from gaintree.engine.dataset import Dataset, Sample, gaps
 from gaintree.engine.impurities import impurity_of, measured
 from gaintree.engine.kernels.numeric_splits import least_side
@@ -46,9 +45,9 @@ def candidates(
         return None
     if not numeric and (dataset.model.recipe.branching == "values" or len(values) > MOST_VALUES):
         return None
-    tallies = _tallies(dataset, Sample(sample.rows[known], sample.weights[known]), index)
-    first = None if numeric else _subsets(dataset, tallies, dataset.target[sample.rows], every_subset)
-    left, whole = np.cumsum(tallies, axis=0)[:-1] if first is None else first @ tallies, tallies.sum(axis=0)
+    sums = _sums_by_value(dataset, Sample(sample.rows[known], sample.weights[known]), index)
+    first = None if numeric else _subsets(dataset, sums, dataset.target[sample.rows], every_subset)
+    left, whole = np.cumsum(sums, axis=0)[:-1] if first is None else first @ sums, sums.sum(axis=0)
     chunks = np.array_split(left, left.size // CHUNK + 1)
     measured = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
     sizes, impurities = map(np.concatenate, zip(*measured, strict=True))
@@ -56,13 +55,13 @@ def candidates(
     left_over, limits = (sizes * impurities).sum(axis=1) / known_weight, rules(dataset)
     classes = len(dataset.model.classes) or 2
     least = least_side(classes, limits, float(known_weight)) if numeric else limits.min_leaf
-    falls = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
+    decreases = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
     return Candidates(
-        values, first, sizes, left_over, falls, least, sizes.min(axis=1) >= least - limits.slack
+        values, first, sizes, left_over, decreases, least, sizes.min(axis=1) >= least - limits.slack
     )
 
 
-def _tallies(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
+def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
     """By value: the weight of each class or, in regression, the moments 0, 1 and 2."""
     if not dataset.model.regression:
         return parts.parts_of(dataset, sample, index).counts
@@ -72,24 +71,24 @@ def _tallies(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
     ).astype(float)
 
 
-def _measured(dataset: Dataset, tallies: Floats) -> tuple[Floats, Floats]:
+def _measured(dataset: Dataset, sums: Floats) -> tuple[Floats, Floats]:
     """Weights and impurities, along the last axis."""
     if not dataset.model.regression:
-        return tallies.sum(axis=-1), measured(impurity_of(dataset.model), np.maximum(tallies, 0))
-    weight = np.maximum(tallies[..., 0], 1e-12)
-    return weight, np.maximum(tallies[..., 2] / weight - (tallies[..., 1] / weight) ** 2, 0)
+        return sums.sum(axis=-1), measured(impurity_of(dataset.model), np.maximum(sums, 0))
+    weight = np.maximum(sums[..., 0], 1e-12)
+    return weight, np.maximum(sums[..., 2] / weight - (sums[..., 1] / weight) ** 2, 0)
 
 
-def _subsets(dataset: Dataset, tallies: Floats, target: Amounts, every: bool) -> Mask:
+def _subsets(dataset: Dataset, sums: Floats, target: Amounts, every: bool) -> Mask:
     """Those that the grower tries or, where that would be as good, every one."""
-    model, values, weights = dataset.model, len(tallies), _measured(dataset, tallies)[0]
+    model, values, weights = dataset.model, len(sums), _measured(dataset, sums)[0]
     present = np.array([0, 1] if model.regression else list(dict.fromkeys(target.tolist())))
     one_vs_rest, found = model.recipe.branching == "one-vs-rest", []
     taken = range(
         *walks(rules(dataset).branching, impurity_of(model), present, len(model.classes) == 2, values)
     )
     for walk in [EVERY_SUBSET] if every and values <= EXHAUSTIVE_VALUES and not one_vs_rest else taken:
-        keys = tallies[:, present[walk]] / weights if walk >= 0 else np.zeros(values)
+        keys = sums[:, present[walk]] / weights if walk >= 0 else np.zeros(values)
         places = np.argsort(np.argsort(keys, kind="stable"))
         found.append(is_left(walk, np.arange(steps_in(walk, values))[:, None], places))
     left: Mask = np.concatenate(found)

@@ -37,7 +37,7 @@ def mean(rows):
     return sum(y * weight for _, y, weight in rows) / total(rows)
 
 
-def mass(rows, model):
+def weighted_impurity(rows, model):
     """The weight of some rows times their impurity."""
     if not rows:
         return 0
@@ -51,7 +51,7 @@ def mass(rows, model):
 
 
 def tie(rows, model):
-    return TIE * mass(rows, model) / total(rows) if model.regression else TIE
+    return TIE * weighted_impurity(rows, model) / total(rows) if model.regression else TIE
 
 
 def groupings(rows, feature, model):
@@ -83,9 +83,11 @@ def divisions(rows, feature, model):
 def best_ways(rows, feature, model):
     """All that are equally good, the lowest cut or the first value first."""
     known, least = [row for row in rows if row[0][feature] is not None], (model.recipe.min_leaf or 0) - SLACK
-    before = mass(known, model)
+    before = weighted_impurity(known, model)
     ways = [
-        Way(cut, groups, parts, (before - sum(mass(part, model) for part in parts)) / total(rows))
+        Way(
+            cut, groups, parts, (before - sum(weighted_impurity(part, model) for part in parts)) / total(rows)
+        )
         for cut, groups, parts in divisions(known, feature, model)
         if sum(bool(part) and total(part) >= least for part in parts) >= 2
     ]
@@ -108,17 +110,21 @@ def scores(rows, ways, model):
 def answer(rows, model):
     if model.regression:
         return mean(rows)
-    tally = counts(rows)
-    return next(name for label, name in enumerate(model.classes) if tally[label] >= max(tally.values()) - TIE)
+    class_weights = counts(rows)
+    return next(
+        name
+        for label, name in enumerate(model.classes)
+        if class_weights[label] >= max(class_weights.values()) - TIE
+    )
 
 
 def choose(rows, ways, model, depth):
     """The feature to split on, or None for a leaf."""
-    recipe, tally, scored = model.recipe, counts(rows), scores(rows, ways, model)
+    recipe, class_weights, scored = model.recipe, counts(rows), scores(rows, ways, model)
     if model.regression:
-        settled = len(tally) == 1 or total(rows) < 2 - SLACK
+        settled = len(class_weights) == 1 or total(rows) < 2 - SLACK
     else:
-        settled = total(rows) - max(tally.values()) < 0.1 - SLACK
+        settled = total(rows) - max(class_weights.values()) < 0.1 - SLACK
     if settled or not scored or depth == recipe.max_depth or total(rows) < (recipe.min_split or 0) - SLACK:
         return None
     least = -1 if recipe.criterion == "column-order" else max(scored.values()) - tie(rows, model)

@@ -1,4 +1,4 @@
-"""Seeded random datasets, full of ties and gaps."""
+"""Seeded random datasets, full of ties and missing values."""
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from gaintree.engine.recipe import Recipe
 
 def random_dataset(seed, most_rows=40, regression=False, **recipe):
     dice = np.random.default_rng(seed)
-    rows, gap = int(dice.integers(2, most_rows)), dice.choice([0, 0, 0.1, 0.3])
+    rows, missing_share = int(dice.integers(2, most_rows)), dice.choice([0, 0, 0.1, 0.3])
     features, columns = [], []
     for number in range(dice.integers(1, 5)):
-        missing = dice.random(rows) < gap
+        missing = dice.random(rows) < missing_share
         if dice.random() < 0.5:
             values = tuple("pqrstu"[: dice.integers(1, 7)])
             features.append(Feature(f"f{number}", values))
@@ -26,13 +26,13 @@ def random_dataset(seed, most_rows=40, regression=False, **recipe):
     return dataset_of(features, columns, target, () if regression else classes, **recipe)
 
 
-def patterned_dataset(seed, regression=False, gaps=0.0, rows=None, values=6, **recipe):
+def patterned_dataset(seed, regression=False, missing_share=0.0, rows=None, values=6, **recipe):
     """Its target follows its features, with noise, so that pruning has something to keep."""
     dice = np.random.default_rng(seed)
     rows = rows or int(dice.integers(30, 250))
     features, columns, signal = [], [], dice.normal(size=rows) * dice.choice([0.3, 1])
     for number in range(dice.integers(2, 6)):
-        missing = dice.random(rows) < gaps
+        missing = dice.random(rows) < missing_share
         if dice.random() < 0.5:
             codes = dice.integers(0, size := dice.integers(2, values + 1), rows)
             signal += dice.normal(size=size)[codes]

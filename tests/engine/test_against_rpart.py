@@ -1,4 +1,4 @@
-"""CART against rpart itself, on tables without gaps, since it treats those in another way."""
+"""CART against rpart itself, on tables without missing values, since it treats those in another way."""
 
 from dataclasses import replace
 

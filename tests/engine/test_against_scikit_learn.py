@@ -84,7 +84,7 @@ def test_the_same_questions_have_the_same_importances(criterion):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_figures_for_classes(seed):
-    dataset = patterned_dataset(seed, gaps=0.1, max_depth=2)
+    dataset = patterned_dataset(seed, missing_share=0.1, max_depth=2)
     outcomes, names = cross_validate(dataset, Trial(folds=3), None, UNHURRIED), dataset.model.classes
     found, pair = report(fit(dataset).tree, outcomes), (outcomes.actual, outcomes.predicted)
     assert found.accuracy == pytest.approx(metrics.accuracy_score(*pair))

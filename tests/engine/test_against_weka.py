@@ -25,9 +25,9 @@ WAYS = {
 RANDOM = {
     "tiny and full of ties": lambda seed, **recipe: random_dataset(seed, 60, **recipe),
     "complete": patterned_dataset,
-    "with gaps": lambda seed, **recipe: patterned_dataset(seed, gaps=0.15, **recipe),
+    "with missing values": lambda seed, **recipe: patterned_dataset(seed, missing_share=0.15, **recipe),
     "with many values": lambda seed, **recipe: patterned_dataset(
-        seed, gaps=seed % 2 / 20, values=25, rows=400, **recipe
+        seed, missing_share=seed % 2 / 20, values=25, rows=400, **recipe
     ),
 }
 SEEDS = 60
@@ -50,7 +50,7 @@ def jobs(tmp_path_factory):
             dataset = draw(seed, preset="j48", **recipe)
             jobs.append((kind, dataset, write_arff(dataset, folder / f"{len(jobs)}.arff"), options))
     for seed in range(SEEDS):
-        dataset = patterned_dataset(seed, gaps=seed % 2 / 10, bins="mdl")
+        dataset = patterned_dataset(seed, missing_share=seed % 2 / 10, bins="mdl")
         jobs.append(("mdl", dataset, write_arff(dataset, folder / f"{len(jobs)}.arff"), "mdl"))
     return jobs
 
@@ -117,7 +117,7 @@ def test_on_diabetes_weka_3_9_has_one_other_threshold(new_results):
 
 def test_plain_python_raises_subtrees_and_folds_leaves_as_weka_does(results, both_ways):
     raised = folded = 0
-    for dataset, (nodes, _) in [*results["with gaps"][:20], *results["with many values"][:12]]:
+    for dataset, (nodes, _) in [*results["with missing values"][:20], *results["with many values"][:12]]:
         fitted = fit(dataset)
         np.testing.assert_allclose(list(listed(fitted.tree)), nodes, atol=1e-9)
         raised += bool(fitted.decisions and RAISE in fitted.decisions.action)

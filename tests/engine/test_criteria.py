@@ -18,8 +18,8 @@ from tests.engine.random_tables import patterned_dataset
 @pytest.mark.parametrize("criterion", get_args(Criterion))
 def test_a_criterion_has_all_its_parts(criterion):
     regression = criterion == "squared-error"
-    for gaps in (0, 0.2):
-        dataset = patterned_dataset(1, regression, gaps, criterion=criterion)
+    for missing_share in (0, 0.2):
+        dataset = patterned_dataset(1, regression, missing_share, criterion=criterion)
         impurity = impurity_of(dataset.model)
         for split in gain_table(dataset, dataset.everything()).splits:
             assert split.fall == pytest.approx(split.parts.fall(impurity))

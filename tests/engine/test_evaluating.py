@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gaintree.engine.evaluate import Trial, cross_validate, try_on
-from gaintree.engine.evaluation.folds import deal, hold_out
+from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
 from gaintree.engine.grow import grow
 from gaintree.engine.pace import UNHURRIED
@@ -38,21 +38,28 @@ def evaluated(source, trial, **recipe):
 def test_folds_and_held_out_rows_keep_the_share_of_each_class(seed):
     dataset = patterned_dataset(seed)
     dataset = dataset.subset((dataset.target > 0) | (dataset.origin % 3 == 0))
-    fold, held, sizes = deal(dataset, 7, seed), hold_out(dataset, 0.3, seed), np.bincount(dataset.target)
+    fold, held, sizes = (
+        assign_folds(dataset, 7, seed),
+        hold_out(dataset, 0.3, seed),
+        np.bincount(dataset.target),
+    )
     counts = np.array([np.bincount(dataset.target[fold == n], minlength=len(sizes)) for n in range(7)])
     assert np.ptp(counts, axis=0).max() <= 1
     assert np.ptp(counts.sum(axis=1)) <= 1
     assert held.sum() == round(0.3 * len(dataset))
     assert np.abs(np.bincount(dataset.target, held) - held.mean() * sizes).max() <= 1
-    assert np.array_equal(fold, deal(dataset, 7, seed))
-    assert not np.array_equal(fold, deal(dataset, 7, seed + 1))
+    assert np.array_equal(fold, assign_folds(dataset, 7, seed))
+    assert not np.array_equal(fold, assign_folds(dataset, 7, seed + 1))
 
 
 @pytest.mark.parametrize("recipe", LEARNERS, ids=str)
 def test_a_fold_is_answered_by_a_tree_that_learnt_all_from_the_other_folds(recipe):
-    dataset = patterned_dataset(4, gaps=0.05, rows=90, min_leaf=2, **recipe)
+    dataset = patterned_dataset(4, missing_share=0.05, rows=90, min_leaf=2, **recipe)
     assert any(feature.numeric for feature in dataset.model.features)
-    outcomes, fold = cross_validate(dataset, Trial(folds=3, seed=5), None, UNHURRIED), deal(dataset, 3, 5)
+    outcomes, fold = (
+        cross_validate(dataset, Trial(folds=3, seed=5), None, UNHURRIED),
+        assign_folds(dataset, 3, 5),
+    )
     assert sorted(outcomes.origin) == list(range(90))
     for number in range(3):
         tree, tested = fit(dataset.subset(fold != number)).tree, fold[outcomes.origin] == number
@@ -130,7 +137,7 @@ def test_leaving_one_out_has_the_majoritys_share_as_its_baseline():
 
 def test_the_folds_do_not_depend_on_how_tied_classes_are_settled():
     folds = [
-        deal(made_from(example("iris"), class_ties=rule).dataset, 7, 1)
+        assign_folds(made_from(example("iris"), class_ties=rule).dataset, 7, 1)
         for rule in ("first-seen", "last-sorted")
     ]
     assert (folds[0] == folds[1]).all()

@@ -85,8 +85,8 @@ def test_choosing_by_hand_what_would_be_chosen_changes_nothing():
             }
             for node in inner
         ]
-        forced = grower.grow(random_dataset(seed, splits=splits))
-        assert (forced.reason[inner] == Reason.BY_HAND).all()
+        manual = grower.grow(random_dataset(seed, splits=splits))
+        assert (manual.reason[inner] == Reason.BY_HAND).all()
         for name in (
             "parent",
             "end",
@@ -99,7 +99,7 @@ def test_choosing_by_hand_what_would_be_chosen_changes_nothing():
             "count_start",
         ):
             np.testing.assert_allclose(
-                getattr(forced, name), getattr(tree, name), err_msg=f"{name}, seed {seed}"
+                getattr(manual, name), getattr(tree, name), err_msg=f"{name}, seed {seed}"
             )
 
 
@@ -145,7 +145,7 @@ def gappy(rows):
     return " / ".join(["a|b|holes|d|e|y", *map("|".join, cells)])
 
 
-def test_a_large_table_with_gaps_gets_min_leaf_visibly():
+def test_a_large_table_with_missing_values_gets_min_leaf_visibly():
     fitted, summary = grown(gappy(10_001))
     assert (fitted.tree.model.recipe.min_leaf, summary.notes[0].code) == (2, "min-leaf-for-gaps")
     assert grown(gappy(10_000)).tree.model.recipe.min_leaf is None

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaintree.engine import risks
-from gaintree.engine.evaluation.folds import deal
+from gaintree.engine.evaluation.folds import assign_folds
 from gaintree.engine.fit import fit, overfitting
 from gaintree.engine.grow import grow
 from gaintree.engine.kernels.subtree_raising import PRUNE
@@ -50,7 +50,7 @@ def test_zhous_decisions_come_in_his_order_with_his_figures(prune):
 
 def drawn(seed, **recipe):
     branching = ["values", "subsets", "one-vs-rest"][seed // 3 % 3]
-    return patterned_dataset(seed, seed % 3 == 0, gaps=seed % 2 / 10, branching=branching, **recipe)
+    return patterned_dataset(seed, seed % 3 == 0, missing_share=seed % 2 / 10, branching=branching, **recipe)
 
 
 def remaining(tree, cut, node=0):
@@ -114,7 +114,7 @@ def mitchell(tree, total):
     ("prune", "plainly"),
     [
         (reduced_error.validation_first, zhou_before),
-        (reduced_error.reduced_error, zhou_after),
+        (reduced_error.deepest_first, zhou_after),
         (reduced_error.best_first, mitchell),
     ],
 )
@@ -150,7 +150,7 @@ def every_pruning(tree, risk, node=0):
 def test_weakest_links_leave_the_smallest_tree_of_least_cost(units, both_ways):
     for seed in range(27):
         tree = grow(drawn(seed, rows=80, criterion=None if seed % 3 == 0 else "gini"))
-        measure = risks.errors if units == "cp" else risks.masses
+        measure = risks.node_errors if units == "cp" else risks.weighted_impurities
         options = every_pruning(tree, measure(tree))
         for strength in (1e-4, 0.003, 0.01, 0.02, 0.05, 0.2, *([0] if units == "cp" else [])):
             price = strength * (measure(tree)[0] if units == "cp" else tree.weight[0])
@@ -164,8 +164,10 @@ def test_the_risk_of_a_node_is_that_of_its_rows():
     for seed in range(9):
         dataset = drawn(seed, max_depth=0)
         tree, rows = grow(dataset), plain_rows(dataset)
-        assert risks.masses(tree)[0] == pytest.approx(naive.mass(rows, dataset.model))
-        assert risks.errors(tree)[0] == pytest.approx(sum(loss(tree, set(), row) for row in rows))
+        assert risks.weighted_impurities(tree)[0] == pytest.approx(
+            naive.weighted_impurity(rows, dataset.model)
+        )
+        assert risks.node_errors(tree)[0] == pytest.approx(sum(loss(tree, set(), row) for row in rows))
 
 
 def losses_at(tree, cp, dataset):
@@ -190,7 +192,7 @@ def test_cost_complexity_takes_the_smallest_tree_within_a_standard_error(seed):
     curve, links, fold = (
         overfitting(dataset, None, UNHURRIED),
         weakest.strengths(grow(dataset)),
-        deal(dataset, 10, 1),
+        assign_folds(dataset, 10, 1),
     )
     trials = [(grow(dataset.subset(fold != n)), dataset.subset(fold == n)) for n in range(10)]
     middles = [1e9, *(np.sqrt(links[links > cp].min() * links[links <= cp].max()) for cp in curve.cp[1:])]

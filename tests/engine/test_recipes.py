@@ -124,7 +124,12 @@ def test_a_table_of_counts_equals_its_rows_written_out(recipe):
 @pytest.mark.parametrize("branching", ["values", "subsets", "one-vs-rest"])
 def test_a_split_by_hand_is_the_features_best_under_each_branching(branching, regression, both_ways):
     for seed in range(10):
-        recipe = {"regression": regression, "gaps": seed % 2 / 10, "rows": 40, "branching": branching}
+        recipe = {
+            "regression": regression,
+            "missing_share": seed % 2 / 10,
+            "rows": 40,
+            "branching": branching,
+        }
         dataset = patterned_dataset(seed, **recipe)
         for feature, split in zip(
             dataset.model.features, gain_table(dataset, dataset.everything()).splits, strict=True

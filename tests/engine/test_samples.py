@@ -17,7 +17,7 @@ from tests.engine.random_tables import dataset_of, patterned_dataset
 @pytest.mark.parametrize("replace", [True, False], ids=["bootstrap", "shuffled"])
 def test_as_many_rows_as_the_table_has_need_not_be_the_table(regression, replace):
     for seed in range(4):
-        dataset = patterned_dataset(seed, regression, gaps=0.1, rows=60)
+        dataset = patterned_dataset(seed, regression, missing_share=0.1, rows=60)
         rows = np.random.default_rng(seed).choice(60, 60, replace=replace)
         copied = dataset.subset(rows)
         np.testing.assert_array_equal(dataset.take(0, rows), copied.columns[0])
@@ -35,7 +35,9 @@ def test_as_many_rows_as_the_table_has_need_not_be_the_table(regression, replace
 @pytest.mark.parametrize("branching", ["values", "subsets", "one-vs-rest"])
 def test_the_rows_at_a_leaf_are_those_that_classifying_sends_there(branching):
     for seed in range(4):
-        dataset = patterned_dataset(seed, gaps=0.1, rows=60, values=20, branching=branching, max_depth=4)
+        dataset = patterned_dataset(
+            seed, missing_share=0.1, rows=60, values=20, branching=branching, max_depth=4
+        )
         tree = grow(dataset)
         (batch,) = classify(tree, dataset.cases().matrix)
         rows = np.repeat(np.arange(60), np.diff(batch.start))

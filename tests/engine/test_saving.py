@@ -35,7 +35,7 @@ KINDS = [
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_a_saved_tree_is_the_same_tree(kind):
     for seed in range(6):
-        dataset = patterned_dataset(seed, gaps=seed % 2 / 10, rows=80, **kind)
+        dataset = patterned_dataset(seed, missing_share=seed % 2 / 10, rows=80, **kind)
         tree = fit(dataset).tree
         saved = read_tree(document(tree).encode())
         assert document(saved) == document(tree)

@@ -24,7 +24,7 @@ from tests.engine.random_tables import dataset_of, patterned_dataset
 def test_passing_over_hopeless_features_leaves_the_winner_of_the_full_table(kind):
     warm_up()
     for seed in range(6):
-        dataset = patterned_dataset(seed, gaps=seed % 2 / 20, rows=150, values=15, **kind)
+        dataset = patterned_dataset(seed, missing_share=seed % 2 / 20, rows=150, values=15, **kind)
         tree = grow(dataset)
         for node in np.flatnonzero(tree.reason == Reason.BEST).tolist()[:80]:
             table = gains_of(dataset, tree, node)
@@ -40,13 +40,13 @@ def test_numbers_are_ranked_by_all_their_bits():
     columns = [near, -near, odd, dice.normal(size=400)]
     dataset = dataset_of([Feature(f"f{n}") for n in range(4)], columns, np.arange(400) % 2, ("a", "b"))
     for column, keys in zip(columns, pack(dataset, dataset.everything()).order[1:], strict=True):
-        ranks = np.where(np.isnan(column), state.GAP_RANK, np.unique(column, return_inverse=True)[1])
+        ranks = np.where(np.isnan(column), state.MISSING_RANK, np.unique(column, return_inverse=True)[1])
         assert (keys >> state.RANK_SHIFT).tolist() == np.sort(ranks).tolist()
         assert ranks[keys & state.ROW_MASK].tolist() == np.sort(ranks).tolist()
 
 
 @pytest.mark.usefixtures("both_ways")
-def test_a_long_chain_with_gaps_keeps_the_weight_of_every_node():
+def test_a_long_chain_with_missing_values_keeps_the_weight_of_every_node():
     numbers = np.where(np.arange(90) % 9 == 4, np.nan, np.arange(90.0))
     dataset = dataset_of([Feature("x")], [numbers], np.arange(90) % 2, ("a", "b"))
     tree = grow(dataset)

@@ -62,7 +62,7 @@ def test_ties_are_named_in_column_order():
     assert gains(example("tennis")).tied == []
 
 
-def test_rows_with_a_gap_are_shared_as_zhou_shares_them():
+def test_rows_with_missing_values_are_shared_as_zhou_shares_them():
     tree = grown(example("watermelon-2-alpha")).tree
     assert tree.weight[tree.children(0)] == pytest.approx([n + 2 * n / 15 for n in (7, 5, 3)])
 

@@ -38,7 +38,7 @@ def test_the_tree_is_the_same(kind, monkeypatch):
     join, subtrees = parallel.join, []
     monkeypatch.setattr(parallel, "join", lambda *parts: subtrees.extend(parts[1]) or join(*parts))
     for seed in range(8):
-        dataset, trees = patterned_dataset(seed, gaps=seed % 2 / 10, rows=600, **kind), []
+        dataset, trees = patterned_dataset(seed, missing_share=seed % 2 / 10, rows=600, **kind), []
         for threads in (1, 2, 5):
             monkeypatch.setattr(cores, "THREADS", threads)
             trees.append(grow(dataset))
@@ -56,10 +56,10 @@ def test_the_subtrees_share_one_budget(monkeypatch):
 
 
 def test_a_listener_stops_every_thread(monkeypatch):
-    def kernel(data, rules, start, task, gauges):
-        while not start.hand_over and not gauges[parallel.STOP]:
+    def kernel(data, rules, options, pending, signals):
+        while not options.hand_over and not signals[parallel.STOP]:
             pass
-        return real(data, rules, start, task, gauges)
+        return real(data, rules, options, pending, signals)
 
     def cancel(share):
         raise InterruptedError

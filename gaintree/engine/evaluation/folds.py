@@ -1,9 +1,8 @@
 """Deal rows into folds, or hold some out, keeping the share of each class."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Ints
+from gaintree.engine.arrays import Ints, Mask
 from gaintree.engine.dataset import Dataset
 
 
@@ -19,12 +18,12 @@ def _turns(dataset: Dataset, seed: int) -> Ints:
     return turns
 
 
-def deal(dataset: Dataset, folds: int, seed: int) -> Ints:
+def assign_folds(dataset: Dataset, folds: int, seed: int) -> Ints:
     """The fold of each row."""
     return _turns(dataset, seed) % folds
 
 
-def hold_out(dataset: Dataset, share: float, seed: int) -> NDArray[np.bool_]:
+def hold_out(dataset: Dataset, share: float, seed: int) -> Mask:
     """Which rows are held out: of two or more, at least one and never all."""
     turns, rows = _turns(dataset, seed), len(dataset)
     count = min(max(round(share * rows), 1), rows - 1)

@@ -7,7 +7,7 @@ import numpy as np
 from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.gains import Standing, gain_table
-from gaintree.engine.midpoint import settled
+from gaintree.engine.midpoint import floor_if_date
 from gaintree.engine.recipe import DEEPEST, Choice
 from gaintree.engine.samples import branch_of
 from gaintree.engine.tree import NONE, Tree
@@ -15,7 +15,7 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 
 
-class Forced(NamedTuple):
+class ManualSplit(NamedTuple):
     feature: int  # NONE makes a leaf
     threshold: float = np.nan
     position: int = 0  # how many rows lie below the cut
@@ -39,11 +39,11 @@ def find_node(tree: Tree, path: list[str]) -> int:
     return node
 
 
-def check(choice: Choice, dataset: Dataset, sample: Sample) -> Forced:
+def check(choice: Choice, dataset: Dataset, sample: Sample) -> ManualSplit:
     if not len(sample.rows):
         raise _refusal(choice.path, _("no row reaches that node"))
     if choice.feature is None:
-        return Forced(NONE)
+        return ManualSplit(NONE)
     if len(choice.path) >= DEEPEST:
         raise _refusal(choice.path, _("a tree ends at depth {depth}").format(depth=DEEPEST))
     position = dataset.model.positions.get(choice.feature)
@@ -57,14 +57,14 @@ def check(choice: Choice, dataset: Dataset, sample: Sample) -> Forced:
             raise _refusal(choice.path, _("“{name}” is not cut at a number").format(name=choice.feature))
         sides = np.zeros(len(dataset.model.features[position].values or ()), np.int64)
         sides[split.values] = split.branches
-        return Forced(position, sides=sides)
+        return ManualSplit(position, sides=sides)
     feature = dataset.model.features[position]
-    threshold = split.threshold if choice.threshold is None else settled(choice.threshold, feature)
+    threshold = split.threshold if choice.threshold is None else floor_if_date(choice.threshold, feature)
     taken = branch_of(dataset.take(position, sample.rows), threshold)
     below = int(np.count_nonzero(taken == 0))
     if not below or not (taken == 1).any():
         raise _refusal(choice.path, _("the cut leaves no row on one side"))
-    return Forced(position, threshold, below)
+    return ManualSplit(position, threshold, below)
 
 
 def _refusal(path: list[str], cause: str) -> Refusal:

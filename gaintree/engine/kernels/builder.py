@@ -1,4 +1,4 @@
-"""Grow a tree depth first, from a stack of nodes that wait their turn."""
+"""The builder: grow a tree depth first, from a stack of pending nodes."""
 
 import math
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.kernels.compiler import hot
-from gaintree.engine.kernels.criteria import tally_target
+from gaintree.engine.kernels.compiler import no_alloc
+from gaintree.engine.kernels.criteria import sum_target
 from gaintree.engine.kernels.node_arrays import (
     ABOVE,
     BELOW,
@@ -17,52 +17,52 @@ from gaintree.engine.kernels.node_arrays import (
     LISTED,
     NODES,
     REASON,
-    Draft,
+    NodeArrays,
     add_children,
-    lacks_room,
-    new_draft,
+    arrays_are_full,
+    new_arrays,
     number_in_preorder,
     record,
-    with_room,
+    reserve_arrays,
 )
-from gaintree.engine.kernels.partition import mark_cut, mark_subsets, mark_values, partition
+from gaintree.engine.kernels.partition import assign_by_cut, assign_by_subset, assign_by_value, partition
 from gaintree.engine.kernels.splitter import choose, reason_to_stop, score_features
 from gaintree.engine.kernels.stack import (
-    Agenda,
-    Task,
-    detach,
-    is_cramped,
-    new_agenda,
+    NodeStack,
+    PendingNode,
+    new_stack,
     next_rows,
-    take_up,
-    widened,
+    pop,
+    pop_detached,
+    reserve_stack,
+    stack_is_full,
 )
 from gaintree.engine.kernels.state import (
+    NODE_VARIANCE,
     ROW_MASK,
-    SPREAD,
     VALUES,
     VARIANCE,
+    ClassCounts,
     Data,
     Rules,
     Scores,
     Scratch,
-    Tally,
+    new_counts,
     new_scores,
     new_scratch,
-    new_tally,
     room_for_a_node,
 )
 from gaintree.engine.tree import NONE, Reason
 
-SETTLED, STOP = range(2)  # the gauges that the caller shares with a running kernel
+PROGRESS, STOP = range(2)  # the signals that the caller shares with a running kernel
 WEIGHTED_STEP = 4  # how many steps a cell counts for when its row has a weight
 ENTRIES_TO_A_NODE = 4  # this many counts or values take the memory of a node
 MUCH_SMALLER = 8
-MOST_HANDED_OVER = 64  # they all wait in memory, and gaps may make any number of large nodes
-FREE = -2  # for `Start.feature`
+MOST_HANDED_OVER = 64  # they all wait in memory, and missing values can make any number of large nodes
+FREE = -2  # for `BuildOptions.feature`
 
 
-class Start(NamedTuple):
+class BuildOptions(NamedTuple):
     depth: int
     feature: int  # FREE, or a split chosen by hand, or NONE for a leaf chosen by hand
     position: int  # how many rows lie below a cut chosen by hand
@@ -72,142 +72,148 @@ class Start(NamedTuple):
     hand_over: int = 0  # a node of up to this many rows is left to the caller, unless it is much smaller
 
 
-class Built(NamedTuple):
-    draft: Draft
-    handed_over: list[Task]
+class BuildResult(NamedTuple):
+    arrays: NodeArrays
+    handed_over: list[PendingNode]
     nodes: int  # growth stopped short if this or `steps` is past its limit
     steps: int
     blame: Floats  # by feature: how much its splits multiplied the work
 
 
-class Bench(NamedTuple):
+class Builder(NamedTuple):
     data: Data
     rules: Rules
-    start: Start
+    options: BuildOptions
     scratch: Scratch
     scores: Scores
-    whole: Tally  # for a node whose rows all count once
-    shared: Tally
-    gauges: Floats
+    whole: ClassCounts  # for a node whose rows all count once
+    weighted: ClassCounts
+    signals: Floats
     blame: Floats
 
 
-@hot
-def survey(
+@no_alloc
+def record_node(
     data: Data,
     rules: Rules,
-    tally: Tally,
+    counts: ClassCounts,
     scratch: Scratch,
     weights: Floats | None,
     rows: Ints,
     node: Ints,
-    draft: Draft,
+    arrays: NodeArrays,
 ) -> tuple[int, float]:
-    """Record a node's counts, answer and reason to stop. Give its classes and weight."""
-    classes = tally_target(data, tally, scratch, weights, rows)
-    weight, errors = record(data, tally, scratch, classes, node, draft)
+    """Record a node's counts, prediction and reason to stop. Give its classes and weight."""
+    classes = sum_target(data, counts, scratch, weights, rows)
+    weight, errors = record(data, counts, scratch, classes, node, arrays)
     if data.impurity == VARIANCE:
-        node[REASON] = reason_to_stop(rules, scratch.moments[SPREAD] == 0, weight, math.inf, node[DEPTH])
+        pure = scratch.moments[NODE_VARIANCE] == 0
+        node[REASON] = reason_to_stop(rules, pure, weight, math.inf, node[DEPTH])
     else:
         node[REASON] = reason_to_stop(rules, classes == 1, weight, errors, node[DEPTH])
     return classes, weight
 
 
-@hot
-def force(data: Data, start: Start, node: Ints, scores: Scores) -> None:
-    node[FEATURE], node[REASON] = start.feature, Reason.BY_HAND.value
-    scores.position[start.feature] = start.position
-    for code in range(len(start.sides)):
-        scores.side[data.first_slot[data.place[start.feature]] + 1 + code] = start.sides[code]
+@no_alloc
+def apply_manual_split(data: Data, options: BuildOptions, node: Ints, scores: Scores) -> None:
+    node[FEATURE], node[REASON] = options.feature, Reason.BY_HAND.value
+    scores.position[options.feature] = options.position
+    for code in range(len(options.sides)):
+        scores.side[data.first_slot[data.place[options.feature]] + 1 + code] = options.sides[code]
 
 
-@hot
-def split(data: Data, rules: Rules, scratch: Scratch, scores: Scores, task: Task, node: Ints) -> int:
-    """Part a node's rows by its feature, and return the number of branches."""
-    (first, last), place = task.span, data.place[node[FEATURE]]
+@no_alloc
+def split(
+    data: Data, rules: Rules, scratch: Scratch, scores: Scores, pending: PendingNode, node: Ints
+) -> int:
+    """Partition a node's rows by its feature, and return the number of branches."""
+    (first, last), place = pending.span, data.place[node[FEATURE]]
     if data.numeric[node[FEATURE]]:
-        keys, position = task.order[place][first:last], scores.position[node[FEATURE]]
+        keys, position = pending.order[place][first:last], scores.position[node[FEATURE]]
         node[BELOW], node[ABOVE] = keys[position - 1] & ROW_MASK, keys[position] & ROW_MASK
-        branches = mark_cut(scratch, keys, position)
+        branches = assign_by_cut(scratch, keys, position)
     elif rules.branching == VALUES:
-        branches = mark_values(data, scratch, task.order[0][first:last], place)
+        branches = assign_by_value(data, scratch, pending.order[0][first:last], place)
     else:
-        branches = mark_subsets(data, scratch, task.order[0][first:last], place, scores.side)
-    partition(scratch, task, branches)
+        branches = assign_by_subset(data, scratch, pending.order[0][first:last], place, scores.side)
+    partition(scratch, pending, branches)
     return branches
 
 
-@hot
-def nodes_worth(used: Ints) -> int:
-    """The memory that the nodes below a draft's root take, with their counts and values."""
+@no_alloc
+def size_in_nodes(used: Ints) -> int:
+    """The memory that the nodes below the root take, with their counts and values."""
     return int(used[NODES] - 1 + (used[COUNTS] + used[LISTED]) // ENTRIES_TO_A_NODE)
 
 
-@hot
-def settle(bench: Bench, task: Task, draft: Draft, agenda: Agenda) -> int:
+@no_alloc
+def grow_node(builder: Builder, pending: PendingNode, arrays: NodeArrays, stack: NodeStack) -> int:
     """Make a node a leaf or split it, and say how many steps that took."""
-    data, rules, start, scratch, scores, whole, shared, gauges, blame = bench
-    node, order, span, by_row = draft.nodes[task.node], task.order, task.span, scratch.weight
+    data, rules, options, scratch, scores, whole, weighted, signals, blame = builder
+    node, order, span, by_row = arrays.nodes[pending.node], pending.order, pending.span, scratch.weight
     own = order[0][span[0] : span[1]]
     # Called from here, as from `score_node`, `score_features` is compiled once for both kernels.
-    if len(task.weights) or data.impurity == VARIANCE:
-        classes, weight = survey(data, rules, shared, scratch, by_row, own, node, draft)
+    if len(pending.weights) or data.impurity == VARIANCE:
+        classes, weight = record_node(data, rules, weighted, scratch, by_row, own, node, arrays)
         if node[REASON] == Reason.BEST.value:
-            score_features(data, rules, shared, scratch, by_row, order, span, classes, scores, True)
+            score_features(data, rules, weighted, scratch, by_row, order, span, classes, scores, True)
     else:
-        classes, weight = survey(data, rules, whole, scratch, None, own, node, draft)
+        classes, weight = record_node(data, rules, whole, scratch, None, own, node, arrays)
         if node[REASON] == Reason.BEST.value:
             score_features(data, rules, whole, scratch, None, order, span, classes, scores, True)
     if node[REASON] == Reason.BEST.value:
-        unit = scratch.moments[SPREAD] if data.impurity == VARIANCE else 1.0
+        unit = scratch.moments[NODE_VARIANCE] if data.impurity == VARIANCE else 1.0
         node[FEATURE], node[REASON] = choose(rules, scores, unit)
-    if task.node == 0 and start.feature != FREE:
-        force(data, start, node, scores)
-    steps = len(own) * (WEIGHTED_STEP if len(task.weights) else 1)
+    if pending.node == 0 and options.feature != FREE:
+        apply_manual_split(data, options, node, scores)
+    steps = len(own) * (WEIGHTED_STEP if len(pending.weights) else 1)
     if node[FEATURE] == NONE:
-        gauges[SETTLED] += weight
+        signals[PROGRESS] += weight
         return steps
-    branches, first = split(data, rules, scratch, scores, task, node), draft.used[NODES]
-    add_children(data, rules, scratch, task, branches, draft, agenda)
-    blame[node[FEATURE]] += (draft.used[NODES] - first) * (1 + len(own) - scratch.bounds[branches])
+    branches, first = split(data, rules, scratch, scores, pending, node), arrays.used[NODES]
+    add_children(data, rules, scratch, pending, branches, arrays, stack)
+    blame[node[FEATURE]] += (arrays.used[NODES] - first) * (1 + len(own) - scratch.bounds[branches])
     return steps * len(data.place) + branches
 
 
-@hot
-def goes_on(bench: Bench, draft: Draft, agenda: Agenda, steps: int) -> bool:
-    within = steps <= bench.start.most_steps and nodes_worth(draft.used) <= bench.start.most_nodes
-    return bool(agenda.size[0] and within and not bench.gauges[STOP])
+@no_alloc
+def has_work(builder: Builder, arrays: NodeArrays, stack: NodeStack, steps: int) -> bool:
+    within = steps <= builder.options.most_steps and size_in_nodes(arrays.used) <= builder.options.most_nodes
+    return bool(stack.size[0] and within and not builder.signals[STOP])
 
 
-@hot
-def is_handed_over(agenda: Agenda, most_rows: int) -> bool:
-    return most_rows // MUCH_SMALLER < next_rows(agenda) <= most_rows
+@no_alloc
+def is_handed_over(stack: NodeStack, most_rows: int) -> bool:
+    return most_rows // MUCH_SMALLER < next_rows(stack) <= most_rows
 
 
-@hot
-def settle_many(bench: Bench, draft: Draft, agenda: Agenda, steps: int, room: int, hand_over: int) -> int:
+@no_alloc
+def grow_nodes(
+    builder: Builder, arrays: NodeArrays, stack: NodeStack, steps: int, room: int, hand_over: int
+) -> int:
     """All the nodes up to one that needs memory. Gives the steps so far."""
-    while goes_on(bench, draft, agenda, steps):
-        if lacks_room(draft, room) or is_cramped(agenda, room) or is_handed_over(agenda, hand_over):
+    while has_work(builder, arrays, stack, steps):
+        if arrays_are_full(arrays, room) or stack_is_full(stack, room) or is_handed_over(stack, hand_over):
             break
-        steps += settle(bench, take_up(agenda, bench.scratch), draft, agenda)
+        steps += grow_node(builder, pop(stack, builder.scratch), arrays, stack)
     return steps
 
 
-def build(data: Data, rules: Rules, start: Start, root: Task, gauges: Floats) -> Built:
+def build(data: Data, rules: Rules, options: BuildOptions, root: PendingNode, signals: Floats) -> BuildResult:
+    """The kernel that grows a tree. It allocates here, since `grow_nodes` and all that it calls cannot."""
     scratch, blame = new_scratch(data), np.zeros(len(data.place), np.float64)
-    whole, shared = new_tally(data, scratch.buffer), new_tally(data, scratch.weight)
-    bench = Bench(data, rules, start, scratch, new_scores(data), whole, shared, gauges, blame)
-    draft, agenda = new_draft(start.depth, root.span[1] - root.span[0]), new_agenda(root, scratch)
+    whole, weighted = new_counts(data, scratch.buffer), new_counts(data, scratch.weight)
+    builder = Builder(data, rules, options, scratch, new_scores(data), whole, weighted, signals, blame)
+    arrays, stack = new_arrays(options.depth, root.span[1] - root.span[0]), new_stack(root, scratch)
     room, steps, handed_over = room_for_a_node(data), 0, [root]
     handed_over.pop()  # Numba has learnt the list's type
 
-    while goes_on(bench, draft, agenda, steps):
-        draft, agenda = with_room(draft, room), widened(agenda, room)
-        hand_over = start.hand_over if len(handed_over) < MOST_HANDED_OVER else 0
-        if is_handed_over(agenda, hand_over):
-            handed_over.append(detach(agenda, scratch))
+    while has_work(builder, arrays, stack, steps):
+        arrays, stack = reserve_arrays(arrays, room), reserve_stack(stack, room)
+        hand_over = options.hand_over if len(handed_over) < MOST_HANDED_OVER else 0
+        if is_handed_over(stack, hand_over):
+            handed_over.append(pop_detached(stack, scratch))
         else:
-            steps = settle_many(bench, draft, agenda, steps, room, hand_over)
-    number_in_preorder(draft)
-    return Built(draft, handed_over, nodes_worth(draft.used), steps, blame)
+            steps = grow_nodes(builder, arrays, stack, steps, room, hand_over)
+    number_in_preorder(arrays)
+    return BuildResult(arrays, handed_over, size_in_nodes(arrays.used), steps, blame)

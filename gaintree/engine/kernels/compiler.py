@@ -18,26 +18,6 @@ from typing import Any, TypeVar, cast
 
 from platformdirs import user_cache_path
 
-F = TypeVar("F", bound=Callable[..., Any])
-HOT = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
-HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
-
-
-def helper(function: F) -> F:
-    """A function that kernels may call."""
-    HELPERS.append((function, {"error_model": "numpy"}))
-    return function
-
-
-def hot(function: F) -> F:
-    """A helper that allocates nothing, and so is spared Numba's counting of references to each array.
-
-    An array that it returns is therefore uncounted, and only another hot function may take it.
-    """
-    HELPERS.append((function, HOT))
-    return function
-
-
 # A step is one cell of one row at one node. These many take plain Python about as long as it takes to
 # load the compiled code from the cache, and to compile it.
 STEPS_TO_LOAD = 100_000
@@ -45,10 +25,32 @@ STEPS_TO_COMPILE = 3_000_000
 READ_BY_KERNELS = ("tree.py", "model.py", "recipe.py")
 HAS_NUMBA = find_spec("numba") is not None  # there is none for Python 3.14 on an Intel Mac
 
+# `_nrt` is not in Numba's reference, only in the docstring of `register_jitable`. It is worth too much to do
+# without, so pyproject.toml caps Numba's version, and a test fails if the option stops working.
+NO_ALLOC_OPTIONS = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
+
+F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., Any]
+_unregistered: list[tuple[Kernel, dict[str, Any]]] = []
 _lock = threading.Lock()
 _compiled: dict[Kernel, Any] = {}
 _watchers: list[Callable[[bool], object]] = []
+
+
+def jitable(function: F) -> F:
+    """A function that kernels may call."""
+    _unregistered.append((function, {"error_model": "numpy"}))
+    return function
+
+
+def no_alloc(function: F) -> F:
+    """A function that kernels may call, which allocates nothing and so needs no reference counting.
+
+    Numba would otherwise count each array of each argument at every call. An array that the function returns
+    is uncounted, so only another `no_alloc` function may take it.
+    """
+    _unregistered.append((function, NO_ALLOC_OPTIONS))
+    return function
 
 
 @cache
@@ -68,6 +70,7 @@ def _cache_files(kernel: Kernel) -> list[Path]:
 
 
 def loaded(kernel: Kernel) -> bool:
+    """Whether this process has the kernel's compiled code."""
     return kernel in _compiled and bool(_compiled[kernel].signatures)
 
 
@@ -78,7 +81,7 @@ def needs_compiling(kernel: Kernel) -> bool:
     return not any(file.suffix == ".nbc" and os.access(file.parent, os.W_OK) for file in _cache_files(kernel))
 
 
-def patience(kernel: Kernel) -> int:
+def most_plain_steps(kernel: Kernel) -> int:
     """The most steps for which plain Python is the quicker way to run this kernel now."""
     if loaded(kernel):
         return 0
@@ -87,13 +90,14 @@ def patience(kernel: Kernel) -> int:
 
 
 def compiled(kernel: F) -> F:
+    """The kernel, to be compiled or loaded from the cache at its first call."""
     if not HAS_NUMBA:
         return kernel
     from numba.extending import register_jitable
 
     with _lock:
-        while HELPERS:
-            function, options = HELPERS.pop()
+        while _unregistered:
+            function, options = _unregistered.pop()
             register_jitable(**options)(function)
         if kernel not in _compiled:
             try:
@@ -105,7 +109,7 @@ def compiled(kernel: F) -> F:
 
 def quickest(kernel: F, steps: int) -> F:
     """The kernel, in the form that finishes this many steps first."""
-    plain = not loaded(kernel) and (steps <= STEPS_TO_LOAD or steps <= patience(kernel))
+    plain = not loaded(kernel) and (steps <= STEPS_TO_LOAD or steps <= most_plain_steps(kernel))
     return kernel if plain else compiled(kernel)
 
 

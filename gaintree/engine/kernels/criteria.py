@@ -1,9 +1,9 @@
-"""How impure a set of rows is, and what a split of it scores.
+"""The criteria: how impure a set of rows is, and what a split of it scores.
 
-A set's *mass* is its weight times its impurity. It follows from the set's weight and its *terms*. For entropy
-and Gini these are a sum with one term for each class, so moving a row across a cut changes two of them,
-however many classes there are. For the error they are the weight of the majority. For the variance they are
-the sum of the deviations, and the mass leaves out the sum of their squares, which no split changes.
+A set's weighted impurity is its weight times its impurity. It follows from the set's weight and its *terms*.
+For entropy and Gini these are a sum with one term for each class, so moving a row across a cut changes two of
+them, however many classes there are. For the error they are the weight of the majority. For the variance they
+are the sum of the deviations; the sum of their squares is left out, since no split changes it.
 """
 
 import math
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.state import (
     BY_RATIO,
     BY_RATIO_FROM_AVERAGE,
@@ -21,16 +21,16 @@ from gaintree.engine.kernels.state import (
     ERROR,
     GINI,
     INDEX,
-    MEAN,
+    NODE_MEAN,
+    NODE_VARIANCE,
     ROW_MASK,
-    SPREAD,
     VARIANCE,
     WEIGHT,
+    ClassCounts,
     Data,
     Rules,
     Scores,
     Scratch,
-    Tally,
 )
 
 NO_WEIGHT = 1e-12  # what is left of a running sum may be rounding alone
@@ -42,7 +42,7 @@ def whole_terms(impurity: int, most: int) -> Floats:
     return counts * (np.log2(np.maximum(counts, 1)) if impurity == ENTROPY else counts)
 
 
-@hot
+@no_alloc
 def term(impurity: int, amount: Any, table: Floats) -> float:
     """x log2 x for entropy, and x squared for Gini; looked up for a whole count."""
     if not isinstance(amount, float):
@@ -52,7 +52,7 @@ def term(impurity: int, amount: Any, table: Floats) -> float:
     return amount * math.log2(amount) if amount > 0 else 0.0
 
 
-@hot
+@no_alloc
 def with_class(data: Data, terms: float, amount: Any) -> float:
     """The terms of a set that has one more class."""
     if data.impurity == ERROR:
@@ -60,8 +60,8 @@ def with_class(data: Data, terms: float, amount: Any) -> float:
     return terms + term(data.impurity, amount, data.table)
 
 
-@hot
-def mass(impurity: int, weight: Any, terms: float, table: Floats) -> float:
+@no_alloc
+def weighted_impurity(impurity: int, weight: Any, terms: float, table: Floats) -> float:
     if impurity == ENTROPY:
         return term(impurity, weight, table) - terms
     if impurity == ERROR:
@@ -71,8 +71,8 @@ def mass(impurity: int, weight: Any, terms: float, table: Floats) -> float:
     return float(weight - terms / weight if impurity == GINI else -terms * terms / weight)
 
 
-@hot
-def mass_of_two(
+@no_alloc
+def children_impurity(
     impurity: int, one: Any, terms: float, other: Any, other_terms: float, table: Floats
 ) -> float:
     """With one division where it can, since that is what a sweep waits for."""
@@ -80,24 +80,26 @@ def mass_of_two(
         return float(one + other - (terms * other + other_terms * one) / (one * other))
     if impurity == VARIANCE and min(one, other) > NO_WEIGHT:
         return float(-(terms * terms * other + other_terms * other_terms * one) / (one * other))
-    return mass(impurity, one, terms, table) + mass(impurity, other, other_terms, table)
+    return weighted_impurity(impurity, one, terms, table) + weighted_impurity(
+        impurity, other, other_terms, table
+    )
 
 
-@hot
-def measure(data: Data, amounts: Amounts, first: int, classes: int) -> tuple[Any, float]:
-    """The weight and the mass of a set of rows, whose amounts by class start at `first`."""
+@no_alloc
+def weight_and_impurity(data: Data, amounts: Amounts, first: int, classes: int) -> tuple[Any, float]:
+    """The weight and weighted impurity of a set of rows, whose amounts by class start at `first`."""
     if data.impurity == VARIANCE:
         size, deviation = amounts[first + WEIGHT & INDEX], float(amounts[first + DEVIATION & INDEX])
-        return size, mass(VARIANCE, size, deviation, data.table)
+        return size, weighted_impurity(VARIANCE, size, deviation, data.table)
     weight, terms = 0, 0.0
     for label in range(classes):
         amount = amounts[first + label & INDEX]
         weight, terms = weight + amount, with_class(data, terms, amount)
-    return weight, mass(data.impurity, weight, terms, data.table)
+    return weight, weighted_impurity(data.impurity, weight, terms, data.table)
 
 
-@hot
-def sum_up(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
+@no_alloc
+def weight_and_terms(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
     """The weight and the terms of a set of rows, whose amounts are by class of the table."""
     if data.impurity == VARIANCE:
         return amounts[WEIGHT], float(amounts[DEVIATION])
@@ -107,75 +109,85 @@ def sum_up(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
     return weight, terms
 
 
-@hot
-def weigh(weights: Floats | None, row: int) -> Any:
+@no_alloc
+def weight_of(weights: Floats | None, row: int) -> Any:
     """A row's weight. Numba compiles the callers twice, and the version for None counts in whole numbers."""
     if weights is None:
         return 1
     return weights[row]
 
 
-@hot
+@no_alloc
 def by_ratio(rules: Rules) -> bool:
     return rules.pick in (BY_RATIO, BY_RATIO_FROM_AVERAGE)
 
 
-@hot
+@no_alloc
 def score_split(
-    data: Data, rules: Rules, scores: Scores, feature: int, fall: float, weight: Any, known: Any, sizes: float
+    data: Data,
+    rules: Rules,
+    scores: Scores,
+    feature: int,
+    decrease: float,
+    weight: Any,
+    known: Any,
+    sizes: float,
 ) -> None:
-    """Score a split that lowers the mass by `fall`. `sizes` sums the terms of its branches' weights."""
-    scores.fall[feature] = max(fall, 0.0) / weight
-    scores.score[feature] = scores.fall[feature] - scores.penalty[feature]
+    """`decrease` is in weighted impurity, and `sizes` sums the terms of the branches' weights."""
+    scores.decrease[feature] = max(decrease, 0.0) / weight
+    scores.score[feature] = scores.decrease[feature] - scores.penalty[feature]
     if by_ratio(rules):
         split_info = (
-            mass(ENTROPY, weight, sizes + term(ENTROPY, weight - known, data.table), data.table) / weight
+            weighted_impurity(ENTROPY, weight, sizes + term(ENTROPY, weight - known, data.table), data.table)
+            / weight
         )
         scores.score[feature] = min(scores.score[feature] / split_info, 1.0) if split_info > 1e-12 else 0.0
 
 
-@hot
-def tally_target(data: Data, tally: Tally, scratch: Scratch, weights: Floats | None, rows: Ints) -> int:
-    """Count the node's classes into `tally.node`, list them in `scratch.present`, and say how many."""
+@no_alloc
+def sum_target(data: Data, counts: ClassCounts, scratch: Scratch, weights: Floats | None, rows: Ints) -> int:
+    """Count the node's classes into `counts.node`, list them in `scratch.present`, and say how many."""
     if data.impurity == VARIANCE:
-        tally_moments(data, tally, scratch, weights, rows)
+        sum_moments(data, counts, scratch, weights, rows)
         return 2
     classes = 0
     for key in rows:
         label = int(data.target[key & ROW_MASK])
         if scratch.local[label] >= classes or scratch.present[scratch.local[label]] != label:
-            scratch.present[classes], scratch.local[label], tally.node[label] = label, classes, 0
+            scratch.present[classes], scratch.local[label], counts.node[label] = label, classes, 0
             classes += 1
-        tally.node[label] += weigh(weights, key & ROW_MASK)
+        counts.node[label] += weight_of(weights, key & ROW_MASK)
     return classes
 
 
-@hot
-def tally_moments(data: Data, tally: Tally, scratch: Scratch, weights: Floats | None, rows: Ints) -> None:
-    """Deviations are in units of the node's own spread, so that a tie is relative to it."""
+@no_alloc
+def sum_moments(
+    data: Data, counts: ClassCounts, scratch: Scratch, weights: Floats | None, rows: Ints
+) -> None:
+    """Deviations are in units of the node's standard deviation, so that a tie is relative to it."""
     origin, weight, total, squares, rest = data.amounts[rows[0]], 0.0, 0.0, 0.0, 0.0
     for key in rows:
-        weight += weigh(weights, key & ROW_MASK)
-        total += weigh(weights, key & ROW_MASK) * (data.amounts[key & ROW_MASK] - origin)
+        weight += weight_of(weights, key & ROW_MASK)
+        total += weight_of(weights, key & ROW_MASK) * (data.amounts[key & ROW_MASK] - origin)
     for key in rows:
         distance = data.amounts[key & ROW_MASK] - origin - total / weight
-        scratch.deviation[key & ROW_MASK] = weigh(weights, key & ROW_MASK) * distance
+        scratch.deviation[key & ROW_MASK] = weight_of(weights, key & ROW_MASK) * distance
         squares += scratch.deviation[key & ROW_MASK] * distance
     unit = 1 / math.sqrt(squares / weight) if squares / weight > 0 else 0.0
     for key in rows:
         scratch.deviation[key & ROW_MASK] *= unit
         rest += scratch.deviation[key & ROW_MASK]
-    scratch.moments[MEAN], scratch.moments[SPREAD] = origin + total / weight, squares / weight
+    scratch.moments[NODE_MEAN], scratch.moments[NODE_VARIANCE] = origin + total / weight, squares / weight
     scratch.present[WEIGHT], scratch.present[DEVIATION] = WEIGHT, DEVIATION
-    tally.node[WEIGHT], tally.node[DEVIATION] = weight, rest
+    counts.node[WEIGHT], counts.node[DEVIATION] = weight, rest
 
 
-@hot
-def weight_and_errors(data: Data, tally: Tally, scratch: Scratch, classes: int) -> tuple[float, float]:
-    """The weight of a tallied node, and how much of it disagrees with its majority."""
+@no_alloc
+def weight_and_errors(data: Data, counts: ClassCounts, scratch: Scratch, classes: int) -> tuple[float, float]:
+    """The weight of a counted node, and how much of it disagrees with its majority."""
     if data.impurity == VARIANCE:
-        return float(tally.node[WEIGHT]), 0.0
+        return float(counts.node[WEIGHT]), 0.0
     weight, majority = 0.0, 0.0
     for label in scratch.present[:classes]:
-        weight, majority = weight + tally.node[label], max(majority, float(tally.node[label]))
+        weight, majority = weight + counts.node[label], max(majority, float(counts.node[label]))
     return weight, weight - majority

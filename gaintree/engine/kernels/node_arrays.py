@@ -1,24 +1,24 @@
-"""Write down the nodes of a tree as they are made."""
+"""The flat arrays into which the builder writes a tree's nodes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.compiler import helper, hot
+from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.kernels.criteria import weight_and_errors
-from gaintree.engine.kernels.stack import Agenda, Task, overwrite_parent, push_branch
+from gaintree.engine.kernels.stack import NodeStack, PendingNode, overwrite_parent, push_branch
 from gaintree.engine.kernels.state import (
     INDEX,
-    MEAN,
-    SPREAD,
+    NODE_MEAN,
+    NODE_VARIANCE,
     SUBSETS,
     VALUES,
     VARIANCE,
+    ClassCounts,
     Data,
     Rules,
     Scratch,
-    Tally,
     copy,
 )
 from gaintree.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
@@ -28,10 +28,10 @@ from gaintree.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
 PARENT, DEPTH, BRANCH, FEATURE, REASON, PREDICTION, BELOW, ABOVE = range(8)
 VALUES_FROM, VALUES_TO, COUNTS_FROM, COUNTS_TO, PLACE, SIZE = range(8, 14)
 FIELDS = 14
-NODES, LISTED, COUNTS = range(3)  # for `Draft.used`
+NODES, LISTED, COUNTS = range(3)  # for `NodeArrays.used`
 
 
-class Draft(NamedTuple):
+class NodeArrays(NamedTuple):
     """Nodes in the order of their making, siblings side by side."""
 
     nodes: Ints
@@ -41,24 +41,24 @@ class Draft(NamedTuple):
     used: Ints  # how many nodes, values and counts there are so far
 
 
-@helper
-def new_draft(depth: int, rows: int) -> Draft:
+@jitable
+def new_arrays(depth: int, rows: int) -> NodeArrays:
     """With room for the usual tree of this many rows. Memory costs nothing until it is written to."""
     nodes, used = np.empty((2 * rows + 1, FIELDS), np.int32), np.zeros(3, np.int64)
     for field in range(FIELDS):
         nodes[0, field] = 0
     nodes[0, PARENT], nodes[0, FEATURE], nodes[0, DEPTH], used[NODES] = NONE, NONE, depth, 1
-    return Draft(nodes, np.empty(rows, np.int32), np.empty(6 * rows, np.int32), np.empty(6 * rows), used)
+    return NodeArrays(nodes, np.empty(rows, np.int32), np.empty(6 * rows, np.int32), np.empty(6 * rows), used)
 
 
-@hot
-def lacks_room(draft: Draft, room: int) -> bool:
-    used = draft.used
-    spare = min(len(draft.nodes) - used[NODES], len(draft.values) - used[LISTED])
-    return bool(min(spare, len(draft.count_class) - used[COUNTS]) < room)
+@no_alloc
+def arrays_are_full(arrays: NodeArrays, room: int) -> bool:
+    used = arrays.used
+    spare = min(len(arrays.nodes) - used[NODES], len(arrays.values) - used[LISTED])
+    return bool(min(spare, len(arrays.count_class) - used[COUNTS]) < room)
 
 
-@helper
+@jitable
 def extended(array: Amounts, used: int, room: int) -> Amounts:
     if used + room <= len(array):
         return array
@@ -67,118 +67,126 @@ def extended(array: Amounts, used: int, room: int) -> Amounts:
     return larger
 
 
-@helper
-def with_room(draft: Draft, room: int) -> Draft:
+@jitable
+def reserve_arrays(arrays: NodeArrays, room: int) -> NodeArrays:
     """With room for this many more nodes, values and counts."""
-    used = draft.used
-    return Draft(
-        extended(draft.nodes.reshape(-1), used[NODES] * FIELDS, room * FIELDS).reshape(-1, FIELDS),
-        extended(draft.values, used[LISTED], room),
-        extended(draft.count_class, used[COUNTS], room),
-        extended(draft.count_weight, used[COUNTS], room),
+    used = arrays.used
+    return NodeArrays(
+        extended(arrays.nodes.reshape(-1), used[NODES] * FIELDS, room * FIELDS).reshape(-1, FIELDS),
+        extended(arrays.values, used[LISTED], room),
+        extended(arrays.count_class, used[COUNTS], room),
+        extended(arrays.count_weight, used[COUNTS], room),
         used,
     )
 
 
-@hot
-def add_count(draft: Draft, label: int, weight: float) -> None:
-    draft.count_class[draft.used[COUNTS]], draft.count_weight[draft.used[COUNTS]] = label, weight
-    draft.used[COUNTS] += 1
+@no_alloc
+def add_count(arrays: NodeArrays, label: int, weight: float) -> None:
+    arrays.count_class[arrays.used[COUNTS]], arrays.count_weight[arrays.used[COUNTS]] = label, weight
+    arrays.used[COUNTS] += 1
 
 
-@hot
+@no_alloc
 def record(
-    data: Data, tally: Tally, scratch: Scratch, classes: int, node: Ints, draft: Draft
+    data: Data, counts: ClassCounts, scratch: Scratch, classes: int, node: Ints, arrays: NodeArrays
 ) -> tuple[float, float]:
-    """Write down a tallied node's counts and answer. Return its weight and its errors."""
-    weight, errors = weight_and_errors(data, tally, scratch, classes)
-    node[COUNTS_FROM] = draft.used[COUNTS]
+    """Write down a counted node's counts and prediction. Return its weight and its errors."""
+    weight, errors = weight_and_errors(data, counts, scratch, classes)
+    node[COUNTS_FROM] = arrays.used[COUNTS]
     if data.impurity == VARIANCE:
-        for figure in (weight, float(scratch.moments[MEAN]), float(scratch.moments[SPREAD])):
-            add_count(draft, classes, figure)
+        for figure in (weight, float(scratch.moments[NODE_MEAN]), float(scratch.moments[NODE_VARIANCE])):
+            add_count(arrays, classes, figure)
     else:
         node[PREDICTION] = data.classes
         for label in scratch.present[:classes]:
-            add_count(draft, label, float(tally.node[label]))
-            if tally.node[label] >= weight - errors - CLASS_TIE:
+            add_count(arrays, label, float(counts.node[label]))
+            if counts.node[label] >= weight - errors - CLASS_TIE:
                 node[PREDICTION] = min(node[PREDICTION], label)
-    node[COUNTS_TO] = draft.used[COUNTS]
+    node[COUNTS_TO] = arrays.used[COUNTS]
     return weight, errors
 
 
-@hot
-def add_node(draft: Draft, parent: int, branch: int, reason: int) -> None:
-    node, above = draft.nodes[draft.used[NODES]], draft.nodes[parent]
+@no_alloc
+def add_node(arrays: NodeArrays, parent: int, branch: int, reason: int) -> None:
+    node, above = arrays.nodes[arrays.used[NODES]], arrays.nodes[parent]
     for field in range(FIELDS):
         node[field] = 0
     node[PARENT], node[BRANCH], node[FEATURE], node[REASON] = parent, branch, NONE, reason
     node[DEPTH], node[PREDICTION] = above[DEPTH] + 1, above[PREDICTION]
-    node[VALUES_FROM] = node[VALUES_TO] = draft.used[LISTED]
-    draft.used[NODES] += 1
+    node[VALUES_FROM] = node[VALUES_TO] = arrays.used[LISTED]
+    arrays.used[NODES] += 1
 
 
-@hot
-def add_value(draft: Draft, code: int) -> None:
+@no_alloc
+def add_value(arrays: NodeArrays, code: int) -> None:
     """To those that lead into the newest node."""
-    draft.values[draft.used[LISTED]] = code
-    draft.used[LISTED] += 1
-    draft.nodes[draft.used[NODES] - 1, VALUES_TO] += 1
+    arrays.values[arrays.used[LISTED]] = code
+    arrays.used[LISTED] += 1
+    arrays.nodes[arrays.used[NODES] - 1, VALUES_TO] += 1
 
 
-@hot
-def list_values(data: Data, scratch: Scratch, rows: Ints, column: int, draft: Draft) -> None:
+@no_alloc
+def list_values(data: Data, scratch: Scratch, rows: Ints, column: int, arrays: NodeArrays) -> None:
     """Add each value that these rows have, once."""
-    met, first, zero = scratch.met, draft.used[LISTED], data.first_slot[column] + 1
+    met, first, zero = scratch.met, arrays.used[LISTED], data.first_slot[column] + 1
     for row in rows:
         code = data.slots[row & INDEX, column & INDEX] - zero & INDEX
         if not met[code]:
             met[code] = True
-            add_value(draft, code)
-    for code in draft.values[first : draft.used[LISTED]]:
+            add_value(arrays, code)
+    for code in arrays.values[first : arrays.used[LISTED]]:
         met[code] = False
 
 
-@hot
+@no_alloc
 def add_children(
-    data: Data, rules: Rules, scratch: Scratch, task: Task, branches: int, draft: Draft, agenda: Agenda
+    data: Data,
+    rules: Rules,
+    scratch: Scratch,
+    pending: PendingNode,
+    branches: int,
+    arrays: NodeArrays,
+    stack: NodeStack,
 ) -> None:
-    """After `partition`: a node for each branch, and an entry on the agenda for each that has rows."""
-    first = int(draft.used[NODES])
-    feature, sizes, empty = draft.nodes[task.node, FEATURE], scratch.branch_weight, 0
+    """After `partition`: a node for each branch, and an entry on the stack for each that has rows."""
+    first = int(arrays.used[NODES])
+    feature, sizes, empty = arrays.nodes[pending.node, FEATURE], scratch.branch_weight, 0
     for branch in range(branches):
         empty += int(sizes[branch] == 0 and rules.empty_leaves)
     for branch in range(branches):
         if sizes[branch] == 0 and not 0 < empty <= MOST_EMPTY_LEAVES:
             continue
-        add_node(draft, task.node, branch, Reason.EMPTY.value)
+        add_node(arrays, pending.node, branch, Reason.EMPTY.value)
         if not data.numeric[feature] and rules.branching == VALUES:
-            add_value(draft, branch)
+            add_value(arrays, branch)
         elif not data.numeric[feature] and (rules.branching == SUBSETS or branch == 0):
-            rows = task.order[0][task.span[0] :][scratch.bounds[branch] : scratch.bounds[branch + 1]]
-            list_values(data, scratch, rows, data.place[feature], draft)
+            rows = pending.order[0][pending.span[0] :][scratch.bounds[branch] : scratch.bounds[branch + 1]]
+            list_values(data, scratch, rows, data.place[feature], arrays)
     if empty > MOST_EMPTY_LEAVES:
-        add_node(draft, task.node, branches, Reason.OTHER.value)
-    add_tasks(agenda, scratch, task, branches, draft, first)
+        add_node(arrays, pending.node, branches, Reason.OTHER.value)
+    push_children(stack, scratch, pending, branches, arrays, first)
 
 
-@hot
-def add_tasks(agenda: Agenda, scratch: Scratch, task: Task, branches: int, draft: Draft, first: int) -> None:
+@no_alloc
+def push_children(
+    stack: NodeStack, scratch: Scratch, pending: PendingNode, branches: int, arrays: NodeArrays, first: int
+) -> None:
     """For the nodes from `first` on. The heaviest goes last, when no sibling needs their parent's rows."""
     sizes, heaviest = scratch.branch_weight, first
-    last = int(draft.used[NODES]) - int(draft.nodes[draft.used[NODES] - 1, BRANCH] == branches)
+    last = int(arrays.used[NODES]) - int(arrays.nodes[arrays.used[NODES] - 1, BRANCH] == branches)
     for child in range(first, last):
-        heavier = sizes[draft.nodes[child, BRANCH]] > sizes[draft.nodes[heaviest, BRANCH]]
+        heavier = sizes[arrays.nodes[child, BRANCH]] > sizes[arrays.nodes[heaviest, BRANCH]]
         heaviest = child if heavier else heaviest
-    push_branch(agenda, scratch, task, heaviest, int(draft.nodes[heaviest, BRANCH]), branches)
-    overwrite_parent(agenda, task)
+    push_branch(stack, scratch, pending, heaviest, int(arrays.nodes[heaviest, BRANCH]), branches)
+    overwrite_parent(stack, pending)
     for child in range(first, last):
-        if child != heaviest and sizes[draft.nodes[child, BRANCH]] > 0:
-            push_branch(agenda, scratch, task, child, int(draft.nodes[child, BRANCH]), branches)
+        if child != heaviest and sizes[arrays.nodes[child, BRANCH]] > 0:
+            push_branch(stack, scratch, pending, child, int(arrays.nodes[child, BRANCH]), branches)
 
 
-@hot
-def number_in_preorder(draft: Draft) -> None:
-    nodes = draft.nodes[: draft.used[NODES]]
+@no_alloc
+def number_in_preorder(arrays: NodeArrays) -> None:
+    nodes = arrays.nodes[: arrays.used[NODES]]
     for node in range(len(nodes) - 1, -1, -1):
         nodes[node, SIZE] += 1
         if node:

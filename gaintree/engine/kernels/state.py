@@ -10,30 +10,32 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.compiler import helper, hot
+from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.recipe import MOST_CLASSES, MOST_ROWS
 
 ROW_BITS, CLASS_BITS = MOST_ROWS.bit_length(), MOST_CLASSES.bit_length()
 RANK_SHIFT = ROW_BITS + CLASS_BITS
 ROW_MASK = (1 << ROW_BITS) - 1
 CLASS_MASK = (1 << CLASS_BITS) - 1
-INDEX = 2**31 - 1  # a mask, which tells the compiler that an index is not negative
-GAP_RANK = ROW_MASK  # rows without a value sort last
+INDEX = 2**31 - 1  # a mask, which tells the compiler that an index is not negative and needs no wraparound
+MISSING_RANK = ROW_MASK  # rows without a value sort last
 
 ENTROPY, GINI, ERROR, VARIANCE = range(4)  # what a split lowers
-BY_FALL, BY_RATIO, BY_RATIO_FROM_AVERAGE, BY_ORDER = range(4)  # what picks a feature
+BY_DECREASE, BY_RATIO, BY_RATIO_FROM_AVERAGE, BY_ORDER = range(4)  # what picks a feature
 VALUES, SUBSETS, ONE_VS_REST = range(3)  # how a nominal feature branches
-CANDIDATE, BELOW_AVERAGE, ONE_VALUE, TOO_FEW_ROWS, NO_GAIN = range(5)  # how a feature stands at a node
-# Regression tallies a weight and a sum of deviations as if they were two classes.
+CANDIDATE, BELOW_AVERAGE, ONE_VALUE, TOO_FEW_ROWS, NO_GAIN = range(5)  # a feature's status at a node
+# Regression sums a weight and a sum of deviations as if they were two classes.
 WEIGHT, DEVIATION = range(2)
-MEAN, SPREAD = range(2)
+NODE_MEAN, NODE_VARIANCE = range(2)
 
 
 class Data(NamedTuple):
+    """The training rows."""
+
     numeric: Amounts  # by feature
     place: Ints  # by feature: its line of `order`, or its column of `slots`
-    slots: Amounts  # by row and nominal feature: the slot in which the row's value is tallied
-    first_slot: Ints  # by nominal feature: the slot of its gaps, which those of its values follow
+    slots: Amounts  # by row and nominal feature: the slot in which the row's value is counted
+    first_slot: Ints  # by nominal feature: the slot of its missing values, which those of its values follow
     numbers: Floats  # by line of `order` less one, then by rank for J48 and by row for pruning; else empty
     target: Amounts
     amounts: Floats  # the target, in regression
@@ -43,6 +45,8 @@ class Data(NamedTuple):
 
 
 class Rules(NamedTuple):
+    """The recipe, as numbers."""
+
     pick: int
     branching: int
     empty_leaves: bool
@@ -57,7 +61,7 @@ class Rules(NamedTuple):
     many_values: float  # J48 leaves a feature with this many out of the average gain
 
 
-class Tally(NamedTuple):
+class ClassCounts(NamedTuple):
     """Room to count in: whole numbers where every row at the node counts once, since that is faster."""
 
     node: Amounts  # by class
@@ -66,20 +70,22 @@ class Tally(NamedTuple):
     cells: Amounts  # by slot, then by class among those present; all zero between nodes
     # One nominal feature, by class among those present:
     known: Amounts  # the rows that have a value
-    parts: Amounts  # the same, for each of its values at the node
+    by_value: Amounts  # the same, for each of its values at the node
 
 
 class Scratch(NamedTuple):
+    """Work arrays, allocated once for a tree."""
+
     weight: Floats  # by row, at the node in hand
     deviation: Floats  # by row: its weight times its distance from the node's mean, in standard deviations
-    moments: Floats  # the node's MEAN, and its variance as SPREAD
+    moments: Floats  # the node's NODE_MEAN, and its variance as NODE_VARIANCE
     present: Ints  # the classes at the node
     local: Ints  # by class: its position in `present`
     left_term: Floats  # by class, on either side of a cut, so that no logarithm is taken twice
     right_term: Floats
-    part_slot: Ints
-    part_key: Floats
-    part_order: Ints
+    value_slot: Ints
+    value_key: Floats
+    value_order: Ints
     branch: Amounts  # by row
     goes_right: Amounts  # the same for a split in two, in a quarter of the memory
     buffer: Ints
@@ -92,8 +98,8 @@ class Scratch(NamedTuple):
 class Scores(NamedTuple):
     """A node's gain table, by feature."""
 
-    standing: Ints
-    fall: Floats  # in impurity; in regression, as a share of the node's variance
+    status: Ints
+    decrease: Floats  # in impurity; in regression, as a share of the node's variance
     penalty: Floats  # what J48 takes off a gain for the number of cuts that were tried
     score: Floats
     position: Ints  # how many rows lie below the best cut
@@ -101,14 +107,14 @@ class Scores(NamedTuple):
     side: Ints  # by slot: which of two subsets takes the value
 
 
-@hot
+@no_alloc
 def copy(source: Amounts, into: Amounts) -> None:
     """To assign a slice takes Numba seconds to compile."""
     for index in range(len(source)):
         into[index] = source[index]
 
 
-@hot
+@no_alloc
 def most_values(data: Data) -> int:
     most = 2
     for column in range(len(data.first_slot) - 1):
@@ -116,21 +122,21 @@ def most_values(data: Data) -> int:
     return most
 
 
-@hot
+@no_alloc
 def room_for_a_node(data: Data) -> int:
-    """The most children, values or counts that one node adds to a draft."""
+    """The most children, values or counts that one node adds to the `NodeArrays`."""
     return max(most_values(data), data.classes) + 1
 
 
-@helper
-def new_tally(data: Data, like: Amounts) -> Tally:
+@jitable
+def new_counts(data: Data, like: Amounts) -> ClassCounts:
     classes, kind = data.classes, like.dtype
-    cells, parts = np.zeros(data.first_slot[-1] * classes, kind), np.zeros(most_values(data) * classes, kind)
+    cells, values = np.zeros(data.first_slot[-1] * classes, kind), np.zeros(most_values(data) * classes, kind)
     by_class = np.zeros(4 * classes, kind).reshape(4, classes)
-    return Tally(by_class[0], by_class[1], by_class[2], cells, by_class[3], parts)
+    return ClassCounts(by_class[0], by_class[1], by_class[2], cells, by_class[3], values)
 
 
-@helper
+@jitable
 def new_scratch(data: Data) -> Scratch:
     rows, branches = len(data.target), most_values(data) + 2
     return Scratch(
@@ -154,7 +160,7 @@ def new_scratch(data: Data) -> Scratch:
     )
 
 
-@helper
+@jitable
 def new_scores(data: Data) -> Scores:
     features = len(data.place)
     return Scores(

@@ -1,4 +1,4 @@
-"""Send rows down a grown tree."""
+"""Send rows down a grown tree, to classify them."""
 
 import math
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
-from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.state import INDEX
 from gaintree.engine.model import UNSEEN
 from gaintree.engine.tree import NONE
@@ -33,27 +33,27 @@ class Routes(NamedTuple):
     otherwise: Ints  # the child that takes the other values: folded empty leaves, the rest, or NONE
 
 
-@hot
+@no_alloc
 def side_of_cut(cells: Any, threshold: float) -> Any:
     """0 for `<=`, 1 for `>` and NONE for a missing value: of one cell, or of each in an array."""
     return 2 * (cells > threshold) + (cells <= threshold) + NONE
 
 
-@hot
-def hop(routes: Routes, node: int, cell: float) -> int:
+@no_alloc
+def look_up_child(routes: Routes, node: int, cell: float) -> int:
     """The child that `hops` has for a cell, or else the node itself."""
     first, cut = int(routes.first[node]), float(routes.threshold[node])
     offset = 1 + side_of_cut(float(cell), cut)
     if not routes.only_cuts:
-        place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a gap
+        place = int(min(max(-1.0, cell), float(INDEX))) + 1  # 0 for a missing value
         offset += place & -int((first + place < routes.first[node + 1]) & math.isnan(cut))
     return int(routes.hops[first + offset & INDEX]) & INDEX
 
 
-@hot
+@no_alloc
 def next_node(routes: Routes, node: int, cell: float) -> int:
     """The child that a known cell leads to, or NONE."""
-    child = hop(routes, node & INDEX, cell)
+    child = look_up_child(routes, node & INDEX, cell)
     if child != node:
         return child
     low, high = routes.listed[node], routes.listed[node + 1]
@@ -65,7 +65,7 @@ def next_node(routes: Routes, node: int, cell: float) -> int:
     return NONE if cell == UNSEEN else int(routes.otherwise[node])
 
 
-@hot
+@no_alloc
 def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> None:
     """Take each row as far as it hops: a level at a time, so that no step waits for the last."""
     moving, at, before, count = lanes[0], lanes[1], lanes[2], len(block)
@@ -75,7 +75,7 @@ def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> 
         for _ in range(STRIDE):
             for index in range(count):
                 before[index] = node = at[index]
-                at[index] = hop(routes, node, block[moving[index], routes.column[node]])
+                at[index] = look_up_child(routes, node, block[moving[index], routes.column[node]])
         waited, count = count, 0
         for index in range(waited):
             row, node = moving[index], at[index]
@@ -84,8 +84,8 @@ def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> 
             count += int(goes_on)
 
 
-def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, Floats]:
-    """Where each row comes to rest, and with what share of itself: a gap sends it down every branch.
+def traverse(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, Floats]:
+    """Where each row ends, and with what share of itself: a missing value sends it down every branch.
 
     Row r has the stops `start[r]:start[r + 1]`. Once there are `enough` stops, the other rows are left.
     """
@@ -100,15 +100,15 @@ def find_stops(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints,
         waiting[0], waiting_share[0], count = at[row % BLOCK], 1.0, 1
         while count:
             count -= 1
-            node, share, gap = waiting[count], waiting_share[count], False
+            node, share, missing = waiting[count], waiting_share[count], False
             while routes.feature[node & INDEX] != NONE:
                 cell = matrix[row, routes.feature[node]]
-                gap = math.isnan(cell)
-                child = NONE if gap else next_node(routes, node, cell)
+                missing = math.isnan(cell)
+                child = NONE if missing else next_node(routes, node, cell)
                 if child == NONE:
                     break
                 node = child
-            if not gap:
+            if not missing:
                 stop[stops], stop_share[stops] = node, share
                 stops += 1
                 continue

@@ -3,11 +3,11 @@
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.kernels.compiler import hot
+from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.tree import NONE
 
 
-@hot
+@no_alloc
 def meld(strength: Floats, left: Ints, right: Ints, one: int, other: int) -> int:
     """Join two skew heaps, with the strongest link on top."""
     top = last = NONE
@@ -29,7 +29,7 @@ def meld(strength: Floats, left: Ints, right: Ints, one: int, other: int) -> int
 def link_strengths(parent: Ints, saved: Floats, added: Floats) -> Floats:
     """`saved` is the risk that each node's own split saves, and `added` the leaves that it adds.
 
-    A link that is stronger than its ancestor falls together with that one, so the two become one link. Each
+    A link that is stronger than its ancestor is cut together with that one, so the two become one link. Each
     subtree keeps its links in a heap, to find those. The result never grows on the way down the tree.
     """
     size = len(parent)

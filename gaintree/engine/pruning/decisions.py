@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.assembly import Mask, below_any, cut_back
+from gaintree.engine.arrays import Floats, Ints, Mask
+from gaintree.engine.assembly import below_any, cut_back
 from gaintree.engine.kernels.subtree_raising import KEEP, PRUNE
 from gaintree.engine.tree import Reason, Tree
 
@@ -31,7 +31,7 @@ class Pruned(NamedTuple):
     decisions: Decisions
 
 
-def carry_out(
+def apply_decisions(
     tree: Tree, measure: Measure, nodes: Ints, prune: Mask, kept: Floats, as_leaf: Floats
 ) -> Pruned:
     cut = np.zeros(len(tree), bool)

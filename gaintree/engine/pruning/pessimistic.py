@@ -1,4 +1,4 @@
-"""After growing, C4.5 collapses the splits that correct nothing, and then prunes by estimated errors."""
+"""Pessimistic pruning: C4.5 collapses the splits that correct nothing, then prunes by estimated errors."""
 
 from statistics import NormalDist
 from typing import Any
@@ -9,27 +9,27 @@ from gaintree.engine import risks
 from gaintree.engine.assembly import assemble, below_any, cut_back
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.kernels.compiler import quickest
-from gaintree.engine.kernels.stack import Task
+from gaintree.engine.kernels.stack import PendingNode
 from gaintree.engine.kernels.subtree_raising import prune_and_raise
 from gaintree.engine.packing import pack_data, rules
 from gaintree.engine.predict import routes
 from gaintree.engine.pruning.decisions import Decisions, Pruned
 from gaintree.engine.tree import NONE, Reason, Tree
 
-COLLAPSE_LEEWAY = 0.001
+COLLAPSE_TOLERANCE = 0.001
 
 
 def collapse(tree: Tree) -> Tree:
     """A split that was chosen by hand stays."""
-    errors = risks.errors(tree)
-    useless = tree.under(errors * (tree.feature == NONE)) >= errors - COLLAPSE_LEEWAY
+    errors = risks.node_errors(tree)
+    useless = tree.under(errors * (tree.feature == NONE)) >= errors - COLLAPSE_TOLERANCE
     by_hand = tree.under(((tree.reason == Reason.BY_HAND) & (tree.feature != NONE)) * 1.0) > 0
     return cut_back(tree, useless & ~by_hand, Reason.COLLAPSED)
 
 
 def kernel_arguments(tree: Tree, dataset: Dataset) -> tuple[Any, ...]:
     rows, confidence = len(dataset), tree.model.recipe.confidence
-    root = Task(0, np.arange(rows, dtype=np.int64).reshape(1, rows), np.ones(rows), (0, rows), top=0)
+    root = PendingNode(0, np.arange(rows, dtype=np.int64).reshape(1, rows), np.ones(rows), (0, rows), top=0)
     source = np.where(tree.feature == NONE, NONE, np.arange(len(tree), dtype=np.int64))
     data = pack_data(dataset, dataset.everything())
     numbers = [dataset.columns[feature] for feature in np.flatnonzero(data.numeric).tolist()]
@@ -39,8 +39,8 @@ def kernel_arguments(tree: Tree, dataset: Dataset) -> tuple[Any, ...]:
 
 def prune_pessimistically(tree: Tree, dataset: Dataset) -> Pruned:
     steps = int((tree.weight * (1.0 + tree.depth)).sum()) + 20 * len(tree)
-    table, draft = quickest(prune_and_raise, steps)(*kernel_arguments(tree, dataset))
-    pruned, grown, source = assemble(draft, tree.model)
+    table, built = quickest(prune_and_raise, steps)(*kernel_arguments(tree, dataset))
+    pruned, grown, source = assemble(built, tree.model)
 
     filled, inner = pruned.weight > 0, pruned.feature != NONE
     pruned.threshold[inner] = tree.threshold[source[inner]]

@@ -1,15 +1,18 @@
-"""Prune by rows that the tree was not grown on. A row with a gap counts in each branch by its share."""
+"""Reduced-error pruning, and pre-pruning, by validation rows.
+
+A row with a missing value counts in each branch by its share.
+"""
 
 import heapq
 from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.assembly import Mask, below_any
+from gaintree.engine.arrays import Floats, Ints, Mask
+from gaintree.engine.assembly import below_any
 from gaintree.engine.dataset import Cases
 from gaintree.engine.predict import classify, losses
-from gaintree.engine.pruning.decisions import Pruned, carry_out
+from gaintree.engine.pruning.decisions import Pruned, apply_decisions
 from gaintree.engine.tree import NONE, Tree
 
 
@@ -22,7 +25,7 @@ class Losses(NamedTuple):
     tie: float
 
 
-def reduced_error(tree: Tree, cases: Cases) -> Pruned:
+def deepest_first(tree: Tree, cases: Cases) -> Pruned:
     """As in Zhou: from the deepest level up, a node becomes a leaf where that is strictly better."""
     loss, inner = _losses(tree, cases), np.flatnonzero(tree.feature != NONE)
     nodes = inner[np.argsort(-tree.depth[inner], kind="stable")]
@@ -63,7 +66,7 @@ def best_first(tree: Tree, cases: Cases) -> Pruned:
 def validation_first(tree: Tree, cases: Cases) -> Pruned:
     """Zhou's pre-pruning: from the root down, a node splits only if that one split is strictly better."""
     loss, inner = _losses(tree, cases), tree.feature != NONE
-    change = loss.own + tree.of_children(loss.as_leaf) - loss.as_leaf
+    change = loss.own + tree.child_sums(loss.as_leaf) - loss.as_leaf
     stop = inner & (change >= -loss.tie)
     nodes = np.flatnonzero(inner & ~below_any(tree, stop))
     before = loss.as_leaf[0] + _so_far(change[nodes] * ~stop[nodes])
@@ -82,8 +85,8 @@ def _so_far(changes: Floats) -> Floats:
 def _pruned(tree: Tree, loss: Losses, nodes: Ints, prune: Mask, kept: Floats, as_leaf: Floats) -> Pruned:
     """The figures that are shown are those of the whole tree, as the books give them."""
     if tree.model.regression:
-        return carry_out(tree, "squared-error", nodes, prune, kept / loss.rows, as_leaf / loss.rows)
-    return carry_out(tree, "accuracy", nodes, prune, 1 - kept / loss.rows, 1 - as_leaf / loss.rows)
+        return apply_decisions(tree, "squared-error", nodes, prune, kept / loss.rows, as_leaf / loss.rows)
+    return apply_decisions(tree, "accuracy", nodes, prune, 1 - kept / loss.rows, 1 - as_leaf / loss.rows)
 
 
 def _losses(tree: Tree, cases: Cases) -> Losses:

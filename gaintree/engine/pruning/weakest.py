@@ -13,7 +13,7 @@ from gaintree.engine.dataset import Cases
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.predict import classify, losses
-from gaintree.engine.pruning.decisions import Pruned, carry_out
+from gaintree.engine.pruning.decisions import Pruned, apply_decisions
 from gaintree.engine.tree import NONE, Tree
 
 Units = Literal["cp", "ccp_alpha"]
@@ -42,21 +42,24 @@ class Curve:
 
 def strengths(tree: Tree, units: Units = "cp") -> Floats:
     """By node. rpart counts errors against the root's; scikit-learn counts impurity for each row."""
-    risk, inner = risks.errors(tree) if units == "cp" else risks.masses(tree), tree.feature != NONE
-    saved = np.where(inner, risk - tree.of_children(risk), 0.0)
+    risk, inner = (
+        risks.node_errors(tree) if units == "cp" else risks.weighted_impurities(tree),
+        tree.feature != NONE,
+    )
+    saved = np.where(inner, risk - tree.child_sums(risk), 0.0)
     saved[saved < 1e-12 * risk] = 0
-    added = np.where(inner, tree.of_children(np.sign(tree.weight)) - 1, 0.0)
+    added = np.where(inner, tree.child_sums(np.sign(tree.weight)) - 1, 0.0)
     found = quickest(link_strengths, 10 * len(tree))(tree.parent.astype(np.int64), saved, added)
     return np.asarray(found / ((risk[0] or 1) if units == "cp" else tree.weight[0]))
 
 
 def prune_at(tree: Tree, strength: float, units: Units) -> Pruned:
     links, inner = strengths(tree, units), tree.feature != NONE
-    # A link that falls with its parent is no decision of its own.
+    # A link that is cut with its parent is no decision of its own.
     nodes = np.flatnonzero(inner & (links < np.where(tree.parent == NONE, np.inf, links[tree.parent])))
     nodes = nodes[np.argsort(links[nodes], kind="stable")]
     weak = (links[nodes] <= strength * (1 + CLOSE)) & (units == "cp" or strength > 0)
-    return carry_out(tree, units, nodes, weak, links[nodes], np.full(len(nodes), strength))
+    return apply_decisions(tree, units, nodes, weak, links[nodes], np.full(len(nodes), strength))
 
 
 def curve(tree: Tree, training: Cases, trials: Iterable[tuple[Tree, Cases]]) -> Curve:
@@ -77,7 +80,7 @@ def curve(tree: Tree, training: Cases, trials: Iterable[tuple[Tree, Cases]]) -> 
     for trial, cases in trials:
         sums = _summed_losses(trial, cases, middle)
         rows, total, squares = rows + len(cases.target), total + sums[0], squares + sums[1]
-    mean, children = total / rows, tree.of_children(np.ones(len(tree)))
+    mean, children = total / rows, tree.child_sums(np.ones(len(tree)))
     return Curve(
         cp=cp,
         leaves=np.array([1 + int((children - 1)[inner & (links > at * (1 + CLOSE))].sum()) for at in cp]),

@@ -24,8 +24,10 @@ def parted(paths, rows, depth):
 def count_ties(tree, dataset, theirs):
     """Each node must part its rows as theirs does, or else exactly as well. Count the latter."""
 
-    def mass(parts):
-        return sum(naive.mass([(None, target[row], 1) for row in part], tree.model) for part in parts)
+    def weighted_impurity(parts):
+        return sum(
+            naive.weighted_impurity([(None, target[row], 1) for row in part], tree.model) for part in parts
+        )
 
     ours, target, ties, todo = paths_of(tree, dataset), dataset.target.tolist(), 0, [(range(len(dataset)), 0)]
     while todo:
@@ -34,6 +36,8 @@ def count_ties(tree, dataset, theirs):
         if here == there:
             todo += [(part, depth + 1) for part in here]
         else:
-            assert mass(here or [rows]) == pytest.approx(mass(there or [rows]), abs=1e-9 * mass([rows]))
+            assert weighted_impurity(here or [rows]) == pytest.approx(
+                weighted_impurity(there or [rows]), abs=1e-9 * weighted_impurity([rows])
+            )
             ties += 1
     return ties

@@ -13,12 +13,12 @@ from cachetools import LRUCache, cached
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.gains import GainTable, fall_and_score, gain_table, stopping_reason
+from gaintree.engine.gains import GainTable, decrease_and_score, gain_table, stopping_reason
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import SLACK
 from gaintree.engine.parts import Parts, parts_of
-from gaintree.engine.samples import branch_of, down_branch
+from gaintree.engine.samples import branch_of, branch_sample
 from gaintree.engine.tree import NONE, Reason
 from gaintree.wording import labels
 from webapp.ids import derived_id
@@ -43,7 +43,7 @@ class Way:
 
     feature: int
     branches: list[Branch]
-    taken: Ints  # for each row at the node, its branch, or NONE for a gap
+    taken: Ints  # for each row at the node, its branch, or NONE for a missing value
     parts: Parts
     fall: float
     score: float
@@ -196,7 +196,7 @@ class Node:
             parts_of(self.dataset, self.sample, taken),
             self._branches(feature, taken, threshold),
         )
-        return Way(feature, branches, taken, parts, *fall_and_score(self.model, parts))
+        return Way(feature, branches, taken, parts, *decrease_and_score(self.model, parts))
 
     def _branches(self, feature: int, taken: Ints, threshold: float | None) -> list[Branch]:
         about, cells = self.model.features[feature], self.dataset.take(feature, self.sample.rows)
@@ -213,7 +213,7 @@ class Node:
 
     def children(self, way: Way) -> list["Node"]:
         unknown = way.taken == NONE
-        samples = (down_branch(self.sample, way.taken == at, unknown) for at in range(len(way.branches)))
+        samples = (branch_sample(self.sample, way.taken == at, unknown) for at in range(len(way.branches)))
         return [
             _remembered(Node(self.source, sample, (*self.path, branch)))
             for sample, branch in zip(samples, way.branches, strict=True)
