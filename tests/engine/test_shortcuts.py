@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from gaintree.engine.gains import gains_of
 from gaintree.engine.grow import grow
 from gaintree.engine.kernels import state
+from gaintree.engine.kernels.traversal import WIDEST_COPIED
 from gaintree.engine.model import UNSEEN, Feature
 from gaintree.engine.packing import pack
 from gaintree.engine.predict import classify
@@ -84,6 +85,18 @@ def test_values_find_their_branch_whether_looked_up_or_searched_for(branching, v
         matrix = np.column_stack([dice.choice(cells, 300) for cells in choices]).astype(float)
         found = np.concatenate([batch.stop for batch in classify(tree, matrix)])
         assert found.tolist() == [stop_by_hand(tree, row) for row in matrix]
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize("width", [WIDEST_COPIED, WIDEST_COPIED + 1])
+def test_rows_end_at_the_same_leaf_whether_copied_or_read_in_place(width):
+    tree = grow(patterned_dataset(3, rows=80))
+    matrix = np.zeros((300, width))
+    matrix[:, : len(tree.model.features)] = np.random.default_rng(0).integers(
+        0, 2, (300, len(tree.model.features))
+    )
+    (batch,) = classify(tree, matrix)
+    assert batch.stop.tolist() == [stop_by_hand(tree, row) for row in matrix]
 
 
 @pytest.mark.usefixtures("both_ways")

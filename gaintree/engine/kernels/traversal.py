@@ -7,11 +7,12 @@ import numpy as np
 
 from gaintree.engine.arrays import Amounts, Floats, Ints
 from gaintree.engine.kernels.compiler import no_alloc
-from gaintree.engine.kernels.state import INDEX
+from gaintree.engine.kernels.state import INDEX, copy
 from gaintree.engine.model import UNSEEN
 from gaintree.engine.tree import NONE
 
 BLOCK = 128  # rows that go down together
+WIDEST_COPIED = 64  # columns; a row of a wider table has too many cells that no node reads
 STRIDE = 4  # levels that they go down before those that have arrived are taken out
 
 
@@ -93,10 +94,15 @@ def traverse(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, F
     start, stop, stop_share = np.zeros(len(matrix) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     waiting, waiting_share = np.empty(len(routes.end), np.int64), np.empty(len(routes.end))
     at, lanes = np.empty(BLOCK, np.int64), np.empty((3, BLOCK), np.uint32)
+    buffer = np.empty(BLOCK * WIDEST_COPIED)
     row = stops = 0
     while row < len(matrix) and stops < enough:
         if row % BLOCK == 0:
-            descend(routes, matrix[row : row + BLOCK], at, lanes)
+            block = matrix[row : row + BLOCK]
+            if block.shape[1] <= WIDEST_COPIED:  # memory is read twice as fast in order as `descend` reads it
+                copy(block.ravel(), buffer)
+                block = buffer[: block.size].reshape(block.shape)
+            descend(routes, block, at, lanes)
         waiting[0], waiting_share[0], count = at[row % BLOCK], 1.0, 1
         while count:
             count -= 1
