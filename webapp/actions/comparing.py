@@ -13,11 +13,15 @@ from webapp.storage.trees import TreeRecord
 
 def parting(site: Site, one: TreeRecord, other: TreeRecord) -> tuple[int, int] | None:
     """The topmost pair of nodes that differ. A job looks for it in trees that are alike for long."""
-    try:
-        return first_difference(trees.load(site, one), trees.load(site, other), request_deadline())
-    except NotQuick:
-        pair = json.loads(view_from_job(site, FindDifference(tree=one.id, other=other.id), one.upload.id))
-        return (pair[0], pair[1]) if pair else None
+
+    def search() -> tuple[int, int] | None:
+        try:
+            return first_difference(trees.load(site, one), trees.load(site, other), request_deadline())
+        except NotQuick:
+            pair = json.loads(view_from_job(site, FindDifference(tree=one.id, other=other.id), one.upload.id))
+            return (pair[0], pair[1]) if pair else None
+
+    return site.cache.get((one.id, "difference", other.id), search)
 
 
 class FindDifference(Task):

@@ -95,15 +95,18 @@ class EvaluateFolds(Task):
 
 
 def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> Stored:
-    found = results.load_result(site.database, tree.id, name, Outcomes) if len(name) == len(tree.id) else None
-    if found is None:
-        raise NotFound(_("There is no such evaluation. Its test table may have been deleted."))
-    outcomes, other = found
-    return Stored(
-        report(trees.load(site, tree), outcomes, positive),
-        outcomes,
-        tables.find(site, other) if other else tree.table,
-    )
+    missing = NotFound(_("There is no such evaluation. Its test table may have been deleted."))
+    if len(name) != len(tree.id) or (table_id := results.result_table(site.database, tree.id, name)) is None:
+        raise missing
+    table = tables.find(site, table_id) if table_id else tree.table
+
+    def load() -> Stored:
+        if (outcomes := results.load_result(site.database, tree.id, name, Outcomes)) is None:
+            raise missing
+        return Stored(report(trees.load(site, tree), outcomes, positive), outcomes, table)
+
+    # One on a test table goes when either that or the tree is deleted, and a cache entry has only one owner.
+    return load() if table_id else site.cache.get_localized((tree.id, "evaluation", name, positive), load)
 
 
 def worst_rows(

@@ -40,7 +40,8 @@ def explain(
     table = trees.gain_table(site, record, node)
     if position >= len(tree.model.features) or not tree.weight[node]:
         raise NotFound(_("This node's gain table has no such row."))
-    return work_out(tree, dataset, table, node, position, sees_rows, cut)
+    row = node, position, sees_rows, cut
+    return site.cache.get_localized((record.id, "worked", *row), lambda: work_out(tree, dataset, table, *row))
 
 
 def work_out(

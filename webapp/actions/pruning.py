@@ -24,7 +24,7 @@ def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
     def from_storage() -> tuple[Tree, Decisions | None]:
         unpruned = results.load_result(site.database, record.id, "unpruned", Tree)
         decided = results.load_result(site.database, record.id, "decisions", Decisions)
-        return (unpruned[0], decided[0]) if unpruned and decided else (trees.load(site, record), None)
+        return (unpruned, decided) if unpruned and decided else (trees.load(site, record), None)
 
     return site.cache.get((record.id, "decisions"), from_storage)
 
@@ -47,8 +47,7 @@ class FindCurve(Task):
 
 
 def curve(site: Site, tree_id: str) -> Curve | None:
-    found = results.load_result(site.database, tree_id, "curve", Curve)
-    return found[0] if found else None
+    return results.load_result(site.database, tree_id, "curve", Curve)
 
 
 def at_strength(record: TreeRecord, cp: str) -> dict[str, Any]:

@@ -61,5 +61,4 @@ class FindSmallest(Task):
 
 
 def finding(site: Site, tree_id: str, goal: str) -> Finding | None:
-    found = results.load_result(site.database, tree_id, f"fewest {goal}", Finding)
-    return found[0] if found else None
+    return results.load_result(site.database, tree_id, f"fewest {goal}", Finding)

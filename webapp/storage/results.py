@@ -10,7 +10,7 @@ from webapp.storage.schema import results
 
 T = TypeVar("T")
 _NAMED = (results.c.tree_id == bindparam("tree")) & (results.c.name == bindparam("name"))
-_HAS, _LOAD = (select(what).where(_NAMED) for what in (results.c.name, results))
+_TABLE, _LOAD = (select(what).where(_NAMED) for what in (results.c.table_id, results))
 
 
 def add_result(
@@ -29,11 +29,16 @@ def store_result(
         add_result(connection, tree_id, name, value, table_id)
 
 
+def result_table(database: Database, tree_id: str, name: str) -> str | None:
+    """The id of the other table that it tells of, or an empty one. None if there is no such result."""
+    row = database.row(_TABLE, tree=tree_id, name=name)
+    return (row.table_id or "") if row else None
+
+
 def has_result(database: Database, tree_id: str, name: str) -> bool:
-    return database.row(_HAS, tree=tree_id, name=name) is not None
+    return result_table(database, tree_id, name) is not None
 
 
-def load_result(database: Database, tree_id: str, name: str, kind: type[T]) -> tuple[T, str | None] | None:
-    """With the other table that it tells of."""
+def load_result(database: Database, tree_id: str, name: str, kind: type[T]) -> T | None:
     row = database.row(_LOAD, tree=tree_id, name=name)
-    return (codec.decode(kind, row.facts, row.arrays), row.table_id) if row else None
+    return codec.decode(kind, row.facts, row.arrays) if row else None

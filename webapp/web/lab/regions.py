@@ -31,15 +31,17 @@ def _axes(found: Seen) -> tuple[list[int], list[int]]:
 def page(tree_id: str) -> str:
     found = seen_with_rows(tree_id)
     (offered, axes), chart, refusal = _axes(found), None, None
-    dataset = trees.dataset(site(), found.record)
+
+    def plot() -> object:
+        dataset = trees.dataset(site(), found.record)
+        if len(axes) > 1:
+            return regions.regions(found.tree, dataset, *axes)
+        return regions.step_function(found.tree, dataset, *axes)
+
     try:
         if len(axes) < (1 if found.tree.model.regression else 2):
             raise Refusal(_("This plot needs two numeric features, or one and a numeric target."))
-        chart = (
-            regions.regions(found.tree, dataset, *axes)
-            if len(axes) > 1
-            else regions.step_function(found.tree, dataset, *axes)
-        )
+        chart = site().cache.get_localized((tree_id, "regions", *axes), plot)
     except Refusal as refused:
         refusal = refused
     others = [found.tree.model.features[at].name for at in found.tree.asked if at not in axes]
