@@ -17,17 +17,7 @@ from gaintree.formats.registry import FORMATS
 from gaintree.i18n import _, language
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.readers.text import local_encoding
-from webapp.actions import (
-    batches,
-    comparing,
-    evaluating,
-    exporting,
-    importing,
-    pruning,
-    searching,
-    tables,
-    trees,
-)
+from webapp.actions import batches, comparing, evaluating, exporting, importing, pruning, tables, trees
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import kept_tidy
 from webapp.actions.site import Site
@@ -35,8 +25,8 @@ from webapp.actions.tasks import Task
 from webapp.homework import printing, program_checks
 from webapp.jobs import Jobs, Outcome, carry_out
 from webapp.jobs.cluster import spread
+from webapp.jobs.execution import while_wanted
 from webapp.jobs.pool import Pool
-from webapp.jobs.running import while_wanted
 from webapp.settings import Settings
 from webapp.storage.jobs import Job, JobContext, advance, find_job
 
@@ -51,7 +41,7 @@ TASK_CLASSES: tuple[type[Task], ...] = (
     printing.PrintSheets,
     program_checks.CheckProgram,
     pruning.FindCurve,
-    searching.FindSmallest,
+    comparing.FindSmallest,
     tables.ExportTable,
     tables.ReadUpload,
     trees.GrowTrees,

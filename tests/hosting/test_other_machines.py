@@ -16,7 +16,7 @@ from gaintree.errors import Refusal
 from tests.programs import free_port
 from webapp.folders import STATIC
 from webapp.settings import Settings
-from webapp.web import connections, server
+from webapp.web import server, waitress_channel
 from webapp.web.middleware import assets
 
 DAY = 24 * 3600
@@ -45,12 +45,12 @@ def test_as_many_files_are_taken_as_the_system_grants(monkeypatch, allowed, ceil
 
     monkeypatch.setattr(resource, "getrlimit", lambda _kind: (allowed, ceiling or resource.RLIM_INFINITY))
     monkeypatch.setattr(resource, "setrlimit", set_limit)
-    assert connections.connection_limit() == connections_
+    assert server.connection_limit() == connections_
 
 
 def test_without_poll_the_connections_fit_in_one_select(monkeypatch):
     monkeypatch.delattr("select.poll", raising=False)
-    assert connections.connection_limit() == 500
+    assert server.connection_limit() == 500
 
 
 def test_idle_connections_make_way_and_an_upload_that_falters_does_not(monkeypatch):
@@ -58,9 +58,9 @@ def test_idle_connections_make_way_and_an_upload_that_falters_does_not(monkeypat
         start_response("200 OK", [("Content-Length", environ.get("CONTENT_LENGTH", "0"))])
         return [environ["wsgi.input"].read()]
 
-    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.5)
+    monkeypatch.setattr(waitress_channel, "IDLE_SECONDS", 0.5)
     running = create_server(echo, channels := {}, host="127.0.0.1", port=0, connection_limit=30)
-    running.channel_class = connections.Channel
+    running.channel_class = waitress_channel.Channel
     (thread := threading.Thread(target=running.run)).start()
     with ExitStack() as stack:
         stack.callback(running.task_dispatcher.shutdown)
@@ -83,7 +83,7 @@ def test_a_busy_port_is_refused_where_binding_it_would_succeed(tmp_path, monkeyp
     monkeypatch.setattr("signal.signal", lambda *_: None)
     with socket.create_server(("127.0.0.1", 0)) as other, pytest.raises(Refusal, match="--port"):
         server.serve(Settings(home=tmp_path, port=other.getsockname()[1]), print)
-    connections.check_port_is_free("127.0.0.1", free_port())
+    server.check_port_is_free("127.0.0.1", free_port())
 
 
 @pytest.mark.parametrize("shift", [-60, -3000 * DAY, 399 * DAY, 900 * DAY])

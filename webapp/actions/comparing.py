@@ -1,13 +1,20 @@
-"""Where two stored trees part."""
+"""Compare trees: where two of them first differ, and the search for the smallest tree of a table."""
 
 import json
 
+from gaintree import growing
 from gaintree.engine.pace import NotQuick, Pace
+from gaintree.engine.recipe import Recipe
+from gaintree.errors import Refusal
+from gaintree.lab.choosing import same_columns
 from gaintree.lab.comparing import first_difference
-from webapp.actions import trees
+from gaintree.lab.smallest import Finding, Goal, Search, obstacle
+from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.actions.tasks import Task, request_deadline, view_from_job
+from webapp.actions.tasks import Task, request_deadline, run_or_enqueue, view_from_job
 from webapp.jobs import Outcome
+from webapp.storage import results
+from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
 
@@ -33,3 +40,52 @@ class FindDifference(Task):
     def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
         one, other = (trees.load(site, trees.find(site, tree_id)) for tree_id in (self.tree, self.other))
         return Outcome({}, json.dumps(first_difference(one, other, pace)).encode())
+
+
+def start_search(site: Site, record: TreeRecord, goal: Goal) -> Job:
+    """Its result lists the `trees`: ID3's, and the smallest. The caller has checked for the table's link."""
+    task = FindSmallest(tree=record.id, table=record.table.id, goal=goal)
+    return run_or_enqueue(site, task, record.table.upload.id)[0]
+
+
+def why_no_search(site: Site, record: TreeRecord) -> str | None:
+    try:
+        return obstacle(_material(site, record).dataset)
+    except Refusal as refusal:
+        return refusal.message
+
+
+def _material(site: Site, record: TreeRecord) -> growing.Material:
+    return growing.material(
+        tables.load(site, record.table), Recipe(**same_columns(record.recipe)), site.settings
+    )
+
+
+class FindSmallest(Task):
+    name = "find_smallest"
+
+    tree: str
+    table: str
+    goal: Goal
+
+    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+        record = trees.find(site, self.tree)
+        trees.expect_small(record.table, pace)
+        search, given = Search(_material(site, record).dataset, self.goal), same_columns(record.recipe)
+        # The search counts no leaf without rows, so the trees that show it have none.
+        if self.goal == "leaves":
+            given["empty_leaves"] = False
+        greedy = trees.grow_one(site, record.table, given, pace)
+        proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
+        smallest = trees.grow_one(
+            site,
+            record.table,
+            given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
+            pace,
+        )
+        results.store_result(site.database, smallest, f"fewest {self.goal}", Finding(self.goal, proven))
+        return Outcome({"trees": [greedy, smallest]})
+
+
+def finding(site: Site, tree_id: str, goal: str) -> Finding | None:
+    return results.load_result(site.database, tree_id, f"fewest {goal}", Finding)

@@ -1,15 +1,21 @@
-"""Rows to show: a page of a table, or the rows at a node. The caller has checked who may see them."""
+"""A table's contents, for display: its columns' summaries, a page of its rows, or the rows at a node.
+
+The caller has checked who may see them.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.dataset import gaps
+from gaintree.engine.notation import show_number
 from gaintree.engine.samples import branches_taken, sample_at
 from gaintree.tables.cells import cells
-from gaintree.tables.table import NumericColumn, Table
+from gaintree.tables.table import Column, NumericColumn, Table
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
+from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 
 MOST_ROWS = 50
@@ -95,3 +101,40 @@ def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats,
         group_of=[group(number) for number in (np.searchsorted(bounds, shown, "right") - 1).tolist()],
         groups=[group(number) for number in range(min(len(bounds) - 1, MOST_GROUPS))],
     )
+
+
+MOST_VALUES = 6
+
+
+@dataclass(frozen=True)
+class ColumnFacts:
+    name: str
+    kind: str
+    missing: int
+    values: list[tuple[str, int]]  # the commonest, with their counts; none for many different numbers
+    more: int  # how many other values there are
+    span: tuple[str, str] | None  # the least and the greatest number
+
+
+def describe(site: Site, record: TableRecord) -> list[ColumnFacts]:
+    return site.cache.get((record.id, "columns"), lambda: [*map(_facts, tables.load(site, record).columns)])
+
+
+def _facts(column: Column) -> ColumnFacts:
+    cells = column.numbers if isinstance(column, NumericColumn) else column.codes
+    missing = int(np.count_nonzero(gap := gaps(cells)))
+    known = cells[~gap] if missing else cells
+    if not isinstance(column, NumericColumn):
+        counts = np.bincount(known, minlength=len(column.values))
+        shown = np.sort(
+            np.argsort(-counts, kind="stable")[: MOST_VALUES if len(counts) <= 2 * MOST_VALUES else 2]
+        )
+        values = [(column.values[code], int(counts[code])) for code in shown]
+        return ColumnFacts(column.name, "nominal", missing, values, len(counts) - len(shown), None)
+    if len(np.unique(known[:1000])) <= MOST_VALUES:
+        numbers, counts = np.unique(known, return_counts=True)
+        if len(numbers) <= MOST_VALUES:
+            values = [(show_number(n, column.notation), int(c)) for n, c in zip(numbers, counts, strict=True)]
+            return ColumnFacts(column.name, "numeric", missing, values, 0, None)
+    span = show_number(known.min(), column.notation), show_number(known.max(), column.notation)
+    return ColumnFacts(column.name, "numeric", missing, [], 0, span)

@@ -1,8 +1,9 @@
 """Grow trees, and look at them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel
 
 from gaintree import growing
@@ -11,7 +12,7 @@ from gaintree.engine.fit import set_aside
 from gaintree.engine.gains import GainTable, gains_of
 from gaintree.engine.pace import Pace
 from gaintree.engine.recipe import Recipe
-from gaintree.engine.tree import Tree
+from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
 from gaintree.i18n import _
@@ -19,6 +20,7 @@ from gaintree.tables.datasets.aligned import dataset_of
 from gaintree.tables.datasets.names import with_exact_names
 from gaintree.tables.table import Table
 from gaintree.wording.gain_table import NodeGains, report
+from gaintree.wording.privacy import FEW_ROWS
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue, view_from_job
@@ -189,3 +191,20 @@ class ScoreNode(Task):
         record, node = find(site, self.tree), self.node
         found = report(load(site, record), node, gain_table(site, record, node), self.sees_rows)
         return Outcome({}, found.model_dump_json().encode())
+
+
+class SmallLeaves(NamedTuple):
+    """A small leaf describes the few rows in it, even to one who has only the tree's link."""
+
+    leaves: int
+    remedy: dict[str, Any] | None  # the recipe's fields that would leave none
+
+
+def small_leaves(tree: Tree) -> SmallLeaves:
+    """`min_leaf` binds only two branches of a split, so the remedy also splits in two where it must."""
+    small = (tree.feature == NONE) & (tree.weight > 0) & (tree.weight < FEW_ROWS - 1e-9)
+    recipe = tree.model.recipe
+    remedy: dict[str, Any] = {"min_leaf": max(recipe.min_leaf or 0, FEW_ROWS), "splits": []}
+    if recipe.branching == "values" and any(len(feature.values or ()) > 2 for feature in tree.model.features):
+        remedy["branching"] = "subsets"
+    return SmallLeaves(int(np.count_nonzero(small)), remedy if len(tree) > 1 else None)

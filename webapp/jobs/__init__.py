@@ -3,7 +3,7 @@
 A job's result follows from its arguments, so one that was cut off is simply started again.
 """
 
-from webapp.jobs.keeper import Jobs
-from webapp.jobs.running import Outcome, carry_out
+from webapp.jobs.execution import Outcome, carry_out
+from webapp.jobs.queue import Jobs
 
 __all__ = ["Jobs", "Outcome", "carry_out"]

@@ -12,8 +12,7 @@ from sqlalchemy.exc import DatabaseError
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.storage import codec
-from webapp.storage.damage import Damaged
-from webapp.storage.database import APPLICATION, FILE, Database, insert_once
+from webapp.storage.database import APPLICATION, FILE, Damaged, Database, insert_once
 from webapp.storage.schema import exercises, metadata, secrets, uploads
 from webapp.storage.tables import UNREAD
 

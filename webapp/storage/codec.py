@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 from pydantic import TypeAdapter
 
-from webapp.storage.damage import damaged
+from webapp.storage.database import damaged
 
 T = TypeVar("T")
 

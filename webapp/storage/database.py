@@ -1,4 +1,4 @@
-"""Open the database, and bring it to the present format."""
+"""The database connection: open SQLite or PostgreSQL, migrate it, run statements, and report damage."""
 
 import secrets
 import sqlite3
@@ -22,14 +22,13 @@ from sqlalchemy import (
     make_url,
     select,
 )
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DataError, OperationalError
 
-from gaintree.errors import Full, Refusal, missing_extra
+from gaintree.errors import Full, NoRoom, Refusal, missing_extra
 from gaintree.i18n import _
 from webapp.storage import schema
-from webapp.storage.damage import explain_damage
-from webapp.storage.full_disk import delete_in_steps
-from webapp.storage.space import Space, explain_full_disk
+from webapp.storage.space import Space, delete_in_steps, explain_full_disk
 
 FILE = "gaintree.sqlite"
 PATIENCE = 60  # seconds to wait for another writer
@@ -194,3 +193,24 @@ def _postgres(address: str) -> Engine:
         return create_engine(url, hide_parameters=True, pool_size=10, pool_pre_ping=True, connect_args=named)
     except ImportError as error:
         raise missing_extra("postgres", "database") from error
+
+
+SQLITE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+POSTGRES_STATES = ("XX001", "XX002")  # data_corrupted, index_corrupted
+
+
+class Damaged(NoRoom):
+    """What was stored cannot be read back."""
+
+    status = 503
+
+
+def damaged() -> Damaged:
+    return Damaged(_("The database is damaged. Its host can bring back a backup with: gaintree restore FILE"))
+
+
+def explain_damage(context: ExceptionContext) -> None:
+    error = context.original_exception
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if primary_code in SQLITE_CODES or getattr(error, "sqlstate", None) in POSTGRES_STATES:
+        raise damaged() from error

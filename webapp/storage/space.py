@@ -1,4 +1,4 @@
-"""Refuse to store more when the quota is used up or the disk is full."""
+"""The storage quota and the full disk: refuse to store more, and still allow deleting."""
 
 import os
 import shutil
@@ -8,12 +8,28 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Connection, LargeBinary, Table, Text, cast, func, literal, select
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Delete,
+    Insert,
+    LargeBinary,
+    Table,
+    Text,
+    cast,
+    delete,
+    func,
+    insert,
+    literal,
+    select,
+)
 from sqlalchemy.engine import ExceptionContext
 
 from gaintree.errors import Full, disk_full
 from gaintree.i18n import _
-from webapp.storage.schema import metadata
+from webapp.ids import random_id
+from webapp.storage.schema import metadata, uploads
 
 RESERVE = 64 << 20  # bytes of disk that are left free, so that reading and deleting go on
 SPARE_FILE, SPARE_BYTES = "spare-room", 2 << 20  # given up for deleting, if others take even the reserve
@@ -82,3 +98,51 @@ def explain_full_disk(context: ExceptionContext) -> None:
     code = getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, "53100"):
         raise disk_full() from error
+
+
+PAGES_AT_ONCE = 100
+POINTER_BYTES = 4  # of each page of a long value, which lead to the next
+
+
+def delete_in_steps(connection: Connection, statement: Delete) -> int:
+    """Free the pages first, which writes next to nothing, and then overwrite a few at a time.
+
+    SQLite overwrites what it deletes, through its log, and so needs as much free disk as it frees.
+    """
+    connection.exec_driver_sql("PRAGMA secure_delete = FAST")
+    try:
+        deleted = _commit(connection, statement)
+        with suppress(Full):  # the rows are gone, and later work overwrites their pages
+            _overwrite_free_pages(connection)
+    finally:
+        connection.rollback()
+        connection.exec_driver_sql("PRAGMA secure_delete = ON")
+    return deleted
+
+
+def _overwrite_free_pages(connection: Connection) -> None:
+    """With files of zeros. Any that a crash leaves are tidied away, as is every file that was not read."""
+    name = random_id()
+    page_bytes = _pragma(connection, "page_size") - POINTER_BYTES
+    try:
+        while pages := min(_pragma(connection, "freelist_count"), PAGES_AT_ONCE):
+            zeros = func.zeroblob(pages * page_bytes)
+            _commit(
+                connection,
+                insert(uploads).values(id=random_id(), name=name, created=time.time(), content=zeros),
+            )
+    finally:
+        connection.rollback()
+        _commit(connection, delete(uploads).filter_by(name=name))
+
+
+def _commit(connection: Connection, statement: Delete | Insert) -> int:
+    """The log is emptied first, so that it never holds more than one step."""
+    _pragma(connection, "wal_checkpoint(TRUNCATE)")
+    touched = connection.execute(statement).rowcount
+    connection.commit()
+    return touched
+
+
+def _pragma(connection: Connection, name: str) -> int:
+    return int(connection.exec_driver_sql(f"PRAGMA {name}").one()[0])

@@ -1,10 +1,10 @@
-"""What the host sees of the store, and what grows old in it."""
+"""Storage usage: how much each upload takes, for the host and the request queues, and what has expired."""
 
 from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, union_all
 
 from webapp.storage.database import Database
 from webapp.storage.schema import attempts, columns, exercises, jobs, results, tables, trees, uploads
@@ -91,3 +91,29 @@ def gone(database: Database, ids: Collection[str]) -> set[str]:
             query = select(table.c.id).where(table.c.id.in_(listed[start : start + IDS_IN_A_QUERY]))
             missing -= {row.id for row in database.rows(query)}
     return missing
+
+
+class UploadSize(NamedTuple):
+    bytes: int  # of the file that was sent
+    cells: int  # of the largest table that was read from it
+
+
+_ID = bindparam("id", type_=uploads.c.id.type)
+_UPLOADS = union_all(
+    select(uploads.c.id).where(uploads.c.id == _ID),
+    select(tables.c.upload_id).where(tables.c.id == _ID),
+    select(jobs.c.upload_id).where(jobs.c.id == _ID),
+    select(_OF_TREE).outerjoin_from(trees, tables).where(trees.c.id == _ID),
+)
+_SIZES = (
+    select(func.length(uploads.c.content), tables.c.rows, tables.c.width)
+    .outerjoin_from(uploads, tables)
+    .where(uploads.c.id.in_(_UPLOADS))
+)
+
+
+def size_of(database: Database, some_id: str) -> UploadSize:
+    """For the id of an upload, a table, a tree or a job, without loading it. Any other has the size 0."""
+    found = database.rows(_SIZES, id=some_id)
+    sizes = (UploadSize(length, (rows or 0) * (width or 0)) for length, rows, width in found)
+    return max(sizes, default=UploadSize(0, 0))

@@ -12,7 +12,7 @@ from flask_wtf import CSRFProtect
 from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
-from webapp.web import api, context, homework, links, templating
+from webapp.web import api, context, homework, templating
 from webapp.web.lab import choosing, comparing, evaluations, pruning, regions, steps, twenty_questions, worked
 from webapp.web.middleware import assets, errors, preferences, rate_limit, request_queues, security
 from webapp.web.pages import (
@@ -58,12 +58,13 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
+    app.add_template_global(context.parameters)
     site.visitor = lambda: context.known_browser() if has_request_context() else None
     for module in (*PAGES, *LAB, homework, api):
         app.register_blueprint(module.blueprint)
     queues = app.extensions["queues"] = request_queues.RequestQueues(site)
     app.before_request(queues.admit)
-    for concern in (preferences, errors, security, rate_limit, templating, links, assets):
+    for concern in (preferences, errors, security, rate_limit, templating, assets):
         concern.install(app)
     CSRFProtect(app).exempt(app.blueprints["api"])
     app.before_request(queues.requeue_if_large)

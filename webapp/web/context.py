@@ -1,10 +1,15 @@
-"""Who is asking, and of which site."""
+"""The current request: its site, its browser, and the query parameters that its page's links carry."""
 
 from flask import current_app, request, session
 from flask_wtf.csrf import generate_csrf
 
+from gaintree.figures import Style
 from webapp.actions.site import Site
 from webapp.ids import derived_id
+
+# A page may have many links, so what each carries is bounded.
+LONGEST_VALUE = 200
+LONGEST_OWN = 7_000  # no page makes a longer parameter, and proxies refuse a URL that has one
 
 
 def site() -> Site:
@@ -36,3 +41,14 @@ def owner_key() -> str | None:
 
 def whole_number(name: str, default: int = 0) -> int:
     return request.args.get(name, default, type=int)
+
+
+def parameters(*names: str) -> dict[str, str]:
+    """Those of them that this request has, and the style of its figures."""
+    known = [name for name in (*names, *Style._fields) if name in request.args]
+    return {name: request.args[name][:LONGEST_VALUE] for name in known}
+
+
+def own_parameters() -> dict[str, str]:
+    """For the link to this very page, whichever that is: after a wait, or in another language."""
+    return {name: text for name, text in request.args.items() if len(name) + len(text) <= LONGEST_OWN}

@@ -1,4 +1,4 @@
-"""Between what a form sends and the values that an action takes."""
+"""Forms and files: from a form's fields to an action's values and back, uploads and downloads."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from flask import request
+from flask import Response, request, send_file
 from pydantic_core import from_json
 
 from gaintree.errors import Refusal
@@ -69,3 +69,9 @@ def _text(field: Field, value: Any) -> str:
 def status_of(refusal: Refusal | None) -> int:
     """Of a page whose form may have been refused."""
     return refusal.form_status if refusal else 200
+
+
+def download(content: bytes, name: str, media_type: str | None = None) -> Response:
+    return send_file(
+        io.BytesIO(content), media_type, as_attachment=True, download_name=name, conditional=False
+    )

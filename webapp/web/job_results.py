@@ -12,7 +12,7 @@ from webapp.actions import tables, trees
 from webapp.actions.tasks import Task
 from webapp.storage.jobs import Job
 from webapp.web.context import known_browser, site
-from webapp.web.downloads import download
+from webapp.web.forms import download
 
 T = TypeVar("T", bound=Task)
 

@@ -1,9 +1,15 @@
 """Serve the app with waitress."""
 
+import errno
 import logging
+import os
+import select
 import signal
+import socket
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from waitress.server import BaseWSGIServer, create_server
@@ -12,12 +18,18 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.settings import Settings
 from webapp.web import create_app
-from webapp.web.connections import Channel, check_port_is_free, connection_limit
 from webapp.web.middleware.request_queues import THREADS
 from webapp.web.middleware.security import PrivateFormatter
 from webapp.web.public_address import EVERY_ADDRESS, with_port
+from webapp.web.waitress_channel import Channel
 from webapp.worker import open_site, warm
 
+CONNECTIONS = 4000  # a browser holds up to six open
+CONNECTIONS_WITHOUT_POLL = 500  # no more fit in one select call on Windows
+FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large answer
+# macOS may name no ceiling, and still refuse more than 10,240.
+FILES_TO_ASK_FOR = (CONNECTIONS * FILES_FOR_A_CONNECTION, 10_240, 4096, 1024)
+KNOCK_SECONDS = 0.1  # Windows takes two seconds to say that nobody listens
 READ_BYTES = 1 << 20  # at once; each read costs a turn of the loop over all connections
 
 
@@ -69,3 +81,33 @@ def _behind_proxy(settings: Settings) -> dict[str, Any]:
     """Only the proxy is believed about a client's address, by which requests are limited."""
     trust = {"trusted_proxy": settings.proxy, "trusted_proxy_headers": "x-forwarded-for"}
     return trust if settings.public_url else {}
+
+
+def connection_limit() -> int:
+    """As many as this process may open, having asked for more."""
+    most = CONNECTIONS if hasattr(select, "poll") else CONNECTIONS_WITHOUT_POLL
+    if sys.platform == "win32":
+        return most
+    import resource
+
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed == resource.RLIM_INFINITY:
+        return most
+    for wanted in FILES_TO_ASK_FOR:
+        files = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+        if files > allowed:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (files, ceiling))
+                allowed = files
+    return min(most, allowed // FILES_FOR_A_CONNECTION)
+
+
+def check_port_is_free(host: str, port: int) -> None:
+    """Windows lets waitress bind a port that is in use, and macOS does if the two addresses differ."""
+    here = EVERY_ADDRESS.get(host, host)
+    try:
+        # The source address keeps this from ever calling another computer.
+        socket.create_connection((here, port), KNOCK_SECONDS, source_address=(here, 0)).close()
+    except OSError:
+        return
+    raise OSError(errno.EADDRINUSE, os.strerror(errno.EADDRINUSE))

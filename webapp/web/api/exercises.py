@@ -11,8 +11,7 @@ from webapp.homework.marking.answers import Answer
 from webapp.homework.marking.marker import first_wrong
 from webapp.homework.marking.nodes import Node
 from webapp.homework.setup import Setup
-from webapp.web.api.bodies import reply
-from webapp.web.api.routes import REFUSALS, blueprint
+from webapp.web.api.responses import REFUSALS, blueprint, reply
 from webapp.web.context import site
 
 

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from flask import Response, url_for
 
 from gaintree.wording.pruning import curve_points
-from webapp.actions import evaluating, importing, pruning, searching, tables, tasks, trees
+from webapp.actions import comparing, evaluating, importing, pruning, tables, tasks, trees
 from webapp.storage.jobs import Job
-from webapp.web.api.bodies import reply, table_json, tree_json
-from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
+from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, table_json, tree_json
 from webapp.web.api.schemas import GrownJson, OwnTableJson, OwnTreeJson, Pending
 from webapp.web.context import site
 
@@ -55,7 +54,7 @@ def _curve(job: Job) -> Response:
 BODIES: dict[str, Callable[[Job], Response]] = {
     tables.ReadUpload.name: _table,
     trees.GrowTrees.name: _trees,
-    searching.FindSmallest.name: _trees,
+    comparing.FindSmallest.name: _trees,
     importing.ImportTree.name: _imported,
     evaluating.Evaluate.name: _evaluation,
     pruning.FindCurve.name: _curve,

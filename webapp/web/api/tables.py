@@ -4,9 +4,8 @@ from flask import Response
 
 from gaintree.tables.options import Reading
 from webapp.actions import tables
-from webapp.web.api.bodies import reply, table_json
 from webapp.web.api.jobs import outcome
-from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
+from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, table_json
 from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
 from webapp.web.context import owner_key, site
 

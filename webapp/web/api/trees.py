@@ -8,9 +8,8 @@ from gaintree.wording.gain_table import NodeGains
 from gaintree.wording.pruning import CurvePoints, Pruning, report
 from webapp.actions import batches, evaluating, importing, pruning, tables, trees
 from webapp.storage.trees import TreeRecord
-from webapp.web.api.bodies import reply, tree_json
 from webapp.web.api.jobs import outcome
-from webapp.web.api.routes import LONG_WORK, REFUSALS, blueprint
+from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, tree_json
 from webapp.web.api.schemas import (
     FromStep,
     GrownJson,

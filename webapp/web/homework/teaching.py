@@ -10,7 +10,7 @@ from webapp.homework.exercises import Exercise
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
-from webapp.web.downloads import download
+from webapp.web.forms import download
 from webapp.web.homework.working import show
 from webapp.web.job_results import ResultHandler, WayBack
 from webapp.web.middleware.security import serves_one_machine

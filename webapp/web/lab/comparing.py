@@ -14,7 +14,7 @@ from gaintree.lab.comparing import difference, expected_questions, filled_leaves
 from gaintree.lab.smallest import Finding
 from gaintree.wording.evaluation import Evaluation
 from webapp import ids
-from webapp.actions import evaluating, searching, trees
+from webapp.actions import comparing, evaluating, trees
 from webapp.actions.comparing import parting
 from webapp.storage.jobs import Job
 from webapp.storage.trees import held_trees
@@ -39,7 +39,7 @@ def choose(tree_id: str) -> ResponseReturnValue:
         seen=found,
         held=sorted(held, key=lambda pair: pair[0].upload.id != found.record.upload.id),
         error=_("That is not the link of a tree.") if link else None,
-        no_search=searching.why_not(site(), found.record) if found.sees_rows else None,
+        no_search=comparing.why_no_search(site(), found.record) if found.sees_rows else None,
     )
 
 
@@ -54,16 +54,16 @@ def presets(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/smallest/<any(questions, leaves):goal>")
 def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
-    return SEARCH.respond(searching.start(site(), seen_with_rows(tree_id).record, goal))
+    return SEARCH.respond(comparing.start_search(site(), seen_with_rows(tree_id).record, goal))
 
 
-def _found_smallest(task: searching.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
+def _found_smallest(task: comparing.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
     list_as_own(job.result["trees"])
     greedy, smallest = job.result["trees"]
     return redirect(url_for("comparing.page", tree_id=greedy, others=smallest, fewest=task.goal), 303)
 
 
-SEARCH = ResultHandler(searching.FindSmallest, N_("Searching for the smallest tree"), _found_smallest)
+SEARCH = ResultHandler(comparing.FindSmallest, N_("Searching for the smallest tree"), _found_smallest)
 
 
 @blueprint.get("/<others>")
@@ -106,7 +106,7 @@ def _finding(members: list[Seen]) -> Finding | None:
         or not differ_only_in_splits(greedy.recipe, last.recipe)
     ):
         return None
-    return searching.finding(site(), last.id, request.args.get("fewest", ""))
+    return comparing.finding(site(), last.id, request.args.get("fewest", ""))
 
 
 def _cross_validated(member: Seen) -> Evaluation | Refusal | None:

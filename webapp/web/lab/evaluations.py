@@ -13,10 +13,9 @@ from gaintree.i18n import N_, _
 from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
-from webapp.web.context import browser, site, whole_number
+from webapp.web.context import browser, parameters, site, whole_number
 from webapp.web.forms import from_form, sent_file
 from webapp.web.job_results import ResultHandler
-from webapp.web.links import parameters
 from webapp.web.pages.tables import other_tables
 from webapp.web.tree_access import Seen, seen, sees_rows
 

@@ -17,7 +17,7 @@ from webapp.web.context import site, whole_number
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import GROW
 from webapp.web.tree_access import Seen, seen_with_rows
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
 STEPS = 100

@@ -12,7 +12,7 @@ from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
 from webapp.web.forms import status_of
 from webapp.web.tree_access import seen
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("asking", __name__)
 blueprint.add_app_template_global(another_value)

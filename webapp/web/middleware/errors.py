@@ -16,9 +16,8 @@ from gaintree.i18n import N_, _
 from webapp.actions.tables import no_table
 from webapp.actions.tasks import JobPending
 from webapp.storage.jobs import find_job
-from webapp.web.context import site
+from webapp.web.context import own_parameters, site
 from webapp.web.job_results import WayBack, back_to_table, back_to_tree
-from webapp.web.links import own_parameters
 from webapp.web.pages.jobs import running_page, way_back
 
 

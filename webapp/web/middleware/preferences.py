@@ -10,7 +10,7 @@ from gaintree.figures import DECIMALS, Style, Unit, style
 from gaintree.i18n import LANGUAGES, language
 from gaintree.tables.readers.text import local_encoding, windows_encoding
 from webapp.actions.form_words import use_form_words
-from webapp.web.links import own_parameters
+from webapp.web.context import own_parameters
 from webapp.web.middleware.security import FRAMED
 
 COOKIE = "language"

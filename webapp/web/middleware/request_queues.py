@@ -24,7 +24,7 @@ from gaintree.i18n import _, language
 from webapp import ids
 from webapp.actions.site import Site
 from webapp.actions.tasks import request_start
-from webapp.storage.sizes import size_of
+from webapp.storage.usage import size_of
 
 SMALL_BYTES, SMALL_CELLS = 20_000, 1_000  # a textbook's table; iris has 750 cells
 ROUTE_SLOTS, LARGE_SLOTS = 2, 1

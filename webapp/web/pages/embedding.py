@@ -8,7 +8,7 @@ from gaintree.pictures.visible_nodes import PAGE_BUDGET
 from webapp.web.forms import status_of
 from webapp.web.middleware.security import FRAMED
 from webapp.web.tree_access import Seen, drawn, seen
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("embedding", __name__)
 

@@ -8,7 +8,7 @@ from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
 from webapp.web.forms import status_of
 from webapp.web.tree_access import seen
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("groups", __name__)
 

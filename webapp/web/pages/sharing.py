@@ -6,14 +6,14 @@ from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.wording.privacy import FEW_ROWS
-from webapp.actions import exporting, sharing, tables, trees
+from webapp.actions import exporting, tables, trees
 from webapp.web.context import browser, site
 from webapp.web.middleware.security import serves_one_machine
 from webapp.web.pages.embedding import framed
 from webapp.web.pages.growing import GROW
 from webapp.web.public_address import is_loopback, qr_svg
 from webapp.web.tree_access import Seen, seen, seen_with_rows
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("sharing", __name__)
 LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from the back of a room
@@ -28,7 +28,7 @@ def page(tree_id: str) -> str:
         seen=found,
         address=_address(found),
         framed=framed(found),
-        small=sharing.small_leaves(found.tree),
+        small=trees.small_leaves(found.tree),
         small_leaf=FEW_ROWS,
         **_reach(),
     )
@@ -76,5 +76,5 @@ def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
     found = seen_with_rows(tree_id)
-    given = found.recipe() | (sharing.small_leaves(found.tree).remedy or {})
+    given = found.recipe() | (trees.small_leaves(found.tree).remedy or {})
     return GROW.respond(trees.grow(site(), found.record.table, given))

@@ -15,10 +15,9 @@ from gaintree.tables.datasets.roles import Role, roles
 from gaintree.tables.readers.text import other_readings
 from gaintree.tables.summary import summary
 from webapp.actions import tables, trees
-from webapp.actions.columns import describe
 from webapp.actions.copies import editable
 from webapp.actions.examples import examples
-from webapp.actions.rows import table_rows
+from webapp.actions.rows import describe, table_rows
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
 from webapp.web.context import browser, site, whole_number

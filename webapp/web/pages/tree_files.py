@@ -9,9 +9,9 @@ from gaintree.formats.registry import find_format
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
 from webapp.web.context import site
-from webapp.web.downloads import download
+from webapp.web.forms import download
 from webapp.web.job_results import back_to_tree
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("tree_files", __name__, url_prefix="/t")
 

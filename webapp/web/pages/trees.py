@@ -22,7 +22,7 @@ from webapp.web.forms import sent_file, status_of
 from webapp.web.job_results import ResultHandler, WayBack
 from webapp.web.pages import reading_form
 from webapp.web.tree_access import drawn, seen
-from webapp.web.tree_address import Address
+from webapp.web.tree_url import Address
 
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")
 JSON_LINES = 60

@@ -1,4 +1,4 @@
-"""A job, as the worker sees it."""
+"""Run a job in a worker: report its progress, notice a cancellation, and record how it ended."""
 
 import time
 from collections.abc import Callable

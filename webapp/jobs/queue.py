@@ -1,4 +1,4 @@
-"""A server's share of the queue: it leases as many jobs as it has workers, and watches over them.
+"""The job queue of one server: it leases as many jobs as it has workers, and supervises them.
 
 The lease of a server that dies runs out, and another takes the job.
 """
@@ -17,8 +17,8 @@ from gaintree.errors import Busy, Refusal, out_of_memory
 from gaintree.i18n import _, language
 from webapp.ids import random_id
 from webapp.jobs.cluster import Cluster
+from webapp.jobs.execution import cancelled
 from webapp.jobs.pool import Pool
-from webapp.jobs.running import cancelled
 from webapp.settings import Settings
 from webapp.storage import jobs as rows
 from webapp.storage.database import Database

@@ -1,4 +1,4 @@
-"""All that a tree's page shows is in its address, so that every state can be linked to."""
+"""The URL of a tree's page. It holds all that the page shows, so every state can be linked to."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from gaintree.i18n import _
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.values.spelling import Lookup
 from gaintree.wording.predictions import Answer
+from webapp.web.context import LONGEST_VALUE
 
 ROW = "row."  # starts the name of each value of the row to classify
 # Besides the row, a link carries these parameters and no other. The private ones never go into a link that is
@@ -26,7 +27,6 @@ NODE_LISTS = ("open", "fold")
 # A page may have thousands of links, so each part of one is bounded.
 LONGEST_PARAMETER = 40
 MOST_LISTED_NODES = 300  # the latest ones count
-LONGEST_VALUE = 200  # of a row, unless it is a value that the table had
 LONGEST_ROW = 16_000  # once it is encoded; a longer row is answered, but links leave it out
 
 
@@ -101,7 +101,7 @@ class Address:
 
     @cached_property
     def _encoded_row(self) -> str:
-        """The values that the tree asks about, under their columns' own names."""
+        """The values that the tree asks about, under their columns' own names. Unknown ones are cut short."""
         if not self.row:
             return ""
         columns, inputs = self.tree.model.columns, {feature.name: feature for feature in self.tree.inputs}
