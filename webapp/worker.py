@@ -19,14 +19,14 @@ from gaintree.pictures.visible_nodes import View
 from gaintree.tables.readers.text import local_encoding
 from webapp.actions import batches, comparing, evaluating, exporting, importing, pruning, tables, trees
 from webapp.actions.form_words import use_form_words
-from webapp.actions.hosting import kept_tidy
+from webapp.actions.hosting import periodic_cleanup
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task
 from webapp.homework import printing, program_checks
-from webapp.jobs import Jobs, Outcome, carry_out
-from webapp.jobs.cluster import spread
-from webapp.jobs.execution import while_wanted
+from webapp.jobs.cluster import map_on_cluster
+from webapp.jobs.execution import JobOutput, cancellable, execute
 from webapp.jobs.pool import Pool
+from webapp.jobs.queue import JobQueue
 from webapp.settings import Settings
 from webapp.storage.jobs import Job, JobContext, advance, find_job
 
@@ -61,10 +61,10 @@ def _restore(context: JobContext) -> None:
 def run_job(settings: Settings, job_id: str) -> None:
     site = Site(settings)
 
-    def run(job: Job, content: bytes, listener: Callable[[float], None]) -> Outcome:
+    def run(job: Job, content: bytes, listener: Callable[[float], None]) -> JobOutput:
         _restore(job.context)
         if settings.scheduler:
-            site.spread = lambda name, parts, pace: spread(
+            site.map_on_cluster = lambda name, parts, pace: map_on_cluster(
                 partial(run_part, settings, job, name), parts, pace
             )
         return TASKS[job.task].of(job).run(site, content, Pace(listener))
@@ -73,7 +73,7 @@ def run_job(settings: Settings, job_id: str) -> None:
         advance(site.database, job_id, result={"compiling": compiling})
 
     with closing(site.database), compiler.watching(report_compiling):
-        carry_out(site.database, job_id, run)
+        execute(site.database, job_id, run)
 
 
 def run_part(settings: Settings, job: Job, task_name: str, args: dict[str, Any]) -> bytes:
@@ -86,7 +86,7 @@ def run_part(settings: Settings, job: Job, task_name: str, args: dict[str, Any])
 
     _restore(job.context)
     with closing(site.database):
-        return TASKS[task_name](**args).run(site, b"", Pace(while_wanted(wanted))).content or b""
+        return TASKS[task_name](**args).run(site, b"", Pace(cancellable(wanted))).content or b""
 
 
 @contextmanager
@@ -96,8 +96,8 @@ def open_site(settings: Settings) -> Iterator[Site]:
     site = Site(settings)
     with closing(site.database):
         site.database.migrate()
-        site.jobs = Jobs(settings, site.database, run_job)
-        with closing(site.jobs), kept_tidy(site):
+        site.jobs = JobQueue(settings, site.database, run_job)
+        with closing(site.jobs), periodic_cleanup(site):
             yield site
 
 

@@ -3,7 +3,7 @@
 from gaintree.engine.kernels import compiler
 from tests.support import example
 from webapp.actions import tasks
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import jobs
 from webapp.worker import TASKS, run_job
 
@@ -26,7 +26,7 @@ def test_a_job_waits_for_the_compiler_in_the_queue_and_in_its_worker(start, monk
     def task(*_):
         look()
         with compiler.watching(look):
-            return Outcome({"answer": compiler.compiled(double)(21)})
+            return JobOutput({"answer": compiler.compiled(double)(21)})
 
     look()
     monkeypatch.setattr(TASKS[job.task], "run", task)

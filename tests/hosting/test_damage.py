@@ -114,7 +114,7 @@ def delete_on_a_full_disk(disk):
     site.database.migrate()
     for name in ("first", "second", "third"):
         tables.add_upload(site.database, tables.Upload(name, name), name.upper().encode() * 1_000_000)
-    hosting.tidy(site)
+    hosting.clean_up(site)
     fill(disk)
     with pytest.raises(Full):
         tables.add_upload(site.database, tables.Upload("new", "new"), b"a,y")

@@ -7,7 +7,7 @@ from contextlib import closing
 from contextvars import copy_context
 
 from tests.hosting.test_format_1 import FILES
-from webapp.jobs import Jobs
+from webapp.jobs.queue import JobQueue
 from webapp.storage import schema
 from webapp.storage.database import FILE
 from webapp.web.pages.jobs import HANDLERS
@@ -26,7 +26,7 @@ def test_stored_jobs_finish_and_lead_to_their_results(start, tmp_path, monkeypat
     with closing(sqlite3.connect(tmp_path / FILE)) as database:
         database.executescript((FILES / "jobs-690d890.sql").read_text("utf-8"))
         database.executescript("UPDATE jobs SET created = 1e12; UPDATE uploads SET created = 1e12")
-    monkeypatch.setattr(Jobs, "_take_more", lambda _self: None)
+    monkeypatch.setattr(JobQueue, "_take_more", lambda _self: None)
     client = start(home=tmp_path)
     client.set_cookie(*KNOWN["cookie"])
     for job in client.site.database.rows(schema.jobs.select().filter_by(state="running")):

@@ -63,7 +63,7 @@ def test_what_one_server_stores_or_deletes_holds_for_another(start, store):
     assert tree in other.site.cache.ids()
     assert delete(one, table) == 204
     assert {other.get(view).status_code for view in views} == {404}
-    hosting.tidy(other.site)
+    hosting.clean_up(other.site)
     assert other.site.cache.ids() == set()
 
 
@@ -150,7 +150,7 @@ def test_only_a_retention_time_deletes_and_pages_show_it(start, store, days, sta
     client = start(**store, keep_days=days)
     (_, tree), shown = client.grow(example("fish")), client.get("/examples/fish").location
     client.site.database.change(update(schema.uploads).values(created=time.time() - 8 * 24 * 3600))
-    hosting.tidy(client.site)
+    hosting.clean_up(client.site)
     assert (client.get(f"/t/{tree}").status_code, client.get(shown).status_code) == (status, 200)
     assert ("days after it was sent" in client.get("/").text) == bool(days)
 
@@ -243,7 +243,7 @@ def test_an_old_upload_that_waits_to_be_read_is_kept(start, store, monkeypatch):
         patch.setattr(client.site.jobs, "_take_more", lambda: None)
         reply = client.upload(example("fish"))
         client.site.database.change(update(schema.uploads).values(created=time.time() - 3 * 24 * 3600))
-        hosting.tidy(client.site)
+        hosting.clean_up(client.site)
     assert client.settle(reply).status_code == 201
 
 
@@ -260,7 +260,7 @@ def test_a_second_start_leaves_the_leases_until_it_has_its_port(start):
 def test_tidying_leaves_no_byte_of_a_refused_file(start, tmp_path):
     client = start()
     assert client.upload(b"a,y\n" + b"PRIVATE,1\n" * 20_000 + b"x,1,2,3,4\n").status_code == 400
-    hosting.tidy(client.site)
+    hosting.clean_up(client.site)
     assert [
         file.name for file in (tmp_path / "home").glob("*sqlite*") if b"PRIVATE" in file.read_bytes()
     ] == []

@@ -16,7 +16,7 @@ from gaintree.tables.writer import to_csv
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, is_quick, run_or_enqueue
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
@@ -44,7 +44,7 @@ class ClassifyRecords(Task):
 
     tree: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         tree = trees.load(site, trees.find(site, self.tree))
         matrix = classifying.encode(tree, json.loads(content))
         if len(matrix) > (most := MOST_FIGURES // (len(tree.model.classes) + FIGURES_BESIDE_CLASSES)):
@@ -52,7 +52,7 @@ class ClassifyRecords(Task):
                 _("One call classifies at most {limit:,} rows with this tree.").format(limit=most), "rows"
             )
         _check_quick(tree, matrix, pace)
-        return Outcome({}, classifying.results_json(tree, matrix, pace))
+        return JobOutput({}, classifying.results_json(tree, matrix, pace))
 
 
 class ClassifyFile(Task):
@@ -64,14 +64,14 @@ class ClassifyFile(Task):
     reading: Reading
     query: str = ""  # of the page whose form sent the file
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         pace.expect(is_quick(content))
         tree = trees.load(site, trees.find(site, self.tree))
         rows = classifying.rows_of(tree, content, self.reading, site.settings)
         _check_quick(tree, rows.matrix, pace)
         pace.expect(not rows.notes)  # only a job's page can show them
         columns = classifying.prediction_columns(tree, rows.matrix, pace)
-        return Outcome(
+        return JobOutput(
             {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
         )
 

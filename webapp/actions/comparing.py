@@ -12,13 +12,13 @@ from gaintree.lab.smallest import Finding, Goal, Search, obstacle
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, request_deadline, run_or_enqueue, view_from_job
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import results
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
 
-def parting(site: Site, one: TreeRecord, other: TreeRecord) -> tuple[int, int] | None:
+def find_difference(site: Site, one: TreeRecord, other: TreeRecord) -> tuple[int, int] | None:
     """The topmost pair of nodes that differ. A job looks for it in trees that are alike for long."""
 
     def search() -> tuple[int, int] | None:
@@ -37,9 +37,9 @@ class FindDifference(Task):
     tree: str
     other: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         one, other = (trees.load(site, trees.find(site, tree_id)) for tree_id in (self.tree, self.other))
-        return Outcome({}, json.dumps(first_difference(one, other, pace)).encode())
+        return JobOutput({}, json.dumps(first_difference(one, other, pace)).encode())
 
 
 def start_search(site: Site, record: TreeRecord, goal: Goal) -> Job:
@@ -68,7 +68,7 @@ class FindSmallest(Task):
     table: str
     goal: Goal
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         record = trees.find(site, self.tree)
         trees.expect_small(record.table, pace)
         search, given = Search(_material(site, record).dataset, self.goal), same_columns(record.recipe)
@@ -84,7 +84,7 @@ class FindSmallest(Task):
             pace,
         )
         results.store_result(site.database, smallest, f"fewest {self.goal}", Finding(self.goal, proven))
-        return Outcome({"trees": [greedy, smallest]})
+        return JobOutput({"trees": [greedy, smallest]})
 
 
 def finding(site: Site, tree_id: str, goal: str) -> Finding | None:

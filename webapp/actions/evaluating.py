@@ -17,7 +17,7 @@ from webapp.actions.rows import RowPage, table_rows
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.ids import derived_id
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import codec, results
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
@@ -27,7 +27,7 @@ SMALL_CELLS = 200_000
 MOST_PARTS = 32  # for a cluster; each part loads the table again
 
 
-class Stored(NamedTuple):
+class StoredEvaluation(NamedTuple):
     figures: Evaluation
     outcomes: Outcomes
     table: TableRecord  # whose rows were tested
@@ -54,7 +54,7 @@ class Evaluate(Task):
     table: str
     trial: Trial
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         record, trial = trees.find(site, self.tree), self.trial
         name = derived_id("evaluation", self.table, record.id, trial.model_dump(exclude_defaults=True))
         if not results.has_result(site.database, record.id, name):
@@ -63,15 +63,15 @@ class Evaluate(Task):
                 trees.expect_small(other, pace)
             made_from = trees.material(site, record, pace, needs_validation=other is None)
             test = tables.load(site, other) if other else None
-            if site.spread and test is None:
-                parts = site.spread(EvaluateFolds.name, self._parts(len(made_from.dataset)), pace)
+            if site.map_on_cluster and test is None:
+                parts = site.map_on_cluster(EvaluateFolds.name, self._parts(len(made_from.dataset)), pace)
                 tested = [codec.decode(Tested, "{}", part) for part in parts]
                 outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
             else:
                 tree = trees.load(site, record)
                 outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
             results.store_result(site.database, record.id, name, outcomes, trial.table or None)
-        return Outcome({"evaluation": name})
+        return JobOutput({"evaluation": name})
 
     def _parts(self, rows: int) -> list[dict[str, Any]]:
         folds = np.arange(evaluate.count_folds(rows, self.trial))
@@ -88,29 +88,31 @@ class EvaluateFolds(Task):
     trial: Trial
     folds: list[int]
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         dataset, validation = trees.material(site, trees.find(site, self.tree), pace)
         tested = evaluate.try_folds(dataset, self.trial, validation, self.folds, pace)
-        return Outcome({}, codec.encode(tested)[1])
+        return JobOutput({}, codec.encode(tested)[1])
 
 
-def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> Stored:
+def find(site: Site, tree: TreeRecord, name: str, positive: str | None = None) -> StoredEvaluation:
     missing = NotFound(_("There is no such evaluation. Its test table may have been deleted."))
     if len(name) != len(tree.id) or (table_id := results.result_table(site.database, tree.id, name)) is None:
         raise missing
     table = tables.find(site, table_id) if table_id else tree.table
 
-    def load() -> Stored:
+    def load() -> StoredEvaluation:
         if (outcomes := results.load_result(site.database, tree.id, name, Outcomes)) is None:
             raise missing
-        return Stored(report(trees.load(site, tree), outcomes, positive), outcomes, table)
+        return StoredEvaluation(report(trees.load(site, tree), outcomes, positive), outcomes, table)
 
     # One on a test table goes when either that or the tree is deleted, and a cache entry has only one owner.
-    return load() if table_id else site.cache.get_localized((tree.id, "evaluation", name, positive), load)
+    if table_id or positive not in (None, *trees.load(site, tree).model.classes):
+        return load()
+    return site.cache.get_localized((tree.id, "evaluation", name, positive), load)
 
 
 def worst_rows(
-    site: Site, tree: TreeRecord, found: Stored, start: int, cell: tuple[str, str] | None
+    site: Site, tree: TreeRecord, found: StoredEvaluation, start: int, cell: tuple[str, str] | None
 ) -> tuple[RowPage, list[str]]:
     """The misclassified rows or those in one cell of the confusion, with their predictions; in regression,
     all rows from the largest error down."""

@@ -26,7 +26,7 @@ from webapp.actions.site import Site
 from webapp.storage.trees import TreeRecord
 
 
-class Explained(NamedTuple):
+class Explanation(NamedTuple):
     split: Split
     branches: list[str]
     sections: list[Section]
@@ -35,7 +35,7 @@ class Explained(NamedTuple):
 
 def explain(
     site: Site, record: TreeRecord, node: int, position: int, sees_rows: bool, cut: float | None
-) -> Explained:
+) -> Explanation:
     tree, dataset = trees.load(site, record), trees.dataset(site, record)
     table = trees.gain_table(site, record, node)
     if position >= len(tree.model.features) or not tree.weight[node]:
@@ -52,7 +52,7 @@ def work_out(
     position: int,
     sees_rows: bool,
     cut: float | None = None,
-) -> Explained:
+) -> Explanation:
     """`cut` puts another cut in place of the best."""
     model, split, rows = tree.model, shown_splits(tree, node, table)[position], None
     if sees_rows and (model.regression or cut is not None):
@@ -69,7 +69,7 @@ def work_out(
     split = shuffled(split) if veiled else split
     names = _branch_names(tree, position, split, veiled)
     sections = Working(model, table, split, names, rows, veiled).sections(impurity_of(model))
-    return Explained(split, names, sections, veiled)
+    return Explanation(split, names, sections, veiled)
 
 
 def every_candidate(site: Site, record: TreeRecord, node: int, position: int) -> Candidates | None:

@@ -13,7 +13,7 @@ from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, outline
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, view_from_job
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage.trees import TreeRecord
 
 QUICK_NODES, QUICK_BOXES = 50_000, 200  # past these, a file is made by a job
@@ -57,9 +57,9 @@ class ExportTree(Task):
     format: str
     shown: View
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         tree = trees.load(site, trees.find(site, self.tree))
-        return Outcome({}, find_format(self.format).write(tree, self.shown))
+        return JobOutput({}, find_format(self.format).write(tree, self.shown))
 
     @field_serializer("shown")
     def _with_sorted_sets(self, view: View) -> dict[str, Any]:

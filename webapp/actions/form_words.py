@@ -1,4 +1,4 @@
-"""What the forms call the fields and choices of a recipe and of an evaluation."""
+"""The forms' labels for the options of a recipe and of an evaluation, for use in error messages."""
 
 from gaintree.engine.evaluate import Trial
 from gaintree.engine.recipe import Recipe

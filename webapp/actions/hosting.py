@@ -1,4 +1,4 @@
-"""What the host may do, and the tidying that a server does by itself."""
+"""Administration: the host's commands, and the periodic cleanup that a server does by itself."""
 
 import logging
 import threading
@@ -13,8 +13,8 @@ from webapp import ids
 from webapp.actions.site import Site
 from webapp.storage import jobs, tables, usage
 
-KEPT_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
-TIDY_SECONDS, CHECKPOINT_SECONDS = 30, 2
+RETENTION_SECONDS = 24 * 3600  # for the result of a job, and for a file that could not be read
+CLEANUP_SECONDS, CHECKPOINT_SECONDS = 30, 2
 log = logging.getLogger(__name__)
 
 
@@ -36,39 +36,39 @@ def remove(site: Site, upload_ids: Iterable[str]) -> None:
         site.cache.evict(tables.delete_upload(site.database, upload_id))
 
 
-def tidy(site: Site) -> None:
-    """Delete what has had its time, and forget what was deleted by another server or by the host."""
+def clean_up(site: Site) -> None:
+    """Delete what has expired, and evict from the cache what another server or the host has deleted."""
     database, now = site.database, time.time()
     if days := site.settings.keep_days:
         remove(site, usage.uploaded_before(database, now - days * 24 * 3600))
-    jobs.delete_ended(database, now - KEPT_SECONDS)
-    tables.delete_unread(database, now - KEPT_SECONDS)
-    site.cache.evict(usage.gone(database, site.cache.ids()))
-    database.scrub()
+    jobs.delete_ended(database, now - RETENTION_SECONDS)
+    tables.delete_unread(database, now - RETENTION_SECONDS)
+    site.cache.evict(usage.deleted_among(database, site.cache.ids()))
+    database.truncate_log()
     database.space.set_room_aside()
 
 
 @contextmanager
-def kept_tidy(site: Site) -> Iterator[None]:
-    _try(tidying := partial(tidy, site))
-    with _every(TIDY_SECONDS, tidying), _every(CHECKPOINT_SECONDS, site.database.checkpoint):
+def periodic_cleanup(site: Site) -> Iterator[None]:
+    _try(cleanup := partial(clean_up, site))
+    with _every(CLEANUP_SECONDS, cleanup), _every(CHECKPOINT_SECONDS, site.database.checkpoint):
         yield
 
 
-def _try(chore: Callable[[], None]) -> None:
+def _try(step: Callable[[], None]) -> None:
     try:
-        chore()
+        step()
     except Exception:  # a full disk or a lost database may be mended by the next time
-        log.exception("The store could not be tidied")
+        log.exception("The store could not be cleaned up")
 
 
 @contextmanager
-def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
+def _every(seconds: float, step: Callable[[], None]) -> Iterator[None]:
     closing = threading.Event()
 
     def repeat() -> None:
         while not closing.wait(seconds):
-            _try(chore)
+            _try(step)
 
     (thread := threading.Thread(target=repeat, daemon=True)).start()
     try:

@@ -12,7 +12,7 @@ from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.ids import derived_id
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import trees as stored
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
@@ -50,7 +50,7 @@ class ImportTree(Task):
 
     upload: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         upload = tables.find_upload(site, self.upload)
         file, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
         pace.expect(len(file) <= QUICK_BYTES)
@@ -58,7 +58,7 @@ class ImportTree(Task):
         stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
         if upload.browser:
             OF_TREES.add(site.database, upload.browser, tree_id)
-        return Outcome({"tree": tree_id})
+        return JobOutput({"tree": tree_id})
 
 
 def _summary(tree: Tree) -> Summary:

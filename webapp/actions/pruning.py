@@ -12,7 +12,7 @@ from gaintree.engine.tree import Tree
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import results
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
@@ -39,11 +39,11 @@ class FindCurve(Task):
     tree: str
     table: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         if not results.has_result(site.database, self.tree, "curve"):
             found = overfitting(*trees.material(site, trees.find(site, self.tree), pace), pace)
             results.store_result(site.database, self.tree, "curve", found)
-        return Outcome({})
+        return JobOutput({})
 
 
 def curve(site: Site, tree_id: str) -> Curve | None:
@@ -52,5 +52,7 @@ def curve(site: Site, tree_id: str) -> Curve | None:
 
 def at_strength(record: TreeRecord, cp: str) -> dict[str, Any]:
     """The recipe of a point on the curve. A tree that is built by hand is pruned as it stands."""
-    kept = {name: value for name, value in record.recipe.items() if name not in (*PRUNING_FIELDS, "by_hand")}
-    return kept | {"cp": cp} | ({"max_depth": 0} if record.recipe.get("by_hand") else {})
+    others = {
+        name: value for name, value in record.recipe.items() if name not in (*PRUNING_FIELDS, "by_hand")
+    }
+    return others | {"cp": cp} | ({"max_depth": 0} if record.recipe.get("by_hand") else {})

@@ -24,8 +24,8 @@ MOST_GROUPS = 30
 
 
 @dataclass(frozen=True)
-class Group:
-    node: int | None  # the child that its rows go to; None for those with a gap, and at a leaf
+class RowGroup:
+    node: int | None  # the child that its rows go to; None for those with a missing value, and at a leaf
     start: int
     size: int
     weight: float
@@ -46,8 +46,8 @@ class RowPage:
 class NodeRows:
     page: RowPage
     weights: list[float] | None  # None when every row counts once
-    group_of: list[Group]  # for each row of the page
-    groups: list[Group]  # the first few
+    group_of: list[RowGroup]  # for each row of the page
+    groups: list[RowGroup]  # the first few
 
 
 def table_rows(table: Table, start: int, rows: Ints | None = None) -> RowPage:
@@ -91,9 +91,9 @@ def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats,
     shown = np.arange(page.start, page.start + len(page.cells))
     bounds = np.append(np.flatnonzero(np.diff(taken, prepend=-1)), len(taken)).tolist()
 
-    def group(number: int) -> Group:
+    def group(number: int) -> RowGroup:
         child, start, end = int(taken[bounds[number]]), bounds[number], bounds[number + 1]
-        return Group(None if child == node else child, start, end - start, float(weights[start:end].sum()))
+        return RowGroup(None if child == node else child, start, end - start, float(weights[start:end].sum()))
 
     return NodeRows(
         page=page,
@@ -107,7 +107,7 @@ MOST_VALUES = 6
 
 
 @dataclass(frozen=True)
-class ColumnFacts:
+class ColumnSummary:
     name: str
     kind: str
     missing: int
@@ -116,25 +116,27 @@ class ColumnFacts:
     span: tuple[str, str] | None  # the least and the greatest number
 
 
-def describe(site: Site, record: TableRecord) -> list[ColumnFacts]:
-    return site.cache.get((record.id, "columns"), lambda: [*map(_facts, tables.load(site, record).columns)])
+def describe(site: Site, record: TableRecord) -> list[ColumnSummary]:
+    return site.cache.get(
+        (record.id, "columns"), lambda: [*map(_summarize, tables.load(site, record).columns)]
+    )
 
 
-def _facts(column: Column) -> ColumnFacts:
+def _summarize(column: Column) -> ColumnSummary:
     cells = column.numbers if isinstance(column, NumericColumn) else column.codes
-    missing = int(np.count_nonzero(gap := gaps(cells)))
-    known = cells[~gap] if missing else cells
+    missing = int(np.count_nonzero(mask := gaps(cells)))
+    known = cells[~mask] if missing else cells
     if not isinstance(column, NumericColumn):
         counts = np.bincount(known, minlength=len(column.values))
         shown = np.sort(
             np.argsort(-counts, kind="stable")[: MOST_VALUES if len(counts) <= 2 * MOST_VALUES else 2]
         )
         values = [(column.values[code], int(counts[code])) for code in shown]
-        return ColumnFacts(column.name, "nominal", missing, values, len(counts) - len(shown), None)
+        return ColumnSummary(column.name, "nominal", missing, values, len(counts) - len(shown), None)
     if len(np.unique(known[:1000])) <= MOST_VALUES:
         numbers, counts = np.unique(known, return_counts=True)
         if len(numbers) <= MOST_VALUES:
             values = [(show_number(n, column.notation), int(c)) for n, c in zip(numbers, counts, strict=True)]
-            return ColumnFacts(column.name, "numeric", missing, values, 0, None)
+            return ColumnSummary(column.name, "numeric", missing, values, 0, None)
     span = show_number(known.min(), column.notation), show_number(known.max(), column.notation)
-    return ColumnFacts(column.name, "numeric", missing, [], 0, span)
+    return ColumnSummary(column.name, "numeric", missing, [], 0, span)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from gaintree.engine.pace import Pace
 from gaintree.errors import NotFound
 from webapp.actions.cache import Cache, Key
-from webapp.jobs import Jobs
+from webapp.jobs.queue import JobQueue
 from webapp.settings import Settings
 from webapp.storage.database import Database
 
@@ -14,9 +14,9 @@ T = TypeVar("T")
 
 
 class Site:
-    jobs: Jobs  # only in the server; a worker starts no jobs
+    jobs: JobQueue  # only in the server; a worker starts no jobs
     # Only in a job on a cluster: has other workers run a task, once for each of several arguments.
-    spread: Callable[[str, list[dict[str, Any]], Pace], list[bytes]] | None = None
+    map_on_cluster: Callable[[str, list[dict[str, Any]], Pace], list[bytes]] | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

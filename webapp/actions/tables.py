@@ -15,7 +15,7 @@ from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, is_quick, run_or_enqueue
 from webapp.ids import derived_id, random_id
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import tables as stored
 from webapp.storage.holders import OF_TABLES
 from webapp.storage.jobs import Job
@@ -109,7 +109,7 @@ class ReadUpload(Task):
     table: str = ""  # if the file is read again, its table so far
     form: dict[str, str] | None = None  # and the form of that table's page
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         table_id = derived_id("table", self.upload, self.reading.model_dump(exclude_defaults=True))
         if not stored.has_table(site.database, table_id):
             file = original(site, self.upload)
@@ -126,7 +126,7 @@ class ReadUpload(Task):
                 raise
         if self.browser:
             OF_TABLES.add(site.database, self.browser, table_id)
-        return Outcome({"table": table_id})
+        return JobOutput({"table": table_id})
 
 
 def write(site: Site, record: TableRecord, format_name: str) -> tuple[Job, bytes]:
@@ -140,11 +140,11 @@ class ExportTable(Task):
     table: str
     format: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         record, (writer, quick_cells) = find(site, self.table), WRITERS[self.format]
         pace.expect(record.rows * record.width <= quick_cells)
         name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{self.format}"
-        return Outcome({"file": name}, writer(load(site, record)))
+        return JobOutput({"file": name}, writer(load(site, record)))
 
 
 def find_upload(site: Site, upload_id: str) -> Upload:

@@ -18,7 +18,7 @@ from gaintree.tables.readers.text import local_encoding
 from gaintree.terms import on_page
 from webapp.actions.site import Site
 from webapp.ids import derived_id, random_id
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import jobs, tables
 from webapp.storage.jobs import Job
 
@@ -37,7 +37,7 @@ class Task(BaseModel):
     uses_style: ClassVar[bool] = False  # its output has figures in the request's unit and decimals
 
     @abstractmethod
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         """In a request `pace` has a deadline, and this raises NotQuick to become a job."""
 
     @classmethod
@@ -87,13 +87,13 @@ def run_or_enqueue(
         return earlier, b""
     try:
         try:
-            outcome = task.run(site, content, request_deadline())
+            output = task.run(site, content, request_deadline())
         except NotQuick:
             return _enqueue(site, job, content), b""
     except NoRoom:
         tables.delete_if_unread(site.database, upload_id)  # or many refused uploads would fill the store
         raise
-    return replace(job, state="done", result=outcome.result), outcome.content or b""
+    return replace(job, state="done", result=output.result), output.content or b""
 
 
 def view_from_job(site: Site, task: Task, upload_id: str) -> bytes:

@@ -25,7 +25,7 @@ from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue, view_from_job
 from webapp.ids import derived_id
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage import trees as stored
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
@@ -62,10 +62,10 @@ class GrowTrees(Task, NextPage):
     recipes: list[dict[str, Any]]
     given: dict[str, Any] = {}  # fills in the table's form if the work is refused
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         table, count = tables.find(site, self.table), len(self.recipes)
         ids = [grow_one(site, table, recipe, pace.part(n, count)) for n, recipe in enumerate(self.recipes)]
-        return Outcome({"trees": ids})
+        return JobOutput({"trees": ids})
 
 
 def grow(site: Site, table: TableRecord, given: Mapping[str, Any], then: NextPage = TREE_PAGE) -> Job:
@@ -187,10 +187,10 @@ class ScoreNode(Task):
     node: int
     sees_rows: bool
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         record, node = find(site, self.tree), self.node
         found = report(load(site, record), node, gain_table(site, record, node), self.sees_rows)
-        return Outcome({}, found.model_dump_json().encode())
+        return JobOutput({}, found.model_dump_json().encode())
 
 
 class SmallLeaves(NamedTuple):

@@ -120,10 +120,10 @@ def table_for(site: Site, exercise: Exercise, student: str) -> Dataset:
 
 
 def results(site: Site, exercise: Exercise) -> list[Result]:
-    found, seen = [], Counter[str]()
+    found, counts = [], Counter[str]()
     for attempt, student, key, updated, tally in stored.tallies(site.database, exercise.record.id):
-        seen[key] += 1
-        found.append(Result(attempt, student, seen[key], updated, Tally(**tally)))
+        counts[key] += 1
+        found.append(Result(attempt, student, counts[key], updated, Tally(**tally)))
     return sorted(found, key=lambda result: (name_key(result.student), result.number))
 
 

@@ -16,7 +16,7 @@ from webapp.homework import exercises, sheets
 from webapp.homework.attempts import student_name
 from webapp.homework.exercises import Exercise
 from webapp.homework.marking.nodes import Node, solution
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage.jobs import Job
 
 MOST_NAMES = 1000
@@ -59,7 +59,7 @@ class PrintSheets(Task):
     exercise: str
     keys: bool  # answer keys in place of worksheets
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         exercise, names = exercises.find(site, id=self.exercise), json.loads(content)
         different = len(names) if exercise.setup.variants else 1
         pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
@@ -72,4 +72,4 @@ class PrintSheets(Task):
             nodes = len(key or list(solution(Node.root(dataset))))
             made.append(Sheet(name, sheets.text_rows(dataset), key, nodes))
         made += [made[0]._replace(student=name) for name in names[different:]]
-        return Outcome({}, SHEETS.dump_json(made))
+        return JobOutput({}, SHEETS.dump_json(made))

@@ -11,7 +11,7 @@ from webapp.actions import tasks, trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
 from webapp.homework import programs, setup
-from webapp.jobs import Outcome
+from webapp.jobs.execution import JobOutput
 from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
@@ -56,7 +56,7 @@ class CheckProgram(Task):
     tree: str
     table: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> Outcome:
+    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
         """It gives the text back, for the form that shows the verdict."""
         pace.expect(len(content) <= QUICK_BYTES)
         dataset = trees.dataset(site, trees.find(site, self.tree))
@@ -67,4 +67,4 @@ class CheckProgram(Task):
         else:
             fault = programs.first_fault(dataset, theirs, pace)
             found = Verdict(fault.why, fault.node.place, fault.unread) if fault else Verdict()
-        return Outcome({"verdict": found}, content)
+        return JobOutput({"verdict": found}, content)

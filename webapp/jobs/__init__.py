@@ -1,9 +1,4 @@
-"""Long work: a row in SQL, which a server leases and hands to its pool of processes or to Dask.
+"""Background jobs: a row in SQL, which a server leases and hands to its pool of processes or to Dask.
 
 A job's result follows from its arguments, so one that was cut off is simply started again.
 """
-
-from webapp.jobs.execution import Outcome, carry_out
-from webapp.jobs.queue import Jobs
-
-__all__ = ["Jobs", "Outcome", "carry_out"]

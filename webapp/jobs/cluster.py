@@ -41,7 +41,7 @@ class Cluster:
         self._client.close()
 
 
-def spread(function: Callable[[Any], bytes], parts: Sequence[Any], pace: Pace) -> list[bytes]:
+def map_on_cluster(function: Callable[[Any], bytes], parts: Sequence[Any], pace: Pace) -> list[bytes]:
     """From within a job, have all the workers do its parts. The job gives up its own place meanwhile."""
     from distributed import as_completed, worker_client
 

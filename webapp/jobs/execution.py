@@ -17,7 +17,7 @@ Listener = Callable[[float], None]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobOutput:
     result: dict[str, Any]
     content: bytes | None = None
 
@@ -26,7 +26,7 @@ def cancelled() -> Refusal:
     return Refusal(_("The work was cancelled."))
 
 
-def carry_out(database: Database, job_id: str, work: Callable[[Job, bytes, Listener], Outcome]) -> None:
+def execute(database: Database, job_id: str, work: Callable[[Job, bytes, Listener], JobOutput]) -> None:
     """Do a job in this process, and record how it ended."""
     job = rows.begin_attempt(database, job_id)
     if job is None:
@@ -35,7 +35,7 @@ def carry_out(database: Database, job_id: str, work: Callable[[Job, bytes, Liste
     try:
         if job.attempts > MOST_ATTEMPTS:
             raise Refusal(_("The work was cut off again and again, perhaps for lack of memory."))
-        progress = while_wanted(lambda share: rows.advance(database, job_id, progress=share))
+        progress = cancellable(lambda share: rows.advance(database, job_id, progress=share))
         rows.finish(database, job_id, **vars(work(job, rows.load_content(database, job_id), progress)))
     except Refusal as refusal:
         rows.refuse(database, job_id, refusal)
@@ -43,7 +43,7 @@ def carry_out(database: Database, job_id: str, work: Callable[[Job, bytes, Liste
         rows.refuse(database, job_id, out_of_memory())
 
 
-def while_wanted(wanted: Callable[[float], bool]) -> Listener:
+def cancellable(wanted: Callable[[float], bool]) -> Listener:
     """A listener that now and then passes the progress on, and stops the work if it is no longer wanted."""
     asked = time.monotonic()
 

@@ -28,7 +28,7 @@ ROUND_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-class Leased(NamedTuple):
+class LeasedJob(NamedTuple):
     job: Job
     future: Future[None]
     since: float
@@ -40,18 +40,18 @@ def _is_alive(owner: str) -> bool:
     return bool(dash) and int(process) != os.getpid() and psutil.pid_exists(int(process))
 
 
-class Jobs:
+class JobQueue:
     def __init__(
         self, settings: Settings, database: Database, worker: Callable[[Settings, str], None]
     ) -> None:
-        """`worker` is called in another process, with the id of a job to `carry_out`."""
+        """`worker` is called in another process, with the id of a job to `execute`."""
         self._settings, self._database, self._worker = settings, database, worker
         self.workers = Cluster(settings.scheduler) if settings.scheduler else Pool(settings)
         self._name, self._renewed = f"{os.getpid()}-{random_id()[:16]}", 0.0
-        self._leased: dict[str, Leased] = {}
+        self._leased: dict[str, LeasedJob] = {}
         self._wake, self._closing = threading.Event(), False
         self._admitting = threading.Lock()
-        self._thread = threading.Thread(target=self._keep, daemon=True)
+        self._thread = threading.Thread(target=self._supervise, daemon=True)
         self._thread.start()
 
     def take_over(self) -> None:
@@ -86,7 +86,7 @@ class Jobs:
         if self._leased:
             rows.release(self._database, owner=self._name)
 
-    def _keep(self) -> None:
+    def _supervise(self) -> None:
         while not self._closing:
             self._wake.clear()
             try:
@@ -139,7 +139,7 @@ class Jobs:
             if job is None:
                 return
             future = self.workers.start(self._worker, settings, job.id)
-            self._leased[job.id] = Leased(job, future, time.monotonic())
+            self._leased[job.id] = LeasedJob(job, future, time.monotonic())
             future.add_done_callback(self._on_end)
 
     def _on_end(self, _future: object) -> None:

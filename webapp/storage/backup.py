@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever database it was taken from or is restored to."""
+"""Backup and restore. A backup is one SQLite file, whichever database it comes from or goes to."""
 
 import shutil
 import sqlite3

@@ -31,7 +31,7 @@ from webapp.storage import schema
 from webapp.storage.space import Space, delete_in_steps, explain_full_disk
 
 FILE = "gaintree.sqlite"
-PATIENCE = 60  # seconds to wait for another writer
+BUSY_TIMEOUT = 60  # seconds to wait for another writer
 LOG_PAGES = 10_000  # 40 MB; past these, a writer itself copies the write-ahead log into the database
 APPLICATION = "gaintree"  # how PostgreSQL lists our connections, before the name of their pool
 MIGRATING = 0x6761696E  # names the lock that servers which start together take in turn
@@ -117,15 +117,15 @@ class Database:
             with self._checkpointing, self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
 
-    def scrub(self) -> None:
+    def truncate_log(self) -> None:
         """Deleted rows linger in SQLite's write-ahead log until it is emptied. That holds up writers while
-        it waits for readers, so it waits little, and every tidying does it again."""
+        it waits for readers, so it waits little, and every cleanup does it again."""
         if self.shared:
             return
         with self._checkpointing, self.engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA busy_timeout = 250")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * PATIENCE}")
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_TIMEOUT}")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -163,7 +163,7 @@ def _sqlite(home: Path) -> Engine:
         pool_size=16,
         max_overflow=-1,
         pool_use_lifo=True,
-        connect_args={"timeout": PATIENCE},
+        connect_args={"timeout": BUSY_TIMEOUT},
     )
     event.listen(engine, "connect", _configure)
     return engine

@@ -76,7 +76,7 @@ def delete_exercise(database: Database, exercise_id: str) -> None:
     """The jobs that printed its sheets hold students' names, so they go too."""
     database.change(delete(jobs).where(jobs.c.args["exercise"].as_string() == exercise_id))
     database.change(delete(exercises).filter_by(id=exercise_id))
-    database.scrub()
+    database.truncate_log()
 
 
 def add_attempt(database: Database, attempt: Attempt) -> None:

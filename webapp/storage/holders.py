@@ -1,4 +1,4 @@
-"""The tables whose link a browser has, and the trees that it grew."""
+"""Which browser has the link of which table, and which trees it grew."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What is worked out for a tree and kept beside it: how it was pruned, and its evaluations."""
+"""Stored results of a tree: how it was pruned, and its evaluations."""
 
 from typing import TypeVar
 

@@ -1,4 +1,4 @@
-"""The database as it is today. `migrations` brings an older one here."""
+"""The SQL schema. `migrations` brings an older database up to it."""
 
 from sqlalchemy import JSON, Column, Float, ForeignKey, Integer, LargeBinary, MetaData, String, Table, Text
 

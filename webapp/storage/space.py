@@ -121,7 +121,7 @@ def delete_in_steps(connection: Connection, statement: Delete) -> int:
 
 
 def _overwrite_free_pages(connection: Connection) -> None:
-    """With files of zeros. Any that a crash leaves are tidied away, as is every file that was not read."""
+    """With files of zeros. Any that a crash leaves are cleaned up, as is every file that was not read."""
     name = random_id()
     page_bytes = _pragma(connection, "page_size") - POINTER_BYTES
     try:

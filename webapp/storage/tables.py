@@ -75,7 +75,7 @@ def delete_upload(database: Database, upload_id: str) -> set[str]:
     imported = select(trees.c.id).filter_by(upload_id=upload_id)
     gone = {name for row in (*database.rows(query), *database.rows(imported)) for name in row if name}
     database.change(delete(uploads).filter_by(id=upload_id))
-    database.scrub()
+    database.truncate_log()
     return gone
 
 

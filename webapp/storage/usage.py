@@ -13,7 +13,7 @@ from webapp.storage.space import row_size
 IDS_IN_A_QUERY = 500
 
 
-class Use(NamedTuple):
+class UploadUsage(NamedTuple):
     id: str
     name: str
     example: str | None
@@ -24,7 +24,7 @@ class Use(NamedTuple):
 _OF_TREE = func.coalesce(tables.c.upload_id, trees.c.upload_id)
 
 
-def by_upload(database: Database) -> list[Use]:
+def by_upload(database: Database) -> list[UploadUsage]:
     """The largest first."""
     sizes: Counter[str] = Counter()
     parts: list[tuple[Any, ColumnElement[Any], Any]] = [
@@ -41,7 +41,7 @@ def by_upload(database: Database) -> list[Use]:
         query = select(owner, func.sum(row_size(table))).select_from(joined).group_by(owner)
         sizes.update({name: int(size) for name, size in database.rows(query)})
     found = database.rows(select(uploads.c.id, uploads.c.name, uploads.c.example, uploads.c.created))
-    uses = (Use(row.id, row.name, row.example, row.created, sizes[row.id]) for row in found)
+    uses = (UploadUsage(row.id, row.name, row.example, row.created, sizes[row.id]) for row in found)
     return sorted(uses, key=lambda use: -use.size)
 
 
@@ -83,7 +83,7 @@ def exercises_by_upload(database: Database) -> Counter[str]:
     return Counter(row[0] for row in database.rows(query))
 
 
-def gone(database: Database, ids: Collection[str]) -> set[str]:
+def deleted_among(database: Database, ids: Collection[str]) -> set[str]:
     """Those that name neither a table nor a tree."""
     listed, missing = list(ids), set(ids)
     for start in range(0, len(listed), IDS_IN_A_QUERY):

@@ -28,7 +28,7 @@ from webapp.web.pages import (
     tree_files,
     trees,
 )
-from webapp.web.public_address import ReachableApp, room_hosts
+from webapp.web.public_address import PublicUrlApp, room_hosts
 
 # The modules that each have a blueprint.
 PAGES = front, tables, table_actions, editing, trees, tree_files, groups, sharing, jobs, importing, embedding
@@ -37,7 +37,7 @@ LAB = evaluations, pruning, worked, steps, choosing, comparing, twenty_questions
 
 def create_app(site: Site) -> APIFlask:
     folders: dict[str, Any] = {"template_folder": str(TEMPLATES), "static_folder": str(STATIC)}
-    app = ReachableApp(
+    app = PublicUrlApp(
         __name__, "gaintree", version("gaintree"), spec_path="/api/openapi.json", docs_path=None, **folders
     )
     secret, largest = site.database.secret("cookie"), (site.settings.max_megabytes + 1) * 10**6

@@ -17,26 +17,26 @@ from webapp.web.forms import download
 T = TypeVar("T", bound=Task)
 
 
-class WayBack(NamedTuple):
+class BackLink(NamedTuple):
     label: str
     address: str
 
 
-def back_to_tree(tree_id: str) -> WayBack | None:
+def back_to_tree(tree_id: str) -> BackLink | None:
     if trees.look_up(site(), tree_id) is None:
         return None
-    return WayBack(_("Back to the tree"), url_for("trees.page", tree_id=tree_id))
+    return BackLink(_("Back to the tree"), url_for("trees.page", tree_id=tree_id))
 
 
-def back_to_table(table_id: str) -> WayBack | None:
+def back_to_table(table_id: str) -> BackLink | None:
     """Only for a browser that already has the table's link."""
     table = tables.look_up(site(), table_id)
     if table is None or not tables.may_see_rows(site(), table, known_browser()):
         return None
-    return WayBack(_("Back to the table"), url_for("tables.page", table_id=table_id))
+    return BackLink(_("Back to the table"), url_for("tables.page", table_id=table_id))
 
 
-def back_to_subject(job: Job) -> WayBack | None:
+def back_to_subject(job: Job) -> BackLink | None:
     return back_to_tree(job.context.tree) or back_to_table(job.context.table)
 
 
@@ -52,7 +52,7 @@ class ResultHandler(Generic[T]):
     title: str  # while the work goes on
     done: Callable[[T, Job, bytes], ResponseReturnValue] | None = None  # by default, its file is downloaded
     refused: Callable[[T, Job], ResponseReturnValue] | None = None  # by default, an error page says why
-    back: Callable[[Job], WayBack | None] = back_to_subject  # to where it was started
+    back: Callable[[Job], BackLink | None] = back_to_subject  # to where it was started
 
     def respond(self, job: Job, content: bytes = b"") -> ResponseReturnValue:
         if job.state == "running":

@@ -1,4 +1,4 @@
-"""The address at which others reach this server: in a room, or behind a proxy."""
+"""The server's public URL: its address on a classroom's network, or behind a reverse proxy."""
 
 import io
 import re
@@ -54,7 +54,7 @@ def room_hosts(host: str) -> list[str]:
     return [address for _virtual, address in sorted(found, key=lambda pair: pair[0])]
 
 
-class ReachableApp(APIFlask):
+class PublicUrlApp(APIFlask):
     """Its links to share hold an address that works for others, whichever one the request came to."""
 
     settings: Settings

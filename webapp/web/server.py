@@ -1,4 +1,4 @@
-"""Serve the app with waitress."""
+"""Serve the app with waitress, within the operating system's limits on ports and connections."""
 
 import errno
 import logging
@@ -26,7 +26,7 @@ from webapp.worker import open_site, warm
 
 CONNECTIONS = 4000  # a browser holds up to six open
 CONNECTIONS_WITHOUT_POLL = 500  # no more fit in one select call on Windows
-FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large answer
+FILES_FOR_A_CONNECTION = 3  # its socket, and a file each for a large request and a large response
 # macOS may name no ceiling, and still refuse more than 10,240.
 FILES_TO_ASK_FOR = (CONNECTIONS * FILES_FOR_A_CONNECTION, 10_240, 4096, 1024)
 KNOCK_SECONDS = 0.1  # Windows takes two seconds to say that nobody listens

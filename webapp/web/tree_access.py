@@ -1,9 +1,10 @@
-"""The one guard of a tree's pages: find the tree, and what this browser may see of it."""
+"""Access control for a tree's pages: find the tree, and what this browser may see of it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
 
 from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
@@ -19,7 +20,9 @@ from webapp.web.context import known_browser, site
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class TreeAccess:
+    """A tree, and what the browser of this request may see and do with it."""
+
     record: TreeRecord
     tree: Tree
     sees_rows: bool
@@ -54,31 +57,33 @@ def sees_rows(table: TableRecord) -> bool:
     return tables.may_see_rows(site(), table, known_browser())
 
 
-def seen(tree_id: str) -> Seen:
+def require_tree(tree_id: str) -> TreeAccess:
+    """The tree's id is permission enough. 404 if it was deleted, whatever the cache still holds."""
     record = trees.find(site(), tree_id)
-    return Seen(record, trees.load(site(), record), not record.imported and sees_rows(record.table))
+    return TreeAccess(record, trees.load(site(), record), not record.imported and sees_rows(record.table))
 
 
-def seen_with_rows(tree_id: str) -> Seen:
-    found = seen(tree_id)
-    if not sees_rows(found.record.table):
+def require_rows(tree_id: str) -> TreeAccess:
+    """As `require_tree`, and 403 unless this browser has opened the table's link."""
+    access = require_tree(tree_id)
+    if not sees_rows(access.record.table):
         raise Forbidden(_("This needs the link of the table. Ask for the link “Tree with its table”."))
-    return found
+    return access
 
 
-def drawn(found: Seen, view: View) -> dict[str, Any]:
-    """A scene, as JSON for the browser and as spots to lay links over its picture."""
+class PageScene(NamedTuple):
+    json: Markup  # for the browser's script
+    width: int
+    height: int
+    hidden: int
+    spots: list[tuple[Any, ...]]  # of the boxes, to lay links over the picture
 
-    def draw() -> tuple[Any, ...]:
-        laid = scene(found.tree, view)
+
+def page_scene(access: TreeAccess, view: View) -> PageScene:
+    def lay_out() -> PageScene:
+        laid = scene(access.tree, view)
         spots = [(box.node, box.hidden, box.x, box.y, box.width, box.height) for box in laid.boxes]
-        return (
-            htmlsafe_json_dumps(laid.as_json(), ensure_ascii=False),
-            laid.width,
-            laid.height,
-            laid.hidden,
-            spots,
-        )
+        json = htmlsafe_json_dumps(laid.as_json(), ensure_ascii=False)
+        return PageScene(json, laid.width, laid.height, laid.hidden, spots)
 
-    parts = site().cache.get_localized((found.record.id, view), draw)
-    return dict(zip(("json", "width", "height", "hidden", "spots"), parts, strict=True))
+    return site().cache.get_localized((access.record.id, view), lay_out)

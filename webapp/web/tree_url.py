@@ -31,7 +31,7 @@ LONGEST_ROW = 16_000  # once it is encoded; a longer row is answered, but links 
 
 
 @dataclass(frozen=True)
-class Address:
+class TreeUrl:
     tree_id: str
     tree: Tree
     query: dict[str, str]  # without the row
@@ -39,7 +39,7 @@ class Address:
     page: str = "trees.page"  # where its links lead, unless they say otherwise
 
     @classmethod
-    def of_request(cls, tree_id: str, tree: Tree) -> "Address":
+    def of_request(cls, tree_id: str, tree: Tree) -> "TreeUrl":
         query = {
             name: _node_list(tree, text) if name in NODE_LISTS else text[:LONGEST_PARAMETER]
             for name, text in request.args.items()
@@ -48,12 +48,12 @@ class Address:
         row = {name.removeprefix(ROW): text for name, text in request.args.items() if name.startswith(ROW)}
         return cls(tree_id, tree, query, row)
 
-    def shared(self) -> "Address":
-        """What may be handed to someone else. Every shared address is built from this."""
+    def shared(self) -> "TreeUrl":
+        """What may be handed to someone else. Every shared URL is built from this."""
         return replace(self, query={name: text for name, text in self.query.items() if name in SHARED})
 
     def link(self, endpoint: str, /, **values: Any) -> str:
-        """The shared address in full, to be copied or scanned."""
+        """The shared URL in full, to be copied or scanned."""
         return self.shared()._at(url_for(endpoint, tree_id=self.tree_id, _external=True, **values))
 
     def node(self, name: str, default: int = 0) -> int:
@@ -88,13 +88,13 @@ class Address:
         return View(root, levels, opened, folded, lit, chosen, budget, "numbers" in self.query)
 
     def to(self, endpoint: str | None = None, /, **changes: object) -> str:
-        """This address with some parts changed. None drops a part. Another node starts its rows afresh."""
+        """This URL with some parts changed. None drops a part. Another node starts its rows afresh."""
         return self._at(url_for(endpoint or self.page, tree_id=self.tree_id), **changes)
 
     def query_string(self, **changes: object) -> str:
         query = self.query | ({"at": None} if "node" in changes else {}) | changes
-        kept = urlencode({name: value for name, value in query.items() if value is not None})
-        return "&".join(filter(None, [kept, self._encoded_row]))
+        encoded = urlencode({name: value for name, value in query.items() if value is not None})
+        return "&".join(filter(None, [encoded, self._encoded_row]))
 
     def _at(self, path: str, /, **changes: object) -> str:
         return f"{path.partition('?')[0]}?{self.query_string(**changes)}".removesuffix("?")
@@ -127,10 +127,10 @@ class Address:
         opened, folded = ([other for other in self.nodes(name) if other != node] for name in NODE_LISTS)
         return self.to(node=node, open=_joined([*opened, node]), fold=_joined(folded) or None)
 
-    def with_row(self, row: dict[str, str]) -> "Address":
+    def with_row(self, row: dict[str, str]) -> "TreeUrl":
         return replace(self, row=row)
 
-    def without_row(self) -> "Address":
+    def without_row(self) -> "TreeUrl":
         return self.with_row({})
 
 

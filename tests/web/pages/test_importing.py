@@ -64,8 +64,8 @@ def test_it_classifies_a_file(client):
 
 def test_it_is_listed_for_its_importer_who_alone_deletes_it(client, stranger, site, monkeypatch):
     path = client.send("/open", file=(io.BytesIO(FISH.encode()), "secret.txt")).request.path
-    monkeypatch.setattr(hosting, "KEPT_SECONDS", -1)
-    hosting.tidy(site)
+    monkeypatch.setattr(hosting, "RETENTION_SECONDS", -1)
+    hosting.clean_up(site)
     assert "secret.txt" in client.get("/").text
     assert (
         "secret.txt"

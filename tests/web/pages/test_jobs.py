@@ -121,8 +121,8 @@ def test_ended_jobs_and_unread_files_go_after_a_day(client, site, monkeypatch):
     started = client.upload(example("fish"))
     table = client.settle(started).json
     client.settle(client.upload(b"only one column"))
-    monkeypatch.setattr(hosting, "KEPT_SECONDS", -1)
-    hosting.tidy(site)
+    monkeypatch.setattr(hosting, "RETENTION_SECONDS", -1)
+    hosting.clean_up(site)
     assert (client.get(started.location).status_code, client.get(table["url"]).status_code) == (404, 200)
     assert len(site.database.rows(schema.uploads.select())) == 1
 

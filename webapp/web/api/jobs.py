@@ -1,4 +1,4 @@
-"""The answer to a call that may take long."""
+"""Background jobs in the API: 202 while one runs, and then its result."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from webapp.web.api.schemas import GrownJson, OwnTableJson, OwnTreeJson, Pending
 from webapp.web.context import site
 
 
-def outcome(job: Job, content: bytes = b"") -> Response:
+def job_response(job: Job, content: bytes = b"") -> Response:
     if job.state == "running":
         response = reply(Pending(progress=job.progress), 202)
         response.location = url_for("api.job", job_id=job.id)
@@ -67,7 +67,7 @@ BODIES: dict[str, Callable[[Job], Response]] = {
 )
 def job(job_id: str) -> Response:
     """Follow long work."""
-    return outcome(*tasks.find(site(), job_id))
+    return job_response(*tasks.find(site(), job_id))
 
 
 @blueprint.delete("/jobs/<job_id>")

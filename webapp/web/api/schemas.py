@@ -1,4 +1,4 @@
-"""What the API takes and gives."""
+"""The API's request and response schemas."""
 
 from typing import Any, Literal
 

@@ -4,7 +4,7 @@ from flask import Response
 
 from gaintree.tables.options import Reading
 from webapp.actions import tables
-from webapp.web.api.jobs import outcome
+from webapp.web.api.jobs import job_response
 from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, table_json
 from webapp.web.api.schemas import NewTable, OwnTableJson, TableJson
 from webapp.web.context import owner_key, site
@@ -18,7 +18,7 @@ def add_table(given: NewTable) -> Response:
     """Upload a table."""
     upload = tables.receive(site(), given.file.filename or "", given.file.read(), None)
     reading = Reading(**given.model_dump(exclude={"file"}))
-    return outcome(tables.read(site(), upload, reading, owner_key=upload.owner_key))
+    return job_response(tables.read(site(), upload, reading, owner_key=upload.owner_key))
 
 
 @blueprint.get("/tables/<table_id>")

@@ -8,7 +8,7 @@ from gaintree.wording.gain_table import NodeGains
 from gaintree.wording.pruning import CurvePoints, Pruning, report
 from webapp.actions import batches, evaluating, importing, pruning, tables, trees
 from webapp.storage.trees import TreeRecord
-from webapp.web.api.jobs import outcome
+from webapp.web.api.jobs import job_response
 from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, tree_json
 from webapp.web.api.schemas import (
     FromStep,
@@ -32,7 +32,7 @@ STEPS = 200
 def add_tree(given: NewTree) -> Response:
     """Grow a tree."""
     recipe = given.model_dump(exclude={"table"}, exclude_defaults=True)
-    return outcome(trees.grow(site(), tables.find(site(), given.table), recipe))
+    return job_response(trees.grow(site(), tables.find(site(), given.table), recipe))
 
 
 @blueprint.post("/trees/import")
@@ -41,7 +41,7 @@ def add_tree(given: NewTree) -> Response:
 @blueprint.doc(responses=LONG_WORK)
 def import_tree(given: TreeFile) -> Response:
     """Open a tree without its table."""
-    return outcome(importing.start(site(), given.file.filename or "", given.file.read(), None))
+    return job_response(importing.start(site(), given.file.filename or "", given.file.read(), None))
 
 
 @blueprint.delete("/trees/<tree_id>")
@@ -77,7 +77,7 @@ def gains(tree_id: str, node: int) -> Response:
 @blueprint.doc(responses=LONG_WORK)
 def classify(tree_id: str, given: RowsToClassify) -> Response:
     """Classify rows."""
-    return outcome(*batches.classify_records(site(), trees.find(site(), tree_id), given.rows))
+    return job_response(*batches.classify_records(site(), trees.find(site(), tree_id), given.rows))
 
 
 @blueprint.post("/trees/<tree_id>/evaluations")
@@ -86,7 +86,7 @@ def classify(tree_id: str, given: RowsToClassify) -> Response:
 @blueprint.doc(responses=LONG_WORK)
 def evaluate(tree_id: str, given: Trial) -> Response:
     """Evaluate a tree's recipe by cross-validation, or the tree itself on a test table."""
-    return outcome(evaluating.start(site(), trees.find(site(), tree_id), given))
+    return job_response(evaluating.start(site(), trees.find(site(), tree_id), given))
 
 
 @blueprint.post("/tables/<table_id>/trees/<tree_id>/evaluations")
@@ -95,7 +95,7 @@ def evaluate(tree_id: str, given: Trial) -> Response:
 @blueprint.doc(responses=LONG_WORK)
 def evaluate_with_table(table_id: str, tree_id: str, given: Trial) -> Response:
     """Evaluate a tree in any way, also on a held-out share."""
-    return outcome(evaluating.start(site(), _with_table(table_id, tree_id), given, sees_rows=True))
+    return job_response(evaluating.start(site(), _with_table(table_id, tree_id), given, sees_rows=True))
 
 
 def _with_table(table_id: str, tree_id: str) -> TreeRecord:
@@ -119,4 +119,4 @@ def decisions(table_id: str, tree_id: str, given: FromStep) -> Response:
 @blueprint.doc(responses=LONG_WORK)
 def curve(table_id: str, tree_id: str) -> Response:
     """Get the training and held-out error against the size of the tree."""
-    return outcome(pruning.start_curve(site(), _with_table(table_id, tree_id)))
+    return job_response(pruning.start_curve(site(), _with_table(table_id, tree_id)))

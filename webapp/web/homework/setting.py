@@ -15,52 +15,52 @@ from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
 from webapp.web.forms import from_form, status_of
 from webapp.web.job_results import ResultHandler
-from webapp.web.tree_access import Seen, seen_with_rows
+from webapp.web.tree_access import TreeAccess, require_rows
 
 blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
 
 
-def _form(found: Seen, form: Mapping[str, str], refusal: Refusal | None = None) -> str:
-    return render_template("homework/set.html", seen=found, specs=fields(Setup), form=form, refusal=refusal)
+def _form(access: TreeAccess, form: Mapping[str, str], refusal: Refusal | None = None) -> str:
+    return render_template("homework/set.html", seen=access, specs=fields(Setup), form=form, refusal=refusal)
 
 
 @blueprint.get("/homework")
 def page(tree_id: str) -> str:
-    found = seen_with_rows(tree_id)
-    check_recipe(found.tree.model)
-    check_size(found.record.summary.rows)
-    return _form(found, {"variants": "true"} if found.record.summary.rows >= FEWEST_ROWS else {})
+    access = require_rows(tree_id)
+    check_recipe(access.tree.model)
+    check_size(access.record.summary.rows)
+    return _form(access, {"variants": "true"} if access.record.summary.rows >= FEWEST_ROWS else {})
 
 
 @blueprint.post("/homework")
 def send(tree_id: str) -> ResponseReturnValue:
-    found = seen_with_rows(tree_id)
+    access = require_rows(tree_id)
     try:
         setup = parse(Setup, from_form(fields(Setup).values(), request.form))
-        made = exercises.create(site(), found.record.table, found.record.recipe, setup, browser())
+        made = exercises.create(site(), access.record.table, access.record.recipe, setup, browser())
     except Refusal as refusal:
-        return _form(found, request.form, refusal), refusal.form_status
+        return _form(access, request.form, refusal), refusal.form_status
     return redirect(url_for("homework.teaching.page", key=made.record.teacher_key), 303)
 
 
 @blueprint.route("/check", methods=["GET", "POST"])
 def check(tree_id: str) -> ResponseReturnValue:
     """`job` is the job that has checked a large tree."""
-    found, typed, verdict, refusal = seen_with_rows(tree_id), request.form.get("text"), None, None
-    check_recipe(found.tree.model)
+    access, typed, verdict, refusal = require_rows(tree_id), request.form.get("text"), None, None
+    check_recipe(access.tree.model)
     try:
         if typed is not None:
-            if (job := program_checks.start(site(), found.record, typed)).state != "done":
+            if (job := program_checks.start(site(), access.record, typed)).state != "done":
                 return CHECK.respond(job)
             verdict = program_checks.verdict(job)
         elif "job" in request.args:
-            typed, verdict = program_checks.look_up(site(), found.record, request.args["job"])
+            typed, verdict = program_checks.look_up(site(), access.record, request.args["job"])
         if verdict and verdict.why and verdict.place is None:
             raise Refusal(verdict.why)
     except Refusal as refused:
         refusal = refused
     fault = verdict if verdict and verdict.place is not None else None
-    page = render_template("homework/check.html", seen=found, typed=typed, fault=fault, refusal=refusal)
+    page = render_template("homework/check.html", seen=access, typed=typed, fault=fault, refusal=refusal)
     return page, status_of(refusal)
 
 

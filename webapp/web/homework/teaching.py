@@ -1,4 +1,4 @@
-"""The teacher's secret link: the class's results, printing, closing and deleting."""
+"""The teacher's pages, under a secret link: the class's results, printing, closing and deleting."""
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,7 +12,7 @@ from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
 from webapp.web.forms import download
 from webapp.web.homework.working import show
-from webapp.web.job_results import ResultHandler, WayBack
+from webapp.web.job_results import BackLink, ResultHandler
 from webapp.web.middleware.security import serves_one_machine
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/teach")
@@ -90,12 +90,12 @@ def _printed(task: printing.PrintSheets, _job: Job, content: bytes) -> str:
     return render_template("homework/print.html", exercise=exercise, made=made, keys=task.keys, lines=lines)
 
 
-def _back_to_class(job: Job) -> WayBack | None:
-    """The address of the job may be printed on the sheets, so it is not enough to give the teacher's link."""
+def _back_to_class(job: Job) -> BackLink | None:
+    """The URL of the job may be printed on the sheets, so it is not enough to give the teacher's link."""
     if job.context.started_by != browser():
         return None
     record = exercises.find(site(), id=printing.PrintSheets.of(job).exercise).record
-    return WayBack(_("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key))
+    return BackLink(_("Back to the class"), url_for("homework.teaching.page", key=record.teacher_key))
 
 
 PRINT = ResultHandler(

@@ -1,6 +1,6 @@
-"""How a tree differs from the one that its address says it `was`.
+"""The sentence that says how a tree differs from the one that its URL says it `was`.
 
-Anyone can type that address, so the words follow from the two trees and not from the button that was pressed.
+Anyone can type that URL, so the words follow from the two trees and not from the button that was pressed.
 """
 
 from gaintree.engine.model import Model

@@ -14,27 +14,27 @@ from webapp.actions import trees
 from webapp.web.context import site
 from webapp.web.pages.growing import GROW
 from webapp.web.pages.trees import page
-from webapp.web.tree_access import Seen, seen_with_rows
+from webapp.web.tree_access import TreeAccess, require_rows
 
 blueprint = Blueprint("choosing", __name__, url_prefix="/t/<tree_id>")
 
 
 @blueprint.post("/nodes/<int:node>")
 def choose(tree_id: str, node: int) -> ResponseReturnValue:
-    found = seen_with_rows(tree_id)
-    check_node(found.tree, node)
+    access = require_rows(tree_id)
+    check_node(access.tree, node)
     try:
-        path = choosing.path_to(found.tree, node)
-        given = choosing.with_choice(found.recipe(), path, _choice(found))
+        path = choosing.path_to(access.tree, node)
+        given = choosing.with_choice(access.recipe(), path, _choice(access))
         then = trees.NextPage(path=path, was=tree_id)
-        return GROW.respond(trees.grow(site(), found.record.table, given, then))
+        return GROW.respond(trees.grow(site(), access.record.table, given, then))
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
 
 
-def _choice(found: Seen) -> dict[str, Any] | None:
+def _choice(access: TreeAccess) -> dict[str, Any] | None:
     """`cut` is typed in its column's notation. `threshold` is a plain number, which a page sends."""
-    form, model = request.form, found.tree.model
+    form, model = request.form, access.tree.model
     if "undo" in form or "leaf" in form:
         return None if "undo" in form else {"feature": None}
     name = form.get("take") or form.get("feature", "")
@@ -54,16 +54,16 @@ def _choice(found: Seen) -> dict[str, Any] | None:
 
 @blueprint.get("/by-hand")
 def by_hand(tree_id: str) -> ResponseReturnValue:
-    found = seen_with_rows(tree_id)
-    return GROW.respond(trees.grow(site(), found.record.table, choosing.bare_root(found.recipe())))
+    access = require_rows(tree_id)
+    return GROW.respond(trees.grow(site(), access.record.table, choosing.bare_root(access.recipe())))
 
 
 @blueprint.get("/finish")
 def finish(tree_id: str) -> ResponseReturnValue:
     """The result is set against the algorithm's own tree."""
-    found = seen_with_rows(tree_id)
-    given = choosing.finished(found.recipe())
+    access = require_rows(tree_id)
+    given = choosing.finished(access.recipe())
     recipes = [given, given | {"splits": []}]
     return GROW.respond(
-        trees.grow_several(site(), found.record.table, recipes, given, trees.NextPage(against_last=True))
+        trees.grow_several(site(), access.record.table, recipes, given, trees.NextPage(against_last=True))
     )

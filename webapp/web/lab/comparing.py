@@ -1,4 +1,4 @@
-"""Trees side by side."""
+"""The pages that compare trees side by side."""
 
 from typing import Any
 
@@ -15,13 +15,13 @@ from gaintree.lab.smallest import Finding
 from gaintree.wording.evaluation import Evaluation
 from webapp import ids
 from webapp.actions import comparing, evaluating, trees
-from webapp.actions.comparing import parting
+from webapp.actions.comparing import find_difference
 from webapp.storage.jobs import Job
 from webapp.storage.trees import held_trees
 from webapp.web.context import known_browser, site
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import GROW, list_as_own
-from webapp.web.tree_access import Seen, seen, seen_with_rows
+from webapp.web.tree_access import TreeAccess, require_rows, require_tree
 
 blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
 MOST_OTHERS = 3
@@ -30,22 +30,22 @@ MOST_OTHERS = 3
 @blueprint.get("")
 def choose(tree_id: str) -> ResponseReturnValue:
     """`link` is the link of the other tree."""
-    found, link = seen(tree_id), request.args.get("link")
+    access, link = require_tree(tree_id), request.args.get("link")
     if other := ids.PATTERN.findall((link or "").rpartition("/t/")[2]):
         return redirect(url_for(".page", tree_id=tree_id, others=other[0]))
     held = [pair for pair in held_trees(site().database, known_browser() or "") if pair[0].id != tree_id]
     return render_template(
         "compare_with.html",
-        seen=found,
-        held=sorted(held, key=lambda pair: pair[0].upload.id != found.record.upload.id),
+        seen=access,
+        held=sorted(held, key=lambda pair: pair[0].upload.id != access.record.upload.id),
         error=_("That is not the link of a tree.") if link else None,
-        no_search=comparing.why_no_search(site(), found.record) if found.sees_rows else None,
+        no_search=comparing.why_no_search(site(), access.record) if access.sees_rows else None,
     )
 
 
 @blueprint.get("/presets")
 def presets(tree_id: str) -> ResponseReturnValue:
-    record = seen_with_rows(tree_id).record
+    record = require_rows(tree_id).record
     recipes = [same_columns(record.recipe, preset=preset) for preset in PRESETS]
     return GROW.respond(
         trees.grow_several(site(), record.table, recipes, record.recipe, trees.NextPage(compare=True))
@@ -54,7 +54,7 @@ def presets(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/smallest/<any(questions, leaves):goal>")
 def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
-    return SEARCH.respond(comparing.start_search(site(), seen_with_rows(tree_id).record, goal))
+    return SEARCH.respond(comparing.start_search(site(), require_rows(tree_id).record, goal))
 
 
 def _found_smallest(task: comparing.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
@@ -69,7 +69,7 @@ SEARCH = ResultHandler(comparing.FindSmallest, N_("Searching for the smallest tr
 @blueprint.get("/<others>")
 def page(tree_id: str, others: str) -> str:
     """`others` has up to three ids, with dots between. `fewest` tells of the search that found the last."""
-    members = [seen(name) for name in [tree_id, *others.split(".")[:MOST_OTHERS]]]
+    members = [require_tree(name) for name in [tree_id, *others.split(".")[:MOST_OTHERS]]]
     first = members[0]
     grown = [member for member in members if not member.record.imported]
     same_rows = grown == members and all(
@@ -78,7 +78,7 @@ def page(tree_id: str, others: str) -> str:
     )
     wanted = all(evaluating.is_small(member.record) for member in grown) or "evaluate" in request.args
     tests = [_cross_validated(member) if wanted else None for member in members]
-    partings = [parting(site(), first.record, member.record) for member in members[1:]]
+    pairs = [find_difference(site(), first.record, member.record) for member in members[1:]]
     return render_template(
         "compare.html",
         seen=first,
@@ -88,16 +88,15 @@ def page(tree_id: str, others: str) -> str:
         tests=tests,
         waiting=wanted and None in tests,
         same_rows=same_rows,
-        partings=partings,
+        partings=pairs,
         differences=[
-            pair and difference(first.tree, m.tree, *pair)
-            for m, pair in zip(members[1:], partings, strict=True)
+            pair and difference(first.tree, m.tree, *pair) for m, pair in zip(members[1:], pairs, strict=True)
         ],
         finding=_finding(members) if same_rows else None,
     )
 
 
-def _finding(members: list[Seen]) -> Finding | None:
+def _finding(members: list[TreeAccess]) -> Finding | None:
     """Only where the two trees are the one that a search started from and the one that it found."""
     greedy, last = members[0].record, members[-1].record
     if (
@@ -109,7 +108,7 @@ def _finding(members: list[Seen]) -> Finding | None:
     return comparing.finding(site(), last.id, request.args.get("fewest", ""))
 
 
-def _cross_validated(member: Seen) -> Evaluation | Refusal | None:
+def _cross_validated(member: TreeAccess) -> Evaluation | Refusal | None:
     """None while the work goes on."""
     try:
         job = evaluating.start(site(), member.record, Trial(), retry=False)

@@ -17,7 +17,7 @@ from webapp.web.context import browser, parameters, site, whole_number
 from webapp.web.forms import from_form, sent_file
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.tables import other_tables
-from webapp.web.tree_access import Seen, seen, sees_rows
+from webapp.web.tree_access import TreeAccess, require_tree, sees_rows
 
 blueprint = Blueprint("evaluations", __name__, url_prefix="/t/<tree_id>/evaluation")
 OPTIONS = fields(Trial)
@@ -27,19 +27,19 @@ WAYS = {"folds": "folds", "leave-one-out": "leave_one_out", "holdout": "holdout"
 
 @blueprint.get("")
 def page(tree_id: str) -> ResponseReturnValue:
-    found = seen(tree_id)
+    access = require_tree(tree_id)
     try:
-        job = evaluating.start(site(), found.record, Trial()) if evaluating.is_small(found.record) else None
+        job = evaluating.start(site(), access.record, Trial()) if evaluating.is_small(access.record) else None
     except Refusal as refusal:
-        return _page(found, {}, refusal=refusal)
+        return _page(access, {}, refusal=refusal)
     if job is None:
-        return _page(found, {})
+        return _page(access, {})
     return result(tree_id, job.result["evaluation"]) if job.state == "done" else EVALUATE.respond(job)
 
 
 @blueprint.post("")
 def start(tree_id: str) -> ResponseReturnValue:
-    found, form = seen(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
+    access, form = require_tree(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
     try:
         file = sent_file()
         way = WAYS.get(form.get("way", ""), "table" if file else "folds")
@@ -48,27 +48,27 @@ def start(tree_id: str) -> ResponseReturnValue:
         if way in ("table", "holdout") and not form.get(way):
             raise Refusal(_("{place} is required.").format(place=_(OPTIONS[way].title)), way)
         trial = parse(Trial, from_form([OPTIONS[way], OPTIONS["seed"]], form))
-        return EVALUATE.respond(evaluating.start(site(), found.record, trial, found.sees_rows))
+        return EVALUATE.respond(evaluating.start(site(), access.record, trial, access.sees_rows))
     except Refusal as refusal:
-        return _page(found, form, refusal=refusal), refusal.form_status
+        return _page(access, form, refusal=refusal), refusal.form_status
 
 
 @blueprint.get("/<name>")
 def result(tree_id: str, name: str) -> str:
     """`actual` and `predicted` choose the rows of one cell of the confusion."""
-    found = seen(tree_id)
-    stored = evaluating.find(site(), found.record, name, request.args.get("positive"))
+    access = require_tree(tree_id)
+    stored = evaluating.find(site(), access.record, name, request.args.get("positive"))
     figures, outcomes, table = stored
     form = {
         "way": outcomes.way,
         "seed": str(outcomes.seed),
-        "holdout": shortest(round(len(outcomes.actual) / found.record.summary.rows, 2))
+        "holdout": shortest(round(len(outcomes.actual) / access.record.summary.rows, 2))
         if outcomes.way == "holdout"
         else "0.3",
     }
     form |= {"folds": str(outcomes.folds)} if outcomes.way == "folds" else {}
     parts: dict[str, object] = {"figures": figures, "chart": figures.roc and plots.roc(figures.roc)}
-    known = found.tree.model.classes  # which are carried whole, however long
+    known = access.tree.model.classes  # which are carried whole, however long
     classes = {field: text for field in CLASS_FIELDS if (text := request.args.get(field)) in known}
     parts["carried"] = parameters("at", *CLASS_FIELDS) | classes
     if sees_rows(table):
@@ -76,21 +76,21 @@ def result(tree_id: str, name: str) -> str:
             (request.args["actual"], request.args.get("predicted", "")) if "actual" in request.args else None
         )
         parts["rows"], parts["answers"] = evaluating.worst_rows(
-            site(), found.record, stored, whole_number("at"), cell
+            site(), access.record, stored, whole_number("at"), cell
         )
         parts["cell"], form["table"] = cell, table.id
-        if found.tree.model.regression:
-            parts["chart"] = plots.predicted_against_actual(found.tree.model, outcomes)
-    return _page(found, form, **parts)
+        if access.tree.model.regression:
+            parts["chart"] = plots.predicted_against_actual(access.tree.model, outcomes)
+    return _page(access, form, **parts)
 
 
-def _page(found: Seen, form: Mapping[str, str], **parts: object) -> str:
-    validation = found.recipe().get("validation")
+def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> str:
+    validation = access.recipe().get("validation")
     return render_template(
         "evaluation.html",
-        seen=found,
+        seen=access,
         form={"folds": str(USUAL_FOLDS), "holdout": "0.3", "seed": "1", **form},
-        other_tables=other_tables(found.record.table, validation),
+        other_tables=other_tables(access.record.table, validation),
         **parts,
     )
 

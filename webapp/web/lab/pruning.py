@@ -16,17 +16,17 @@ from webapp.storage.jobs import Job
 from webapp.web.context import site, whole_number
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import GROW
-from webapp.web.tree_access import Seen, seen_with_rows
-from webapp.web.tree_url import Address
+from webapp.web.tree_access import TreeAccess, require_rows
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
 STEPS = 100
 BUDGET = 24  # boxes
 
 
-def _scene(found: Seen) -> Scene:
-    unpruned, decisions = pruning.decisions(site(), found.record)
-    address = Address.of_request(found.record.id, unpruned)
+def _scene(access: TreeAccess) -> Scene:
+    unpruned, decisions = pruning.decisions(site(), access.record)
+    address = TreeUrl.of_request(access.record.id, unpruned)
     view = address.view(address.node("node"), BUDGET, frozenset(), None)
     return scene(
         unpruned,
@@ -37,8 +37,8 @@ def _scene(found: Seen) -> Scene:
 
 @blueprint.get("")
 def page(tree_id: str) -> ResponseReturnValue:
-    found = seen_with_rows(tree_id)
-    record = found.record
+    access = require_rows(tree_id)
+    record = access.record
     refusal = None
     try:
         if evaluating.is_small(record) and (job := pruning.start_curve(site(), record)).state == "running":
@@ -52,17 +52,17 @@ def page(tree_id: str) -> ResponseReturnValue:
 
     return render_template(
         "pruning.html",
-        seen=found,
-        address=Address.of_request(tree_id, unpruned),
+        seen=access,
+        address=TreeUrl.of_request(tree_id, unpruned),
         unpruned=unpruned,
-        scene=_scene(found),
+        scene=_scene(access),
         start=(start := max(whole_number("at"), 0)),
         size=STEPS,
         report=words.report(unpruned, decisions, start, STEPS),
         words=words,
-        actions=words.actions(found.tree),
+        actions=words.actions(access.tree),
         curve=curve and words.curve_points(curve),
-        chart=curve and plots.overfitting(found.tree.model, curve, link, found.tree.leaves),
+        chart=curve and plots.overfitting(access.tree.model, curve, link, access.tree.leaves),
         link=link,
         refusal=refusal,
         error_text=plots.error_text,
@@ -71,21 +71,21 @@ def page(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/tree.png")
 def greyed(tree_id: str) -> Response:
-    found = seen_with_rows(tree_id)
+    access = require_rows(tree_id)
     key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"))
     return Response(
-        site().cache.get_localized(key, lambda: picture(_scene(found), "png")), mimetype="image/png"
+        site().cache.get_localized(key, lambda: picture(_scene(access), "png")), mimetype="image/png"
     )
 
 
 @blueprint.post("/curve")
 def curve(tree_id: str) -> ResponseReturnValue:
-    return CURVE.respond(pruning.start_curve(site(), seen_with_rows(tree_id).record))
+    return CURVE.respond(pruning.start_curve(site(), require_rows(tree_id).record))
 
 
 @blueprint.get("/cp/<cp>")
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
-    record = seen_with_rows(tree_id).record
+    record = require_rows(tree_id).record
     return GROW.respond(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
 
 

@@ -10,15 +10,15 @@ from gaintree.lab.choosing import finished
 from webapp.actions import trees
 from webapp.web.context import site
 from webapp.web.pages.growing import GROW
-from webapp.web.tree_access import Seen, seen_with_rows
+from webapp.web.tree_access import TreeAccess, require_rows
 
 blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
 
 
-def _axes(found: Seen) -> tuple[list[int], list[int]]:
+def _axes(access: TreeAccess) -> tuple[list[int], list[int]]:
     """The features that can be plotted, and the one or two that are. In regression `y` may be the target."""
-    tree = found.tree
-    offered = regions.plottable(tree, trees.dataset(site(), found.record))
+    tree = access.tree
+    offered = regions.plottable(tree, trees.dataset(site(), access.record))
     wanted = [request.args.get(name, type=int) for name in ("x", "y")]
     chosen = list(dict.fromkeys(at for at in [*wanted, *offered] if at in offered and at is not None))
     one = tree.model.regression and (
@@ -29,25 +29,25 @@ def _axes(found: Seen) -> tuple[list[int], list[int]]:
 
 @blueprint.get("")
 def page(tree_id: str) -> str:
-    found = seen_with_rows(tree_id)
-    (offered, axes), chart, refusal = _axes(found), None, None
+    access = require_rows(tree_id)
+    (offered, axes), chart, refusal = _axes(access), None, None
 
     def plot() -> object:
-        dataset = trees.dataset(site(), found.record)
+        dataset = trees.dataset(site(), access.record)
         if len(axes) > 1:
-            return regions.regions(found.tree, dataset, *axes)
-        return regions.step_function(found.tree, dataset, *axes)
+            return regions.regions(access.tree, dataset, *axes)
+        return regions.step_function(access.tree, dataset, *axes)
 
     try:
-        if len(axes) < (1 if found.tree.model.regression else 2):
+        if len(axes) < (1 if access.tree.model.regression else 2):
             raise Refusal(_("This plot needs two numeric features, or one and a numeric target."))
         chart = site().cache.get_localized((tree_id, "regions", *axes), plot)
     except Refusal as refused:
         refusal = refused
-    others = [found.tree.model.features[at].name for at in found.tree.asked if at not in axes]
+    others = [access.tree.model.features[at].name for at in access.tree.asked if at not in axes]
     return render_template(
         "regions.html",
-        seen=found,
+        seen=access,
         offered=sorted(offered),
         axes=axes,
         chart=chart,
@@ -59,9 +59,9 @@ def page(tree_id: str) -> str:
 @blueprint.get("/alone")
 def alone(tree_id: str) -> ResponseReturnValue:
     """Grow the tree of the plotted features alone."""
-    found = seen_with_rows(tree_id)
-    axes, given = _axes(found)[1], finished(found.recipe())
-    others = [feature.name for at, feature in enumerate(found.tree.model.features) if at not in axes]
+    access = require_rows(tree_id)
+    axes, given = _axes(access)[1], finished(access.recipe())
+    others = [feature.name for at, feature in enumerate(access.tree.model.features) if at not in axes]
     keep = [name for name in given.get("keep", []) if name not in others]
     given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}
-    return GROW.respond(trees.grow(site(), found.record.table, given, trees.NextPage(page="regions.page")))
+    return GROW.respond(trees.grow(site(), access.record.table, given, trees.NextPage(page="regions.page")))

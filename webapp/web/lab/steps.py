@@ -1,4 +1,4 @@
-"""Watch a tree grow, a node at a time."""
+"""The page that grows a tree step by step, a node at a time."""
 
 from dataclasses import replace
 
@@ -10,14 +10,14 @@ from gaintree.pictures.visible_nodes import View, outline
 from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.web.context import site
-from webapp.web.tree_access import Seen, drawn, seen
+from webapp.web.tree_access import TreeAccess, page_scene, require_tree
 
 blueprint = Blueprint("steps", __name__, url_prefix="/t/<tree_id>/steps")
 WHOLE = View(budget=134)  # every step has this one layout, so that nothing moves
 
 
-def _step(found: Seen, step: int) -> tuple[list[int], View]:
-    nodes = [entry.node for entry in outline(found.tree, WHOLE) if not entry.bundle]
+def _step(access: TreeAccess, step: int) -> tuple[list[int], View]:
+    nodes = [entry.node for entry in outline(access.tree, WHOLE) if not entry.bundle]
     if not 1 <= step <= len(nodes):
         raise NotFound(_("This tree grows in {count:,} steps.").format(count=len(nodes)))
     return nodes, replace(WHOLE, until=nodes[step - 1])
@@ -25,23 +25,23 @@ def _step(found: Seen, step: int) -> tuple[list[int], View]:
 
 @blueprint.get("/<int:step>")
 def page(tree_id: str, step: int) -> str:
-    found = seen(tree_id)
-    nodes, view = _step(found, step)
+    access = require_tree(tree_id)
+    nodes, view = _step(access, step)
     node = nodes[step - 1]
     return render_template(
         "steps.html",
-        seen=found,
+        seen=access,
         step=step,
         nodes=nodes,
-        scene=drawn(found, view),
-        gains=found.gains(node),
-        rows=node_rows(site(), found.record, node, 0) if found.sees_rows else None,
+        scene=page_scene(access, view),
+        gains=access.gains(node),
+        rows=node_rows(site(), access.record, node, 0) if access.sees_rows else None,
     )
 
 
 @blueprint.get("/<int:step>.png")
 def picture(tree_id: str, step: int) -> Response:
-    found = seen(tree_id)
+    access = require_tree(tree_id)
     return Response(
-        exporting.export(site(), found.record, "png", _step(found, step)[1]), mimetype="image/png"
+        exporting.export(site(), access.record, "png", _step(access, step)[1]), mimetype="image/png"
     )

@@ -11,8 +11,8 @@ from gaintree.errors import Refusal
 from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
 from webapp.web.forms import status_of
-from webapp.web.tree_access import seen
-from webapp.web.tree_url import Address
+from webapp.web.tree_access import require_tree
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("asking", __name__)
 blueprint.add_app_template_global(another_value)
@@ -20,9 +20,9 @@ blueprint.add_app_template_global(another_value)
 
 @blueprint.get("/t/<tree_id>/ask")
 def page(tree_id: str) -> ResponseReturnValue:
-    """The answers so far are in the address, in order. An empty one is "don't know"."""
-    found = seen(tree_id)
-    tree, address = found.tree, Address.of_request(tree_id, found.tree)
+    """The answers so far are in the URL, in order. An empty one is "don't know"."""
+    access = require_tree(tree_id)
+    tree, address = access.tree, TreeUrl.of_request(tree_id, access.tree)
     row = {name: text for name, text in address.row.items() if tree.model.positions.get(name) in tree.asked}
     refusal, typed, cells = None, "", encode(tree, [{}])[0]
     for turn, (name, text) in enumerate(row.items()):
@@ -34,7 +34,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     standing = ask(tree, cells, [tree.model.positions[name] for name in row])
     return render_template(
         "ask.html",
-        seen=found,
+        seen=access,
         address=address,
         row=row,
         unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],

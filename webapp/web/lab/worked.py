@@ -11,7 +11,7 @@ from gaintree.lab.candidates import Candidates
 from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
-from webapp.web.tree_access import Seen, seen
+from webapp.web.tree_access import TreeAccess, require_tree
 
 blueprint = Blueprint("worked", __name__)
 LISTED = 60  # candidates on a page
@@ -21,33 +21,33 @@ PLOTTED = 400
 @blueprint.get("/t/<tree_id>/nodes/<int:node>/features/<int:position>")
 def page(tree_id: str, node: int, position: int) -> str:
     """`cut` works out another cut, for one who may see the rows."""
-    found, cut = seen(tree_id), request.args.get("cut", type=float)
-    cut = cut if cut is not None and math.isfinite(cut) and found.sees_rows else None
-    worked = explaining.explain(site(), found.record, node, position, found.sees_rows, cut)
-    feature = found.tree.model.features[position]
-    private = feature.numeric or position != found.tree.feature[node]
+    access, cut = require_tree(tree_id), request.args.get("cut", type=float)
+    cut = cut if cut is not None and math.isfinite(cut) and access.sees_rows else None
+    worked = explaining.explain(site(), access.record, node, position, access.sees_rows, cut)
+    feature = access.tree.model.features[position]
+    private = feature.numeric or position != access.tree.feature[node]
     tried = (
-        explaining.every_candidate(site(), found.record, node, position)
-        if found.sees_rows or not private
+        explaining.every_candidate(site(), access.record, node, position)
+        if access.sees_rows or not private
         else None
     )
     shown = worked.split.threshold
     return render_template(
         "worked.html",
-        seen=found,
-        gains=found.gains(node),
+        seen=access,
+        gains=access.gains(node),
         position=position,
         feature=feature,
         worked=worked,
         other_cut=cut is not None and shown is not None,
-        already_made=position == found.tree.feature[node] and shown in (None, found.tree.threshold[node]),
-        **(_listed(found, node, position, tried) if tried else {}),
+        already_made=position == access.tree.feature[node] and shown in (None, access.tree.threshold[node]),
+        **(_listed(access, node, position, tried) if tried else {}),
     )
 
 
-def _listed(found: Seen, node: int, position: int, tried: Candidates) -> dict[str, object]:
+def _listed(access: TreeAccess, node: int, position: int, tried: Candidates) -> dict[str, object]:
     """Cuts in their own order, and subsets from the best down."""
-    model, dataset, count = found.tree.model, trees.dataset(site(), found.record), len(tried.falls)
+    model, dataset, count = access.tree.model, trees.dataset(site(), access.record), len(tried.falls)
     start = min(max(whole_number("at"), 0), count - 1)
     parts: dict[str, object] = {"tried": tried, "best": tried.best}
     if tried.first is not None:
@@ -56,13 +56,13 @@ def _listed(found: Seen, node: int, position: int, tried: Candidates) -> dict[st
     else:
 
         def cuts(numbers: list[int]) -> list[float]:
-            found_cuts: list[float] = thresholds(
+            cuts_found: list[float] = thresholds(
                 dataset, position, tried.values[numbers], tried.values[1:][numbers]
             ).tolist()
-            return found_cuts
+            return cuts_found
 
         def link(cut: float) -> str:
-            return url_for(".page", tree_id=found.record.id, node=node, position=position, cut=shortest(cut))
+            return url_for(".page", tree_id=access.record.id, node=node, position=position, cut=shortest(cut))
 
         shown = list(range(start, min(start + LISTED, count)))
         plotted = sorted(

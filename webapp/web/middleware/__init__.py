@@ -1,1 +1,1 @@
-"""What every request passes through."""
+"""Middleware: the hooks that every request passes through."""

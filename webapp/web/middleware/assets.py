@@ -1,4 +1,4 @@
-"""Styles and scripts are linked under a digest of them all, so a browser need not ask again on each page."""
+"""Static files, linked under a digest of them all so that browsers may cache them for good."""
 
 import mimetypes
 from hashlib import sha256
@@ -8,7 +8,7 @@ from flask import Flask, Response, request
 
 from webapp.folders import STATIC
 
-FOR_GOOD = "public, max-age=31536000, immutable"
+IMMUTABLE = "public, max-age=31536000, immutable"
 
 # Python takes these from Windows' registry, where another program may have changed them.
 TYPES = {
@@ -38,7 +38,7 @@ def install(app: Flask) -> None:
             values["filename"] = values["filename"].rpartition("/")[2]
 
     @app.after_request
-    def keep(response: Response) -> Response:
+    def allow_caching(response: Response) -> Response:
         if response.status_code == 200 and request.path.startswith(f"{app.static_url_path}/{folder}"):
-            response.headers["Cache-Control"] = FOR_GOOD
+            response.headers["Cache-Control"] = IMMUTABLE
         return response

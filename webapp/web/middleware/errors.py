@@ -1,4 +1,4 @@
-"""Every way of saying no, as a page or as the API's JSON."""
+"""Error handlers: every refusal as a page, or as the API's JSON."""
 
 import errno
 from urllib.parse import quote, urlencode
@@ -17,24 +17,24 @@ from webapp.actions.tables import no_table
 from webapp.actions.tasks import JobPending
 from webapp.storage.jobs import find_job
 from webapp.web.context import own_parameters, site
-from webapp.web.job_results import WayBack, back_to_table, back_to_tree
-from webapp.web.pages.jobs import running_page, way_back
+from webapp.web.job_results import BackLink, back_to_table, back_to_tree
+from webapp.web.pages.jobs import back_link, running_page
 
 
 def refuse(message: str, status: int, field: str | None = None) -> Response:
     if request.path.startswith("/api/"):
         return make_response(jsonify(message=message, field=field), status)
     typed = request.form.get("text") if status in (400, 429, 503, 507) else None
-    back = _way_back() if status not in (500, 503) else None  # then the database may be what failed
+    back = _back_link() if status not in (500, 503) else None  # then the database may be what failed
     page = render_template("error.html", message=message, status=status, typed=typed, back=back)
     return make_response(page, status)
 
 
-def _way_back() -> WayBack | None:
-    """To the tree or the table that the address names, or to where its job was started."""
+def _back_link() -> BackLink | None:
+    """To the tree or the table that the URL names, or to where its job was started."""
     named = request.view_args or {}
     if "job_id" in named and (job := find_job(site().database, named["job_id"])):
-        return way_back(job)
+        return back_link(job)
     return back_to_tree(named.get("tree_id", "")) or back_to_table(named.get("table_id", ""))
 
 
@@ -49,7 +49,7 @@ def _say_when_to_retry(response: Response) -> Response:
 
 
 def _job_pending(pending: JobPending) -> Response:
-    """The answer leads back to the address that was asked for. A browser gets a page that waits there."""
+    """The response leads back to the URL that was asked for. A browser gets a page that waits there."""
     job, is_file = pending.job, request.blueprint == "tree_files"
     here = quote(request.script_root + request.path)
     if not request.path.startswith("/api/") and "text/html" in request.accept_mimetypes.values():

@@ -15,32 +15,32 @@ from webapp.web.middleware.security import FRAMED
 
 COOKIE = "language"
 COOKIE_SECONDS = 400 * 24 * 3600
-# Other sites show these, where no cookie is sent. Their language stays in the address and is not remembered.
+# Other sites show these, where no cookie is sent. Their language stays in the URL and sets no cookie.
 EMBEDDED = (FRAMED, "tree_files.file")
 
 
-def departures() -> dict[str, Any]:
-    """The chosen style, as an address gives it."""
+def style_fields() -> dict[str, Any]:
+    """The query parameters for a style that is not the default."""
     return {
         name: value for name, value in style.get()._asdict().items() if value != Style._field_defaults[name]
     }
 
 
 def switch_to(code: str) -> str:
-    """The address of this page in another language. If only a form can give it, the front page's."""
+    """The URL of this page in another language. If only a form can give it, the front page's."""
     routes = current_app.create_url_adapter(request)
     path = request.path if request.method == "GET" or (routes and routes.test(method="GET")) else "/"
     return f"{quote(request.script_root + path)}?{urlencode(own_parameters() | {'language': code})}"
 
 
-def _remember_language(response: Response) -> Response:
+def _set_language_cookie(response: Response) -> Response:
     response.set_cookie(COOKIE, language.get(), COOKIE_SECONDS, samesite="Lax")
     return response
 
 
 def install(app: Flask) -> None:
     app.jinja_env.globals.update(
-        switch_to=switch_to, languages=LANGUAGES, style=style.get, style_fields=departures
+        switch_to=switch_to, languages=LANGUAGES, style=style.get, style_fields=style_fields
     )
 
     @app.before_request
@@ -66,21 +66,21 @@ def install(app: Flask) -> None:
         language.set(asked)
         if request.endpoint in EMBEDDED:
             return None
-        after_this_request(_remember_language)
+        after_this_request(_set_language_cookie)
         if sent:
             return None
         rest = urlencode({name: value for name, value in request.args.items() if name != "language"})
         return redirect(request.base_url + (f"?{rest}" if rest else ""))
 
     @app.teardown_request
-    def forget(_error: BaseException | None) -> None:
+    def reset(_error: BaseException | None) -> None:
         style.set(Style())
         use_form_words(False)
         language.set("en")
         local_encoding.set(None)
 
     @app.url_defaults
-    def keep_style(_endpoint: str, values: dict[str, Any]) -> None:
+    def carry_style(_endpoint: str, values: dict[str, Any]) -> None:
         if "tree_id" in values:
-            for name, value in departures().items():
+            for name, value in style_fields().items():
                 values.setdefault(name, value)

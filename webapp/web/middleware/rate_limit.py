@@ -1,4 +1,4 @@
-"""Limit how fast new work may be sent. Reading is never limited, nor is stopping or deleting."""
+"""The rate limit on new work. Reading is never limited, nor is cancelling or deleting."""
 
 from flask import Flask, request
 from limits import RateLimitItemPerMinute
@@ -19,9 +19,9 @@ def install(app: Flask) -> None:
 
     @app.before_request
     def limit() -> None:
-        """A class is behind one address. So that one flood does not shut it out, a browser is stopped at its
-        own limit first, and scripts, which have no cookie, are counted apart from the browsers. So are
-        students' answers, which no flood of uploads may hold up."""
+        """A class is behind one IP address. So that one sender cannot shut it out, a browser is stopped at
+        its own limit first, and scripts, which have no cookie, are counted apart from the browsers. So are
+        students' answers, which no burst of uploads may hold up."""
         if request.method != "POST" or request.path.endswith(("/cancel", "/delete")):
             return
         allowed, visitor = site().settings.requests_per_minute, known_browser()

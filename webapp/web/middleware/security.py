@@ -1,4 +1,4 @@
-"""Keep links private and users' text inert."""
+"""Security headers, the Host check, strict JSON parsing, and logs without ids."""
 
 import logging
 from typing import Any
@@ -12,7 +12,7 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp import ids
 from webapp.web.context import site
-from webapp.web.middleware.session_cookie import LastingCookie
+from webapp.web.middleware.session_cookie import LastingSessionInterface
 from webapp.web.public_address import is_loopback, name_of
 
 PAGE_POLICY = (
@@ -53,7 +53,7 @@ class PrivateFormatter(logging.Formatter):
 
 def install(app: Flask) -> None:
     app.json = StrictJson(app)
-    app.session_interface = LastingCookie()
+    app.session_interface = LastingSessionInterface()
 
     @app.before_request
     def check_host() -> Response | None:

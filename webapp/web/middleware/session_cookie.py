@@ -1,11 +1,11 @@
-"""The cookie that names a browser. It lasts for as long as it is used."""
+"""The session cookie, which names a browser and lasts for as long as it is used."""
 
 from flask import Flask, Request, Response, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, URLSafeTimedSerializer
 
 
-class LastingCookie(SecureCookieSessionInterface):
+class LastingSessionInterface(SecureCookieSessionInterface):
     """Flask's own cookie, but it holds whatever the server's clock says, since that may be set back."""
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:

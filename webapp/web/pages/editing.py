@@ -42,9 +42,9 @@ def send(table_id: str) -> ResponseReturnValue:
         return _grid(record, rows, pasted)
     try:
         more = pasted_rows(pasted, tables.load(site(), record))
-        kept_rows = [] if more and "replace" in form else _without(rows, form.get("remove", type=int))
-        copies.check_size(len(kept_rows) + len(more), record.width)
-        rows, pasted = kept_rows + more, ""
+        remaining = [] if more and "replace" in form else _without(rows, form.get("remove", type=int))
+        copies.check_size(len(remaining) + len(more), record.width)
+        rows, pasted = remaining + more, ""
         if "add" in form:
             return _grid(record, [*rows, [""] * record.width], focus=len(rows))
         if "remove" in form or "paste" in form or "replace" in form:
@@ -82,7 +82,7 @@ def _name_of_copy(record: TableRecord) -> str:
 
 
 def _go_on(copy: TableRecord, like: TreeRecord | None) -> ResponseReturnValue:
-    """The copy's own address never names the original or its tree, which may hold what was edited away."""
+    """The copy's own URL never names the original or its tree, which may hold what was edited away."""
     if like is None:
         return to_table_page(copy, _choices())
     recipe: dict[str, Any] = {}

@@ -7,17 +7,17 @@ from gaintree.classifying import answer_row
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
 from webapp.web.forms import status_of
-from webapp.web.tree_access import seen
-from webapp.web.tree_url import Address
+from webapp.web.tree_access import require_tree
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("groups", __name__)
 
 
 @blueprint.get("/g/<ids>")
 def page(ids: str) -> ResponseReturnValue:
-    """The address is the trees' ids with dots between, so it shows what their own links show."""
-    members = [seen(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]
-    addresses = [Address.of_request(member.record.id, member.tree) for member in members]
+    """The URL is the trees' ids with dots between, so it shows what their own links show."""
+    members = [require_tree(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]
+    addresses = [TreeUrl.of_request(member.record.id, member.tree) for member in members]
     inputs = [feature for member in members for feature in member.tree.inputs]
     asked = {f.name: f for f in sorted(inputs, key=lambda f: f.numeric)}  # a number's field takes digits too
     answers, refusal, row = [None] * len(members), None, addresses[0].row

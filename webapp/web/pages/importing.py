@@ -10,7 +10,7 @@ from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
 from webapp.web.forms import sent_file
 from webapp.web.job_results import ResultHandler
-from webapp.web.tree_access import seen
+from webapp.web.tree_access import require_tree
 
 blueprint = Blueprint("importing", __name__)
 
@@ -40,10 +40,10 @@ def open_sent(name: str | None, content: bytes) -> ResponseReturnValue:
 
 @blueprint.route("/t/<tree_id>/delete", methods=["GET", "POST"])
 def delete(tree_id: str) -> ResponseReturnValue:
-    found = seen(tree_id)
-    if request.method != "POST" and found.deletable:
-        return render_template("delete_tree.html", seen=found)
-    importing.delete(site(), found.record, browser() if request.method == "POST" else None)
+    access = require_tree(tree_id)
+    if request.method != "POST" and access.deletable:
+        return render_template("delete_tree.html", seen=access)
+    importing.delete(site(), access.record, browser() if request.method == "POST" else None)
     return redirect(url_for("front.page"), 303)
 
 

@@ -10,7 +10,7 @@ from webapp.actions import batches, tasks
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
 from webapp.web.homework import setting, teaching
-from webapp.web.job_results import ResultHandler, WayBack, back_to_subject, back_to_tree, result_name
+from webapp.web.job_results import BackLink, ResultHandler, back_to_subject, back_to_tree, result_name
 from webapp.web.lab import comparing, evaluations, pruning
 from webapp.web.pages import growing, importing, table_actions, trees
 
@@ -31,7 +31,7 @@ ALL_HANDLERS: tuple[ResultHandler[Any], ...] = (
 HANDLERS = {handler.task.name: handler for handler in ALL_HANDLERS}
 
 
-def way_back(job: Job) -> WayBack | None:
+def back_link(job: Job) -> BackLink | None:
     back = HANDLERS[job.task].back if job.task in HANDLERS else back_to_subject  # a view has no handler
     return back_to_tree(request.args.get("tree", "")) or back(job)
 
@@ -45,7 +45,7 @@ def running_page(job: Job, title: str, afterwards: str) -> str:
         title=title,
         afterwards=afterwards,
         cancel=cancel if tasks.may_cancel(site(), job) else None,
-        back=way_back(job),
+        back=back_link(job),
         compiling=tasks.waits_for_compiler(site(), job),
     )
 
@@ -65,7 +65,7 @@ def page(job_id: str) -> ResponseReturnValue:
             name=result_name(job),
             file=url_for(".file", job_id=job_id),
             remarks=job.result.get("notes"),
-            back=way_back(job),
+            back=back_link(job),
         )
     return HANDLERS[job.task].respond(job, content)
 
@@ -80,8 +80,8 @@ def file(job_id: str) -> ResponseReturnValue:
 def cancel(job_id: str) -> ResponseReturnValue:
     tasks.cancel(site(), job_id)
     job = find_job(site().database, job_id)
-    if job and job.context.view and job.state == "done" and (back := way_back(job)):
-        return redirect(back.address, 303)  # it ended first, and a view is not given at its job's address
+    if job and job.context.view and job.state == "done" and (back := back_link(job)):
+        return redirect(back.address, 303)  # it ended first, and a view is not given at its job's URL
     return redirect(url_for(".page", job_id=job_id, tree=request.args.get("tree")), 303)
 
 

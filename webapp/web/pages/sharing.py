@@ -1,4 +1,4 @@
-"""The links to a tree, and what each one shows."""
+"""The Share page: the links to a tree, their QR code, and what each one shows."""
 
 from urllib.parse import urlsplit
 
@@ -12,8 +12,8 @@ from webapp.web.middleware.security import serves_one_machine
 from webapp.web.pages.embedding import framed
 from webapp.web.pages.growing import GROW
 from webapp.web.public_address import is_loopback, qr_svg
-from webapp.web.tree_access import Seen, seen, seen_with_rows
-from webapp.web.tree_url import Address
+from webapp.web.tree_access import TreeAccess, require_rows, require_tree
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("sharing", __name__)
 LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from the back of a room
@@ -22,43 +22,47 @@ LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from
 @blueprint.get("/t/<tree_id>/share")
 def page(tree_id: str) -> str:
     """The links keep the node and the row that the tree's page showed."""
-    found = seen(tree_id)
+    access = require_tree(tree_id)
     return render_template(
         "share.html",
-        seen=found,
-        address=_address(found),
-        framed=framed(found),
-        small=trees.small_leaves(found.tree),
+        seen=access,
+        address=_address(access),
+        framed=framed(access),
+        small=trees.small_leaves(access.tree),
         small_leaf=FEW_ROWS,
-        **_reach(),
+        **_link_warnings(),
     )
 
 
-def _address(found: Seen) -> Address:
-    return Address.of_request(found.record.id, found.tree).shared()
+def _address(access: TreeAccess) -> TreeUrl:
+    return TreeUrl.of_request(access.record.id, access.tree).shared()
 
 
-def _reach() -> dict[str, bool]:
+def _link_warnings() -> dict[str, bool]:
     """Why others may be unable to follow a link."""
     host = urlsplit(url_for("front.page", _external=True)).hostname or ""
     return {"one_machine": serves_one_machine(), "at_localhost": is_loopback(host)}
 
 
-def _link_to_scan(found: Seen) -> str:
-    link = _address(found).link("trees.page")
+def _link_to_scan(access: TreeAccess) -> str:
+    link = _address(access).link("trees.page")
     return link if len(link) <= LONGEST_QR else link.partition("?")[0]
 
 
 @blueprint.get("/t/<tree_id>/qr.svg")
 def qr(tree_id: str) -> Response:
-    return Response(qr_svg(_link_to_scan(seen(tree_id))), mimetype="image/svg+xml")
+    return Response(qr_svg(_link_to_scan(require_tree(tree_id))), mimetype="image/svg+xml")
 
 
 @blueprint.get("/t/<tree_id>/projector")
 def projector(tree_id: str) -> str:
-    found = seen(tree_id)
+    access = require_tree(tree_id)
     return render_template(
-        "projector.html", seen=found, address=_address(found), link=_link_to_scan(found), **_reach()
+        "projector.html",
+        seen=access,
+        address=_address(access),
+        link=_link_to_scan(access),
+        **_link_warnings(),
     )
 
 
@@ -70,11 +74,11 @@ def preview(tree_id: str) -> Response:
 @blueprint.get("/d/<table_id>/t/<tree_id>")
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
-    return redirect(_address(seen(tree_id)).to())
+    return redirect(_address(require_tree(tree_id)).to())
 
 
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
-    found = seen_with_rows(tree_id)
-    given = found.recipe() | (trees.small_leaves(found.tree).remedy or {})
-    return GROW.respond(trees.grow(site(), found.record.table, given))
+    access = require_rows(tree_id)
+    given = access.recipe() | (trees.small_leaves(access.tree).remedy or {})
+    return GROW.respond(trees.grow(site(), access.record.table, given))

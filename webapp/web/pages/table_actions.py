@@ -1,4 +1,4 @@
-"""What the buttons on a table's page do."""
+"""The form of a table's page: read the file again, grow a tree, download or delete the table."""
 
 from collections.abc import Mapping
 from urllib.parse import urlencode

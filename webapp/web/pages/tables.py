@@ -26,7 +26,7 @@ from webapp.web.pages import reading_form, recipe_form
 from webapp.web.templating import table_name
 
 blueprint = Blueprint("tables", __name__, url_prefix="/d")
-LONGEST_QUERY = 7_000  # proxies refuse a longer address
+LONGEST_QUERY = 7_000  # proxies refuse a longer URL
 MOST_BYTES_TO_EDIT = 2_000_000
 
 
@@ -62,7 +62,7 @@ def _label(table: TableRecord) -> str:
 
 @blueprint.get("/<table_id>")
 def page(table_id: str) -> ResponseReturnValue:
-    """The form starts from the recipe of the tree that it is `like`, or from its fields in the address."""
+    """The form starts from the recipe of the tree that it is `like`, or from its fields in the URL."""
     record = tables.find(site(), table_id, browser())
     if "target" in request.args:
         return table_page(record, recipe=request.args)

@@ -1,4 +1,4 @@
-"""A tree as a file."""
+"""Download a tree as a picture, or in another format."""
 
 from urllib.parse import urlencode
 
@@ -11,7 +11,7 @@ from webapp.actions import exporting, trees
 from webapp.web.context import site
 from webapp.web.forms import download
 from webapp.web.job_results import back_to_tree
-from webapp.web.tree_url import Address
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("tree_files", __name__, url_prefix="/t")
 
@@ -21,7 +21,7 @@ def file(tree_id: str, format_name: str) -> Response:
     """A picture starts at `node`. With `fit`, it shows only as much as is readable on a page."""
     record = trees.find(site(), tree_id)
     form, tree = find_format(format_name), trees.load(site(), record)
-    address = Address.of_request(tree_id, tree)
+    address = TreeUrl.of_request(tree_id, tree)
     lit = answer_row(tree, address.row)[1] if address.row else frozenset[int]()
     chosen = address.node("chosen") if "chosen" in request.args else None
     view = address.view(

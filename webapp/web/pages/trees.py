@@ -19,10 +19,10 @@ from webapp.ids import masked
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import browser, site, whole_number
 from webapp.web.forms import sent_file, status_of
-from webapp.web.job_results import ResultHandler, WayBack
+from webapp.web.job_results import BackLink, ResultHandler
 from webapp.web.pages import reading_form
-from webapp.web.tree_access import drawn, seen
-from webapp.web.tree_url import Address
+from webapp.web.tree_access import page_scene, require_tree
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")
 JSON_LINES = 60
@@ -36,43 +36,43 @@ def page(
     tree_id: str, file_refusal: Refusal | None = None, choice_refusal: Refusal | None = None, node: int = 0
 ) -> ResponseReturnValue:
     """`was` is the tree from before an edit of the table or a choice by hand. It is masked for this
-    browser, since people share the address that they see, and the edit may have removed something private.
+    browser, since people share the URL that they see, and the edit may have removed something private.
 
     `job` is the job of a file of rows that failed or was cancelled.
     """
-    found, reading = seen(tree_id), request.form.to_dict()
+    access, reading = require_tree(tree_id), request.form.to_dict()
     if job := _refused_batch(tree_id):
         file_refusal = job.refusal
         reading = reading_form.fill(batches.ClassifyFile.of(job).reading.model_dump(exclude_defaults=True))
-    address = Address.of_request(tree_id, found.tree)
+    address = TreeUrl.of_request(tree_id, access.tree)
     node = address.node("node", node or address.node("start"))
     answer, lit, row_refusal = address.answer()
     show, view = address.query.get("show"), address.view(address.node("start"), PAGE_BUDGET, lit, node)
     before = request.args.get("was")
     was = trees.look_up(site(), masked(before, browser(), tree_id)) if before else None
-    imported = found.record.imported
+    imported = access.record.imported
     was = None if imported or (was and was.imported) else was
     return render_template(
         "tree.html",
-        seen=found,
+        seen=access,
         address=address,
         show=show if show in ("picture", "json") else "explore",
         view=view,
-        scene=drawn(found, replace(view, chosen=None) if show == "picture" else view),
-        json_lines=list(islice(json_writer.pieces(found.tree), JSON_LINES)) if show == "json" else [],
+        scene=page_scene(access, replace(view, chosen=None) if show == "picture" else view),
+        json_lines=list(islice(json_writer.pieces(access.tree), JSON_LINES)) if show == "json" else [],
         formats=FORMATS,
         reading=reading,
         reading_options=reading_form.OPTIONS,
         node=node,
-        gains=None if imported else found.gains(node),
+        gains=None if imported else access.gains(node),
         was=was and (was, trees.load(site(), was).model, trees.gains(site(), was, 0)),
-        rows=node_rows(site(), found.record, node, whole_number("at")) if found.sees_rows else None,
-        editable=not imported and editable(found.record.table),
+        rows=node_rows(site(), access.record, node, whole_number("at")) if access.sees_rows else None,
+        editable=not imported and editable(access.record.table),
         answer=answer,
         row_refusal=row_refusal,
         file_refusal=file_refusal,
         choice_refusal=choice_refusal,
-        by_hand=is_by_hand(found.record.recipe) and found.sees_rows,
+        by_hand=is_by_hand(access.record.recipe) and access.sees_rows,
     ), status_of(file_refusal or choice_refusal or row_refusal)
 
 
@@ -83,7 +83,7 @@ def classify_file(tree_id: str) -> ResponseReturnValue:
         if file is None:
             raise Refusal(_("Choose a file of rows first."))
         reading = reading_form.read(request.form)
-        query = Address.of_request(tree_id, trees.load(site(), record)).shared().query_string()
+        query = TreeUrl.of_request(tree_id, trees.load(site(), record)).shared().query_string()
         return CLASSIFY.respond(*batches.classify_file(site(), record, file.content, reading, query=query))
     except Refusal as refusal:
         return page(tree_id, refusal)
@@ -97,7 +97,7 @@ def _refused_batch(tree_id: str) -> Job | None:
 
 
 def _form_of(task: batches.ClassifyFile, *parameters: str) -> str:
-    """The address of the page as it stood when its file of rows was sent."""
+    """The URL of the page as it stood when its file of rows was sent."""
     query = "&".join(filter(None, [task.query, *parameters]))
     path = url_for("trees.page", tree_id=task.tree).partition("?")[0]
     return f"{path}?{query}".removesuffix("?") + "#classify"
@@ -107,8 +107,8 @@ def _not_classified(task: batches.ClassifyFile, job: Job) -> ResponseReturnValue
     return redirect(_form_of(task, f"job={job.id}"), 303)
 
 
-def _back_to_form(job: Job) -> WayBack:
-    return WayBack(_("Back to the tree"), _form_of(batches.ClassifyFile.of(job)))
+def _back_to_form(job: Job) -> BackLink:
+    return BackLink(_("Back to the tree"), _form_of(batches.ClassifyFile.of(job)))
 
 
 CLASSIFY = ResultHandler(
@@ -119,15 +119,15 @@ CLASSIFY = ResultHandler(
 @blueprint.get("/gains")
 def printable(tree_id: str) -> str:
     """Every node's gain table. A large tree continues on further pages."""
-    found = seen(tree_id)
-    tree = found.tree
-    first, gain_tables, cells = Address.of_request(tree_id, tree).node("node"), [], 0.0
+    access = require_tree(tree_id)
+    tree = access.tree
+    first, gain_tables, cells = TreeUrl.of_request(tree_id, tree).node("node"), [], 0.0
     for node in range(first, min(first + PRINTED_NODES, len(tree))):
-        gain_tables.append(found.gains(node))
+        gain_tables.append(access.gains(node))
         on_the_way = tree.weight[tree.path(node)].sum()  # its rows are found again from the root
         cells += (tree.weight[node] + CELLS_FOR_A_LINE) * len(tree.model.features) + on_the_way
         if cells > PRINTED_CELLS:
             break
     following = first + len(gain_tables)
     more = url_for(".printable", tree_id=tree_id, node=following) if following < len(tree) else None
-    return render_template("gains.html", seen=found, gain_tables=gain_tables, more=more)
+    return render_template("gains.html", seen=access, gain_tables=gain_tables, more=more)
