@@ -8,6 +8,7 @@ wherever it stands, and edges, arrows and bars are one path for each colour.
 from collections import defaultdict
 from collections.abc import Sequence
 from math import hypot
+from typing import cast
 
 import numpy as np
 from matplotlib import rcParams
@@ -19,7 +20,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.transforms import Affine2D, Bbox, TransformedPath
 from numpy.typing import ArrayLike
 
 from gaintree.pictures import fonts
@@ -108,14 +109,14 @@ class _Painter:
         a, b, c, d, _x, _y = self.transform.to_values()
         # Agg puts a marker's origin in the middle of a pixel. Its corner keeps a baseline sharp.
         self.marker_transform = Affine2D.from_values(a, b, c, d, -0.5 * self.raster, 0.5 * self.raster)
-        self.points = hypot(a, b) / float(renderer.points_to_pixels(1))  # in one unit of the scene
+        self.points = hypot(a, b) / cast(float, renderer.points_to_pixels(1))  # in one unit of the scene
         self.artist = artist
 
     def gc(self, colour: str | None = None, line: float = 0) -> GraphicsContextBase:
         gc, artist = self.renderer.new_gc(), self.artist
         if artist.get_clip_on():
             gc.set_clip_rectangle(artist.get_clip_box())
-            gc.set_clip_path(artist.get_clip_path())
+            gc.set_clip_path(cast(TransformedPath | None, artist.get_clip_path()))
         gc.set_snap(False)
         gc.set_joinstyle("bevel")
         gc.set_linewidth(line * self.points if colour else 0)

@@ -1,4 +1,8 @@
-"""Plots as coordinates, for a template to write out as SVG, so that their points can be links."""
+"""The description of a chart: its axes, series and patches.
+
+A template writes it into a page as SVG, so that its points can be links, and `chart_axes` draws it with
+matplotlib.
+"""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,6 +12,7 @@ from typing import Literal, NamedTuple
 from gaintree.engine.model import Notation
 from gaintree.engine.notation import show_amount
 from gaintree.figures import percent
+from gaintree.pictures.wrapping import shorten
 
 WIDTH, HEIGHT = 560, 380
 LEFT, RIGHT, TOP, BOTTOM = 72, 536, 14, 322
@@ -62,6 +67,14 @@ class Chart:
     y: Axis
     series: list[Series] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)  # behind the series
+
+    @property
+    def x_title(self) -> str:
+        return shorten(self.x.title, 28)
+
+    @property
+    def y_title(self) -> str:
+        return shorten(self.y.title, 19)
 
     def across(self, value: float) -> float:
         return round(LEFT + INSET + self.x.share(value) * (RIGHT - LEFT - 2 * INSET), 1)

@@ -3,17 +3,21 @@
 from io import BytesIO, StringIO
 from math import isqrt, sqrt
 from threading import Lock
+from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import rc_context, style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from gaintree.pictures import fonts
 from gaintree.pictures.artist import TreeArtist
+from gaintree.pictures.chart_axes import draw_chart
+from gaintree.pictures.charts import Chart
 from gaintree.pictures.colours import PAPER
 from gaintree.pictures.scene import Scene
 
@@ -24,11 +28,12 @@ MOST_PIXELS = 20_000_000
 LONGEST_PNG_SIDE = 30_000  # browsers refuse more than 32,767
 LONGEST_PDF_SIDE = 14_400  # points; readers refuse more
 POINTS_A_PIXEL = 0.75
+CHART_INCHES, CHART_DPI = (6.6, 4.8), 200  # without its legend
 MOST_PALETTE_COLOURS = 64  # among more, some are so close that Pillow would take them for one
 SAMPLED_PIXELS = 50_000
 STRIP_PIXELS = 100_000
 
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",  # labels stay text
     "svg.hashsalt": "gaintree",  # or its ids are random
     "font.sans-serif": fonts.FAMILIES,
@@ -52,13 +57,23 @@ def tree_file(scene: Scene, format: str) -> bytes:
     """The artist fills a Figure. An Axes would take longer to make than a small tree takes to draw."""
     scale, artist = _scale(scene, format), TreeArtist(scene)
     inches = [max(round(side * scale), 1) / 72 for side in (scene.width, scene.height)]
-    figure = Figure((inches[0], inches[1]), 72, facecolor=PAPER, frameon=True, layout="none")
+    figure = Figure((inches[0], inches[1]), 72, facecolor=PAPER, frameon=True)
+    figure.set_layout_engine("none")
     to_figure = Affine2D().scale(1 / scene.width, -1 / scene.height).translate(0, 1)
     artist.set_transform(to_figure + figure.transFigure)
     figure.add_artist(artist)
     if format == "png" and len(colours := {PAPER, *artist.colours()}) <= MOST_PALETTE_COLOURS:
         return _palette_png(figure, colours)
     with _settings_lock, rc_context(_SETTINGS):
+        return _saved(figure, format)
+
+
+def chart_file(chart: Chart, format: str) -> bytes:
+    with _settings_lock, style.context(["default", _SETTINGS]):
+        figure = Figure(CHART_INCHES, CHART_DPI, layout=ConstrainedLayoutEngine(h_pad=0.15, w_pad=0.15))
+        draw_chart(chart, ax := figure.subplots())
+        if legend := ax.get_legend():
+            figure.set_figheight(CHART_INCHES[1] + legend.get_window_extent().height / CHART_DPI)
         return _saved(figure, format)
 
 

@@ -1,4 +1,4 @@
-"""The plots of an evaluation and of pruning."""
+"""The charts of ROC, predicted against actual, error against size, and the score of every cut."""
 
 from collections.abc import Callable
 

@@ -16,6 +16,7 @@ from PIL import Image, ImageColor, ImageOps
 from gaintree.pictures import files, fonts
 from gaintree.pictures.artist import draw
 from gaintree.pictures.colours import colour, tint
+from gaintree.pictures.layout import SIBLING_GAP
 from gaintree.pictures.picture import picture
 from gaintree.pictures.scene import scene
 from gaintree.pictures.visible_nodes import View
@@ -193,6 +194,23 @@ def test_the_svg_looks_like_the_png(browser):
         )
     difference = np.abs(np.asarray(seen, int) - np.asarray(expected, int))
     assert difference.sum() < 0.4 * (255 - np.asarray(expected, int)).sum()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_svgs_text_keeps_to_its_room_in_the_viewers_font(browser, seed):
+    drawn = scene(random_tree(seed), View(budget=99))
+    rooms = {
+        (text.text, round(placed.x + text.x), placed.y + text.y): placed.drawing.width
+        for placed in drawn.drawings()
+        for text in placed.drawing.texts
+    }
+    with browser.new_page() as page:
+        page.set_content(picture(drawn, "svg").decode())
+        texts = page.locator("text").evaluate_all(
+            "a => a.map(t => [t.textContent, t.x.baseVal[0].value, t.y.baseVal[0].value, t.getBBox().width])"
+        )
+    assert len(texts) == len(rooms)
+    assert all(width <= rooms[text, x, y] + SIBLING_GAP for text, x, y, width in texts)
 
 
 def test_a_thousand_classes_have_a_thousand_colours():
