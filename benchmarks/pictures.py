@@ -1,7 +1,7 @@
 """Times pictures of the same trees by gaintree, Graphviz's `dot` and scikit-learn's `plot_tree`.
 
 Each goes from a grown tree to the bytes of a file, showing each node's question or answer and its rows.
-gaintree's time includes the layout; between pictures it keeps the outlines of single glyphs.
+gaintree's time includes the layout; between pictures it keeps the outlines of its glyphs.
 """
 
 import shutil

@@ -6,7 +6,6 @@ wherever it stands, and edges, arrows and bars are one path for each colour.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from math import hypot
 from typing import cast
 
@@ -29,6 +28,7 @@ from gaintree.pictures.scene import Scene
 from gaintree.pictures.shapes import XY, Edge, Shape, corners
 
 BOLD = 0.028  # the stroke, in ems, that makes the font's one weight bold
+SUBPIXELS = 3  # a glyph stands at the nearest third of a pixel
 DASHES = 4, 3
 _EDGE = [Path.MOVETO, Path.LINETO, Path.CURVE4, Path.CURVE4, Path.CURVE4, Path.LINETO]
 _SQUARE = Path.unit_rectangle()
@@ -133,24 +133,34 @@ class _Painter:
         if shape.dashed or shape.kind == "arrow":
             self.paths(np.add(np.array(places)[:, None], border.vertices), border.codes, gc, shape.fill)
         else:
-            self.markers(border, places, gc, shape.fill)
+            at, fill = Path(places), rgb(shape.fill)
+            self.renderer.draw_markers(gc, border, self.marker_transform, at, self.transform, fill)
 
     def outlines(self, style: TextStyle, labels: list[Label]) -> None:
-        """Labels as the outlines of their glyphs, so that a file needs no font.
+        """Labels as the outlines of their glyphs, so that a file needs no font. Each glyph is a marker.
 
-        A vector file holds each glyph once. Agg's markers fall on whole pixels, which would space letters
-        unevenly, so there a marker is a whole label.
+        Agg's markers fall on whole pixels, which would space letters unevenly. So there a glyph is traced at
+        each of a few offsets within a pixel.
         """
         size, colour, bold = style
-        places: dict[str, list[XY]] = defaultdict(list)
-        for text, x, y, width in labels:
-            for piece, start in [(text, 0)] if self.raster else fonts.pieces(text):
-                places[piece].append((x - width / 2 + start * size, y))
-        gc = self.gc(colour, BOLD * size * bold)
-        for piece, starts in places.items():
+        starts = self.transform.transform([(x - width / 2, y) for _text, x, y, width in labels]).tolist()
+        across, up = (self.transform.get_matrix()[:2, 0] * size).tolist()
+        places: dict[str, dict[int, list[XY]]] = defaultdict(lambda: defaultdict(list))
+        for (text, *_), (left, baseline) in zip(labels, starts, strict=True):
+            for piece, ems in fonts.pieces(text):
+                x, offset = left + ems * across, 0
+                if self.raster:
+                    x, offset = divmod(round(x * SUBPIXELS), SUBPIXELS)
+                places[piece][offset].append((x, baseline + ems * up))
+        gc, fill, unmoved = self.gc(colour, BOLD * size * bold), rgb(colour), Affine2D()
+        sized = Affine2D().scale(size, -size) + self.marker_transform
+        moves = [Affine2D(sized.get_matrix()).translate(offset / SUBPIXELS, 0) for offset in range(SUBPIXELS)]
+        for piece, by_offset in places.items():
             _, vertices, codes = fonts.outline(piece)
             if len(codes):
-                self.markers(Path(vertices * (size, -size), codes), starts, gc, colour)
+                glyph = Path(vertices, codes)
+                for offset, points in by_offset.items():
+                    self.renderer.draw_markers(gc, glyph, moves[offset], Path(points), unmoved, fill)
 
     def texts(self, style: TextStyle, labels: list[Label]) -> None:
         """Labels as SVG text, anchored at their middles, since the viewer's font may have other widths."""
@@ -164,9 +174,6 @@ class _Painter:
         for (text, *_), (x, y) in zip(labels, middles, strict=True):
             anchor.set_position((x, y))
             self.renderer.draw_text(gc, x, height - y, text, font, 0, ismath=False, mtext=anchor)
-
-    def markers(self, marker: Path, places: Sequence[XY], gc: GraphicsContextBase, fill: str) -> None:
-        self.renderer.draw_markers(gc, marker, self.marker_transform, Path(places), self.transform, rgb(fill))
 
     def paths(
         self, parts: ArrayLike, codes: ArrayLike | None, gc: GraphicsContextBase, fill: str | None = None

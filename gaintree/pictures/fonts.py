@@ -38,6 +38,9 @@ class Outline(NamedTuple):
     codes: NDArray[np.uint8]  # as in a matplotlib path
 
 
+_BLANK = Outline(0, np.empty((0, 2)), np.empty(0, np.uint8))
+
+
 def width(text: str) -> float:
     if _NEEDS_SHAPING.search(text):
         return _shaped(text).advance
@@ -51,11 +54,9 @@ def pieces(text: str) -> Iterable[tuple[str, float]]:
     return zip(text, accumulate(map(_advance, text), initial=0.0), strict=False)
 
 
-def outline(text: str) -> Outline:
-    """A line of text as one outline."""
-    if _NEEDS_SHAPING.search(text):
-        return _shaped(text)
-    return _joined([(_character(character), x, 0.0) for character, x in pieces(text)])
+def outline(piece: str) -> Outline:
+    """Of one of a line's `pieces`."""
+    return _shaped(piece) if _NEEDS_SHAPING.search(piece) else _character(piece)
 
 
 @lru_cache(maxsize=20_000)
@@ -69,7 +70,7 @@ def _character(character: str) -> Outline:
     # Noto gives signs such as ≤ and ’ the full width of a Chinese character.
     if noto and dejavu and noto.advance > 0.99 and character < _FIRST_CJK:
         return dejavu
-    return noto or dejavu or last_resort or _joined([])
+    return noto or dejavu or last_resort or _BLANK
 
 
 def _glyph(file: str, character: str) -> Outline | None:
@@ -89,18 +90,11 @@ def _shaped(text: str) -> Outline:
     from matplotlib.textpath import TextToPath
 
     places, glyphs, _ = TextToPath().get_glyphs_with_font(_font(files()), text)
-    line = _joined([(Outline(0, *glyphs[name]), x, y) for name, x, y, _scale in places])
-    vertices = line.vertices / _EM
-    return Outline(float(vertices[:, 0].max(initial=0)), vertices, line.codes.astype(np.uint8))
-
-
-def _joined(placed: list[tuple[Outline, float, float]]) -> Outline:
-    if not placed:
-        return Outline(0, np.empty((0, 2)), np.empty(0, np.uint8))
-    vertices = np.concatenate([glyph.vertices for glyph, _, _ in placed])
-    vertices += np.repeat([place[1:] for place in placed], [len(place[0].codes) for place in placed], axis=0)
-    codes = np.concatenate([glyph.codes for glyph, _, _ in placed])
-    return Outline(max(x + glyph.advance for glyph, x, _ in placed), vertices, codes)
+    vertices = (
+        np.concatenate([_BLANK.vertices, *(glyphs[name][0] + (x, y) for name, x, y, _ in places)]) / _EM
+    )
+    codes = np.concatenate([_BLANK.codes, *(glyphs[name][1] for name, *_ in places)]).astype(np.uint8)
+    return Outline(float(vertices[:, 0].max(initial=0)), vertices, codes)
 
 
 def _font(fallbacks: Sequence[str]) -> "FT2Font":

@@ -37,6 +37,13 @@ def parts(drawn):
     return found
 
 
+def outline_of(text):
+    """The vertices and the codes of a whole line."""
+    parts = [(fonts.outline(piece), start) for piece, start in fonts.pieces(text)]
+    vertices = np.concatenate([np.add(part.vertices, (start, 0)) for part, start in parts])
+    return vertices, np.concatenate([part.codes for part, _start in parts])
+
+
 def lines(drawn):
     return [text.text for placed in drawn.drawings() for text in placed.drawing.texts]
 
@@ -56,7 +63,7 @@ def test_nothing_is_clipped(seed):
         assert 0 < left < right < drawn.width
         assert 0 < top < bottom < drawn.height
         for text in placed.drawing.texts:
-            _, vertices, codes = fonts.outline(text.text)
+            vertices, codes = outline_of(text.text)
             ink = vertices[codes != 79] * (text.size, -text.size) + (text.x - text.width / 2, text.y)
             assert (ink >= -1).all()
             assert (ink <= (placed.drawing.width + 1, placed.drawing.height + 1)).all()

@@ -21,6 +21,7 @@ from gaintree.pictures.picture import picture
 from gaintree.pictures.scene import scene
 from gaintree.pictures.visible_nodes import View
 from tests.pictures.shaped_trees import WORDS, chain, full, random_tree
+from tests.pictures.test_layout import outline_of
 
 AWKWARD = [
     "a\x00b\x1b",
@@ -93,9 +94,9 @@ def test_a_label_in_the_png_looks_like_its_outline(text):
     image, label = opened(drawn).convert("L"), drawn.boxes[1].placed_label()
     scale, (line,) = image.width / drawn.width, label.drawing.texts
     traced = RendererAgg(*image.size, 72)
-    _, vertices, codes = fonts.outline(text)
+    vertices, codes = outline_of(text)
     start = (
-        round((label.x + line.x - line.width / 2) * scale),
+        (label.x + line.x - line.width / 2) * scale,
         image.height - round((label.y + line.y) * scale),
     )
     gc = traced.new_gc()
