@@ -76,10 +76,10 @@ class Chart:
     def y_title(self) -> str:
         return shorten(self.y.title, 19)
 
-    def across(self, value: float) -> float:
+    def page_x(self, value: float) -> float:
         return round(LEFT + INSET + self.x.share(value) * (RIGHT - LEFT - 2 * INSET), 1)
 
-    def down(self, value: float) -> float:
+    def page_y(self, value: float) -> float:
         return round(BOTTOM - INSET - self.y.share(value) * (BOTTOM - TOP - 2 * INSET), 1)
 
 

@@ -41,7 +41,7 @@ def tint(hex_colour: str) -> str:
     return _hex(*(1 - 0.22 * (1 - channel) for channel in rgb(hex_colour)))
 
 
-def level(share: float) -> str:
+def gradient(share: float) -> str:
     """The colour of a number, from blue at 0 through grey to orange at 1."""
     end, far = rgb(_SAFE[1] if share < 0.5 else _SAFE[5]), round(abs(2 * share - 1), 1)
     return _hex(*(grey + far * (hue - grey) for grey, hue in zip(rgb("#b4b9c0"), end, strict=True)))
@@ -71,7 +71,7 @@ def of_answers(tree: Tree) -> Callable[[float], str]:
     if not tree.model.regression:
         return lambda label: colour(tree.model.hues[int(label)])
     least, most = tree.mean_range
-    return lambda number: level(min(max((number - least) / (most - least), 0), 1) if most > least else 0.5)
+    return lambda number: gradient(min(max((number - least) / (most - least), 0), 1) if most > least else 0.5)
 
 
 def of_leaves(tree: Tree) -> Callable[[int], str]:
@@ -91,7 +91,9 @@ def legend(tree: Tree, node: int) -> list[tuple[str | None, str]]:
     """Colours and what they stand for, in the subtree of a node. Empty where there is one answer only."""
     model = tree.model
     if model.regression:
-        ends = [(level(end), show_amount(mean, model.notation)) for end, mean in enumerate(tree.mean_range)]
+        ends = [
+            (gradient(end), show_amount(mean, model.notation)) for end, mean in enumerate(tree.mean_range)
+        ]
         return [] if tree.is_leaf(node) else [ends[0], (None, _("to")), ends[1]]
     counts = mix(tree, node)
     largest = sorted(hue for hue, _weight in sorted(counts, key=lambda part: -part[1])[:MOST_IN_LEGEND])

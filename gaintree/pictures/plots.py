@@ -95,19 +95,24 @@ def overfitting(model: Model, curve: Curve, link: Callable[[float], str], own_le
 
 
 def score_against_cut(
-    model: Model, position: int, cuts: list[float], falls: Floats, best: float, link: Callable[[float], str]
+    model: Model,
+    position: int,
+    cuts: list[float],
+    decreases: Floats,
+    best: float,
+    link: Callable[[float], str],
 ) -> Chart:
     feature, few = model.features[position], len(cuts) <= MOST_LINKS
     unit = figures.in_unit(1) if impurity_of(model) == ENTROPY else 1
     points = [
         Point(
             cut,
-            unit * fall,
-            f"≤ {show_number(cut, feature.notation)}: {measures.written_fall(model, fall)}",
+            unit * decrease,
+            f"≤ {show_number(cut, feature.notation)}: {measures.written_fall(model, decrease)}",
             link(cut) if few else "",
-            fall == best,
+            decrease == best,
         )
-        for cut, fall in zip(cuts, falls.tolist(), strict=True)
+        for cut, decrease in zip(cuts, decreases.tolist(), strict=True)
     ]
     return Chart(
         _("The score of every cut"),

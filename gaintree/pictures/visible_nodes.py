@@ -25,7 +25,7 @@ class View:
     folded: frozenset[int] = frozenset()  # folded by the user; gives way to `lit` and `chosen`
     lit: frozenset[int] = frozenset()  # the paths of a classified row
     chosen: int | None = None  # shown if it is at or below the root
-    budget: int = PAGE_BUDGET  # about how many nodes to show unasked
+    budget: int = PAGE_BUDGET  # about how many nodes to show by default
     numbered: bool = False  # each box says which node it is
     until: int | None = None  # show the tree as it stood when this node was decided
 
