@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine import parts
 from gaintree.engine.arrays import Amounts, Floats, Ints, Mask
 from gaintree.engine.dataset import Dataset, Sample, gaps
 from gaintree.engine.impurities import impurity_of, measured
 from gaintree.engine.kernels.numeric_splits import least_side
 from gaintree.engine.kernels.subsets import EVERY_SUBSET, EXHAUSTIVE_VALUES, is_left, steps_in, walks
 from gaintree.engine.packing import rules
+from gaintree.engine.parts import parts_of
 
 CHUNK = 200_000
 MOST_CELLS = 6_000_000  # candidates times classes
@@ -49,8 +49,8 @@ def candidates(
     first = None if numeric else _subsets(dataset, sums, dataset.target[sample.rows], every_subset)
     left, whole = np.cumsum(sums, axis=0)[:-1] if first is None else first @ sums, sums.sum(axis=0)
     chunks = np.array_split(left, left.size // CHUNK + 1)
-    measured = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
-    sizes, impurities = map(np.concatenate, zip(*measured, strict=True))
+    figures = [_measured(dataset, np.stack([chunk, whole - chunk], 1)) for chunk in chunks]
+    sizes, impurities = map(np.concatenate, zip(*figures, strict=True))
     known_weight, before = _measured(dataset, whole)
     left_over, limits = (sizes * impurities).sum(axis=1) / known_weight, rules(dataset)
     classes = len(dataset.model.classes) or 2
@@ -64,7 +64,7 @@ def candidates(
 def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
     """By value: the weight of each class or, in regression, the moments 0, 1 and 2."""
     if not dataset.model.regression:
-        return parts.parts_of(dataset, sample, index).counts
+        return parts_of(dataset, sample, index).counts
     deviations = dataset.target[sample.rows] - np.average(dataset.target[sample.rows], weights=sample.weights)
     return np.column_stack(
         [np.bincount(index, sample.weights * deviations**power) for power in range(3)]
