@@ -1,14 +1,17 @@
 """Draws a chart on a matplotlib Axes, as `templates/parts/pictures.html` draws it on a page."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.ticker import NullLocator
 
 from gaintree.pictures import fonts
@@ -39,11 +42,13 @@ def draw_chart(chart: Chart, ax: Axes) -> None:
     ax.spines[:].set_visible(False)
     ax.grid(color=INK, alpha=0.08)
     ax.set_axisbelow("line")
-    if chart.patches:
-        bounds = [(x(patch.left), y(patch.bottom), x(patch.right), y(patch.top)) for patch in chart.patches]
-        corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, y0, x1, y1 in bounds]
-        fills = [patch.colour for patch in chart.patches]
-        ax.add_collection(PolyCollection(corners, color=fills, linewidth=0.3))  # an edge hides the seams
+    by_colour = defaultdict(list)  # one path for each, since there may be thousands of patches
+    for left, bottom, right, top, colour in chart.patches:
+        x0, y0, x1, y1 = x(left), y(bottom), x(right), y(top)
+        by_colour[colour].append([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
+    for colour, corners in by_colour.items():
+        path = Path.make_compound_path_from_polys(np.array(corners))
+        ax.add_artist(PathPatch(path, color=colour, linewidth=0.3, in_layout=False))  # its edge hides seams
     lines = [(_plot(series, ax, x, y), shorten(series.name, LONGEST_NAME)) for series in chart.series]
     if named := [(line, name) for line, name in lines if name]:
         _legend(ax, [line for line, _name in named], [name for _line, name in named])
