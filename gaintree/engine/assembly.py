@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Ints, spans
-from gaintree.engine.arrays import Mask as Mask
+from gaintree.engine.arrays import Amounts, Ints, Mask, spans
 from gaintree.engine.kernels import node_arrays
 from gaintree.engine.model import Model
 from gaintree.engine.tree import NONE, Reason, Tree

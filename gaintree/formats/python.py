@@ -66,6 +66,7 @@ def _column(feature: Feature) -> dict[str, Any]:
     elif values:
         numbered = codes_by_number(feature).items()
         fields["numbers"] = {routing.comparable(number, feature): values[code] for number, code in numbered}
+        fields["times"] = {text: values[code] for text, code in routing.clock_times(feature).items()}
         fields["booleans"] = [values[code] for code in routing.booleans(feature)]
         fields["cased"] = Lookup(values).cased
     return {name: value for name, value in fields.items() if value}

@@ -82,6 +82,7 @@ def _read(value: object, name: str) -> object:
     text = _unescaped(text)
     if not text or text.lower() in column.get("missing", ()):
         return None
+    text = column.get("times", {}).get(text, text)
     if categories and (found := _find(text, column["values"], "cased" in column)) is not None:
         return found
     if text.lower() in MISSING_MARKS:

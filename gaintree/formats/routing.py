@@ -1,5 +1,6 @@
 """Helpers for the exports that predict (Python, SQL, rules): which values take which branch."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -43,6 +44,15 @@ def booleans(feature: Feature) -> list[int]:
         if set(pair) == set(keys):
             return [keys.index(word) for word in pair]
     return []
+
+
+def clock_times(feature: Feature) -> dict[str, int]:
+    """The codes of categories such as 8:00, by how SQL and Python write that time: 08:00:00."""
+    codes: dict[str, int] = {}
+    for code, value in enumerate(feature.values or ()):
+        if time := re.fullmatch(r"([0-9]{1,2})(:[0-9]{2})(:[0-9]{2})?", value):
+            codes.setdefault(time[1].zfill(2) + time[2] + (time[3] or ":00"), code)
+    return {text: code for text, code in codes.items() if text not in (feature.values or ())}
 
 
 def notation(feature: Feature) -> Notation:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from gaintree.engine.assembly import Mask
+from gaintree.engine.arrays import Mask
 from gaintree.engine.tree import Reason, Tree
 from gaintree.i18n import _
 from gaintree.pictures import colours, node_styles

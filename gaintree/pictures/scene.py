@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any
 
-from gaintree.engine.assembly import Mask
+from gaintree.engine.arrays import Mask
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
 from gaintree.pictures import colours, node_styles

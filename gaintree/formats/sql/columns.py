@@ -37,6 +37,8 @@ class SqlColumn:
             self.spellings[code] += [self._plain(number)] + [repr(number)] * (self.notation.kind == "number")
         for code, texts in zip(routing.booleans(feature), BOOLEANS, strict=False):
             self.spellings[code] += texts
+        for text, code in routing.clock_times(feature).items():
+            self.spellings[code].append(text)
         self._listed = cache(self._list)
 
     def tidied(self) -> str:
