@@ -54,13 +54,15 @@ def test_without_poll_the_connections_fit_in_one_select(monkeypatch):
 
 
 def test_idle_connections_make_way_and_an_upload_that_falters_does_not(monkeypatch):
+    """This fails if waitress changes anything that `waitress_channel` relies on."""
+
     def echo(environ, start_response):
         start_response("200 OK", [("Content-Length", environ.get("CONTENT_LENGTH", "0"))])
         return [environ["wsgi.input"].read()]
 
     monkeypatch.setattr(waitress_channel, "IDLE_SECONDS", 0.5)
     running = create_server(echo, channels := {}, host="127.0.0.1", port=0, connection_limit=30)
-    running.channel_class = waitress_channel.Channel
+    waitress_channel.install(channels.values())
     (thread := threading.Thread(target=running.run)).start()
     with ExitStack() as stack:
         stack.callback(running.task_dispatcher.shutdown)

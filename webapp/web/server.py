@@ -12,16 +12,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from waitress.server import BaseWSGIServer, create_server
+from waitress.server import create_server
 
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.settings import Settings
-from webapp.web import create_app
+from webapp.web import create_app, waitress_channel
 from webapp.web.middleware.request_queues import THREADS
 from webapp.web.middleware.security import PrivateFormatter
 from webapp.web.public_address import EVERY_ADDRESS, with_port
-from webapp.web.waitress_channel import Channel
 from webapp.worker import open_site, warm
 
 CONNECTIONS = 4000  # a browser holds up to six open
@@ -64,9 +63,7 @@ def serve(settings: Settings, ready: Callable[[str, list[str]], None]) -> None:
         except (OSError, ValueError) as error:
             message = _("Cannot listen at {host}:{port} ({cause}). Choose another with --host or --port.")
             raise Refusal(message.format(host=settings.host, port=settings.port, cause=error)) from error
-        for listener in listeners.values():
-            if isinstance(listener, BaseWSGIServer):
-                listener.channel_class = Channel
+        waitress_channel.install(listeners.values())
         site.jobs.take_over()
         warm(site)
         port = getattr(server, "effective_port", settings.port)

@@ -1,29 +1,33 @@
-"""The server's port and connections, within what each operating system allows."""
+"""Close idle connections when waitress nears its connection limit.
+
+A browser holds up to six connections open, and Windows allows 500 in all, so most of a class would wait two
+minutes for one. Waitress's own `channel_timeout` would also cut off an upload or a download that falters.
+This is the only use of its undocumented channel, which is why `pyproject.toml` caps its version.
+"""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer
 
 CROWDED_SHARE = 0.9  # of the limit on connections
-IDLE_SECONDS = 2  # after which a connection makes way, in a crowd
+IDLE_SECONDS = 2
 
 
-class Channel(HTTPChannel):
+class IdleClosingChannel(HTTPChannel):
     def writable(self) -> bool:
-        """While a thread writes its answer, waitress's loop would spin over every connection and starve that
-        thread. The thread sends what it can by itself, and wakes the loop when it is done or held up."""
-        if self._is_in_the_way():
+        """Waitress's loop asks this of every connection on each turn."""
+        server: Any = self.server
+        crowded = len(server.active_channels) >= CROWDED_SHARE * self.adj.connection_limit
+        busy = self.request or self.requests or self.total_outbufs_len
+        if crowded and not busy and time.time() - self.last_activity > IDLE_SECONDS:
             self.will_close = True
-        if self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark:
-            return bool(self.will_close)
         return bool(super().writable())
 
-    def _is_in_the_way(self) -> bool:
-        """A short `channel_timeout` would also cut off an upload or a download that falters."""
-        server: Any = self.server
-        return (
-            len(server.active_channels) >= CROWDED_SHARE * self.adj.connection_limit
-            and not (self.request or self.requests or self.total_outbufs_len)
-            and time.time() - self.last_activity > IDLE_SECONDS
-        )
+
+def install(dispatchers: Iterable[object]) -> None:
+    for dispatcher in dispatchers:
+        if isinstance(dispatcher, BaseWSGIServer):
+            dispatcher.channel_class = IdleClosingChannel
