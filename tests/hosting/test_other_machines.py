@@ -14,22 +14,23 @@ from waitress.wasyncore import close_all
 
 from gaintree.errors import Refusal
 from tests.programs import free_port
+from tests.support import example
 from webapp.folders import STATIC
 from webapp.settings import Settings
 from webapp.web import server, waitress_channel
-from webapp.web.middleware import assets
 
 DAY = 24 * 3600
 
 
-def test_static_files_have_our_types_whatever_the_registry_says(start):
-    for suffix in assets.TYPES:
-        mimetypes.add_type("text/plain", suffix)
+def test_static_files_have_our_types_whatever_the_registry_says(start, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
     client = start()
     found = {
         (file.suffix, client.get(f"/static/{file.name}", buffered=True).mimetype) for file in STATIC.iterdir()
     }
     assert found == {(".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")}
+    table = client.upload(example("fish")).json["id"]
+    assert client.get(f"/d/{table}/table.csv").mimetype == "text/csv"
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from gaintree.errors import Refusal
 from gaintree.fields import Field, split_list
 from gaintree.figures import shortest
 from gaintree.i18n import _
+from webapp.web.middleware.assets import media_type_of
 
 
 class SentFile(NamedTuple):
@@ -72,6 +73,7 @@ def status_of(refusal: Refusal | None) -> int:
 
 
 def download(content: bytes, name: str, media_type: str | None = None) -> Response:
+    media_type = media_type or media_type_of(name)
     return send_file(
         io.BytesIO(content), media_type, as_attachment=True, download_name=name, conditional=False
     )

@@ -1,7 +1,7 @@
 """Static files, linked under a digest of them all so that browsers may cache them for good."""
 
-import mimetypes
 from hashlib import sha256
+from pathlib import PurePosixPath
 from typing import Any
 
 from flask import Flask, Response, request
@@ -10,7 +10,7 @@ from webapp.folders import STATIC
 
 IMMUTABLE = "public, max-age=31536000, immutable"
 
-# Python takes these from Windows' registry, where another program may have changed them.
+# Python would take these from Windows' registry, where another program may have changed them.
 TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
@@ -20,9 +20,11 @@ TYPES = {
 }
 
 
+def media_type_of(name: str) -> str | None:
+    return TYPES.get(PurePosixPath(name).suffix)
+
+
 def install(app: Flask) -> None:
-    for suffix, media_type in TYPES.items():
-        mimetypes.add_type(media_type, suffix)
     contents = b"".join(file.read_bytes() for file in sorted(STATIC.iterdir()))
     folder = f"{sha256(contents).hexdigest()[:12]}/"
 
@@ -38,7 +40,9 @@ def install(app: Flask) -> None:
             values["filename"] = values["filename"].rpartition("/")[2]
 
     @app.after_request
-    def allow_caching(response: Response) -> Response:
-        if response.status_code == 200 and request.path.startswith(f"{app.static_url_path}/{folder}"):
-            response.headers["Cache-Control"] = IMMUTABLE
+    def set_headers(response: Response) -> Response:
+        if request.endpoint == "static" and response.status_code == 200:
+            response.mimetype = media_type_of(request.path) or response.mimetype or ""
+            if request.path.startswith(f"{app.static_url_path}/{folder}"):
+                response.headers["Cache-Control"] = IMMUTABLE
         return response
