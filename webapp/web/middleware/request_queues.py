@@ -27,11 +27,11 @@ from webapp.actions.tasks import request_start
 from webapp.storage.usage import size_of
 
 SMALL_BYTES, SMALL_CELLS = 20_000, 1_000  # a textbook's table; iris has 750 cells
-ROUTE_SLOTS, LARGE_SLOTS = 2, 1
+ROUTE_SLOTS, CACHED_SLOTS, LARGE_SLOTS = 2, 2, 1
 MAX_WAITING = 300  # in the large queue: one request from each student of a class
 THREADS = MAX_WAITING + 100  # for the server, since a request that waits holds one
 MAX_IDS = 8  # a request that names more counts as large
-CACHED_SECONDS = 0.05  # of the processor; a view that took less found its costly parts in the cache
+CACHED_SECONDS = 0.1  # of the processor; a view that took less found its costly parts in the cache
 MAX_ENTRIES, SIZE_TTL_SECONDS = 10_000, 60  # of the sizes of ids, and the times of URLs
 # These touch only a job's own row, however large its table is.
 ALWAYS_SMALL = ("jobs.progress", "jobs.cancel", "api.cancel")
@@ -101,7 +101,7 @@ def release(_error: BaseException | None = None) -> None:
 
 class RequestQueues:
     def __init__(self, site: Site) -> None:
-        self.large, self.cached = FifoSemaphore(LARGE_SLOTS, MAX_WAITING), FifoSemaphore(LARGE_SLOTS)
+        self.large, self.cached = FifoSemaphore(LARGE_SLOTS, MAX_WAITING), FifoSemaphore(CACHED_SLOTS)
         self._by_route: dict[str | None, FifoSemaphore] = {}
         self._lock = threading.Lock()
         self._is_large = cached(TTLCache(MAX_ENTRIES, SIZE_TTL_SECONDS), lock=self._lock)(
