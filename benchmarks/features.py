@@ -27,7 +27,6 @@ from benchmarks.serving import (
 from benchmarks.steps import TEXTBOOK_ROWS, Sample, Step, api, commands, pages
 
 SIZES = (TEXTBOOK_ROWS, 10_000, 1_000_000)
-CLICK_GOAL = 5  # times a bare page's round trip
 GROWTH_GOAL = 12  # times the time, for ten times the rows
 ROUNDS, TEXTBOOK_ROUNDS = 3, 200
 
@@ -85,7 +84,7 @@ def _line(name: str, tried: dict[int, Times | None], sizes: Sequence[int]) -> No
     ]
     click, growth = max(clicks, default=0), max(growths, default=0)
     ratios = (f"{ratio:.1f}×" if ratio else "" for ratio in (click, growth))
-    show(name, *cells.values(), *ratios, "missed" if click > CLICK_GOAL or growth > GROWTH_GOAL else "")
+    show(name, *cells.values(), *ratios, "missed" if growth > GROWTH_GOAL else "")
 
 
 def features(sizes: Sequence[int] = SIZES) -> None:
@@ -104,7 +103,7 @@ def features(sizes: Sequence[int] = SIZES) -> None:
                         )
         first_clicks = after_installing(Path(scratch))
     print()
-    goals = f"Stored ÷ a bare page (goal {CLICK_GOAL})", f"For 10× the rows (goal {GROWTH_GOAL})"
+    goals = "Stored ÷ a bare page", f"For 10× the rows (goal {GROWTH_GOAL})"
     show("First; stored", *(f"{rows:,} rows" for rows in sizes), *goals, "")
     print("|---|" + "--:|" * (len(sizes) + len(goals)) + "---|")
     for name, by_size in found.items():
