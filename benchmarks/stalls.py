@@ -27,7 +27,7 @@ from webapp.storage.schema import jobs
 from webapp.web import create_app
 from webapp.worker import open_site
 
-# Rows, features, and whether they are nominal. The small table is the largest that does not take turns.
+# Rows, features, and whether they are nominal. The small table is the largest that counts as small.
 SHAPES = {
     "wide": (5_000, 49, False),
     "long": (200_000, 9, False),
@@ -49,7 +49,7 @@ class Timing(NamedTuple):
 
 
 def time_routes(site: Site, walk: Walk) -> list[Timing]:
-    """Each request finds nothing in memory. Only the request is timed, and a job that it starts is ended."""
+    """Each request finds the cache empty. Only the request is timed, and a job that it starts is ended."""
     timings = []
     for visit in walk.visits():
         site.cache.evict(site.cache.ids())
@@ -67,7 +67,7 @@ def walk_through(content: bytes) -> list[Timing]:
 
 
 def textbook_beside(port: int, heavy: Callable[[Browser, int], object]) -> float:
-    """The longest wait for a textbook's page while a crowd asks for a heavy one. No address comes twice."""
+    """The longest wait for a textbook's page while a crowd asks for a heavy one. No URL comes twice."""
     reader, turns, over = Browser(port), count(), threading.Event()
     reader.call("/examples/tennis")
     tree = reader.path

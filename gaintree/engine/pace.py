@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 
 class NotQuick(Exception):
-    """The work was to be done only if it was quick, and it is not."""
+    """The work has passed its deadline, or is sure to."""
 
 
 @dataclass(frozen=True)
 class Pace:
+    """Handed down through long work, which calls `report` now and then so that it can be stopped."""
+
     listener: Callable[[float], None] | None = None  # hears the share that is done, and may raise to stop it
     deadline: float | None = None  # set for work that a request is waiting for
 
@@ -25,12 +27,12 @@ class Pace:
             self.listener(share)
 
     def expect(self, small: bool) -> None:
-        """Give up at once on work that is known not to be quick."""
+        """Under a deadline, give up at once on work that is not small."""
         if self.quick and not small:
             raise NotQuick
 
     def part(self, number: int, parts: int) -> "Pace":
-        """The pace of one of several equal parts of the work, which starts now."""
+        """For one of several equal parts of the work, which starts now."""
         self.report(number / parts)
         listener = self.listener
         return Pace(listener and (lambda share: listener((number + share) / parts)), self.deadline)

@@ -67,7 +67,7 @@ def test_what_one_server_stores_or_deletes_holds_for_another(start, store):
     assert other.site.cache.ids() == set()
 
 
-def test_a_kept_page_goes_at_once_with_anything_that_another_server_deletes(start, store):
+def test_a_page_goes_at_once_with_anything_that_another_server_deletes(start, store):
     one, other = start(**store), start(**store)
     (table, tree), (kept_table, kept_tree) = one.grow(example("fish")), one.grow(example("fish"))
     other.get(table["url"]), other.get(kept_table["url"])
@@ -257,7 +257,7 @@ def test_a_second_start_leaves_the_leases_until_it_has_its_port(start):
     assert jobs.leased_by(second.database, "first") == set()
 
 
-def test_tidying_leaves_no_byte_of_a_refused_file(start, tmp_path):
+def test_the_cleanup_leaves_no_byte_of_a_refused_file(start, tmp_path):
     client = start()
     assert client.upload(b"a,y\n" + b"PRIVATE,1\n" * 20_000 + b"x,1,2,3,4\n").status_code == 400
     hosting.clean_up(client.site)

@@ -126,7 +126,7 @@ def test_a_real_server_logs_a_failure_without_the_link(tmp_path):
     assert ("Exception on /t/…" in log, link[-32:] in log) == (True, False)
 
 
-def test_deleting_forgets_that_table_alone(site, client):
+def test_deleting_evicts_that_table_alone(site, client):
     (table, tree), (_, other) = client.grow(PATIENTS), client.grow(PATIENTS)
     client.upload(b"")
     client.delete(f"/api/tables/{table['id']}", headers={"Authorization": f"Bearer {table['owner_key']}"})

@@ -21,6 +21,7 @@ from webapp.storage.trees import TreeRecord
 MOST_ROWS = 50
 MOST_CELLS = 5000
 MOST_GROUPS = 30
+MOST_VALUES = 6
 
 
 @dataclass(frozen=True)
@@ -101,9 +102,6 @@ def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats,
         group_of=[group(number) for number in (np.searchsorted(bounds, shown, "right") - 1).tolist()],
         groups=[group(number) for number in range(min(len(bounds) - 1, MOST_GROUPS))],
     )
-
-
-MOST_VALUES = 6
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,8 @@ BUSY_TIMEOUT = 60  # seconds to wait for another writer
 LOG_PAGES = 10_000  # 40 MB; past these, a writer itself copies the write-ahead log into the database
 APPLICATION = "gaintree"  # how PostgreSQL lists our connections, before the name of their pool
 MIGRATING = 0x6761696E  # names the lock that servers which start together take in turn
+SQLITE_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+POSTGRES_DAMAGE = ("XX001", "XX002")  # data_corrupted, index_corrupted
 
 
 class Database:
@@ -195,10 +197,6 @@ def _postgres(address: str) -> Engine:
         raise missing_extra("postgres", "database") from error
 
 
-SQLITE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-POSTGRES_STATES = ("XX001", "XX002")  # data_corrupted, index_corrupted
-
-
 class Damaged(NoRoom):
     """What was stored cannot be read back."""
 
@@ -212,5 +210,5 @@ def damaged() -> Damaged:
 def explain_damage(context: ExceptionContext) -> None:
     error = context.original_exception
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if primary_code in SQLITE_CODES or getattr(error, "sqlstate", None) in POSTGRES_STATES:
+    if primary_code in SQLITE_DAMAGE or getattr(error, "sqlstate", None) in POSTGRES_DAMAGE:
         raise damaged() from error

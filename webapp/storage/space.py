@@ -36,6 +36,8 @@ SPARE_FILE, SPARE_BYTES = "spare-room", 2 << 20  # given up for deleting, if oth
 ROW_BYTES = 100  # for the keys and numbers of a row
 HOMEWORK_ALLOWANCE = 1.05  # of the quota, so that uploads cannot shut a class out of a test
 MEASURED_SECONDS = 2  # for how long PostgreSQL's sum is trusted
+PAGES_AT_ONCE = 100
+POINTER_BYTES = 4  # of each page of a long value, which lead to the next
 PAGES_IN_USE = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
 
@@ -98,10 +100,6 @@ def explain_full_disk(context: ExceptionContext) -> None:
     code = getattr(error, "sqlite_errorcode", None) or getattr(error, "sqlstate", None)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE, "53100"):
         raise disk_full() from error
-
-
-PAGES_AT_ONCE = 100
-POINTER_BYTES = 4  # of each page of a long value, which lead to the next
 
 
 def delete_in_steps(connection: Connection, statement: Delete) -> int:

@@ -60,11 +60,9 @@ class ResultHandler(Generic[T]):
             tree_id = None if job.context.tree else (request.view_args or {}).get("tree_id")
             return redirect(url_for("jobs.page", job_id=job.id, tree=tree_id), 303)
         if job.state == "done":
-            return (
-                self.done(self.task.of(job), job, content)
-                if self.done
-                else download(content, result_name(job))
-            )
+            if self.done is None:
+                return download(content, result_name(job))
+            return self.done(self.task.of(job), job, content)
         if self.refused is None:
             raise job.refusal
         return self.refused(self.task.of(job), job)
