@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.engine.evaluate import USUAL_FOLDS, Trial
@@ -16,6 +16,7 @@ from webapp.storage.jobs import Job
 from webapp.web.context import browser, parameters, site, whole_number
 from webapp.web.forms import from_form, sent_file
 from webapp.web.job_results import ResultHandler
+from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.tables import other_tables
 from webapp.web.tree_access import TreeAccess, require_tree, sees_rows
 
@@ -54,7 +55,7 @@ def start(tree_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<name>")
-def result(tree_id: str, name: str) -> str:
+def result(tree_id: str, name: str) -> Response:
     """`actual` and `predicted` choose the rows of one cell of the confusion."""
     access = require_tree(tree_id)
     stored = evaluating.find(site(), access.record, name, request.args.get("positive"))
@@ -84,9 +85,9 @@ def result(tree_id: str, name: str) -> str:
     return _page(access, form, **parts)
 
 
-def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> str:
+def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> Response:
     validation = access.recipe().get("validation")
-    return render_template(
+    return page_or_chart(
         "evaluation.html",
         seen=access,
         form={"folds": str(USUAL_FOLDS), "holdout": "0.3", "seed": "1", **form},

@@ -1,6 +1,6 @@
 """The page of a tree's pruning, and of its error against its size."""
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
@@ -15,6 +15,7 @@ from webapp.actions import evaluating, pruning, trees
 from webapp.storage.jobs import Job
 from webapp.web.context import site, whole_number
 from webapp.web.job_results import ResultHandler
+from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.growing import GROW
 from webapp.web.tree_access import TreeAccess, require_rows
 from webapp.web.tree_url import TreeUrl
@@ -50,7 +51,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     def link(cp: float) -> str:
         return url_for(".at_strength", tree_id=tree_id, cp=shortest(cp))
 
-    return render_template(
+    return page_or_chart(
         "pruning.html",
         seen=access,
         address=TreeUrl.of_request(tree_id, unpruned),

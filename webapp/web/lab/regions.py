@@ -1,6 +1,6 @@
 """The page that plots a table's rows over its tree's regions."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
@@ -9,6 +9,7 @@ from gaintree.lab import regions
 from gaintree.lab.choosing import finished
 from webapp.actions import trees
 from webapp.web.context import site
+from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.growing import GROW
 from webapp.web.tree_access import TreeAccess, require_rows
 
@@ -28,7 +29,7 @@ def _axes(access: TreeAccess) -> tuple[list[int], list[int]]:
 
 
 @blueprint.get("")
-def page(tree_id: str) -> str:
+def page(tree_id: str) -> Response:
     access = require_rows(tree_id)
     (offered, axes), chart, refusal = _axes(access), None, None
 
@@ -45,7 +46,7 @@ def page(tree_id: str) -> str:
     except Refusal as refused:
         refusal = refused
     others = [access.tree.model.features[at].name for at in access.tree.asked if at not in axes]
-    return render_template(
+    return page_or_chart(
         "regions.html",
         seen=access,
         offered=sorted(offered),

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, Response, request, url_for
 
 from gaintree.engine.midpoint import thresholds
 from gaintree.figures import shortest
@@ -11,6 +11,7 @@ from gaintree.lab.candidates import Candidates
 from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
+from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.tree_access import TreeAccess, require_tree
 
 blueprint = Blueprint("worked", __name__)
@@ -19,7 +20,7 @@ PLOTTED = 400
 
 
 @blueprint.get("/t/<tree_id>/nodes/<int:node>/features/<int:position>")
-def page(tree_id: str, node: int, position: int) -> str:
+def page(tree_id: str, node: int, position: int) -> Response:
     """`cut` works out another cut, for one who may see the rows."""
     access, cut = require_tree(tree_id), request.args.get("cut", type=float)
     cut = cut if cut is not None and math.isfinite(cut) and access.sees_rows else None
@@ -32,7 +33,7 @@ def page(tree_id: str, node: int, position: int) -> str:
         else None
     )
     shown = worked.split.threshold
-    return render_template(
+    return page_or_chart(
         "worked.html",
         seen=access,
         gains=access.gains(node),
