@@ -12,10 +12,10 @@ from benchmarks.peers import Peers, as_matrix, cells, score
 from benchmarks.report import Result, Runs, compare, timed
 from benchmarks.shapes import Shape
 from gaintree.engine import cores
-from gaintree.engine.dataset import gaps
+from gaintree.engine.dataset import is_missing
 from gaintree.engine.evaluate import Trial, cross_validate
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import predictions
 from gaintree.engine.recipe import Recipe
 from gaintree.tables.datasets.prepare import prepare
@@ -57,7 +57,7 @@ def growing(name: str, shape: Shape, peers: Peers) -> None:
     if isinstance(target, NumericColumn):  # rpart takes minutes over a full regression tree
         compare({name: fitting(shape)}, peers.scikit_learn() | peers.ydf(), lambda _: REGRESSION_GOAL, 3)
         return
-    if any(gaps(cells(column)).any() for column in features):  # only Weka shares out a row as we do
+    if any(is_missing(cells(column)).any() for column in features):  # only Weka shares out a row as we do
         compare({f"{name}, j48": fitting(shape, preset="j48")}, peers.weka("J48"), lambda _: J48_GOAL, 3)
         return
     numeric = any(isinstance(column, NumericColumn) for column in features)
@@ -95,6 +95,6 @@ def pruning(name: str, shape: Shape, peers: Peers) -> None:
     beside(peers.rpart(CP), preset="cart", cp=CP)
     beside(peers.rpart(0, 10), preset="cart", prune="cost-complexity")
     dataset = prepare(shape.training, recipe_for(shape.training))
-    folds = timed(lambda: cross_validate(dataset, Trial(), None, UNHURRIED), cpu=True)
+    folds = timed(lambda: cross_validate(dataset, Trial(), None, NO_DEADLINE), cpu=True)
     theirs = peers.scikit_learn(10) | peers.ydf(10) | (peers.weka("J48 -U", 10) if name == "nominal" else {})
     compare({f"{name}, id3, 10 folds": folds}, theirs, lambda _: None, 3)

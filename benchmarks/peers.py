@@ -20,8 +20,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from benchmarks.report import Result, Runs, timed
 from benchmarks.shapes import Shape
-from gaintree.engine.arrays import Amounts, Floats
-from gaintree.engine.dataset import gaps
+from gaintree.engine.arrays import AnyArray, Floats
+from gaintree.engine.dataset import is_missing
 from gaintree.tables.table import Column, NumericColumn, Table
 
 NAMES = ("scikit-learn", "YDF", "Weka", "rpart")
@@ -43,10 +43,10 @@ def words(column: Column) -> Any:
 
 def as_matrix(table: Table) -> Floats:
     """The features, with codes as numbers: scikit-learn fits those faster than a column for each value."""
-    return np.column_stack([np.where(gaps(c), np.nan, c) for c in map(cells, table.columns[:-1])])
+    return np.column_stack([np.where(is_missing(c), np.nan, c) for c in map(cells, table.columns[:-1])])
 
 
-def score(answers: Amounts, target: Column) -> float:
+def score(answers: AnyArray, target: Column) -> float:
     if isinstance(target, NumericColumn):
         return float(1 - np.mean((answers - target.numbers) ** 2) / target.numbers.var())
     return float(np.mean(answers == target.codes))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Ints
+from gaintree.engine.arrays import AnyArray, Ints
 from gaintree.engine.model import MISSING, Notation
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
@@ -10,7 +10,7 @@ from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 
 def draw(
     rows: int, nominal: bool, seed: int = 0, features: int = 20, classes: int = 3, values: int = 4
-) -> tuple[Amounts, Ints]:
+) -> tuple[AnyArray, Ints]:
     """Six of the features decide the class; a tenth of the labels are then drawn at random."""
     dice = np.random.default_rng(seed)
     size = (rows, features)
@@ -29,7 +29,7 @@ def names(codes: Ints) -> tuple[str, ...]:
     return tuple(f"v{code}" for code in range(codes.max() + 1))
 
 
-def as_table(cells: Amounts, labels: Amounts, gaps: float = 0) -> Table:
+def as_table(cells: AnyArray, labels: AnyArray, gaps: float = 0) -> Table:
     dice = np.random.default_rng(1)
     columns: list[Column] = []
     for number, column in enumerate(cells.T):

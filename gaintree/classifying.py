@@ -6,7 +6,7 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
-from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
@@ -20,30 +20,30 @@ MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability o
 
 def encode(tree: Tree, records: Sequence[Mapping[str, Value]]) -> Floats:
     """The feature matrix for rows given by column name."""
-    return encode_records(records, tree.model.unbinned, tree.asked)
+    return encode_records(records, tree.model.unbinned, tree.used_features)
 
 
 def rows_of(tree: Tree, content: bytes, reading: Reading, limits: Limits) -> Rows:
     """The feature matrix and the columns of a file of rows."""
-    return read_rows(content, tree.model.unbinned, tree.asked, reading, limits)
+    return read_rows(content, tree.model.unbinned, tree.used_features, reading, limits)
 
 
-def answer_row(tree: Tree, record: Mapping[str, Value]) -> tuple[predictions.Answer, frozenset[int]]:
+def predict_row(tree: Tree, record: Mapping[str, Value]) -> tuple[predictions.Prediction, frozenset[int]]:
     """The prediction for one row, and the nodes that it visits."""
     prediction = next(predictions.predict_rows(tree, encode(tree, [record])))
     return prediction, frozenset(predictions.visited(tree, [stop.node for stop in prediction.stops]))
 
 
-def results_json(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> bytes:
+def results_json(tree: Tree, matrix: Floats, progress: Progress = NO_DEADLINE) -> bytes:
     """The API's response for many rows, joined from parts because rows at one leaf share theirs."""
     parts = []
     for row, prediction in enumerate(predictions.predict_rows(tree, matrix)):
         parts.append(prediction.json_text)
-        pace.report(row / len(matrix))
+        progress.report(row / len(matrix))
     return f'{{"results":[{",".join(parts)}]}}\n'.encode()
 
 
-def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> list[Column]:
+def prediction_columns(tree: Tree, matrix: Floats, progress: Progress = NO_DEADLINE) -> list[Column]:
     """The columns added to a file of rows: the prediction, probabilities, and a note where one is due."""
     classes, each = tree.model.classes, len(tree.model.classes) <= MOST_CLASS_COLUMNS
     predicted, probabilities, note_codes, done = [], [], [], 0
@@ -55,7 +55,7 @@ def prediction_columns(tree: Tree, matrix: Floats, pace: Pace = UNHURRIED) -> li
             )
         note_codes.append(batch.blended + 2 * batch.stopped_early)
         done += len(batch)
-        pace.report(done / len(matrix))
+        progress.report(done / len(matrix))
     columns: list[Column] = [
         NumericColumn("prediction", np.concatenate(predicted), tree.model.notation or Notation())
     ]

@@ -13,7 +13,7 @@ from gaintree.engine.evaluate import Outcomes, Trial
 from gaintree.engine.fit import Fitted, fit
 from gaintree.engine.gains import gains_of
 from gaintree.engine.model import Model
-from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.summary import Summary, summarise
 from gaintree.engine.tree import Tree
@@ -30,14 +30,14 @@ from gaintree.wording.gain_table import NodeGains, report
 MOST_TARGETS = 20
 
 
-class Material(NamedTuple):
+class TrainingData(NamedTuple):
     """The training data and, if pruning needs it, the validation data."""
 
     dataset: Dataset
     validation: Cases | None
 
 
-class Grown(NamedTuple):
+class GrownTree(NamedTuple):
     fitted: Fitted
     summary: Summary
 
@@ -61,18 +61,20 @@ def each_target(given: Mapping[str, Any]) -> list[Recipe]:
     return recipes
 
 
-def material(table: Table, recipe: Recipe, limits: Limits, validation: Table | None = None) -> Material:
+def training_data(
+    table: Table, recipe: Recipe, limits: Limits, validation: Table | None = None
+) -> TrainingData:
     dataset = prepare(table, recipe, limits)
-    return Material(dataset, validation_cases(validation, dataset.model, limits))
+    return TrainingData(dataset, validation_cases(validation, dataset.model, limits))
 
 
 def validation_cases(table: Table | None, model: Model, limits: Limits) -> Cases | None:
     return cases_of(table, model, limits, "validation") if table else None
 
 
-def grow_tree(data: Material, pace: Pace = UNHURRIED) -> Grown:
-    fitted = fit(*data, pace)
-    return Grown(fitted, summarise(fitted.tree, fitted.training))
+def grow_tree(data: TrainingData, progress: Progress = NO_DEADLINE) -> GrownTree:
+    fitted = fit(*data, progress)
+    return GrownTree(fitted, summarise(fitted.tree, fitted.training))
 
 
 @note
@@ -86,15 +88,15 @@ def tested_on_validation_rows() -> str:
 
 
 def evaluate_tree(
-    tree: Tree, data: Material, trial: Trial, test: Table | None, limits: Limits, pace: Pace
+    tree: Tree, data: TrainingData, trial: Trial, test: Table | None, limits: Limits, progress: Progress
 ) -> Outcomes:
     """Test the tree on a test table or, without one, cross-validate its recipe."""
     if test is None:
-        return evaluate.cross_validate(data.dataset, trial, data.validation, pace)
-    cases = cases_of(test, tree.model, limits, "table", tree.asked)
-    outcomes, known = evaluate.try_on(tree, cases), [(data.dataset.cases(), tested_on_training_rows)]
+        return evaluate.cross_validate(data.dataset, trial, data.validation, progress)
+    cases = cases_of(test, tree.model, limits, "table", tree.used_features)
+    outcomes, known = evaluate.evaluate_on(tree, cases), [(data.dataset.cases(), tested_on_training_rows)]
     known += [(data.validation, tested_on_validation_rows)] if data.validation else []
-    seen = [word() for rows, word in known if _holds_all(cases, rows, tree.asked)]
+    seen = [word() for rows, word in known if _holds_all(cases, rows, tree.used_features)]
     lacking = test.rows - len(np.unique(cases.origin))
     return replace(
         outcomes, notes=(*seen, *([rows_without_target(lacking)] if lacking else []), *outcomes.notes)

@@ -13,7 +13,7 @@ import pytest
 
 from gaintree.engine.recipe import Recipe
 from gaintree.formats.nested import writer
-from gaintree.growing import gains_at, grow_tree, material
+from gaintree.growing import gains_at, grow_tree, training_data
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.reader import read_table
 from webapp.folders import DATA
@@ -45,7 +45,7 @@ def table_of(source, **reading):
 
 def made_from(source, validation=None, **recipe):
     other = validation and table_of(validation)
-    return material(table_of(source), Recipe(validation=other and "other", **recipe), Limits(), other)
+    return training_data(table_of(source), Recipe(validation=other and "other", **recipe), Limits(), other)
 
 
 def grown(source, **recipe):

@@ -9,7 +9,7 @@ from typing import Any
 
 from gaintree.engine.grow import grow
 from gaintree.engine.kernels import compiler
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.warmup import tiny_dataset, warm_up
 from gaintree.errors import Refusal
 from gaintree.figures import style
@@ -64,10 +64,10 @@ def run_job(settings: Settings, job_id: str) -> None:
     def run(job: Job, content: bytes, listener: Callable[[float], None]) -> JobOutput:
         _restore(job.context)
         if settings.scheduler:
-            site.map_on_cluster = lambda name, parts, pace: map_on_cluster(
-                partial(run_part, settings, job, name), parts, pace
+            site.map_on_cluster = lambda name, parts, progress: map_on_cluster(
+                partial(run_part, settings, job, name), parts, progress
             )
-        return TASKS[job.task].of(job).run(site, content, Pace(listener))
+        return TASKS[job.task].of(job).run(site, content, Progress(listener))
 
     def report_compiling(compiling: bool) -> None:
         advance(site.database, job_id, result={"compiling": compiling})
@@ -86,7 +86,7 @@ def run_part(settings: Settings, job: Job, task_name: str, args: dict[str, Any])
 
     _restore(job.context)
     with closing(site.database):
-        return TASKS[task_name](**args).run(site, b"", Pace(cancellable(wanted))).content or b""
+        return TASKS[task_name](**args).run(site, b"", Progress(cancellable(wanted))).content or b""
 
 
 @contextmanager

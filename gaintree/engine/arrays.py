@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
-Amounts = NDArray[Any]  # whole numbers while every row counts once, and floats where rows have weights
+AnyArray = NDArray[Any]  # whole numbers while every row counts once, and floats where rows have weights
 
 
 def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Ints, Mask, spans
+from gaintree.engine.arrays import AnyArray, Ints, Mask, spans
 from gaintree.engine.kernels import node_arrays
 from gaintree.engine.model import Model
 from gaintree.engine.tree import NONE, Reason, Tree
@@ -57,7 +57,7 @@ def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
     end = int(tree.end[node])
     shift = len(subtree) - (end - node)
 
-    def splice(old: Amounts, new: Amounts, start: int = node, stop: int = end) -> Amounts:
+    def splice(old: AnyArray, new: AnyArray, start: int = node, stop: int = end) -> AnyArray:
         return np.concatenate((old[:start], new, old[stop:]))
 
     def starts(old: Ints, new: Ints, first: int) -> Ints:

@@ -14,20 +14,20 @@ from gaintree.engine.impurities import entropy
 from gaintree.engine.midpoint import floor_if_date, midpoint
 from gaintree.engine.model import Feature
 from gaintree.engine.notation import show_number
-from gaintree.engine.pace import Pace
-from gaintree.engine.parts import Parts
+from gaintree.engine.pace import Progress
+from gaintree.engine.parts import BranchStats
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.samples import branch_of
 from gaintree.i18n import _
 
 
-def with_bins(dataset: Dataset, pace: Pace) -> Dataset:
+def with_bins(dataset: Dataset, progress: Progress) -> Dataset:
     if not dataset.model.recipe.bins:
         return dataset
     way, _colon, count = dataset.model.recipe.bins.partition(":")
     features = list(dataset.model.features)
     for position, feature in enumerate(features):
-        pace.report(0)
+        progress.report(0)
         if feature.numeric:
             numbers = np.sort(dataset.columns[position][~np.isnan(dataset.columns[position])])
             if not len(numbers) or numbers[0] == numbers[-1]:
@@ -77,13 +77,13 @@ def _by_description_length(dataset: Dataset, position: int) -> list[float]:
     while todo:
         rows = todo.pop()
         (split,) = gain_table(alone, Sample(rows, np.ones(len(rows)))).splits
-        if split.threshold is not None and split.fall > _cost(split.parts) / len(rows):
+        if split.threshold is not None and split.impurity_decrease > _cost(split.parts) / len(rows):
             edges.append(split.threshold)
             todo += [rows[branch_of(numbers[rows], split.threshold) == branch] for branch in (0, 1)]
     return edges
 
 
-def _cost(parts: Parts) -> float:
+def _cost(parts: BranchStats) -> float:
     whole, left, right = (
         np.count_nonzero(counts) * entropy(counts) for counts in (parts.totals, *parts.counts)
     )

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.dataset import Cases, Dataset
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.predict import classify
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
@@ -56,21 +56,21 @@ class Outcomes:
     seed: int
     classes: tuple[str, ...]
     origin: Ints
-    actual: Amounts
-    predicted: Amounts
-    baseline: Amounts  # the answer of a tree of one leaf
+    actual: AnyArray
+    predicted: AnyArray
+    baseline: AnyArray  # the answer of a tree of one leaf
     chance: Floats  # the probability of the second of two classes; otherwise empty
     notes: tuple[Note, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class FoldResults:
     """The arrays of `Outcomes`, for some of the folds."""
 
     origin: Ints
-    actual: Amounts
-    predicted: Amounts
-    baseline: Amounts
+    actual: AnyArray
+    predicted: AnyArray
+    baseline: AnyArray
     chance: Floats
 
 
@@ -112,7 +112,7 @@ def check(trial: Trial) -> None:
         raise Refusal(message.format(one=term(ways[0]), other=term(ways[1])), ways[0])
 
 
-def try_on(tree: Tree, cases: Cases) -> Outcomes:
+def evaluate_on(tree: Tree, cases: Cases) -> Outcomes:
     new = list(cases.classes[len(tree.model.classes) :])
     return Outcomes("table", 1, 0, cases.classes, *_tested(tree, cases), (new_classes(new),) if new else ())
 
@@ -133,14 +133,14 @@ def _wanted(rows: int, trial: Trial) -> int:
     return rows if trial.leave_one_out else trial.folds or USUAL_FOLDS
 
 
-def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, pace: Pace) -> Outcomes:
+def cross_validate(dataset: Dataset, trial: Trial, validation: Cases | None, progress: Progress) -> Outcomes:
     every_fold = range(count_folds(len(dataset), trial))
-    return pool_folds(dataset, trial, [try_folds(dataset, trial, validation, every_fold, pace)])
+    return pool_folds(dataset, trial, [evaluate_folds(dataset, trial, validation, every_fold, progress)])
 
 
-def try_folds(
-    dataset: Dataset, trial: Trial, validation: Cases | None, chosen: Sequence[int], pace: Pace
-) -> Tested:
+def evaluate_folds(
+    dataset: Dataset, trial: Trial, validation: Cases | None, chosen: Sequence[int], progress: Progress
+) -> FoldResults:
     """Everything is learnt again in each fold: bins, tree and pruning. So folds can be tried apart."""
     folds = count_folds(len(dataset), trial)
     fold_of = (
@@ -151,13 +151,13 @@ def try_folds(
     results = []
     for done, fold in enumerate(chosen):
         tree = fit(
-            dataset.subset(fold_of != fold), validation, pace.part(done, len(chosen)), lenient=True
+            dataset.subset(fold_of != fold), validation, progress.part(done, len(chosen)), lenient=True
         ).tree
         results.append(_tested(tree, dataset.subset(fold_of == fold).cases()))
-    return Tested(*map(np.concatenate, zip(*results, strict=True)))
+    return FoldResults(*map(np.concatenate, zip(*results, strict=True)))
 
 
-def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[Tested]) -> Outcomes:
+def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[FoldResults]) -> Outcomes:
     """`parts` hold all the folds, in order."""
     rows, classes = len(dataset), dataset.model.classes
     wanted, folds = _wanted(rows, trial), count_folds(rows, trial)
@@ -178,7 +178,7 @@ def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[Tested]) -> Outco
     )
 
 
-def _tested(tree: Tree, cases: Cases) -> tuple[Ints, Amounts, Amounts, Amounts, Floats]:
+def _tested(tree: Tree, cases: Cases) -> tuple[Ints, AnyArray, AnyArray, AnyArray, Floats]:
     predicted, chances = [], [np.empty(0)]
     for batch in classify(tree, cases.matrix):
         predicted.append(batch.predictions)

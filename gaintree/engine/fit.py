@@ -7,7 +7,7 @@ from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Cases, Dataset
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.grow import grow
-from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.presets import BY_VALIDATION
 from gaintree.engine.pruning import reduced_error, weakest
 from gaintree.engine.pruning.decisions import Decisions, Pruned
@@ -47,19 +47,19 @@ def set_aside(dataset: Dataset, has_validation: bool) -> tuple[Dataset, Dataset 
 
 
 def fit(
-    dataset: Dataset, validation: Cases | None = None, pace: Pace = UNHURRIED, lenient: bool = False
+    dataset: Dataset, validation: Cases | None = None, progress: Progress = NO_DEADLINE, lenient: bool = False
 ) -> Fitted:
     recipe = dataset.model.recipe
     cross_validates = recipe.prune == "cost-complexity" and recipe.cp is None and recipe.ccp_alpha is None
     rows, held = set_aside(dataset, validation is not None)
-    tree, training = _unpruned(rows, pace.part(0, 1 + FOLDS * cross_validates), lenient)
+    tree, training = _unpruned(rows, progress.part(0, 1 + FOLDS * cross_validates), lenient)
     pruned: Pruned
     if recipe.prune in (None, "none") or recipe.by_hand or len(tree) == 1:
         return Fitted(tree, training, tree)
     if recipe.prune == "pessimistic":
         pruned = prune_pessimistically(tree, training)
     elif cross_validates:
-        curve = weakest.curve(tree, rows.cases(), _trials(rows, pace))
+        curve = weakest.curve(tree, rows.cases(), _trials(rows, progress))
         pruned = weakest.prune_at(tree, float(curve.cp[curve.chosen]), "cp")
     elif recipe.prune == "cost-complexity":
         by_cp = recipe.cp is not None
@@ -71,23 +71,23 @@ def fit(
     return Fitted(pruned.tree, training, tree, pruned.decisions)
 
 
-def overfitting(dataset: Dataset, validation: Cases | None, pace: Pace) -> weakest.Curve:
+def overfitting(dataset: Dataset, validation: Cases | None, progress: Progress) -> weakest.Curve:
     """Training and held-out error against size, by the validation table or else by cross-validation."""
-    tree = _unpruned(dataset, pace.part(0, 1 + FOLDS), lenient=False)[0]
+    tree = _unpruned(dataset, progress.part(0, 1 + FOLDS), lenient=False)[0]
     return weakest.curve(
-        tree, dataset.cases(), [(tree, validation)] if validation else _trials(dataset, pace)
+        tree, dataset.cases(), [(tree, validation)] if validation else _trials(dataset, progress)
     )
 
 
-def _unpruned(dataset: Dataset, pace: Pace, lenient: bool) -> tuple[Tree, Dataset]:
-    dataset = with_bins(dataset, pace)
-    tree = grow(dataset, pace, lenient)
+def _unpruned(dataset: Dataset, progress: Progress, lenient: bool) -> tuple[Tree, Dataset]:
+    dataset = with_bins(dataset, progress)
+    tree = grow(dataset, progress, lenient)
     return collapse(tree) if dataset.model.recipe.preset == "j48" else tree, dataset
 
 
-def _trials(dataset: Dataset, pace: Pace) -> Iterator[tuple[Tree, Cases]]:
+def _trials(dataset: Dataset, progress: Progress) -> Iterator[tuple[Tree, Cases]]:
     folds = min(FOLDS, len(dataset))
     fold_of = assign_folds(dataset, folds, dataset.model.recipe.seed)
     for fold in range(folds):
-        tree = _unpruned(dataset.subset(fold_of != fold), pace.part(1 + fold, 1 + folds), lenient=True)[0]
+        tree = _unpruned(dataset.subset(fold_of != fold), progress.part(1 + fold, 1 + folds), lenient=True)[0]
         yield tree, dataset.subset(fold_of == fold).cases()

@@ -15,13 +15,12 @@ from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES
 from gaintree.engine.midpoint import thresholds
 from gaintree.engine.model import Model
 from gaintree.engine.packing import Packed, pack, rules
-from gaintree.engine.parts import Parts, parts_of
-from gaintree.engine.samples import branch_of as branch_of
-from gaintree.engine.samples import branches_taken, sample_at
+from gaintree.engine.parts import BranchStats, branch_stats
+from gaintree.engine.samples import branch_of, branches_taken, sample_at
 from gaintree.engine.tree import NONE, Reason, Tree
 
 
-class Standing(IntEnum):
+class FeatureStatus(IntEnum):
     CANDIDATE = state.CANDIDATE
     BELOW_AVERAGE = state.BELOW_AVERAGE
     ONE_VALUE = state.ONE_VALUE
@@ -37,20 +36,20 @@ class Standing(IntEnum):
 class Split:
     """One row of a gain table: the best way to split on a feature."""
 
-    standing: Standing
-    fall: float  # in the recipe's impurity
+    standing: FeatureStatus
+    impurity_decrease: float  # in the recipe's impurity
     penalty: float  # what J48 takes off the gain of a cut
     score: float
     threshold: float | None
     ties: int  # how many later cuts or subsets are as good
     values: Ints  # the codes of a nominal feature's values at the node
     branches: Ints  # the row of `parts` that each of them is in
-    parts: Parts
+    parts: BranchStats
 
 
 @dataclass(frozen=True, eq=False)
 class GainTable:
-    node: Parts  # all its rows, as one part
+    node: BranchStats  # all its rows, as one part
     splits: tuple[Split, ...]  # by feature
     best: tuple[int, ...]  # the features that share the best score
     average: float | None  # the gain that a feature must reach, if the recipe asks for one
@@ -66,9 +65,9 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     best, children = table.splits[tree.feature[node]], tree.children(node)
     taken = branches_taken(dataset, tree, sample, node)
     filled = np.unique(taken[taken != node])
-    parts = parts_of(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
+    parts = branch_stats(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
     threshold, branches = best.threshold, best.branches
-    if tree.asks(node).numeric:
+    if tree.split_feature(node).numeric:
         threshold = float(tree.threshold[node])
     elif len(children) == 2:
         branches = 1 - np.isin(best.values, tree.codes(children[0]))
@@ -80,17 +79,17 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     )
 
 
-def decrease_and_score(model: Model, parts: Parts) -> tuple[float, float]:
+def decrease_and_score(model: Model, parts: BranchStats) -> tuple[float, float]:
     """Of a split that somebody chose."""
-    decrease = parts.fall(impurity_of(model))
+    decrease = parts.impurity_decrease(impurity_of(model))
     return decrease, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else decrease
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     features = range(len(dataset.model.features))
-    node = parts_of(dataset, sample, np.zeros(len(sample.rows), int))
+    node = branch_stats(dataset, sample, np.zeros(len(sample.rows), int))
     if not len(sample.rows):
-        nothing = Split(Standing.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
+        nothing = Split(FeatureStatus.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
         return GainTable(node, (nothing,) * len(features), (), None, Reason.EMPTY)
 
     packed, limits = pack(dataset, sample), rules(dataset)
@@ -102,7 +101,13 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
     unit = node.variance if dataset.model.regression else 1.0
     splits = tuple(
         _split(
-            dataset, sample, packed, unlimited if barred[f] else scores, f, Standing(scores.status[f]), unit
+            dataset,
+            sample,
+            packed,
+            unlimited if barred[f] else scores,
+            f,
+            FeatureStatus(scores.status[f]),
+            unit,
         )
         for f in features
     )
@@ -142,7 +147,7 @@ def _split(
     packed: Packed,
     scores: state.Scores,
     feature: int,
-    standing: Standing,
+    standing: FeatureStatus,
     unit: float,
 ) -> Split:
     cells, place, threshold = dataset.take(feature, sample.rows), packed.data.place[feature], None
@@ -159,6 +164,6 @@ def _split(
     decrease, score = (
         float(f[feature]) * unit if abs(f[feature]) > 1e-14 else 0.0 for f in (scores.decrease, scores.score)
     )
-    parts = parts_of(dataset, sample, branch_of(cells, threshold, values, branches))
+    parts = branch_stats(dataset, sample, branch_of(cells, threshold, values, branches))
     penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
     return Split(standing, decrease, penalty, score, threshold, ties, values, branches, parts)

@@ -5,14 +5,14 @@ from contextlib import suppress
 import numpy as np
 
 from gaintree.engine.assembly import assemble, graft
-from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.dataset import Dataset, Sample, is_missing
 from gaintree.engine.growing.manual_splits import ManualSplit, check, find_node
 from gaintree.engine.growing.parallel import build_nodes
 from gaintree.engine.kernels import compiler
 from gaintree.engine.kernels.builder import FREE, BuildOptions, build
 from gaintree.engine.kernels.node_arrays import NodeArrays
 from gaintree.engine.midpoint import between_rows
-from gaintree.engine.pace import UNHURRIED, NotQuick, Pace
+from gaintree.engine.pace import NO_DEADLINE, DeadlineExceeded, Progress
 from gaintree.engine.recipe import DEEPEST
 from gaintree.engine.samples import sample_at
 from gaintree.engine.tree import Tree
@@ -28,31 +28,33 @@ QUICK_STEPS = 60_000_000
 QUICK_PLAIN_STEPS = 100_000
 
 
-def grow(dataset: Dataset, pace: Pace = UNHURRIED, lenient: bool = False) -> Tree:
+def grow(dataset: Dataset, progress: Progress = NO_DEADLINE, lenient: bool = False) -> Tree:
     """`lenient` skips a split chosen by hand that these rows do not allow, as a fold of them may not."""
     _check_values(dataset)
     choices = {tuple(choice.path): choice for choice in dataset.model.recipe.splits}
-    everything, manual, forgiven = dataset.everything(), ManualSplit(FREE), [Refusal] if lenient else []
+    everything, manual, forgiven = dataset.all_rows(), ManualSplit(FREE), [Refusal] if lenient else []
     if first := choices.pop((), None):
         with suppress(*forgiven):
             manual = check(first, dataset, everything)
-    tree = _grow_from(dataset, everything, 0, manual, pace)
+    tree = _grow_from(dataset, everything, 0, manual, progress)
     for path in sorted(choices, key=len):
-        pace.report(1)
+        progress.report(1)
         with suppress(*forgiven):
             node = find_node(tree, list(path))
             sample = sample_at(dataset, tree, node)
             manual = check(choices[path], dataset, sample)
-            tree = graft(tree, node, _grow_from(dataset, sample, len(path), manual, pace))
+            tree = graft(tree, node, _grow_from(dataset, sample, len(path), manual, progress))
     return tree
 
 
-def _grow_from(dataset: Dataset, sample: Sample, depth: int, manual: ManualSplit, pace: Pace) -> Tree:
+def _grow_from(dataset: Dataset, sample: Sample, depth: int, manual: ManualSplit, progress: Progress) -> Tree:
     cells = len(sample.rows) * len(dataset.columns)
     attempts: list[tuple[bool, int]] = []  # whether compiled, and for how many steps
     if not compiler.loaded(build):
-        attempts.append((False, QUICK_PLAIN_STEPS if pace.quick else compiler.most_plain_steps(build)))
-    if not pace.quick:
+        attempts.append(
+            (False, QUICK_PLAIN_STEPS if progress.has_deadline else compiler.most_plain_steps(build))
+        )
+    if not progress.has_deadline:
         attempts.append((True, SPARE_STEPS + DEEPEST * cells))
     elif not attempts:
         attempts.append((True, QUICK_STEPS))
@@ -62,11 +64,11 @@ def _grow_from(dataset: Dataset, sample: Sample, depth: int, manual: ManualSplit
             options = BuildOptions(
                 depth, manual.feature, manual.position, manual.sides, SPARE_NODES + 5 * len(dataset), steps
             )
-            built, blame = build_nodes(dataset, sample, options, pace, plain=not compiled)
+            built, blame = build_nodes(dataset, sample, options, progress, plain=not compiled)
             if built is not None:
                 return _tree(built, dataset, sample, manual)
-    if pace.quick:
-        raise NotQuick
+    if progress.has_deadline:
+        raise DeadlineExceeded
     raise _too_large(dataset, int(np.argmax(blame)))
 
 
@@ -89,7 +91,7 @@ def _check_values(dataset: Dataset) -> None:
 
 def _too_large(dataset: Dataset, position: int) -> Refusal:
     feature = dataset.model.features[position]
-    if missing := int(np.count_nonzero(gaps(dataset.columns[position]))):
+    if missing := int(np.count_nonzero(is_missing(dataset.columns[position]))):
         cause = _("“{name}” has {count:,} gaps, and each row with a gap goes down every branch")
     elif feature.values:
         cause = _("“{name}” has {values:,} different values")

@@ -18,7 +18,7 @@ ROW_IMPURITY: dict[int, Callable[[Floats], Floats]] = {
     state.ENTROPY: lambda p: 0.0 - np.log2(np.where(p > 0, p, 1)),
     state.GINI: lambda p: 1 - p,
 }
-LOWERED = {
+IMPURITY_OF_CRITERION = {
     "gain": state.ENTROPY,
     "gain-ratio": state.ENTROPY,
     "column-order": state.ENTROPY,
@@ -28,10 +28,10 @@ LOWERED = {
 
 
 def impurity_of(model: Model) -> int:
-    return state.VARIANCE if model.regression else LOWERED[model.recipe.criterion or "gain"]
+    return state.VARIANCE if model.regression else IMPURITY_OF_CRITERION[model.recipe.criterion or "gain"]
 
 
-def measured(impurity: int, counts: Floats) -> Floats:
+def impurity_from_counts(impurity: int, counts: Floats) -> Floats:
     """Along the last axis."""
     p = shares(counts)
     if impurity == state.ERROR:
@@ -41,12 +41,12 @@ def measured(impurity: int, counts: Floats) -> Floats:
 
 def entropy(counts: Floats) -> Floats:
     """In bits."""
-    return measured(state.ENTROPY, counts)
+    return impurity_from_counts(state.ENTROPY, counts)
 
 
 def gini(counts: Floats) -> Floats:
-    return measured(state.GINI, counts)
+    return impurity_from_counts(state.GINI, counts)
 
 
 def error(counts: Floats) -> Floats:
-    return measured(state.ERROR, counts)
+    return impurity_from_counts(state.ERROR, counts)

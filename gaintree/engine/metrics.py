@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -23,7 +23,7 @@ def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     )
 
 
-def roc(positive: Amounts, chance: Floats) -> tuple[Floats, Floats] | None:
+def roc(positive: AnyArray, chance: Floats) -> tuple[Floats, Floats] | None:
     """The false and true positive rates as the bar is lowered. None without rows of both kinds."""
     if positive.all() or not positive.any():
         return None

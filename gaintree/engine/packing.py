@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine import cores
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels import state
@@ -81,7 +81,7 @@ def _indexer(dataset: Dataset, sample: Sample) -> Ints | slice:
     return slice(None) if whole else sample.rows
 
 
-def _slots(columns: list[Ints], first_slot: Ints, size: int) -> Amounts:
+def _slots(columns: list[Ints], first_slot: Ints, size: int) -> AnyArray:
     """A tile at a time, which stays in the processor's cache while it is turned over."""
     slots, offsets = np.empty((size, len(columns)), np.int32), first_slot[:-1, None].astype(np.int32) + 1
     for top, left in product(range(0, size, TILE_ROWS), range(0, len(columns), TILE_COLUMNS)):

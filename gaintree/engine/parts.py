@@ -6,12 +6,12 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.impurities import entropy, error, gini, measured, shares
+from gaintree.engine.impurities import entropy, error, gini, impurity_from_counts, shares
 from gaintree.engine.kernels import state
 
 
 @dataclass(frozen=True, eq=False)
-class Parts:
+class BranchStats:
     """The branches hold the rows that know the value. Each figure is over those rows, unless it says so."""
 
     sizes: Floats
@@ -38,7 +38,7 @@ class Parts:
 
     @property
     def gain(self) -> float:
-        return self.fall(state.ENTROPY)
+        return self.impurity_decrease(state.ENTROPY)
 
     @property
     def split_info(self) -> float:
@@ -65,12 +65,13 @@ class Parts:
     def variance(self) -> float:
         return self.conditional_variance + self.averaged((self.means - self.averaged(self.means)) ** 2)
 
-    def fall(self, impurity: int) -> float:
+    def impurity_decrease(self, impurity: int) -> float:
         """In an impurity, scaled by the share that is known."""
         if impurity == state.VARIANCE:
             return self.known * (self.variance - self.conditional_variance)
         decrease = self.known * (
-            float(measured(impurity, self.totals)) - self.averaged(measured(impurity, self.counts))
+            float(impurity_from_counts(impurity, self.totals))
+            - self.averaged(impurity_from_counts(impurity, self.counts))
         )
         return decrease if decrease > 1e-14 else 0.0
 
@@ -79,7 +80,7 @@ class Parts:
         return float(self.sizes @ self.variances)
 
 
-def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
+def branch_stats(dataset: Dataset, sample: Sample, branch: Ints) -> BranchStats:
     """`branch` has a number from 0 for each row of the sample, or -1 for a missing value."""
     classes, weights = len(dataset.model.classes), sample.weights
     target = dataset.target[sample.rows]
@@ -87,7 +88,7 @@ def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
         lines, cells = int(branch.max(initial=-1)) + 2, (branch + 1) * classes + target
         counts = np.bincount(cells, weights, lines * classes).astype(float).reshape(lines, classes)
         sizes = counts.sum(axis=1)
-        return Parts(sizes[1:], float(sizes[0]), counts[1:], sizes[:0], sizes[:0])
+        return BranchStats(sizes[1:], float(sizes[0]), counts[1:], sizes[:0], sizes[:0])
     known = branch >= 0
     unknown = float(weights[~known].sum())
     branch, weights, target = branch[known], weights[known], target[known]
@@ -95,4 +96,4 @@ def parts_of(dataset: Dataset, sample: Sample, branch: Ints) -> Parts:
     origin = target[0] if len(target) else 0.0
     means = np.bincount(branch, weights * (target - origin)) / sizes
     variances = np.bincount(branch, weights * (target - origin - means[branch]) ** 2) / sizes
-    return Parts(sizes, unknown, np.zeros((len(sizes), 0)), origin + means, variances)
+    return BranchStats(sizes, unknown, np.zeros((len(sizes), 0)), origin + means, variances)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints, Mask, spans
+from gaintree.engine.arrays import AnyArray, Floats, Ints, Mask, spans
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.traversal import Routes, traverse
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
@@ -54,7 +54,7 @@ class Batch:
         return np.minimum(summed, 1.0).reshape(-1, classes)
 
     @cached_property
-    def predictions(self) -> Amounts:
+    def predictions(self) -> AnyArray:
         """Numbers, or positions in `model.classes`: of tied classes, the first."""
         if self.tree.model.regression:
             return np.add.reduceat(self.share * self.tree.mean[self.stop], self.start[:-1])
@@ -68,7 +68,9 @@ class Batch:
 def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
     """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN if missing."""
     matrix = np.require(matrix, np.float64, ["C", "W"])
-    if binned := [position for position in tree.asked if tree.model.features[position].edges is not None]:
+    if binned := [
+        position for position in tree.used_features if tree.model.features[position].edges is not None
+    ]:
         matrix = matrix.copy()
         for position in binned:
             numbers, edges = matrix[:, position], tree.model.features[position].edges or ()
@@ -83,16 +85,16 @@ def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
 
 def count_steps(tree: Tree, matrix: Floats) -> int:
     """At most about this many nodes are visited: a row with a missing value may reach them all."""
-    some = matrix[:: len(matrix) // 1000 + 1, tree.asked]
+    some = matrix[:: len(matrix) // 1000 + 1, tree.used_features]
     with_missing = np.count_nonzero(np.isnan(some).any(axis=1)) / max(len(some), 1)
     return int(len(matrix) * (tree.height + with_missing * len(tree)))
 
 
-def predictions(tree: Tree, matrix: Floats) -> Amounts:
+def predictions(tree: Tree, matrix: Floats) -> AnyArray:
     return np.concatenate([batch.predictions for batch in classify(tree, matrix)])
 
 
-def losses(tree: Tree, predicted: Amounts, target: Amounts) -> Floats:
+def losses(tree: Tree, predicted: AnyArray, target: AnyArray) -> Floats:
     """For each row, 1 if its class is wrong, or its squared error."""
     return np.asarray((predicted - target) ** 2 if tree.model.regression else predicted != target, float)
 

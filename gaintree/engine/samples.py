@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Ints, Mask
-from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.arrays import AnyArray, Ints, Mask
+from gaintree.engine.dataset import Dataset, Sample, is_missing
 from gaintree.engine.kernels.stack import LEAST_WEIGHT
 from gaintree.engine.kernels.traversal import side_of_cut
 from gaintree.engine.tree import NONE, Tree
@@ -12,7 +12,7 @@ NO_VALUES = np.zeros(0, np.int64)
 
 
 def branch_of(
-    cells: Amounts, threshold: float | None, values: Ints = NO_VALUES, branches: Ints = NO_VALUES
+    cells: AnyArray, threshold: float | None, values: Ints = NO_VALUES, branches: Ints = NO_VALUES
 ) -> Ints:
     """The branch that each cell takes: by a cut, or by the `branches` of these `values`.
 
@@ -25,20 +25,20 @@ def branch_of(
     return by_code[cells]
 
 
-def _child_taken(tree: Tree, node: int, cells: Amounts, children: list[int]) -> Ints:
+def _child_taken(tree: Tree, node: int, cells: AnyArray, children: list[int]) -> Ints:
     """Where each cell goes from an inner node, or that node. A value is looked for only in `children`."""
-    if tree.asks(node).numeric:
+    if tree.split_feature(node).numeric:
         return np.array([*tree.children(node), node])[branch_of(cells, float(tree.threshold[node]))]
     codes = [np.array(tree.codes(child), np.int64) for child in children]
     branches = np.repeat(np.arange(len(codes)), [len(some) for some in codes])
     return np.array([*children, node])[branch_of(cells, None, np.concatenate(codes), branches)]
 
 
-def narrow(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sample:
+def child_sample(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sample:
     """From the rows at a node to those at one of its children."""
     node = int(tree.parent[child])
     cells = dataset.take(int(tree.feature[node]), sample.rows)
-    return branch_sample(sample, _child_taken(tree, node, cells, [child]) == child, gaps(cells))
+    return branch_sample(sample, _child_taken(tree, node, cells, [child]) == child, is_missing(cells))
 
 
 def branch_sample(sample: Sample, own: Mask, unknown: Mask) -> Sample:
@@ -51,9 +51,9 @@ def branch_sample(sample: Sample, own: Mask, unknown: Mask) -> Sample:
 
 
 def sample_at(dataset: Dataset, tree: Tree, node: int) -> Sample:
-    sample = dataset.everything()
+    sample = dataset.all_rows()
     for child in tree.path(node)[1:]:
-        sample = narrow(dataset, tree, sample, child)
+        sample = child_sample(dataset, tree, sample, child)
     return sample
 
 

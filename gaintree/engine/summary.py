@@ -48,7 +48,7 @@ class Summary(BaseModel):
 
 def summarise(tree: Tree, dataset: Dataset) -> Summary:
     stopped = [stopped_at_depth(tree.height)] if (tree.reason == Reason.DEPTH_LIMIT).any() else []
-    loss = losses(tree, predictions(tree, dataset.matrix(tree.asked)), dataset.target)
+    loss = losses(tree, predictions(tree, dataset.matrix(tree.used_features)), dataset.target)
     return Summary.of(
         tree,
         rows=len(dataset),

@@ -84,7 +84,7 @@ class Tree:
             nodes.append(int(self.parent[nodes[-1]]))
         return nodes[::-1]
 
-    def asks(self, node: int) -> Feature:
+    def split_feature(self, node: int) -> Feature:
         """The feature on which an inner node splits."""
         return self.model.features[int(self.feature[node])]
 
@@ -98,14 +98,14 @@ class Tree:
         if self.is_rest(node):
             parent = int(self.parent[node])
             (one,) = self.codes(parent + 1)
-            return [code for code in range(len(self.asks(parent).values or ())) if code != one]
+            return [code for code in range(len(self.split_feature(parent).values or ())) if code != one]
         return sorted(self.value[self.value_start[node] : self.value_start[node + 1]].tolist())
 
     def is_rest(self, node: int) -> bool:
         """Whether this is the second branch of one value against the rest, whose values are not stored."""
         if self.model.recipe.branching != "one-vs-rest" or node <= self.parent[node] + 1:
             return False
-        return not self.asks(int(self.parent[node])).numeric
+        return not self.split_feature(int(self.parent[node])).numeric
 
     def counts(self, node: int) -> dict[int, float]:
         """The weight of each class at a node, by its position in `model.classes`."""
@@ -117,7 +117,7 @@ class Tree:
         """The node that each entry of `count_class` and `count_weight` belongs to."""
         return np.repeat(np.arange(len(self)), np.diff(self.count_start))
 
-    def under(self, amounts: Floats) -> Floats:
+    def subtree_sums(self, amounts: Floats) -> Floats:
         """For each node, the sum of these amounts over its subtree."""
         running = np.concatenate(([0], np.cumsum(amounts)))
         return np.asarray(running[self.end] - running[:-1])
@@ -140,7 +140,7 @@ class Tree:
         return int(self.depth.max())
 
     @cached_property
-    def asked(self) -> list[int]:
+    def used_features(self) -> list[int]:
         """The positions of the features that some node splits on."""
         positions: list[int] = np.unique(self.feature[self.feature != NONE]).tolist()
         return positions
@@ -148,4 +148,4 @@ class Tree:
     @property
     def inputs(self) -> list[Feature]:
         """Those features, as a row gives them."""
-        return [self.model.unbinned.features[position] for position in self.asked]
+        return [self.model.unbinned.features[position] for position in self.used_features]

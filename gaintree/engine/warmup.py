@@ -12,7 +12,7 @@ from gaintree.engine.kernels.subtree_raising import prune_and_raise
 from gaintree.engine.kernels.traversal import traverse
 from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.model import Feature, Model
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.packing import pack, rules
 from gaintree.engine.predict import routes
 from gaintree.engine.pruning.pessimistic import kernel_arguments
@@ -31,10 +31,10 @@ def is_cold() -> bool:
 
 def warm_up() -> None:
     dataset = tiny_dataset()
-    (data, order, weights), limits, tree = pack(dataset, dataset.everything()), rules(dataset), grow(dataset)
+    (data, order, weights), limits, tree = pack(dataset, dataset.all_rows()), rules(dataset), grow(dataset)
     compiled(traverse)(routes(tree), dataset.matrix([0]), 1)
     compiled(score_node)(data, limits, order, weights)
     options = BuildOptions(0, FREE, 0, np.zeros(0, np.int64), 1, 1)
-    build_nodes(dataset, dataset.everything(), options, UNHURRIED, plain=False)
+    build_nodes(dataset, dataset.all_rows(), options, NO_DEADLINE, plain=False)
     compiled(prune_and_raise)(*kernel_arguments(tree, dataset))
     compiled(link_strengths)(np.zeros(1, np.int64), np.zeros(1), np.zeros(1))

@@ -43,7 +43,7 @@ def _branch(tree: Tree, node: int) -> dict[str, Any]:
     fields: dict[str, Any] = {"branch": labels.branch(tree, node)}
     if tree.reason[node] == Reason.OTHER.value:
         fields["other"] = True
-    elif not tree.asks(int(tree.parent[node])).numeric:
+    elif not tree.split_feature(int(tree.parent[node])).numeric:
         fields |= {"values": labels.values(tree, node)} | ({"rest": True} if tree.is_rest(node) else {})
     return fields
 
@@ -59,8 +59,8 @@ def _box(tree: Tree, node: int) -> dict[str, Any]:
     if reason != Reason.BEST:
         fields["reason"] = reason.code
     if not tree.is_leaf(node):
-        fields["feature"] = tree.asks(node).name
-        if tree.asks(node).numeric:
+        fields["feature"] = tree.split_feature(node).name
+        if tree.split_feature(node).numeric:
             fields["threshold"] = plain(tree.threshold[node])
     if not node:
         fields |= {"format": FORMAT, "model": _model(tree)}
@@ -68,7 +68,7 @@ def _box(tree: Tree, node: int) -> dict[str, Any]:
 
 
 def _model(tree: Tree) -> dict[str, Any]:
-    model, asked = tree.model, set(tree.asked)
+    model, asked = tree.model, set(tree.used_features)
     return {
         "target": model.target,
         "classes": model.classes,

@@ -13,7 +13,7 @@ def count_order(tree: Tree) -> str:
     if model.regression or len(model.classes) > captions.MOST_COUNTS_IN_A_BOX:
         return ""
     questions = (node for node in range(len(tree)) if not tree.is_leaf(node))
-    if not any("+" in captions.detail(tree, node, colours.mix(tree, node)) for node in questions):
+    if not any("+" in captions.detail(tree, node, colours.class_weights(tree, node)) for node in questions):
         return ""
     names = " + ".join(excerpt(model.classes[label], 40) for label in model.shown_order)
     return _("Rows by class: {classes}").format(classes=names)

@@ -51,4 +51,4 @@ def open_tree(content: bytes) -> Tree:
         raise Refusal(_("Choose a file, or paste a tree, first."))
     if _STARTS_AS_SAVED.match(text) or all(re.search(key, text) for key in _KEYS_OF_SAVED):
         return read_tree(content)
-    return tree_of(read_as_written(byte_strings.decoded(text)))
+    return tree_of(read_as_written(byte_strings.decode_byte_strings(text)))

@@ -24,7 +24,7 @@ def python(tree: Tree) -> str:
         f"    {'  ' * min(depth, DEEPEST_INDENT)}{node}: {_node(tree, node)},\n"
         for node, depth in enumerate(tree.depth.tolist())
     )
-    asked = (tree.model.features[position] for position in tree.asked)
+    asked = (tree.model.features[position] for position in tree.used_features)
     columns = "".join(f"    {feature.name!r}: {_column(feature)!r},\n" for feature in asked)
     _placeholders, code = getsource(python_runtime).split("# The export includes all that follows.\n")
     return (
@@ -38,7 +38,7 @@ def python(tree: Tree) -> str:
 def _node(tree: Tree, node: int) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     if not tree.is_leaf(node):
-        feature = tree.asks(node)
+        feature = tree.split_feature(node)
         fields["ask"] = feature.name
         if feature.numeric:
             fields |= {"cut": routing.comparable(tree.threshold[node], feature), "to": tree.children(node)}

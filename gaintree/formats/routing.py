@@ -29,7 +29,9 @@ def taken(tree: Tree, node: int) -> dict[int, list[int]]:
     otherwise = int(routes(tree).otherwise[node])
     if otherwise != NONE:
         others = {code for child, codes in found.items() if child != otherwise for code in codes}
-        found[otherwise] = [code for code in range(len(tree.asks(node).values or ())) if code not in others]
+        found[otherwise] = [
+            code for code in range(len(tree.split_feature(node).values or ())) if code not in others
+        ]
     return found
 
 

@@ -55,7 +55,7 @@ def tex(tree: Tree) -> str:
     def head(node: int) -> str:
         """A branch's label is a node of its own, so that forest keeps labels apart."""
         text = _text(labels.name(tree, node))
-        if detail := captions.detail(tree, node, colours.mix(tree, node)):
+        if detail := captions.detail(tree, node, colours.class_weights(tree, node)):
             text += rf"\\[-3pt]\scriptsize {_escaped(detail)}"
         box = f"[{{{text}}}, " + (
             f"answer={palette.index(colour_of(node))}]" if tree.is_leaf(node) else "question"

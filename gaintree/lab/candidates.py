@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints, Mask
-from gaintree.engine.dataset import Dataset, Sample, gaps
-from gaintree.engine.impurities import impurity_of, measured
+from gaintree.engine.arrays import AnyArray, Floats, Ints, Mask
+from gaintree.engine.dataset import Dataset, Sample, is_missing
+from gaintree.engine.impurities import impurity_from_counts, impurity_of
 from gaintree.engine.kernels.numeric_splits import least_side
 from gaintree.engine.kernels.subsets import EVERY_SUBSET, EXHAUSTIVE_VALUES, is_left, steps_in, walks
 from gaintree.engine.packing import rules
-from gaintree.engine.parts import parts_of
+from gaintree.engine.parts import branch_stats
 
 CHUNK = 200_000
 MOST_CELLS = 6_000_000  # candidates times classes
@@ -18,17 +18,17 @@ MOST_VALUES = 1000  # of a feature whose subsets are listed
 
 
 class Candidates(NamedTuple):
-    values: Amounts  # the different numbers or codes at the node, in order
+    values: AnyArray  # the different numbers or codes at the node, in order
     first: Mask | None  # by candidate and value, what takes the first branch; None for a cut after each value
     sizes: Floats  # by candidate and branch
-    left_over: Floats  # the impurity of the branches, weighted
-    falls: Floats
+    children_impurity: Floats  # the impurity of the branches, weighted
+    impurity_decreases: Floats
     least: float  # the weight that each branch needs
     allowed: Mask
 
     @property
     def best(self) -> float:
-        return float(self.falls[self.allowed].max(initial=0))
+        return float(self.impurity_decreases[self.allowed].max(initial=0))
 
 
 def candidates(
@@ -39,7 +39,7 @@ def candidates(
     `every_subset` also lists those of a few values that the grower rules out without trying them.
     """
     cells, numeric = dataset.take(feature, sample.rows), dataset.model.features[feature].numeric
-    known = ~gaps(cells)
+    known = ~is_missing(cells)
     values, index = np.unique(cells[known], return_inverse=True)
     if len(values) < 2 or len(values) * len(dataset.model.classes) > MOST_CELLS:
         return None
@@ -64,7 +64,7 @@ def candidates(
 def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
     """By value: the weight of each class or, in regression, the moments 0, 1 and 2."""
     if not dataset.model.regression:
-        return parts_of(dataset, sample, index).counts
+        return branch_stats(dataset, sample, index).counts
     deviations = dataset.target[sample.rows] - np.average(dataset.target[sample.rows], weights=sample.weights)
     return np.column_stack(
         [np.bincount(index, sample.weights * deviations**power) for power in range(3)]
@@ -74,12 +74,12 @@ def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
 def _measured(dataset: Dataset, sums: Floats) -> tuple[Floats, Floats]:
     """Weights and impurities, along the last axis."""
     if not dataset.model.regression:
-        return sums.sum(axis=-1), measured(impurity_of(dataset.model), np.maximum(sums, 0))
+        return sums.sum(axis=-1), impurity_from_counts(impurity_of(dataset.model), np.maximum(sums, 0))
     weight = np.maximum(sums[..., 0], 1e-12)
     return weight, np.maximum(sums[..., 2] / weight - (sums[..., 1] / weight) ** 2, 0)
 
 
-def _subsets(dataset: Dataset, sums: Floats, target: Amounts, every: bool) -> Mask:
+def _subsets(dataset: Dataset, sums: Floats, target: AnyArray, every: bool) -> Mask:
     """Those that the grower tries or, where that would be as good, every one."""
     model, values, weights = dataset.model, len(sums), _measured(dataset, sums)[0]
     present = np.array([0, 1] if model.regression else list(dict.fromkeys(target.tolist())))

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.tree import NONE, Tree
 from gaintree.i18n import _
 from gaintree.wording import labels
@@ -19,11 +19,11 @@ def filled_leaves(tree: Tree) -> int:
     return int(((tree.feature == NONE) & (tree.weight > 0)).sum())
 
 
-def first_difference(one: Tree, other: Tree, pace: Pace = UNHURRIED) -> tuple[int, int] | None:
+def first_difference(one: Tree, other: Tree, progress: Progress = NO_DEADLINE) -> tuple[int, int] | None:
     """The topmost pair of nodes that ask or answer differently. Branches that no row takes do not count."""
     todo, compared = deque([(0, 0)]), 0
     while todo:
-        pace.expect(compared + len(todo) <= QUICK_NODES)
+        progress.require_small(compared + len(todo) <= QUICK_NODES)
         compared += 1
         here, there = todo.popleft()
         ours, theirs = _branches(one, here, other), _branches(other, there, one)

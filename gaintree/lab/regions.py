@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats
+from gaintree.engine.arrays import AnyArray, Floats
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.notation import show_amount
 from gaintree.engine.predict import count_steps, predictions
@@ -97,7 +97,7 @@ def _middles(edges: Floats) -> Floats:
     return edges[:-1] / 2 + edges[1:] / 2
 
 
-def _answers(tree: Tree, cells: dict[int, Floats]) -> Amounts:
+def _answers(tree: Tree, cells: dict[int, Floats]) -> AnyArray:
     """Any other feature is unknown."""
     rows = len(next(iter(cells.values())))
     if rows * len(tree.model.features) <= MOST_STEPS:

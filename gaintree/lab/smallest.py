@@ -14,7 +14,7 @@ import numpy as np
 
 from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.gains import gain_table
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -74,16 +74,16 @@ class Search:
             }
             for column in cases.T
         ]
-        self.everything, self.widest = (1 << len(cases)) - 1, max(2, *map(len, self.having))
+        self.all_rows, self.widest = (1 << len(cases)) - 1, max(2, *map(len, self.having))
         self.own: dict[int, int] = {}  # what splitting a set costs; it is not there for one that is a leaf
         self.lower: dict[int, int] = {}
         self.best: dict[int, tuple[int, int]] = {}  # the cost of the best tree so far, and its feature
 
-    def run(self, greedy: Tree, pace: Pace, seconds: float = SECONDS) -> bool:
+    def run(self, greedy: Tree, progress: Progress, seconds: float = SECONDS) -> bool:
         """Improve the greedy tree, its smallest subtrees first. Say whether the result is proven best."""
-        self.pace, self.seconds, self.started = pace, seconds, time.monotonic()
+        self.progress, self.seconds, self.started = progress, seconds, time.monotonic()
         sets: list[int] = []
-        self._adopt(greedy, 0, self.everything, sets)
+        self._adopt(greedy, 0, self.all_rows, sets)
         try:
             for cases in sorted(sets, key=int.bit_count):
                 self._solve(cases, math.inf)
@@ -93,7 +93,7 @@ class Search:
 
     def choices(self, cases: int | None = None, path: tuple[str, ...] = ()) -> list[dict[str, Any]]:
         """The splits that must be chosen by hand for ID3 to grow the best tree."""
-        cases = cases or self.everything
+        cases = cases or self.all_rows
         rows = np.flatnonzero([cases >> case & 1 for case in self.case_of.tolist()])
         mixed = len(set(self.dataset.target[rows].tolist())) > 1
         usual = gain_table(self.dataset, Sample(rows, np.ones(len(rows)))).best[:1] if mixed else ()
@@ -143,7 +143,7 @@ class Search:
             return lower
         if (share := (time.monotonic() - self.started) / self.seconds) >= 1:
             raise _OutOfTime
-        self.pace.report(share)
+        self.progress.report(share)
         splits = {
             frozenset(self._parts(cases, feature).values()): feature
             for feature in reversed(range(len(self.having)))

@@ -15,7 +15,9 @@ from gaintree.engine.tree import NONE, Tree
 class GameState(NamedTuple):
     """Where the game stands after some answers."""
 
-    doubts: list[float]  # before any answer and after each: bits left, or a regression's standard deviation
+    uncertainties: list[
+        float
+    ]  # before any answer and after each: bits left, or a regression's standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats
     blended: bool  # whether the row stands at several nodes, after "don't know"
@@ -53,7 +55,7 @@ def _current_nodes(tree: Tree, row: Floats, answered: list[int]) -> Batch:
     known[0, answered] = row[answered]
     ends = next(classify(tree, known))
     ended, is_open = np.bincount(ends.stop, ends.share, len(tree)).astype(float), _is_open(tree, answered)
-    share = np.where(is_open, tree.under(ended), ended)
+    share = np.where(is_open, tree.subtree_sums(ended), ended)
     # Nodes are in preorder, so one is below an open question if an earlier one's subtree reaches past it.
     reached = np.maximum.accumulate(np.where(is_open, tree.end, 0))
     share[1:][reached[:-1] > np.arange(1, len(tree))] = 0

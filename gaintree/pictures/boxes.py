@@ -76,7 +76,7 @@ def boxes(tree: Tree, view: View, entries: list[VisibleNode], cut: Mask | None) 
             drawing = node_styles.bundle(*captions.more_branches(len(entry.bundle)))
             found.append(Box(entry, drawing, branch(captions.span(tree, entry.bundle), lit), None, lit))
             continue
-        lit, weights = node in view.lit, colours.mix(tree, node)
+        lit, weights = node in view.lit, colours.class_weights(tree, node)
         name, detail = _lines(tree, node, weights, view.numbered)
         if tree.is_leaf(node):
             drawing = answer(name, detail, weights, leaf_colour(node), lit)

@@ -79,7 +79,7 @@ def of_leaves(tree: Tree) -> Callable[[int], str]:
     return lambda node: of_answer(float(answers[node]))
 
 
-def mix(tree: Tree, node: int) -> tuple[tuple[int, float], ...]:
+def class_weights(tree: Tree, node: int) -> tuple[tuple[int, float], ...]:
     """A node's weight by colour. In regression it is all of one."""
     if tree.model.regression:
         return ((0, float(tree.weight[node])),) if tree.weight[node] else ()
@@ -95,7 +95,7 @@ def legend(tree: Tree, node: int) -> list[tuple[str | None, str]]:
             (gradient(end), show_amount(mean, model.notation)) for end, mean in enumerate(tree.mean_range)
         ]
         return [] if tree.is_leaf(node) else [ends[0], (None, _("to")), ends[1]]
-    counts = mix(tree, node)
+    counts = class_weights(tree, node)
     largest = sorted(hue for hue, _weight in sorted(counts, key=lambda part: -part[1])[:MOST_IN_LEGEND])
     found: list[tuple[str | None, str]] = [
         (colour(hue), model.classes[model.shown_order[hue]]) for hue in largest

@@ -64,7 +64,7 @@ def error_text(model: Model, error: float) -> str:
     return figures.amount(error) if model.regression else figures.percent(error)
 
 
-def overfitting(model: Model, curve: Curve, link: Callable[[float], str], own_leaves: int) -> Chart:
+def error_against_size(model: Model, curve: Curve, link: Callable[[float], str], own_leaves: int) -> Chart:
     """`link` gives the address of the tree at a value of cp."""
 
     def point(step: int) -> Point:
@@ -108,7 +108,7 @@ def score_against_cut(
         Point(
             cut,
             unit * decrease,
-            f"≤ {show_number(cut, feature.notation)}: {measures.written_fall(model, decrease)}",
+            f"≤ {show_number(cut, feature.notation)}: {measures.written_decrease(model, decrease)}",
             link(cut) if few else "",
             decrease == best,
         )
@@ -117,6 +117,6 @@ def score_against_cut(
     return Chart(
         _("The score of every cut"),
         axis(_("Cut of {feature}").format(feature=feature.name), cuts, notation=feature.notation),
-        axis(measures.fall_title(model), [0, *(point.y for point in points)]),
+        axis(measures.decrease_title(model), [0, *(point.y for point in points)]),
         [Series("", ACCENT, points, "solid", 0 if few else None)],
     )

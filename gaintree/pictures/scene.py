@@ -16,7 +16,7 @@ from gaintree.pictures.boxes import Box, boxes, grown_until
 from gaintree.pictures.layout import centres
 from gaintree.pictures.scene_json import scene_json
 from gaintree.pictures.shapes import Drawing, Edge, PlacedDrawing
-from gaintree.pictures.visible_nodes import View, outline
+from gaintree.pictures.visible_nodes import View, visible_nodes
 from gaintree.wording import captions
 
 MARGIN = 14
@@ -56,7 +56,7 @@ class Scene:
 
 def scene(tree: Tree, view: View, cut: Mask | None = None) -> Scene:
     """The nodes in `cut` are greyed."""
-    shown = boxes(tree, view, outline(tree, view), cut)
+    shown = boxes(tree, view, visible_nodes(tree, view), cut)
     widths = [box.full_width() for box in shown]
     middles = centres([box.entry.above for box in shown], widths)
     left = min(middle - width / 2 for middle, width in zip(middles, widths, strict=True))

@@ -41,7 +41,7 @@ class VisibleNode:
     bundle: tuple[int, ...] = ()
 
 
-def outline(tree: Tree, view: View) -> list[VisibleNode]:
+def visible_nodes(tree: Tree, view: View) -> list[VisibleNode]:
     """The entries of a view, in preorder."""
     shown = _Selector(tree, view).choose()
     entries: list[VisibleNode] = []

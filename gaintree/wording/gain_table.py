@@ -2,14 +2,14 @@
 
 from pydantic import BaseModel, Field
 
-from gaintree.engine.gains import GainTable, Split, Standing
+from gaintree.engine.gains import FeatureStatus, GainTable, Split
 from gaintree.engine.impurities import entropy, gini
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.tree import Reason, Tree
 from gaintree.figures import plain
 from gaintree.wording import labels
 from gaintree.wording.labels import counts
-from gaintree.wording.privacy import tells_of_rows
+from gaintree.wording.privacy import reveals_rows
 from gaintree.wording.reasons import explain, first_branch
 
 
@@ -75,7 +75,7 @@ def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> N
     model, splits = tree.model, shown_splits(tree, node, table)
     rows = [_row(model, feature, split) for feature, split in zip(model.features, splits, strict=True)]
     for position, (row, split) in enumerate(zip(rows, splits, strict=True)):
-        if not sees_rows and split.threshold is None and tells_of_rows(tree, node, position, split):
+        if not sees_rows and split.threshold is None and reveals_rows(tree, node, position, split):
             row.test = None
     return NodeGains(
         node=node,
@@ -87,7 +87,7 @@ def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> N
         gini=None if model.regression else float(gini(table.node.totals)),
         variance=float(tree.variance[node]) if model.regression else None,
         average_gain=table.average,
-        chosen=None if tree.is_leaf(node) else tree.asks(node).name,
+        chosen=None if tree.is_leaf(node) else tree.split_feature(node).name,
         tied=[model.features[position].name for position in table.best] if len(table.best) > 1 else [],
         reason=Reason(tree.reason[node]).code,
         explanation=explain(tree, node, table),
@@ -109,7 +109,7 @@ def _row(model: Model, feature: Feature, split: Split) -> FeatureGains:
     return FeatureGains(
         feature=feature.name,
         score=split.score,
-        candidate=split.standing <= Standing.BELOW_AVERAGE,
+        candidate=split.standing <= FeatureStatus.BELOW_AVERAGE,
         standing=split.standing.code,
         threshold=None if split.threshold is None else plain(split.threshold),
         test=first_branch(feature, split, model),

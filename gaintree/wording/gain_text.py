@@ -1,7 +1,7 @@
 """Format a gain table: its numbers, flags and footnotes, and the whole of it as text."""
 
 from gaintree import figures
-from gaintree.engine.gains import Standing
+from gaintree.engine.gains import FeatureStatus
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_amount
 from gaintree.i18n import N_, _, prose
@@ -11,10 +11,10 @@ from gaintree.wording.measures import UNITS
 
 LOGARITHMS = {"bit": "log₂", "nat": "ln", "hartley": "log₁₀"}
 STANDINGS = {
-    Standing.BELOW_AVERAGE.code: N_("below the average gain"),
-    Standing.ONE_VALUE.code: N_("one value"),
-    Standing.TOO_FEW_ROWS.code: N_("too few rows"),
-    Standing.NO_GAIN.code: N_("no gain after the penalty"),
+    FeatureStatus.BELOW_AVERAGE.code: N_("below the average gain"),
+    FeatureStatus.ONE_VALUE.code: N_("one value"),
+    FeatureStatus.TOO_FEW_ROWS.code: N_("too few rows"),
+    FeatureStatus.NO_GAIN.code: N_("no gain after the penalty"),
 }
 
 

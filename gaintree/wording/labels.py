@@ -28,18 +28,18 @@ def answer(tree: Tree, node: int) -> str:
 
 def name(tree: Tree, node: int) -> str:
     """The question of an inner node, or the answer of a leaf."""
-    return answer(tree, node) if tree.is_leaf(node) else tree.asks(node).name
+    return answer(tree, node) if tree.is_leaf(node) else tree.split_feature(node).name
 
 
 def values(tree: Tree, node: int) -> list[str]:
     """The categories that take the branch into a node."""
-    known = tree.asks(int(tree.parent[node])).values or ()
+    known = tree.split_feature(int(tree.parent[node])).values or ()
     return [known[code] for code in tree.codes(node)]
 
 
 def is_negated(tree: Tree, node: int) -> bool:
     """Whether the branch into a node is named by the one value that does not take it."""
-    return tree.is_rest(node) and len(tree.asks(int(tree.parent[node])).values or ()) > 2
+    return tree.is_rest(node) and len(tree.split_feature(int(tree.parent[node])).values or ()) > 2
 
 
 def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:
@@ -50,7 +50,7 @@ def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:
 
 def condition(tree: Tree, node: int, signs: Signs = TYPED) -> str:
     """What holds on the branch into a node: `Outlook = Sunny`, or `humidity <= 77.5`."""
-    feature, (sign, text) = tree.asks(int(tree.parent[node])), _test(tree, node, signs)
+    feature, (sign, text) = tree.split_feature(int(tree.parent[node])), _test(tree, node, signs)
     several = sign == signs["in"] and len(tree.codes(node)) > 1
     return f"{feature.name} {sign} {_braced(text) if several else text}"
 
@@ -72,7 +72,7 @@ def _braced(text: str) -> str:
 
 def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
     parent = int(tree.parent[node])
-    feature = tree.asks(parent)
+    feature = tree.split_feature(parent)
     if feature.numeric:
         *sides, bound = _cut(tree, parent, signs)
         return sides[node > parent + 1], show_number(bound, feature.notation)

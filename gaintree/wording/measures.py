@@ -1,7 +1,7 @@
 """The titles and formats of a gain table's columns, for each criterion."""
 
 from gaintree import figures
-from gaintree.engine.impurities import LOWERED
+from gaintree.engine.impurities import IMPURITY_OF_CRITERION
 from gaintree.engine.kernels.state import ENTROPY
 from gaintree.engine.model import Model
 from gaintree.i18n import N_, _
@@ -72,7 +72,7 @@ def written(model: Model, field: str, number: float) -> str:
 def least_gain(limit: float, criterion: str | None) -> str:
     """A recipe gives an entropy in bits. Beside gains in another unit, it is written in both."""
     unit, given = figures.style.get().unit, figures.shortest(limit)
-    if unit == "bit" or not limit or LOWERED.get(criterion or "") != ENTROPY:
+    if unit == "bit" or not limit or IMPURITY_OF_CRITERION.get(criterion or "") != ENTROPY:
         return given
     return _("{converted} ({given})").format(
         converted=_(UNITS[unit]).format(figure=figures.score(figures.in_unit(limit))),
@@ -80,12 +80,12 @@ def least_gain(limit: float, criterion: str | None) -> str:
     )
 
 
-def fall_title(model: Model) -> str:
+def decrease_title(model: Model) -> str:
     """The title of the impurity decrease by which a feature's best cut or subsets are chosen."""
     return _(TITLES["gain"]) if model.recipe.criterion == "gain-ratio" else columns(model)["score"]
 
 
-def written_fall(model: Model, decrease: float) -> str:
+def written_decrease(model: Model, decrease: float) -> str:
     return written(model, "gain" if model.recipe.criterion == "gain-ratio" else "score", decrease)
 
 

@@ -73,7 +73,7 @@ class Stop(BaseModel):
     prediction: str | float
 
 
-class Answer(BaseModel):
+class Prediction(BaseModel):
     prediction: str | float
     probabilities: dict[str, float] = Field(description="Empty in regression.")
     path: list[str] = Field(description="The conditions that the row meets, down to a leaf or its first gap.")
@@ -87,10 +87,10 @@ class Answer(BaseModel):
         return self.model_dump_json()
 
 
-def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Answer]:
+def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Prediction]:
     """The prediction for each row of a feature matrix."""
     rows = iter(matrix)
-    by_stop: dict[int, Answer] = {}  # rows that end at the same one node have the same answer
+    by_stop: dict[int, Prediction] = {}  # rows that end at the same one node have the same answer
     condition = cache(partial(labels.condition, tree))
     for batch in classify(tree, matrix):
         for index, row in zip(range(len(batch)), rows, strict=False):
@@ -114,7 +114,7 @@ def visited(tree: Tree, stops: list[int]) -> set[int]:
 
 def _prediction(
     batch: Batch, index: int, row: Floats, stops: dict[int, float], condition: Callable[[int], str]
-) -> Answer:
+) -> Prediction:
     tree, prediction = batch.tree, batch.predictions[index]
     probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
     classes, ends = tree.model.classes, list(stops)
@@ -124,13 +124,13 @@ def _prediction(
     blend = blended if labels.counted(tree) else blended_by_leaves
     for word, nodes in ((blend, missing), (unseen_value, [node for node in inner if node in stops])):
         if nodes:
-            notes.append(word(list(dict.fromkeys(tree.asks(node).name for node in nodes))))
+            notes.append(word(list(dict.fromkeys(tree.split_feature(node).name for node in nodes))))
     if not tree.weight[ends].all():
         notes.append(empty_branch())
     if len(tied := np.flatnonzero(probabilities >= probabilities.max(initial=0) - CLASS_TIE)) > 1:
         notes.append(tied_classes([classes[label] for label in tied], tree.model.recipe.class_ties))
     heaviest = sorted(ends, key=lambda node: (-stops[node], node))[:MOST_STOPS]
-    return Answer(
+    return Prediction(
         prediction=classes[prediction] if classes else float(prediction),
         probabilities={classes[label]: float(probabilities[label]) for label in tree.model.shown_order},
         path=[condition(step) for step in tree.path((missing or ends)[0])[1:]],

@@ -10,7 +10,7 @@ from gaintree.engine.tree import Tree
 FEW_ROWS = 5  # a set of fewer describes its rows
 
 
-def tells_of_rows(tree: Tree, node: int, position: int, split: Split) -> bool:
+def reveals_rows(tree: Tree, node: int, position: int, split: Split) -> bool:
     """Whether a split has branches so small that they describe single rows. The node's own is public."""
     sizes = split.parts.sizes
     return bool(

@@ -38,7 +38,7 @@ def report(unpruned: Tree, decisions: Decisions | None, start: int, count: int) 
         PruningStep(
             node=(node := int(decisions.node[number])),
             path=labels.conditions(unpruned, node, labels.PRINTED),
-            feature=unpruned.asks(node).name,
+            feature=unpruned.split_feature(node).name,
             kept=decisions.kept[number],
             as_leaf=decisions.as_leaf[number],
             raised=decisions.raised[number] if len(decisions.raised) else None,

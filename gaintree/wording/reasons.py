@@ -1,7 +1,7 @@
 """Explain in sentences why a node has its split, or why it is a leaf."""
 
 from gaintree import figures
-from gaintree.engine.gains import GainTable, Split, Standing
+from gaintree.engine.gains import FeatureStatus, GainTable, Split
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import least_to_split
@@ -13,7 +13,7 @@ from gaintree.wording import labels, measures
 def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
     if tree.is_leaf(node):
         return [_why_a_leaf(tree, node), *_class_tie(tree, node)]
-    model, feature, split = tree.model, tree.asks(node), table.splits[tree.feature[node]]
+    model, feature, split = tree.model, tree.split_feature(node), table.splits[tree.feature[node]]
     best = [model.features[position].name for position in table.best]
     words = {"feature": feature.name, "names": listed(best), "measure": measures.phrase(model)}
     words["score"] = measures.written(model, "score", split.score)
@@ -22,7 +22,9 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
         return [sentence.format(**words) for sentence in _departure(tree, node, table)]
 
     sentences = []
-    if table.average is not None and any(other.standing == Standing.BELOW_AVERAGE for other in table.splits):
+    if table.average is not None and any(
+        other.standing == FeatureStatus.BELOW_AVERAGE for other in table.splits
+    ):
         sentences.append(_("Only features with at least the average gain, {average}, may win."))
         words["average"] = measures.written(model, "gain", table.average)
     if model.recipe.criterion == "column-order":
@@ -43,7 +45,7 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
         )
     elif split.ties:
         sentences.append(_("Other ways to part its values are as good, and the first that was tried wins."))
-    if split.fall == 0 and model.recipe.criterion != "column-order":
+    if split.impurity_decrease == 0 and model.recipe.criterion != "column-order":
         sentences.append(_("A score of 0 does not stop growth, because a split further down may still gain."))
     return [sentence.format(count=split.ties, **words) for sentence in sentences]
 

@@ -91,19 +91,24 @@ def best_ways(rows, feature, model):
         for cut, groups, parts in divisions(known, feature, model)
         if sum(bool(part) and total(part) >= least for part in parts) >= 2
     ]
-    best = max((way.fall for way in ways), default=0) - tie(rows, model)
-    return [way for way in ways if way.fall >= best]
+    best = max((way.impurity_decrease for way in ways), default=0) - tie(rows, model)
+    return [way for way in ways if way.impurity_decrease >= best]
 
 
 def scores(rows, ways, model):
     """By candidate, given each feature's way to split."""
     if model.recipe.criterion != "gain-ratio":
-        return {feature: way.fall for feature, way in ways.items()}
-    average = sum(way.fall for way in ways.values()) / len(ways) if ways and model.recipe.average_gain else 0
+        return {feature: way.impurity_decrease for feature, way in ways.items()}
+    average = (
+        sum(way.impurity_decrease for way in ways.values()) / len(ways)
+        if ways and model.recipe.average_gain
+        else 0
+    )
     return {
-        feature: way.fall / bits([*map(total, way.parts), total(rows) - sum(map(total, way.parts))])
+        feature: way.impurity_decrease
+        / bits([*map(total, way.parts), total(rows) - sum(map(total, way.parts))])
         for feature, way in ways.items()
-        if way.fall >= average - TIE
+        if way.impurity_decrease >= average - TIE
     }
 
 
@@ -129,7 +134,9 @@ def choose(rows, ways, model, depth):
         return None
     least = -1 if recipe.criterion == "column-order" else max(scored.values()) - tie(rows, model)
     feature = next(feature for feature, score in scored.items() if score >= least)
-    too_little = recipe.min_gain is not None and ways[feature].fall <= recipe.min_gain + tie(rows, model)
+    too_little = recipe.min_gain is not None and ways[feature].impurity_decrease <= recipe.min_gain + tie(
+        rows, model
+    )
     return None if too_little else feature
 
 

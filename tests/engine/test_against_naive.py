@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gaintree.engine.gains import Standing, gain_table
+from gaintree.engine.gains import FeatureStatus, gain_table
 from gaintree.engine.grow import grow
 from gaintree.engine.impurities import entropy
 from gaintree.engine.predict import classify
@@ -48,7 +48,7 @@ def check(dataset, tree, node, rows):
     splits = gain_table(dataset, sample_at(dataset, tree, node)).splits
     best = {f: found for f in range(len(splits)) if (found := naive.best_ways(rows, f, model))}
     ways = {f: way_taken(found, splits[f], model, f) for f, found in best.items()}
-    scores = {f: split.score for f, split in enumerate(splits) if split.standing == Standing.CANDIDATE}
+    scores = {f: split.score for f, split in enumerate(splits) if split.standing == FeatureStatus.CANDIDATE}
     assert scores == pytest.approx(naive.scores(rows, ways, model), abs=1e-11)
     feature = naive.choose(rows, ways, model, tree.depth[node])
     assert (None if tree.is_leaf(node) else tree.feature[node]) == feature
@@ -73,7 +73,7 @@ def test_trees_and_gains_equal_the_naive_ones(name, branching):
 def test_a_gain_follows_from_the_figures_beside_it():
     for seed in range(100):
         dataset = random_dataset(seed, **random_limits(seed))
-        for split in gain_table(dataset, dataset.everything()).splits:
+        for split in gain_table(dataset, dataset.all_rows()).splits:
             known = split.parts.sizes.sum() / len(dataset)
             by_hand = known * (entropy(split.parts.totals) - split.parts.conditional_entropy)
             assert split.score == pytest.approx(by_hand, abs=1e-12), seed
@@ -91,7 +91,7 @@ def probabilities(tree, node, cells):
         return sum(
             tree.weight[child] / tree.weight[node] * probabilities(tree, child, cells) for child in children
         )
-    values = tree.asks(node).values
+    values = tree.split_feature(node).values
     return probabilities(
         tree, children[values.index(cell) if values else int(cell > tree.threshold[node])], cells
     )
@@ -101,6 +101,8 @@ def test_probabilities_equal_a_plain_walk():
     for seed in range(100):
         dataset = random_dataset(seed, **random_limits(seed))
         tree = grow(dataset)
-        found = np.concatenate([batch.probabilities for batch in classify(tree, dataset.matrix(tree.asked))])
+        found = np.concatenate(
+            [batch.probabilities for batch in classify(tree, dataset.matrix(tree.used_features))]
+        )
         expected = [probabilities(tree, 0, cells) for cells, _, _ in plain_rows(dataset)]
         np.testing.assert_allclose(found, expected, atol=1e-12)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_diabetes, load_wine
 
-from gaintree.engine.dataset import gaps
+from gaintree.engine.dataset import is_missing
 from gaintree.engine.fit import fit
 from gaintree.engine.warmup import warm_up
 from tests.engine.peers.files import write_csv
@@ -33,7 +33,7 @@ WAYS = {"full": (2, 1, -1), "unpruned": (20, 7, -1), "default": (20, 7, 0.01), "
 def datasets():
     for name in REAL:
         dataset = made_from(weka_example(name).read_bytes(), preset="cart").dataset
-        yield dataset.subset(~np.any([gaps(column) for column in dataset.columns], axis=0))
+        yield dataset.subset(~np.any([is_missing(column) for column in dataset.columns], axis=0))
     yield from (bundled_dataset(load, preset="cart") for load in (load_wine, load_diabetes))
     yield from (patterned_dataset(seed, seed % 3 == 0, values=9, preset="cart") for seed in range(60))
 

@@ -9,9 +9,9 @@ from sklearn import datasets, metrics
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from gaintree.engine import risks
-from gaintree.engine.evaluate import Trial, cross_validate, try_on
+from gaintree.engine.evaluate import Trial, cross_validate, evaluate_on
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import classify, predictions
 from gaintree.engine.pruning import weakest
 from gaintree.engine.warmup import warm_up
@@ -85,7 +85,7 @@ def test_the_same_questions_have_the_same_importances(criterion):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_figures_for_classes(seed):
     dataset = patterned_dataset(seed, missing_share=0.1, max_depth=2)
-    outcomes, names = cross_validate(dataset, Trial(folds=3), None, UNHURRIED), dataset.model.classes
+    outcomes, names = cross_validate(dataset, Trial(folds=3), None, NO_DEADLINE), dataset.model.classes
     found, pair = report(fit(dataset).tree, outcomes), (outcomes.actual, outcomes.predicted)
     assert found.accuracy == pytest.approx(metrics.accuracy_score(*pair))
     assert found.error_rate == pytest.approx(metrics.zero_one_loss(*pair))
@@ -103,7 +103,7 @@ def test_the_roc_curve_of_the_rarer_class_whether_it_comes_first_or_last(positiv
     dataset = bundled_dataset(datasets.load_breast_cancer, min_leaf=15)
     dataset, half = replace(dataset, target=dataset.target ^ positive), dataset.origin % 2 == 0
     tree, cases = fit(dataset.subset(half)).tree, dataset.subset(~half).cases()
-    found = report(tree, try_on(tree, cases)).roc
+    found = report(tree, evaluate_on(tree, cases)).roc
     chance = np.concatenate([batch.probabilities[:, positive] for batch in classify(tree, cases.matrix)])
     false, true, _ = metrics.roc_curve(cases.target == positive, chance, drop_intermediate=False)
     assert found.positive == str(positive)
@@ -113,7 +113,7 @@ def test_the_roc_curve_of_the_rarer_class_whether_it_comes_first_or_last(positiv
 
 def test_the_figures_for_numbers():
     dataset = bundled_dataset(datasets.load_diabetes, max_depth=3)
-    outcomes = cross_validate(dataset, Trial(), None, UNHURRIED)
+    outcomes = cross_validate(dataset, Trial(), None, NO_DEADLINE)
     found, pair = report(fit(dataset).tree, outcomes), (outcomes.actual, outcomes.predicted)
     theirs = [metrics.root_mean_squared_error, metrics.mean_absolute_error, metrics.r2_score]
     assert [found.rmse, found.mae, found.r2] == pytest.approx([figure(*pair) for figure in theirs])

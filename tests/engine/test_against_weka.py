@@ -79,7 +79,7 @@ def listed(tree, node=0):
     children = tree.children(node)
     if children and tree.reason[children[-1]] == Reason.OTHER:
         child_of = {tree.codes(child)[0]: child for child in children[:-1]}
-        children = [child_of.get(code, children[-1]) for code in range(len(tree.asks(node).values))]
+        children = [child_of.get(code, children[-1]) for code in range(len(tree.split_feature(node).values))]
     for child in children:
         yield from listed(tree, child)
 

@@ -21,8 +21,8 @@ def test_a_criterion_has_all_its_parts(criterion):
     for missing_share in (0, 0.2):
         dataset = patterned_dataset(1, regression, missing_share, criterion=criterion)
         impurity = impurity_of(dataset.model)
-        for split in gain_table(dataset, dataset.everything()).splits:
-            assert split.fall == pytest.approx(split.parts.fall(impurity))
+        for split in gain_table(dataset, dataset.all_rows()).splits:
+            assert split.impurity_decrease == pytest.approx(split.parts.impurity_decrease(impurity))
     table = whole_terms(impurity, 9)
     np.testing.assert_allclose(table, [term(impurity, float(count), table) for count in range(10)])
     assert regression or impurity in MEASURES

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaintree.engine.evaluate import Trial, cross_validate, try_on
+from gaintree.engine.evaluate import Trial, cross_validate, evaluate_on
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
 from gaintree.engine.grow import grow
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import predictions
 from gaintree.errors import Refusal
 from gaintree.tables.datasets.aligned import cases_of
@@ -31,7 +31,7 @@ LEARNERS = [
 
 
 def evaluated(source, trial, **recipe):
-    return cross_validate(made_from(source, **recipe).dataset, trial, None, UNHURRIED)
+    return cross_validate(made_from(source, **recipe).dataset, trial, None, NO_DEADLINE)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -57,7 +57,7 @@ def test_a_fold_is_answered_by_a_tree_that_learnt_all_from_the_other_folds(recip
     dataset = patterned_dataset(4, missing_share=0.05, rows=90, min_leaf=2, **recipe)
     assert any(feature.numeric for feature in dataset.model.features)
     outcomes, fold = (
-        cross_validate(dataset, Trial(folds=3, seed=5), None, UNHURRIED),
+        cross_validate(dataset, Trial(folds=3, seed=5), None, NO_DEADLINE),
         assign_folds(dataset, 3, 5),
     )
     assert sorted(outcomes.origin) == list(range(90))
@@ -76,10 +76,10 @@ def test_a_fold_is_answered_by_a_tree_that_learnt_all_from_the_other_folds(recip
 @pytest.mark.parametrize("recipe", LEARNERS, ids=str)
 def test_wild_numbers_in_some_test_rows_change_no_other_answer(recipe):
     dataset, trial = patterned_dataset(4, rows=150, **recipe), Trial(holdout=0.4)
-    before = cross_validate(dataset, trial, None, UNHURRIED)
+    before = cross_validate(dataset, trial, None, NO_DEADLINE)
     wild = np.isin(dataset.origin, before.origin[::2])
     columns = tuple(np.where(wild, 99.0, c) if c.dtype.kind == "f" else c for c in dataset.columns)
-    after = cross_validate(replace(dataset, columns=columns), trial, None, UNHURRIED)
+    after = cross_validate(replace(dataset, columns=columns), trial, None, NO_DEADLINE)
     assert after.predicted[1::2].tolist() == before.predicted[1::2].tolist()
     assert after.predicted[::2].tolist() != before.predicted[::2].tolist()
 
@@ -95,7 +95,9 @@ def test_a_test_table_may_reorder_its_columns_and_hold_new_values_and_classes():
         "Weak|Maybe|High|Overcast",
         "Weak|?|High|Overcast",
     ]
-    outcomes = try_on(tree, cases_of(table_of(" / ".join(rows)), tree.model, Limits(), "table", tree.asked))
+    outcomes = evaluate_on(
+        tree, cases_of(table_of(" / ".join(rows)), tree.model, Limits(), "table", tree.used_features)
+    )
     assert [outcomes.classes[label] for label in outcomes.predicted] == ["No", "No", "Yes", "No", "Yes"]
     found = report(tree, outcomes)
     assert (found.accuracy, found.confusion["Maybe"]["Yes"], found.classes["Maybe"].precision) == (
@@ -130,7 +132,7 @@ def test_a_split_by_hand_that_a_fold_does_not_allow_is_skipped_there():
 
 def test_leaving_one_out_has_the_majoritys_share_as_its_baseline():
     dataset = made_from("x|y / p|a / p|b / q|a / q|b").dataset
-    outcomes = cross_validate(dataset, Trial(leave_one_out=True), None, UNHURRIED)
+    outcomes = cross_validate(dataset, Trial(leave_one_out=True), None, NO_DEADLINE)
     assert (outcomes.baseline == outcomes.actual).mean() == 0.5
     assert "pooled-single-rows" in [note.code for note in outcomes.notes]
 

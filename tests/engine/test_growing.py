@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.engine import grow as grower
 from gaintree.engine.midpoint import midpoint, thresholds
 from gaintree.engine.tree import Reason
@@ -22,7 +22,7 @@ XOR = "a|b|y / f|f|no / f|t|yes / t|f|yes / t|t|no"
 def test_a_cut_is_the_decimal_midpoint_and_its_own_value_goes_left():
     tree = grown("kg|y / 0.1|small / 0.7|big / 0.1|small").tree
     assert tree.threshold[0] == 0.4
-    assert [answer_row(tree, {"kg": kg})[0].prediction for kg in (0.4, 0.40001)] == ["small", "big"]
+    assert [predict_row(tree, {"kg": kg})[0].prediction for kg in (0.4, 0.40001)] == ["small", "big"]
 
 
 def test_neighbouring_floats_are_still_parted():
@@ -81,7 +81,7 @@ def test_choosing_by_hand_what_would_be_chosen_changes_nothing():
         splits = [
             {
                 "path": [labels.branch(tree, n).split()[0] for n in tree.path(node)[1:]],
-                "feature": tree.asks(node).name,
+                "feature": tree.split_feature(node).name,
             }
             for node in inner
         ]
@@ -135,7 +135,7 @@ def test_many_empty_leaves_are_one_node_that_answers_as_its_parent():
         (["v1"], None),
         (None, True),
     ]
-    answer, lit = answer_row(tree, {"side": "q", "code": "v7"})
+    answer, lit = predict_row(tree, {"side": "q", "code": "v7"})
     assert (answer.prediction, answer.notes[0].code, max(lit)) == ("b", "empty-branch", children[2]["id"])
 
 

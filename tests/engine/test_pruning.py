@@ -8,7 +8,7 @@ from gaintree.engine.evaluation.folds import assign_folds
 from gaintree.engine.fit import fit, overfitting
 from gaintree.engine.grow import grow
 from gaintree.engine.kernels.subtree_raising import PRUNE
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import losses, predictions
 from gaintree.engine.pruning import reduced_error, weakest
 from tests.engine import naive
@@ -40,7 +40,7 @@ TREES = {
 def test_zhous_decisions_come_in_his_order_with_his_figures(prune):
     fitted = grown(example("watermelon-pruning"), prune=prune, **ZHOU).fitted
     made = fitted.decisions
-    names = [fitted.unpruned.asks(node).name for node in made.node]
+    names = [fitted.unpruned.split_feature(node).name for node in made.node]
     figures = zip(
         names, (100 * made.kept).round(1), (100 * made.as_leaf).round(1), made.action == PRUNE, strict=True
     )
@@ -70,7 +70,11 @@ def gone(tree, cut):
 def loss(tree, cut, row, node=0):
     cells, target, _ = row
     if not tree.is_leaf(node) and node not in cut:
-        cell, values, children = cells[tree.feature[node]], tree.asks(node).values, tree.children(node)
+        cell, values, children = (
+            cells[tree.feature[node]],
+            tree.split_feature(node).values,
+            tree.children(node),
+        )
         if cell is None:
             return sum(tree.weight[c] / tree.weight[node] * loss(tree, cut, row, c) for c in children)
         if values is None:
@@ -178,7 +182,7 @@ def losses_at(tree, cp, dataset):
 @pytest.mark.parametrize("seed", range(9))
 def test_every_cp_on_the_curve_gives_a_tree_with_those_leaves_and_that_error(seed):
     dataset = drawn(seed, rows=300, min_leaf=1)
-    curve, tree = overfitting(dataset, None, UNHURRIED), grow(dataset)
+    curve, tree = overfitting(dataset, None, NO_DEADLINE), grow(dataset)
     assert curve.leaves[0] == 1
     assert (np.diff(curve.leaves) > 0).all()
     assert [weakest.prune_at(tree, cp, "cp").tree.leaves for cp in curve.cp] == curve.leaves.tolist()
@@ -190,7 +194,7 @@ def test_every_cp_on_the_curve_gives_a_tree_with_those_leaves_and_that_error(see
 def test_cost_complexity_takes_the_smallest_tree_within_a_standard_error(seed):
     dataset = drawn(seed, rows=100, min_leaf=3, prune="cost-complexity")
     curve, links, fold = (
-        overfitting(dataset, None, UNHURRIED),
+        overfitting(dataset, None, NO_DEADLINE),
         weakest.strengths(grow(dataset)),
         assign_folds(dataset, 10, 1),
     )

@@ -17,7 +17,7 @@ COLOURS = "colour|y / red|a / red|a / blue|b / blue|b / green|a / green|a / pink
 def test_li_hangs_gini_indexes_and_cart_tree():
     recipe = {"preset": "cart", "textbook": "li-hang"}
     dataset = grown(example("loans"), **recipe).fitted.training
-    splits = gain_table(dataset, dataset.everything()).splits
+    splits = gain_table(dataset, dataset.all_rows()).splits
     assert [round(split.parts.gini_index, 2) for split in splits] == [0.44, 0.32, 0.27, 0.32]
     assert [split.ties for split in splits] == [1, 0, 0, 0]  # 青年 and 老年 are as good as each other
     tree = grown(example("loans"), **recipe).tree
@@ -132,7 +132,7 @@ def test_a_split_by_hand_is_the_features_best_under_each_branching(branching, re
         }
         dataset = patterned_dataset(seed, **recipe)
         for feature, split in zip(
-            dataset.model.features, gain_table(dataset, dataset.everything()).splits, strict=True
+            dataset.model.features, gain_table(dataset, dataset.all_rows()).splits, strict=True
         ):
             first = {"feature": feature.name}
             step = feature.values[split.values[split.branches == 1][0]] if feature.values else ">"
@@ -140,7 +140,7 @@ def test_a_split_by_hand_is_the_features_best_under_each_branching(branching, re
                 patterned_dataset(seed, **recipe, splits=[first, {"path": [step], "feature": None}])
             ).tree
             children = [child for child in tree.children(0) if tree.weight[child]]
-            assert tree.asks(0) == feature
+            assert tree.split_feature(0) == feature
             assert tree.weight[children] == pytest.approx(split.parts.sizes / split.parts.known)
             assert tree.is_leaf(children[1])
 
@@ -151,9 +151,11 @@ def test_past_twelve_values_subsets_are_no_worse_than_one_against_the_rest():
         tables = (
             patterned_dataset(seed, values=30, preset="cart", branching=b) for b in ("subsets", "one-vs-rest")
         )
-        for subsets, single in zip(*(gain_table(d, d.everything()).splits for d in tables), strict=True):
-            assert subsets.fall >= single.fall - 1e-12
+        for subsets, single in zip(*(gain_table(d, d.all_rows()).splits for d in tables), strict=True):
+            assert subsets.impurity_decrease >= single.impurity_decrease - 1e-12
             better += (
-                len(subsets.values) > 12 and len(subsets.parts.totals) > 2 and subsets.fall > single.fall
+                len(subsets.values) > 12
+                and len(subsets.parts.totals) > 2
+                and subsets.impurity_decrease > single.impurity_decrease
             )
     assert better > 5

@@ -23,7 +23,7 @@ def test_as_many_rows_as_the_table_has_need_not_be_the_table(regression, replace
         np.testing.assert_array_equal(dataset.take(0, rows), copied.columns[0])
         found, expected = (
             gain_table(dataset, Sample(rows, np.ones(60))),
-            gain_table(copied, copied.everything()),
+            gain_table(copied, copied.all_rows()),
         )
         for one, other in zip(found.splits, expected.splits, strict=True):
             assert (one.score, one.threshold) == (other.score, other.threshold)
@@ -52,5 +52,5 @@ def test_values_with_equal_shares_are_listed_in_the_growers_order():
     dataset = dataset_of(
         [Feature("x", tuple("pqrst"))], [codes], labels, ("a", "b"), preset="cart", min_leaf=4
     )
-    (split,) = gain_table(dataset, dataset.everything()).splits
-    assert candidates(dataset, dataset.everything(), 0).best == pytest.approx(split.score)
+    (split,) = gain_table(dataset, dataset.all_rows()).splits
+    assert candidates(dataset, dataset.all_rows(), 0).best == pytest.approx(split.score)

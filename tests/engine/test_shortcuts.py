@@ -30,7 +30,7 @@ def test_passing_over_hopeless_features_leaves_the_winner_of_the_full_table(kind
         for node in np.flatnonzero(tree.reason == Reason.BEST).tolist()[:80]:
             table = gains_of(dataset, tree, node)
             assert tree.feature[node] == table.best[0]
-            if tree.asks(node).numeric:
+            if tree.split_feature(node).numeric:
                 assert tree.threshold[node] == table.splits[table.best[0]].threshold
 
 
@@ -40,7 +40,7 @@ def test_numbers_are_ranked_by_all_their_bits():
     odd = dice.choice([0.0, -0.0, 5e-324, -5e-324, 1.7e308, -1.7e308, np.nan, -np.nan], 400)
     columns = [near, -near, odd, dice.normal(size=400)]
     dataset = dataset_of([Feature(f"f{n}") for n in range(4)], columns, np.arange(400) % 2, ("a", "b"))
-    for column, keys in zip(columns, pack(dataset, dataset.everything()).order[1:], strict=True):
+    for column, keys in zip(columns, pack(dataset, dataset.all_rows()).order[1:], strict=True):
         ranks = np.where(np.isnan(column), state.MISSING_RANK, np.unique(column, return_inverse=True)[1])
         assert (keys >> state.RANK_SHIFT).tolist() == np.sort(ranks).tolist()
         assert ranks[keys & state.ROW_MASK].tolist() == np.sort(ranks).tolist()
@@ -60,7 +60,7 @@ def stop_by_hand(tree, row):
     node = 0
     while not tree.is_leaf(node):
         cell, children = row[tree.feature[node]], tree.children(node)
-        if tree.asks(node).numeric:
+        if tree.split_feature(node).numeric:
             taken = [children[int(cell > tree.threshold[node])]]
         else:
             taken = [child for child in children if cell in tree.codes(child)]

@@ -9,7 +9,7 @@ from gaintree.engine import cores
 from gaintree.engine import grow as grower
 from gaintree.engine.grow import grow
 from gaintree.engine.growing import parallel
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.warmup import warm_up
 from gaintree.errors import Refusal
 from tests.engine.random_tables import patterned_dataset
@@ -67,4 +67,4 @@ def test_a_listener_stops_every_thread(monkeypatch):
     real = parallel.compiled(parallel.build)
     monkeypatch.setattr(parallel, "compiled", lambda _: kernel)
     with pytest.raises(InterruptedError):
-        grow(patterned_dataset(0, rows=600), Pace(cancel))
+        grow(patterned_dataset(0, rows=600), Progress(cancel))

@@ -92,7 +92,7 @@ CASES = {
 def case(name):
     """The tree, rows, and for each the product's answer and whether it met a missing value."""
     tree, rng = CASES[name](), random.Random(2)
-    choices = {tree.model.features[at].name: _cells(tree, at) for at in tree.asked}
+    choices = {tree.model.features[at].name: _cells(tree, at) for at in tree.used_features}
     rows = [{name: rng.choice(cells) for name, cells in choices.items()} for _ in range(400)]
     if name == "deep":
         whole = dict.fromkeys(choices, "on")

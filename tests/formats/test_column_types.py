@@ -8,10 +8,10 @@ import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.engine.recipe import Recipe
 from gaintree.formats.opening import open_tree
-from gaintree.growing import grow_tree, material
+from gaintree.growing import grow_tree, training_data
 from gaintree.tables.options import Limits
 from tests.formats.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown, unavailable
@@ -52,7 +52,7 @@ def tree_of(cells, missing=None, **options):
     """It answers a for the first cell, b for the second, and so on."""
     rows = [f"{cell}|{label}" for cell, label in zip(cells, "abc", strict=False)]
     table = read("\n".join(["x|y", *rows * 3]).replace("|", "\t").encode(), missing=missing)
-    return grow_tree(material(table, Recipe(**options), Limits(), None)).tree
+    return grow_tree(training_data(table, Recipe(**options), Limits(), None)).tree
 
 
 def rows_of(cells):
@@ -85,7 +85,7 @@ def test_a_number_on_a_threshold_is_not_above_it(kind, url):
     tree = grown(example("iris"), preset="j48").tree
     header, *lines = (line.split("\t")[:-1] for line in example("iris").decode().splitlines())
     rows = [dict(zip(header, cells, strict=True)) for cells in lines]
-    right = [answer_row(tree, row)[0].prediction for row in rows]
+    right = [predict_row(tree, row)[0].prediction for row in rows]
     assert in_postgres(url, tree, rows, dict.fromkeys(header, kind)) == in_sqlite(tree, rows, kind) == right
 
 
@@ -120,7 +120,7 @@ def test_a_day_is_the_local_one_and_a_time_in_another_zone_gets_no_answer(url):
 def test_a_part_of_a_second_counts(url):
     tree = open_tree(b"{'x': {'<= 2024-03-01 14:30:00': 'a', '> 2024-03-01 14:30:00': 'b'}}")
     rows = rows_of(f"2024-03-01 14:{rest}" for rest in ("29:59.9", "30", "30:00.000", "30:00.001"))
-    assert [answer_row(tree, row)[0].prediction for row in rows] == list("aaab")
+    assert [predict_row(tree, row)[0].prediction for row in rows] == list("aaab")
     assert list(map(predictor(tree), rows)) == in_sqlite(tree, rows) == list("aaab")
     assert in_postgres(url, tree, rows, {"x": "timestamp"}) == list("aaab")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.errors import Refusal
 from gaintree.formats import opening
 from gaintree.formats.json_writer import document
@@ -26,7 +26,7 @@ FORMAT_1 = (Path(__file__).parent / "files/format-1.json").read_text("utf-8")  #
 
 
 def predict(tree, **row):
-    return answer_row(tree, row)[0].prediction
+    return predict_row(tree, row)[0].prediction
 
 
 def test_a_tree_of_format_1_opens_whole():
@@ -57,7 +57,7 @@ def test_our_own_nested_dict_answers_alike_wherever_a_row_reaches_a_leaf(name):
     whole = [
         (row, answer)
         for row, answer, lacks_a_value in zip(rows[:120], answers, missing, strict=False)
-        if not lacks_a_value and tree.is_leaf(answer_row(tree, row)[0].stops[0].node)
+        if not lacks_a_value and tree.is_leaf(predict_row(tree, row)[0].stops[0].node)
     ]
     assert len(whole) > 20
     assert [predict(again, **row) for row, _answer in whole] == [answer for _row, answer in whole]
@@ -66,7 +66,7 @@ def test_our_own_nested_dict_answers_alike_wherever_a_row_reaches_a_leaf(name):
 def test_a_nested_dict_shows_no_counts_and_blends_by_its_leaves():
     tree = open_tree(f"myTree = {FISH}".encode("utf-16"))
     assert outline(tree).splitlines()[-1] == "|   flippers = 1: yes"
-    assert answer_row(tree, {})[0].probabilities == pytest.approx({"no": 2 / 3, "yes": 1 / 3})
+    assert predict_row(tree, {})[0].probabilities == pytest.approx({"no": 2 / 3, "yes": 1 / 3})
     assert outline(open_tree(document(tree).encode())) == outline(tree)
 
 

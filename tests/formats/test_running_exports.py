@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.errors import Refusal
 from gaintree.formats import routing
 from gaintree.formats.opening import open_tree
@@ -45,7 +45,7 @@ def test_postgresql_answers_as_the_product_does(name, postgres_url):
 def test_a_category_may_come_as_a_number(postgres_url):
     tree = case("digits")[0]
     rows = [{"a": a, "b": b} for a in (0, 1.0, "2", "3.0", 7) for b in (1.5, 2, 2.0)]
-    answers = [answer_row(tree, row)[0].prediction for row in rows]
+    answers = [predict_row(tree, row)[0].prediction for row in rows]
     assert list(map(predictor(tree), rows)) == in_sqlite(tree, rows) == answers
     assert in_postgres(postgres_url, tree, rows, {"a": "float8", "b": "numeric"}) == answers
 
@@ -79,7 +79,7 @@ UNSURE += ["E\u0301lan", "家居。", "1.00", "+1", "'=x", "St .", "a;'=x"]
 
 def test_sql_reads_a_spelling_as_the_product_does_or_gives_no_answer(postgres_url):
     tree, rows = grown(SPELT, keep=["city"]).tree, [{"city": text} for text in SURE + UNSURE]
-    right = [answer_row(tree, row)[0].prediction for row in rows]
+    right = [predict_row(tree, row)[0].prediction for row in rows]
     assert "".join(right[: len(SURE)]) == "aaadfgzzze"
     for found in (in_sqlite(tree, rows), in_postgres(postgres_url, tree, rows, {"city": "text"})):
         assert found[: len(SURE)] == right[: len(SURE)]
@@ -89,7 +89,7 @@ def test_sql_reads_a_spelling_as_the_product_does_or_gives_no_answer(postgres_ur
 def test_python_reads_a_spelling_as_the_product_does_or_raises():
     tree = grown(SPELT, keep=["city"]).tree
     for row in ({"city": text} for text in SURE + UNSURE if "\u0301" not in text):
-        assert predictor(tree)(row) == answer_row(tree, row)[0].prediction, row
+        assert predictor(tree)(row) == predict_row(tree, row)[0].prediction, row
     with pytest.raises(ValueError, match="cannot be sure"):
         predictor(tree)({"city": "E\u0301lan"})
 
@@ -151,7 +151,7 @@ def test_exactly_one_rule_covers_a_row_and_gives_the_products_answer():
             for *tests, then in listed
             if all((float(row[name]) <= float(cut)) == (sign == "<=") for name, sign, cut in tests)
         ]
-        assert fired == [answer_row(tree, row)[0].prediction]
+        assert fired == [predict_row(tree, row)[0].prediction]
 
 
 def test_a_name_cannot_add_a_line_to_the_rules():

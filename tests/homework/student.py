@@ -9,10 +9,10 @@ from functools import cache
 from itertools import combinations, pairwise
 
 from tests.support import example, made_from
-from webapp.homework.marking.answers import Answer
+from webapp.homework.marking.answers import StudentAnswer
 from webapp.homework.setup import as_exercise
 from webapp.homework.sheets import text_rows
-from webapp.homework.variants import Dealer
+from webapp.homework.variants import VariantGenerator
 
 TABLES = ("tennis", "loans", "lenses", "weather", "watermelon-2", "watermelon-3", "watermelon-2-alpha")
 RECIPES = {
@@ -35,7 +35,7 @@ METHODS = {
 
 @cache
 def dealer(table, recipe="gain", depth=None):
-    return Dealer(as_exercise(made_from(example(table), **RECIPES[recipe]).dataset, depth), "seed")
+    return VariantGenerator(as_exercise(made_from(example(table), **RECIPES[recipe]).dataset, depth), "seed")
 
 
 def rows_at(node):
@@ -112,14 +112,18 @@ class Pencil:
         """By feature: the score, the fall, the conditional impurity, and how it is split."""
         found = {}
         for at, feature in enumerate(self.model.features):
-            for how, parts in sorted(self.splits(rows, at), key=lambda s: round(self.left_over(s[1]), 9))[:1]:
+            for how, parts in sorted(
+                self.splits(rows, at), key=lambda s: round(self.children_impurity(s[1]), 9)
+            )[:1]:
                 known = [row for part in parts for row in part]
-                after = self.left_over(parts)
-                score = fall = (self.impurity(known) - after) * size_of(known) / size_of(rows)
+                after = self.children_impurity(parts)
+                score = impurity_decrease = (self.impurity(known) - after) * size_of(known) / size_of(rows)
                 if self.model.recipe.criterion == "gain-ratio":
-                    fall = self.write(fall, "impurity")
-                    score = fall / self.spread([*map(size_of, parts), size_of(rows) - size_of(known)])
-                found[feature.name] = (self.write(score), self.write(fall), after, how)
+                    impurity_decrease = self.write(impurity_decrease, "impurity")
+                    score = impurity_decrease / self.spread(
+                        [*map(size_of, parts), size_of(rows) - size_of(known)]
+                    )
+                found[feature.name] = (self.write(score), self.write(impurity_decrease), after, how)
         return found
 
     def answer(self, rows):
@@ -129,7 +133,7 @@ class Pencil:
         allowed = [n for n in scored if not self.model.recipe.average_gain or scored[n][1] >= average - 1e-9]
         best = max(reversed(allowed), key=lambda name: scored[name][0])
         gains = {name: str(each[0]) for name, each in scored.items()}
-        return Answer(
+        return StudentAnswer(
             entropy=str(self.write(self.impurity(rows))), gains=gains, feature=best, **scored[best][3]
         )
 

@@ -10,7 +10,7 @@ from tests.homework.student import METHODS, RECIPES, TABLES, Pencil, dealer, row
 from tests.support import example, made_from
 from webapp.homework import sheets
 from webapp.homework.marking import nodes
-from webapp.homework.marking.answers import Answer, chosen_way, figure
+from webapp.homework.marking.answers import StudentAnswer, chosen_split, figure
 from webapp.homework.marking.arithmetic import Arithmetic
 from webapp.homework.marking.margins import margin_of, score_spans
 from webapp.homework.marking.marker import first_wrong, mark
@@ -29,7 +29,7 @@ def root_of(table):
 
 
 def wrong(node, decimals=3, **fields):
-    step = first_wrong(mark(node, Answer(**fields), decimals))
+    step = first_wrong(mark(node, StudentAnswer(**fields), decimals))
     return step and (step.name, step.mistake)
 
 
@@ -38,9 +38,9 @@ def assert_marked_right(dataset, pencil):
     todo = [Node.root(dataset)]
     while todo:
         node = todo.pop()
-        answer = pencil.answer(rows_at(node)) if node.may_split else Answer(leaf=node.majority[-1])
+        answer = pencil.answer(rows_at(node)) if node.may_split else StudentAnswer(leaf=node.majority[-1])
         assert first_wrong(mark(node, answer, pencil.decimals)) is None, (pencil, node.place, answer)
-        todo += node.children(way) if (way := chosen_way(node, answer)) else []
+        todo += node.children(way) if (way := chosen_split(node, answer)) else []
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
@@ -80,13 +80,15 @@ def test_the_stated_margin_is_the_one_that_marks(recipe, decimals):
         found = []
         for off in (-units - 0.01, -units + 0.01, units - 0.01, units + 0.01):
             typed = f"{exact + off * unit:.10f}"
-            steps = mark(root, Answer(entropy=typed, gains={"Outlook": typed, "Wind": typed}), decimals)
+            steps = mark(
+                root, StudentAnswer(entropy=typed, gains={"Outlook": typed, "Wind": typed}), decimals
+            )
             found += [step.right for step in steps if step.name == name]
         assert found == [False, True, True, False], name
 
 
 def test_three_rounded_terms_of_the_contact_lenses_add_up_to_a_right_entropy():
-    steps = [mark(root_of("lenses"), Answer(entropy=x), 3)[0] for x in ("1.311", "1.327", "1.341")]
+    steps = [mark(root_of("lenses"), StudentAnswer(entropy=x), 3)[0] for x in ("1.311", "1.327", "1.341")]
     assert [step.right for step in steps] == [False, True, False]
 
 
@@ -116,7 +118,9 @@ def test_a_slip_is_caught_and_named_wherever_it_changes_a_score(recipe, decimals
         root = Node.root(dealer(table, recipe, 2).deal(f"{table}{decimals}"))
         for node in (node for node, way in solution(root) if way):
             for code, scores in slipped(node):
-                steps = mark(node, Answer(gains={name: str(x) for name, x in scores.items()}), decimals)
+                steps = mark(
+                    node, StudentAnswer(gains={name: str(x) for name, x in scores.items()}), decimals
+                )
                 for name, x in scores.items():
                     at, where = list(node.model.positions).index(name), (table, node.place, code, name)
                     if not any(span.holds(x) for span in score_spans(node, at, leeway)):
@@ -138,7 +142,7 @@ def test_either_course_is_right_where_under_a_tenth_of_a_row_is_of_another_class
         work.hand_in(root := work.by_path([]), Pencil(dataset.model).answer(rows_at(root)), whole=True)
         node = work.by_path(["p"])
         assert (node.stop, sheets.class_counts(node)) == (Reason.NEARLY_PURE, "no: 0.067, yes: 1.067")
-        worked = Answer(entropy="0.323", gains={"b": "0.323"})
+        worked = StudentAnswer(entropy="0.323", gains={"b": "0.323"})
         course = {"feature": "b"} if splits else {"leaf": "yes"}
         work.hand_in(node, worked.model_copy(update=course), whole=True)
         assert (first_wrong(work.entry(node).marks), len(work.children(node))) == (None, 2 * splits)
@@ -204,7 +208,7 @@ def test_a_students_key_is_worked_out_once(monkeypatch):
     def request():
         work = Work(sheets.dataset_from(dataset.model, sheets.cells_of(dataset)), Setup(mode="test"), {})
         worst = min(root.varied, key=lambda at: root.table.splits[at].score)
-        work.hand_in(work.by_path([]), Answer(feature=dataset.model.features[worst].name), whole=True)
+        work.hand_in(work.by_path([]), StudentAnswer(feature=dataset.model.features[worst].name), whole=True)
         work.tally()
         return len(scored)
 
@@ -277,7 +281,7 @@ def test_what_is_no_figure_is_refused(text):
 
 def test_a_test_follows_a_wrong_choice_and_marks_below_it_on_its_own_terms():
     work = Work(dealer("tennis").original, Setup(mode="test"), {})
-    work.hand_in(work.by_path([]), Answer(entropy="0.94", gains=BOOK, feature="Wind"), whole=True)
+    work.hand_in(work.by_path([]), StudentAnswer(entropy="0.94", gains=BOOK, feature="Wind"), whole=True)
     weak = work.by_path(["weak"])
     work.hand_in(weak, Pencil(weak.model).answer(rows_at(weak)), whole=True)
     assert (work.tally().points, work.tally().done) == (5 + 5, 2)
@@ -286,10 +290,13 @@ def test_a_test_follows_a_wrong_choice_and_marks_below_it_on_its_own_terms():
 def test_practice_scores_each_step_at_its_first_try():
     work = Work(dealer("tennis").original, Setup(), {})
     root = work.by_path([])
-    for answer in (Answer(entropy="0.652"), Answer(entropy="0.94", gains=BOOK, feature="Outlook")):
+    for answer in (
+        StudentAnswer(entropy="0.652"),
+        StudentAnswer(entropy="0.94", gains=BOOK, feature="Outlook"),
+    ):
         work.hand_in(root, answer, whole=True)
     work.give_up(work.by_path(["Overcast"]))
-    work.hand_in(work.by_path(["Overcast"]), Answer(leaf="Yes"), whole=True)
+    work.hand_in(work.by_path(["Overcast"]), StudentAnswer(leaf="Yes"), whole=True)
     tally = work.tally()
     assert (tally.points, tally.out_of, tally.done, tally.nodes, tally.shown) == (5, 21, 2, 8, 1)
 

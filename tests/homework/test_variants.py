@@ -5,7 +5,7 @@ from tests.homework.student import TABLES, dealer
 from tests.support import example, made_from
 from webapp.homework.setup import as_exercise, count_splits
 from webapp.homework.sheets import cells_of, dataset_from, text_rows
-from webapp.homework.variants import Dealer, root_figures
+from webapp.homework.variants import VariantGenerator, root_figures
 
 
 def gaps(dataset):
@@ -28,10 +28,10 @@ def test_tables_are_alike_but_for_their_figures(table, recipe):
 def test_the_seed_and_the_name_decide_the_table_and_its_spelling_does_not():
     deck = dealer("tennis")
     assert text_rows(deck.deal("Ab 12")) == text_rows(deck.deal(" ａB１２"))
-    assert text_rows(deck.deal("Ab 12")) != text_rows(Dealer(deck.original, "other").deal("Ab 12"))
+    assert text_rows(deck.deal("Ab 12")) != text_rows(VariantGenerator(deck.original, "other").deal("Ab 12"))
 
 
 @pytest.mark.parametrize("source", [example("fish"), "a|y" + " / p|no / q|yes" * 4])
 def test_a_table_too_small_to_vary_says_so(source):
     with pytest.raises(Refusal, match="too small to vary"):
-        Dealer(as_exercise(made_from(source).dataset, None), "seed").check()
+        VariantGenerator(as_exercise(made_from(source).dataset, None), "seed").check()

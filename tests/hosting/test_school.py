@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 from gaintree.engine.evaluate import Trial
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.warmup import warm_up
 from gaintree.formats.json_writer import document
 from gaintree.growing import evaluate_tree
@@ -64,7 +64,7 @@ def test_a_school_survives_a_killed_worker_and_a_killed_server(school, tmp_path)
 
     figures = settle(one, queue("evaluate_stored", tree=tree, trial={}))
     here = grown(content).tree
-    expected = report(here, evaluate_tree(here, made_from(content), Trial(), None, Limits(), UNHURRIED))
+    expected = report(here, evaluate_tree(here, made_from(content), Trial(), None, Limits(), NO_DEADLINE))
     assert figures == expected.model_dump(mode="json")
     assert all(
         count > 0 for count in cluster.run(lambda dask_worker: dask_worker.state.executed_count).values()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaintree.classifying import answer_row, encode
+from gaintree.classifying import encode, predict_row
 from gaintree.engine.predict import predictions
 from gaintree.lab.comparing import expected_questions, first_difference
 from gaintree.lab.regions import regions, step_function
@@ -25,8 +25,8 @@ def test_every_animal_is_found_by_the_questions_on_its_path():
         answered = []
         while (state := ask(tree, row, answered)).node is not None:
             answered.append(int(tree.feature[state.node]))
-        assert (state.probabilities[animal], state.doubts[-1]) == (1, 0)
-        assert state.doubts[0] == pytest.approx(math.log2(len(rows.target)))
+        assert (state.probabilities[animal], state.uncertainties[-1]) == (1, 0)
+        assert state.uncertainties[0] == pytest.approx(math.log2(len(rows.target)))
         assert len(answered) <= 6
 
 
@@ -36,7 +36,7 @@ def test_after_dont_know_every_open_branch_is_asked_about():
     while (state := ask(tree, encode(tree, [row])[0], answered)).node is not None:
         answered.append(int(tree.feature[state.node]))
     assert [tree.model.features[f].name for f in answered] == list(row)
-    assert state.probabilities.max() == pytest.approx(answer_row(tree, row)[0].probabilities["No"])
+    assert state.probabilities.max() == pytest.approx(predict_row(tree, row)[0].probabilities["No"])
 
 
 def test_trees_part_at_their_topmost_difference():

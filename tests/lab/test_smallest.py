@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.errors import Refusal
 from gaintree.lab.comparing import expected_questions, filled_leaves
 from gaintree.lab.smallest import Search
@@ -29,7 +29,7 @@ def least(rows, goal):
 def searched(source, goal, **limit):
     greedy = grown(source).fitted
     search = Search(greedy.training, goal)
-    proven = search.run(greedy.tree, UNHURRIED, **limit)
+    proven = search.run(greedy.tree, NO_DEADLINE, **limit)
     return greedy.tree, grown(source, splits=search.choices()), proven
 
 

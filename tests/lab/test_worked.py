@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from gaintree import figures
-from gaintree.engine.gains import Standing, gains_of
+from gaintree.engine.gains import FeatureStatus, gains_of
 from gaintree.engine.samples import sample_at
 from gaintree.lab.arithmetic.formulas import joined, words
 from gaintree.lab.candidates import candidates
@@ -101,8 +101,8 @@ def test_the_best_listed_candidate_is_the_growers():
     compared = 0
     for seed, fitted, table, node, position in every_row(range(72)):
         tried = candidates(fitted.training, sample_at(fitted.training, fitted.tree, node), position)
-        if tried and tried.allowed.any() and table.splits[position].standing != Standing.TOO_FEW_ROWS:
-            assert tried.best == pytest.approx(table.splits[position].fall, abs=1e-9), seed
+        if tried and tried.allowed.any() and table.splits[position].standing != FeatureStatus.TOO_FEW_ROWS:
+            assert tried.best == pytest.approx(table.splits[position].impurity_decrease, abs=1e-9), seed
             compared += 1
     assert compared > 200
 

@@ -31,7 +31,7 @@ def roc():
 def sizes():
     training, held_out = np.array([0.6, 0.3, 0.1, 0.05, 0]), np.array([0.6, 0.35, 0.2, 0.25, 0.3])
     curve = Curve(training, np.array([1, 2, 5, 20, 300]), training, held_out, np.full(5, 0.01))
-    return plots.overfitting(grown(example("iris")).tree.model, curve, str, 20)
+    return plots.error_against_size(grown(example("iris")).tree.model, curve, str, 20)
 
 
 def cuts():

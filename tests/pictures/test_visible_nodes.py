@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gaintree.engine.tree import Tree
-from gaintree.pictures.visible_nodes import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, outline
+from gaintree.pictures.visible_nodes import MOST_BOXES, PAGE_BUDGET, PICTURE_BUDGET, View, visible_nodes
 from tests.pictures.shaped_trees import build, chain, full, random_tree
 
 LARGE = full(2, 13)
@@ -11,7 +11,7 @@ WIDE = full(5000, 1)
 
 
 def shown(tree, **view):
-    return [entry.node for entry in outline(tree, View(**view)) if not entry.bundle]
+    return [entry.node for entry in visible_nodes(tree, View(**view)) if not entry.bundle]
 
 
 def test_a_textbook_tree_shows_whole():
@@ -19,7 +19,7 @@ def test_a_textbook_tree_shows_whole():
 
 
 def test_a_large_tree_opens_on_its_top_levels():
-    entries = outline(LARGE, View())
+    entries = visible_nodes(LARGE, View())
     assert [entry.level for entry in entries].count(3) == 8
     assert {entry.hidden for entry in entries} == {0, 2**11 - 2}
     assert len(entries) <= PAGE_BUDGET
@@ -60,7 +60,7 @@ def test_the_chosen_node_and_the_lit_path_show_through_a_fold():
 @pytest.mark.parametrize("greed", ["depth", "budget", "lit", "opened"])
 def test_no_view_passes_the_cap_or_loses_the_chosen_node(tree, greed):
     wish = 10**9 if greed in ("depth", "budget") else frozenset(range(len(tree)))
-    entries = outline(tree, View(chosen=len(tree) - 1, **{greed: wish}))
+    entries = visible_nodes(tree, View(chosen=len(tree) - 1, **{greed: wish}))
     assert len(entries) <= MOST_BOXES
     assert (entries[-1].node, entries[-1].bundle) == (len(tree) - 1, ())
 
@@ -70,7 +70,7 @@ def test_no_view_passes_the_cap_or_loses_the_chosen_node(tree, greed):
 def test_any_of_thousands_of_children_is_a_few_bundles_away(goal, way):
     view = View()
     for _ in range(10):
-        bundles = [entry for entry in outline(WIDE, view) if goal in entry.bundle]
+        bundles = [entry for entry in visible_nodes(WIDE, view) if goal in entry.bundle]
         if not bundles:
             break
         node = bundles[0].node
@@ -87,7 +87,7 @@ def test_every_node_is_shown_or_counted_once(seed):
     tree, chance = random_tree(seed, 300), random.Random(seed)
     opened, folded, lit = (frozenset(chance.choices(range(len(tree)), k=4)) for _ in range(3))
     root = chance.choice([0, min(1, len(tree) - 1)])
-    entries = outline(tree, View(root, None, opened, folded, lit, chance.randrange(len(tree)), seed))
+    entries = visible_nodes(tree, View(root, None, opened, folded, lit, chance.randrange(len(tree)), seed))
     covered = []
     for entry in entries:
         first, count = (entry.bundle[0], entry.hidden) if entry.bundle else (entry.node, 1 + entry.hidden)

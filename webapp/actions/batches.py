@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from gaintree import classifying
 from gaintree.engine.arrays import Floats
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.predict import count_steps
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
@@ -44,15 +44,15 @@ class ClassifyRecords(Task):
 
     tree: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         tree = trees.load(site, trees.find(site, self.tree))
         matrix = classifying.encode(tree, json.loads(content))
         if len(matrix) > (most := MOST_FIGURES // (len(tree.model.classes) + FIGURES_BESIDE_CLASSES)):
             raise Refusal(
                 _("One call classifies at most {limit:,} rows with this tree.").format(limit=most), "rows"
             )
-        _check_quick(tree, matrix, pace)
-        return JobOutput({}, classifying.results_json(tree, matrix, pace))
+        _check_quick(tree, matrix, progress)
+        return JobOutput({}, classifying.results_json(tree, matrix, progress))
 
 
 class ClassifyFile(Task):
@@ -64,19 +64,19 @@ class ClassifyFile(Task):
     reading: Reading
     query: str = ""  # of the page whose form sent the file
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
-        pace.expect(is_quick(content))
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
+        progress.require_small(is_quick(content))
         tree = trees.load(site, trees.find(site, self.tree))
         rows = classifying.rows_of(tree, content, self.reading, site.settings)
-        _check_quick(tree, rows.matrix, pace)
-        pace.expect(not rows.notes)  # only a job's page can show them
-        columns = classifying.prediction_columns(tree, rows.matrix, pace)
+        _check_quick(tree, rows.matrix, progress)
+        progress.require_small(not rows.notes)  # only a job's page can show them
+        columns = classifying.prediction_columns(tree, rows.matrix, progress)
         return JobOutput(
             {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
         )
 
 
-def _check_quick(tree: Tree, matrix: Floats, pace: Pace) -> None:
-    pace.expect(
+def _check_quick(tree: Tree, matrix: Floats, progress: Progress) -> None:
+    progress.require_small(
         len(matrix) <= 1 or count_steps(tree, matrix) + len(matrix) * len(tree.model.classes) <= QUICK_STEPS
     )

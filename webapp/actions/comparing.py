@@ -3,7 +3,7 @@
 import json
 
 from gaintree import growing
-from gaintree.engine.pace import NotQuick, Pace
+from gaintree.engine.pace import DeadlineExceeded, Progress
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.lab.choosing import same_columns
@@ -24,7 +24,7 @@ def find_difference(site: Site, one: TreeRecord, other: TreeRecord) -> tuple[int
     def search() -> tuple[int, int] | None:
         try:
             return first_difference(trees.load(site, one), trees.load(site, other), request_deadline())
-        except NotQuick:
+        except DeadlineExceeded:
             pair = json.loads(view_from_job(site, FindDifference(tree=one.id, other=other.id), one.upload.id))
             return (pair[0], pair[1]) if pair else None
 
@@ -37,9 +37,9 @@ class FindDifference(Task):
     tree: str
     other: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         one, other = (trees.load(site, trees.find(site, tree_id)) for tree_id in (self.tree, self.other))
-        return JobOutput({}, json.dumps(first_difference(one, other, pace)).encode())
+        return JobOutput({}, json.dumps(first_difference(one, other, progress)).encode())
 
 
 def start_search(site: Site, record: TreeRecord, goal: Goal) -> Job:
@@ -55,8 +55,8 @@ def why_no_search(site: Site, record: TreeRecord) -> str | None:
         return refusal.message
 
 
-def _material(site: Site, record: TreeRecord) -> growing.Material:
-    return growing.material(
+def _material(site: Site, record: TreeRecord) -> growing.TrainingData:
+    return growing.training_data(
         tables.load(site, record.table), Recipe(**same_columns(record.recipe)), site.settings
     )
 
@@ -68,20 +68,20 @@ class FindSmallest(Task):
     table: str
     goal: Goal
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         record = trees.find(site, self.tree)
-        trees.expect_small(record.table, pace)
+        trees.expect_small(record.table, progress)
         search, given = Search(_material(site, record).dataset, self.goal), same_columns(record.recipe)
         # The search counts no leaf without rows, so the trees that show it have none.
         if self.goal == "leaves":
             given["empty_leaves"] = False
-        greedy = trees.grow_one(site, record.table, given, pace)
-        proven = search.run(trees.load(site, trees.find(site, greedy)), pace)
+        greedy = trees.grow_one(site, record.table, given, progress)
+        proven = search.run(trees.load(site, trees.find(site, greedy)), progress)
         smallest = trees.grow_one(
             site,
             record.table,
             given | {"splits": [choice | {"searched": True} for choice in search.choices()]},
-            pace,
+            progress,
         )
         results.store_result(site.database, smallest, f"fewest {self.goal}", Finding(self.goal, proven))
         return JobOutput({"trees": [greedy, smallest]})

@@ -6,9 +6,9 @@ import numpy as np
 
 from gaintree import growing
 from gaintree.engine import evaluate
-from gaintree.engine.evaluate import Outcomes, Tested, Trial
+from gaintree.engine.evaluate import FoldResults, Outcomes, Trial
 from gaintree.engine.notation import show_amount
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import Forbidden, NotFound
 from gaintree.i18n import _
 from gaintree.wording.evaluation import Evaluation, report
@@ -54,22 +54,22 @@ class Evaluate(Task):
     table: str
     trial: Trial
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         record, trial = trees.find(site, self.tree), self.trial
         name = derived_id("evaluation", self.table, record.id, trial.model_dump(exclude_defaults=True))
         if not results.has_result(site.database, record.id, name):
             other = tables.find(site, trial.table) if trial.table else None
             if other:
-                trees.expect_small(other, pace)
-            made_from = trees.material(site, record, pace, needs_validation=other is None)
+                trees.expect_small(other, progress)
+            made_from = trees.material(site, record, progress, needs_validation=other is None)
             test = tables.load(site, other) if other else None
             if site.map_on_cluster and test is None:
-                parts = site.map_on_cluster(EvaluateFolds.name, self._parts(len(made_from.dataset)), pace)
-                tested = [codec.decode(Tested, "{}", part) for part in parts]
+                parts = site.map_on_cluster(EvaluateFolds.name, self._parts(len(made_from.dataset)), progress)
+                tested = [codec.decode(FoldResults, "{}", part) for part in parts]
                 outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
             else:
                 tree = trees.load(site, record)
-                outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, pace)
+                outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, progress)
             results.store_result(site.database, record.id, name, outcomes, trial.table or None)
         return JobOutput({"evaluation": name})
 
@@ -88,9 +88,9 @@ class EvaluateFolds(Task):
     trial: Trial
     folds: list[int]
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
-        dataset, validation = trees.material(site, trees.find(site, self.tree), pace)
-        tested = evaluate.try_folds(dataset, self.trial, validation, self.folds, pace)
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
+        dataset, validation = trees.material(site, trees.find(site, self.tree), progress)
+        tested = evaluate.evaluate_folds(dataset, self.trial, validation, self.folds, progress)
         return JobOutput({}, codec.encode(tested)[1])
 
 

@@ -7,20 +7,20 @@ import numpy as np
 
 from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import GainTable, Split, branch_of
+from gaintree.engine.gains import GainTable, Split
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.notation import show_number
-from gaintree.engine.parts import parts_of
-from gaintree.engine.samples import sample_at
+from gaintree.engine.parts import branch_stats
+from gaintree.engine.samples import branch_of, sample_at
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.i18n import _
 from gaintree.lab.arithmetic.formulas import Section
-from gaintree.lab.arithmetic.worked import MOST_BRANCHES, Working
+from gaintree.lab.arithmetic.worked import MOST_BRANCHES, WorkedExample
 from gaintree.lab.candidates import Candidates, candidates
 from gaintree.wording import labels
 from gaintree.wording.gain_table import shown_splits
-from gaintree.wording.privacy import shuffled, tells_of_rows
+from gaintree.wording.privacy import reveals_rows, shuffled
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.storage.trees import TreeRecord
@@ -30,7 +30,7 @@ class Explanation(NamedTuple):
     split: Split
     branches: list[str]
     sections: list[Section]
-    veiled: bool  # the branches have no names and no means, since they would tell of rows
+    anonymized: bool  # the branches have no names and no means, since they would tell of rows
 
 
 def explain(
@@ -65,10 +65,10 @@ def work_out(
             *(taken == branch for branch in range(min(len(split.parts.sizes), MOST_BRANCHES))),
         ]
         rows = [(target[mask], sample.weights[mask]) for mask in chosen]
-    veiled = not sees_rows and tells_of_rows(tree, node, position, split)
+    veiled = not sees_rows and reveals_rows(tree, node, position, split)
     split = shuffled(split) if veiled else split
     names = _branch_names(tree, position, split, veiled)
-    sections = Working(model, table, split, names, rows, veiled).sections(impurity_of(model))
+    sections = WorkedExample(model, table, split, names, rows, veiled).sections(impurity_of(model))
     return Explanation(split, names, sections, veiled)
 
 
@@ -86,10 +86,10 @@ def _branch_of(dataset: Dataset, sample: Sample, position: int, split: Split) ->
 
 def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: float) -> Split:
     split = replace(split, threshold=cut, ties=0)
-    parts = parts_of(dataset, sample, _branch_of(dataset, sample, position, split))
+    parts = branch_stats(dataset, sample, _branch_of(dataset, sample, position, split))
     if np.count_nonzero(parts.sizes) < 2:
         raise Refusal(_("That cut leaves no row on one side."))
-    fall = parts.fall(impurity_of(dataset.model))
+    fall = parts.impurity_decrease(impurity_of(dataset.model))
     score = (fall - split.penalty) / (
         parts.split_info if dataset.model.recipe.criterion == "gain-ratio" else 1
     )

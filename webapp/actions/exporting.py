@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import field_serializer
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.tree import Tree
 from gaintree.formats.registry import find_format
 from gaintree.pictures.preview import preview
-from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, outline
+from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, visible_nodes
 from webapp.actions import trees
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, view_from_job
@@ -37,7 +37,7 @@ def export(site: Site, record: TreeRecord, format_name: str, view: View) -> byte
 
     def write() -> bytes:
         if form.picture:
-            quick = view.budget <= PAGE_BUDGET or len(outline(tree, view)) <= QUICK_BOXES
+            quick = view.budget <= PAGE_BUDGET or len(visible_nodes(tree, view)) <= QUICK_BOXES
         else:
             quick = len(tree) <= QUICK_NODES
         if quick:
@@ -57,7 +57,7 @@ class ExportTree(Task):
     format: str
     shown: View
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         tree = trees.load(site, trees.find(site, self.tree))
         return JobOutput({}, find_format(self.format).write(tree, self.shown))
 

@@ -1,6 +1,6 @@
 """Open a tree that comes without its table. Its file is an upload, which owns it as a table's does."""
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.summary import Summary
 from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
@@ -50,10 +50,10 @@ class ImportTree(Task):
 
     upload: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         upload = tables.find_upload(site, self.upload)
         file, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
-        pace.expect(len(file) <= QUICK_BYTES)
+        progress.require_small(len(file) <= QUICK_BYTES)
         tree = site.cache.get((tree_id,), lambda: open_tree(file))
         stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
         if upload.browser:

@@ -4,7 +4,7 @@ that was shared, so the caller has checked for the table's link."""
 from typing import Any
 
 from gaintree.engine.fit import overfitting
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.pruning.decisions import Decisions
 from gaintree.engine.pruning.weakest import Curve
 from gaintree.engine.recipe import PRUNING_FIELDS
@@ -39,9 +39,9 @@ class FindCurve(Task):
     tree: str
     table: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         if not results.has_result(site.database, self.tree, "curve"):
-            found = overfitting(*trees.material(site, trees.find(site, self.tree), pace), pace)
+            found = overfitting(*trees.material(site, trees.find(site, self.tree), progress), progress)
             results.store_result(site.database, self.tree, "curve", found)
         return JobOutput({})
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.dataset import gaps
+from gaintree.engine.dataset import is_missing
 from gaintree.engine.notation import show_number
 from gaintree.engine.samples import branches_taken, sample_at
 from gaintree.tables.cells import cells
@@ -122,7 +122,7 @@ def describe(site: Site, record: TableRecord) -> list[ColumnSummary]:
 
 def _summarize(column: Column) -> ColumnSummary:
     cells = column.numbers if isinstance(column, NumericColumn) else column.codes
-    missing = int(np.count_nonzero(mask := gaps(cells)))
+    missing = int(np.count_nonzero(mask := is_missing(cells)))
     known = cells[~mask] if missing else cells
     if not isinstance(column, NumericColumn):
         counts = np.bincount(known, minlength=len(column.values))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import NotFound
 from webapp.actions.cache import Cache, Key
 from webapp.jobs.queue import JobQueue
@@ -16,7 +16,7 @@ T = TypeVar("T")
 class Site:
     jobs: JobQueue  # only in the server; a worker starts no jobs
     # Only in a job on a cluster: has other workers run a task, once for each of several arguments.
-    map_on_cluster: Callable[[str, list[dict[str, Any]], Pace], list[bytes]] | None = None
+    map_on_cluster: Callable[[str, list[dict[str, Any]], Progress], list[bytes]] | None = None
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings

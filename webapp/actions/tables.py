@@ -4,7 +4,7 @@ import secrets
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import Forbidden, Full, NoRoom, NotFound, Refusal
 from gaintree.i18n import _, prose
 from gaintree.tables.options import Reading
@@ -95,7 +95,7 @@ def other_readings(site: Site, record: TableRecord) -> list[text.Preview]:
     if used is None or used.startswith("utf"):
         return []
     return site.cache.get(
-        (record.id, "encodings"), lambda: text.other_readings(original(site, record.upload.id), used)
+        (record.id, "encodings"), lambda: text.encoding_previews(original(site, record.upload.id), used)
     )
 
 
@@ -109,14 +109,14 @@ class ReadUpload(Task):
     table: str = ""  # if the file is read again, its table so far
     form: dict[str, str] | None = None  # and the form of that table's page
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         table_id = derived_id("table", self.upload, self.reading.model_dump(exclude_defaults=True))
         if not stored.has_table(site.database, table_id):
             file = original(site, self.upload)
-            pace.expect(is_quick(file))
+            progress.require_small(is_quick(file))
             try:
                 table = site.cache.get(
-                    (table_id,), lambda: read_table(file, self.reading, site.settings, pace.listener)
+                    (table_id,), lambda: read_table(file, self.reading, site.settings, progress.listener)
                 )
                 stored.add_table(site.database, table_id, self.upload, self.reading, table)
             except Refusal:
@@ -140,9 +140,9 @@ class ExportTable(Task):
     table: str
     format: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         record, (writer, quick_cells) = find(site, self.table), WRITERS[self.format]
-        pace.expect(record.rows * record.width <= quick_cells)
+        progress.require_small(record.rows * record.width <= quick_cells)
         name = f"{PureWindowsPath(record.upload.name).stem or 'table'}.{self.format}"
         return JobOutput({"file": name}, writer(load(site, record)))
 

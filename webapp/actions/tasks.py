@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel
 
-from gaintree.engine.pace import NotQuick, Pace
+from gaintree.engine.pace import DeadlineExceeded, Progress
 from gaintree.engine.warmup import is_cold
 from gaintree.errors import Forbidden, NoRoom, NotFound
 from gaintree.figures import style
@@ -37,7 +37,7 @@ class Task(BaseModel):
     uses_style: ClassVar[bool] = False  # its output has figures in the request's unit and decimals
 
     @abstractmethod
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         """In a request `pace` has a deadline, and this raises NotQuick to become a job."""
 
     @classmethod
@@ -66,10 +66,10 @@ def is_quick(content: bytes) -> bool:
     return len(content) <= (QUICK_BINARY_BYTES if slow else QUICK_TEXT_BYTES)
 
 
-def request_deadline() -> Pace:
+def request_deadline() -> Progress:
     """For work that the present request waits for."""
     now = time.monotonic()
-    return Pace(deadline=max((request_start.get() or now) + REQUEST_SECONDS, now + MIN_TASK_SECONDS))
+    return Progress(deadline=max((request_start.get() or now) + REQUEST_SECONDS, now + MIN_TASK_SECONDS))
 
 
 def run_or_enqueue(
@@ -88,7 +88,7 @@ def run_or_enqueue(
     try:
         try:
             output = task.run(site, content, request_deadline())
-        except NotQuick:
+        except DeadlineExceeded:
             return _enqueue(site, job, content), b""
     except NoRoom:
         tables.delete_if_unread(site.database, upload_id)  # or many refused uploads would fill the store

@@ -10,7 +10,7 @@ from gaintree import growing
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.fit import set_aside
 from gaintree.engine.gains import GainTable, gains_of
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
@@ -62,9 +62,11 @@ class GrowTrees(Task, NextPage):
     recipes: list[dict[str, Any]]
     given: dict[str, Any] = {}  # fills in the table's form if the work is refused
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         table, count = tables.find(site, self.table), len(self.recipes)
-        ids = [grow_one(site, table, recipe, pace.part(n, count)) for n, recipe in enumerate(self.recipes)]
+        ids = [
+            grow_one(site, table, recipe, progress.part(n, count)) for n, recipe in enumerate(self.recipes)
+        ]
         return JobOutput({"trees": ids})
 
 
@@ -80,17 +82,19 @@ def grow_several(
     return run_or_enqueue(site, task, table.upload.id)[0]
 
 
-def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], pace: Pace) -> str:
+def grow_one(site: Site, table: TableRecord, given: Mapping[str, Any], progress: Progress) -> str:
     recipe = parse(Recipe, given)
     if stored.has_tree(site.database, tree_id := _id_of(site, table, recipe)):
         return tree_id
-    expect_small(table, pace)
+    expect_small(table, progress)
     rows = tables.load(site, table)
     if (exact := with_exact_names(rows, recipe).given()) != recipe.given():
-        return grow_one(site, table, exact, pace)
-    made_from = growing.material(rows, recipe, site.settings, _validation(site, recipe.validation, pace))
-    pace.expect(len(made_from.dataset) * table.width <= QUICK_CELLS)
-    fitted, summary = growing.grow_tree(made_from, pace)
+        return grow_one(site, table, exact, progress)
+    made_from = growing.training_data(
+        rows, recipe, site.settings, _validation(site, recipe.validation, progress)
+    )
+    progress.require_small(len(made_from.dataset) * table.width <= QUICK_CELLS)
+    fitted, summary = growing.grow_tree(made_from, progress)
     stored.add_tree(site.database, tree_id, table.id, recipe, fitted, summary)
     site.cache.get((tree_id,), lambda: fitted.tree)
     return tree_id
@@ -104,17 +108,17 @@ def _id_of(site: Site, table: TableRecord, recipe: Recipe) -> str:
     return derived_id(*parts)
 
 
-def expect_small(table: TableRecord, pace: Pace) -> None:
-    pace.expect(table.rows * table.width <= QUICK_CELLS)
+def expect_small(table: TableRecord, progress: Progress) -> None:
+    progress.require_small(table.rows * table.width <= QUICK_CELLS)
 
 
-def _validation(site: Site, table_id: str | None, pace: Pace) -> Table | None:
+def _validation(site: Site, table_id: str | None, progress: Progress) -> Table | None:
     if not table_id:
         return None
     record = tables.look_up(site, table_id)
     if record is None:
         raise Refusal(_("The validation table does not exist, or was deleted."), "validation")
-    expect_small(record, pace)
+    expect_small(record, progress)
     return tables.load(site, record)
 
 
@@ -142,15 +146,17 @@ def recipe_for(site: Site, record: TreeRecord, browser: str | None) -> dict[str,
     return {name: value for name, value in record.recipe.items() if not (hidden and name == "validation")}
 
 
-def material(site: Site, record: TreeRecord, pace: Pace, needs_validation: bool = True) -> growing.Material:
+def material(
+    site: Site, record: TreeRecord, progress: Progress, needs_validation: bool = True
+) -> growing.TrainingData:
     """What a stored tree was made from, before anything was learnt."""
-    expect_small(record.table, pace)
+    expect_small(record.table, progress)
     model, held = load(site, record).model.unbinned, record.recipe.get("validation")
     validation = (
-        _validation(site, held, pace) if needs_validation or tables.look_up(site, held or "") else None
+        _validation(site, held, progress) if needs_validation or tables.look_up(site, held or "") else None
     )
     dataset = dataset_of(tables.load(site, record.table), model)
-    return growing.Material(dataset, growing.validation_cases(validation, model, site.settings))
+    return growing.TrainingData(dataset, growing.validation_cases(validation, model, site.settings))
 
 
 def dataset(site: Site, record: TreeRecord) -> Dataset:
@@ -187,7 +193,7 @@ class ScoreNode(Task):
     node: int
     sees_rows: bool
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         record, node = find(site, self.tree), self.node
         found = report(load(site, record), node, gain_table(site, record, node), self.sees_rows)
         return JobOutput({}, found.model_dump_json().encode())

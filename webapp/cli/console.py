@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.i18n import _
 from gaintree.wording.terminal import one_line
 
@@ -34,7 +34,7 @@ def emit(result: str | bytes, output: Path | None = None) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Pace]:
+def progress_bar(label: str) -> Iterator[Progress]:
     from gaintree.engine.kernels import compiler
 
     started = time.monotonic()
@@ -56,7 +56,7 @@ def progress_bar(label: str) -> Iterator[Pace]:
             if bar is not None and int(100 * share) > bar.pos:
                 bar.update(int(100 * share) - bar.pos)
 
-        yield Pace(progress)
+        yield Progress(progress)
         if bar is not None:
             progress(1)
 

@@ -18,7 +18,7 @@ from webapp.settings import Settings
 
 if TYPE_CHECKING:
     from gaintree.engine.tree import Tree
-    from gaintree.growing import Grown, Material
+    from gaintree.growing import GrownTree, TrainingData
     from gaintree.tables.table import Table
 
 FILE = click.File("rb")
@@ -48,8 +48,8 @@ def content_of(file: BinaryIO) -> bytes:
 def read(file: BinaryIO, options: dict[str, Any]) -> "Table":
     from gaintree.tables.reader import read_table
 
-    with naming(file), progress_bar(_("Reading")) as pace:
-        table = read_table(content_of(file), build(Reading, options), limits(), pace.listener)
+    with naming(file), progress_bar(_("Reading")) as progress:
+        table = read_table(content_of(file), build(Reading, options), limits(), progress.listener)
     tell(*table.notes)
     return table
 
@@ -78,20 +78,20 @@ def saved_tree(options: dict[str, Any]) -> "Tree | None":
         return open_tree(content + file.read())
 
 
-def materials(options: dict[str, Any]) -> list["Material"]:
+def materials(options: dict[str, Any]) -> list["TrainingData"]:
     """One for each target."""
-    from gaintree.growing import each_target, material
+    from gaintree.growing import each_target, training_data
 
     other = options["validation"]
     recipes = each_target(given(Recipe, options | {"validation": other and other.name}))
     table, validation = read(options["table"], options), other and read(other, options)
-    return [material(table, recipe, limits(), validation) for recipe in recipes]
+    return [training_data(table, recipe, limits(), validation) for recipe in recipes]
 
 
-def grown_from(made_from: "Material") -> "Grown":
+def grown_from(made_from: "TrainingData") -> "GrownTree":
     from gaintree.growing import grow_tree
 
-    with progress_bar(_("Growing")) as pace:
-        grown = grow_tree(made_from, pace)
+    with progress_bar(_("Growing")) as progress:
+        grown = grow_tree(made_from, progress)
     tell(*grown.summary.notes)
     return grown

@@ -30,8 +30,8 @@ def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     results = {}
     for made_from in inputs.materials(options):
         tree = inputs.grown_from(made_from).tree
-        with progress_bar(_("Evaluating")) as pace:
-            found = report(tree, evaluate_tree(tree, made_from, trial, table, inputs.limits(), pace))
+        with progress_bar(_("Evaluating")) as progress:
+            found = report(tree, evaluate_tree(tree, made_from, trial, table, inputs.limits(), progress))
         tell(*(note.message for note in found.notes))
         results[found.target] = found if form == "json" else as_text(found)
     emit_each(results, form == "json")
@@ -50,8 +50,8 @@ def pruning(curve: bool, form: str, **options: Any) -> None:
     for made_from in inputs.materials(options):
         target = made_from.dataset.model.target
         if curve:
-            with progress_bar(_("Trying trees of every size")) as pace:
-                points = curve_points(overfitting(*made_from, pace))
+            with progress_bar(_("Trying trees of every size")) as progress:
+                points = curve_points(overfitting(*made_from, progress))
             results[target] = points if form == "json" else curve_as_text(points)
         else:
             fitted = inputs.grown_from(made_from).fitted

@@ -114,13 +114,13 @@ def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | N
     with inputs.naming(rows):
         found = rows_of(tree, inputs.content_of(rows), build(Reading, options), inputs.limits())
     tell(*found.notes)
-    with progress_bar(_("Classifying")) as pace:
+    with progress_bar(_("Classifying")) as progress:
         result: str | bytes
         if form == "json":
-            result = results_json(tree, found.matrix, pace)
+            result = results_json(tree, found.matrix, progress)
         else:
             write = to_xlsx if form == "xlsx" else to_csv if form == "csv" else to_tsv
-            result = write(found.table, prediction_columns(tree, found.matrix, pace))
+            result = write(found.table, prediction_columns(tree, found.matrix, progress))
     emit(result, output)
 
 

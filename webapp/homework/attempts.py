@@ -11,7 +11,7 @@ from webapp.actions.site import Site
 from webapp.homework import exercises, sheets
 from webapp.homework.exercises import Exercise, Result
 from webapp.homework.variants import name_key
-from webapp.homework.work import Entry, Work
+from webapp.homework.work import NodeEntry, Work
 from webapp.ids import random_id
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import Attempt
@@ -20,7 +20,7 @@ LONGEST_NAME, MOST_ATTEMPTS = 80, 3000
 MARKED_LIVE = 10  # attempts, at each look of the teacher's page
 
 
-class Sitting(NamedTuple):
+class LoadedAttempt(NamedTuple):
     exercise: Exercise
     attempt: Attempt
     work: Work
@@ -53,7 +53,7 @@ def begun_elsewhere(site: Site, exercise: Exercise, typed: str, browser: str | N
     return bool(begun) and not any(browser and attempt.browser == browser for attempt in begun)
 
 
-def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None) -> Sitting:
+def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None) -> LoadedAttempt:
     """A browser that has begun under this name goes on. Anyone else begins anew, with that name's table."""
     name, now = student_name(typed), time.time()
     for attempt in begun_in(site, exercise, browser):
@@ -66,37 +66,37 @@ def start(site: Site, exercise: Exercise, typed: str, browser: str | None = None
     who = random_id(), exercise.record.id, name, name_key(name), browser
     attempt = Attempt(*who, now, now, 0, sheets.cells_of(work.dataset), {}, work.tally().model_dump())
     stored.add_attempt(site.database, attempt)
-    return Sitting(exercise, attempt, work)
+    return LoadedAttempt(exercise, attempt, work)
 
 
-def find(site: Site, attempt_id: str) -> Sitting:
+def find(site: Site, attempt_id: str) -> LoadedAttempt:
     if (found := stored.find_with_exercise(site.database, attempt_id)) is None:
         raise exercises.no_exercise()
     attempt, exercise = found[0], Exercise(found[1])
-    entries = {key: Entry(**entry) for key, entry in attempt.entries.items()}
+    entries = {key: NodeEntry(**entry) for key, entry in attempt.entries.items()}
     work = Work(sheets.dataset_from(exercise.model, attempt.cells), exercise.setup, entries)
-    return Sitting(exercise, attempt, work)
+    return LoadedAttempt(exercise, attempt, work)
 
 
-def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> Sitting:
+def change(site: Site, attempt_id: str, act: Callable[[Work], object]) -> LoadedAttempt:
     """If another change came between reading and writing, this one is made again on top of it."""
     while True:
-        sitting = find(site, attempt_id)
-        check_open(sitting.exercise)
-        act(sitting.work)
-        if _store(site, sitting, sitting.work.tally().model_dump(), time.time()):
-            return sitting
+        loaded = find(site, attempt_id)
+        check_open(loaded.exercise)
+        act(loaded.work)
+        if _store(site, loaded, loaded.work.tally().model_dump(), time.time()):
+            return loaded
 
 
-def save(site: Site, sitting: Sitting, revise: Callable[[Work], bool]) -> Sitting:
+def save(site: Site, loaded: LoadedAttempt, revise: Callable[[Work], bool]) -> LoadedAttempt:
     """As `change`, for a draft, which is not marked. `revise` says whether it changed anything."""
-    while revise(sitting.work):
-        check_open(sitting.exercise)
-        test = sitting.exercise.setup.mode == "test"
-        if _store(site, sitting, sitting.attempt.tally | {"outdated": test}, time.time()):
+    while revise(loaded.work):
+        check_open(loaded.exercise)
+        test = loaded.exercise.setup.mode == "test"
+        if _store(site, loaded, loaded.attempt.tally | {"outdated": test}, time.time()):
             break
-        sitting = find(site, sitting.attempt.id)
-    return sitting
+        loaded = find(site, loaded.attempt.id)
+    return loaded
 
 
 def results(site: Site, exercise: Exercise, live: bool = False) -> list[Result]:
@@ -104,14 +104,12 @@ def results(site: Site, exercise: Exercise, live: bool = False) -> list[Result]:
     most = MARKED_LIVE if live and exercise.open else None
     for attempt_id in stored.outdated(site.database, exercise.record.id, most):
         while True:
-            sitting = find(site, attempt_id)
-            if _store(site, sitting, sitting.work.tally().model_dump(), sitting.attempt.updated):
+            loaded = find(site, attempt_id)
+            if _store(site, loaded, loaded.work.tally().model_dump(), loaded.attempt.updated):
                 break
     return exercises.results(site, exercise)
 
 
-def _store(site: Site, sitting: Sitting, tally: dict[str, Any], updated: float) -> bool:
-    entries = {key: entry.model_dump(exclude_defaults=True) for key, entry in sitting.work.entries.items()}
-    return stored.change_attempt(
-        site.database, sitting.attempt, entries=entries, tally=tally, updated=updated
-    )
+def _store(site: Site, loaded: LoadedAttempt, tally: dict[str, Any], updated: float) -> bool:
+    entries = {key: entry.model_dump(exclude_defaults=True) for key, entry in loaded.work.entries.items()}
+    return stored.change_attempt(site.database, loaded.attempt, entries=entries, tally=tally, updated=updated)

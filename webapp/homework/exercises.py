@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.model import Model
-from gaintree.engine.pace import UNHURRIED
+from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import NotFound
 from gaintree.fields import parse
@@ -30,8 +30,8 @@ from webapp.homework import setup as setting
 from webapp.homework import sheets
 from webapp.homework.results import slips_of
 from webapp.homework.setup import Setup
-from webapp.homework.variants import Dealer, name_key
-from webapp.homework.work import Tally
+from webapp.homework.variants import VariantGenerator, name_key
+from webapp.homework.work import Score
 from webapp.ids import random_id
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import ExerciseRecord
@@ -53,8 +53,8 @@ class Exercise:
         return MODEL.validate_python(self.record.model)
 
     @cached_property
-    def dealer(self) -> Dealer:
-        return Dealer(sheets.dataset_from(self.model, self.record.cells), self.record.seed)
+    def dealer(self) -> VariantGenerator:
+        return VariantGenerator(sheets.dataset_from(self.model, self.record.cells), self.record.seed)
 
     @property
     def title(self) -> str:
@@ -78,7 +78,7 @@ class Result(NamedTuple):
     student: str
     number: int  # among the attempts under this name, from 1
     updated: float
-    tally: Tally
+    tally: Score
 
 
 def no_exercise() -> NotFound:
@@ -91,9 +91,9 @@ def create(
     setting.check_size(table.rows)
     whole = prepare(tables.load(site, table), parse(Recipe, recipe), site.settings)
     setting.check_size(len(whole))  # a table of counts stands for more rows than it has
-    dataset, seed = setting.as_exercise(with_bins(whole, UNHURRIED), setup.depth), random_id()
+    dataset, seed = setting.as_exercise(with_bins(whole, NO_DEADLINE), setup.depth), random_id()
     if setup.variants:
-        Dealer(dataset, seed).check()
+        VariantGenerator(dataset, seed).check()
     contents = setup.model_dump(), MODEL.dump_python(dataset.model, mode="json"), sheets.cells_of(dataset)
     record = ExerciseRecord(random_id(), table.id, random_id(), seed, browser, "open", time.time(), *contents)
     stored.add_exercise(site.database, record)
@@ -123,7 +123,7 @@ def results(site: Site, exercise: Exercise) -> list[Result]:
     found, counts = [], Counter[str]()
     for attempt, student, key, updated, tally in stored.tallies(site.database, exercise.record.id):
         counts[key] += 1
-        found.append(Result(attempt, student, counts[key], updated, Tally(**tally)))
+        found.append(Result(attempt, student, counts[key], updated, Score(**tally)))
     return sorted(found, key=lambda result: (name_key(result.student), result.number))
 
 

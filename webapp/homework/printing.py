@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import tidy
@@ -59,14 +59,14 @@ class PrintSheets(Task):
     exercise: str
     keys: bool  # answer keys in place of worksheets
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         exercise, names = exercises.find(site, id=self.exercise), json.loads(content)
         different = len(names) if exercise.setup.variants else 1
-        pace.expect(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
+        progress.require_small(different * sum(map(len, exercise.record.cells)) <= QUICK_CELLS)
         made: list[Sheet] = []
         written: sheets.Written = {}
         for name in names[:different]:
-            pace.report(len(made) / different)
+            progress.report(len(made) / different)
             dataset = exercises.table_for(site, exercise, name)
             key = sheets.answer_key(dataset, exercise.setup.decimals, written) if self.keys else []
             nodes = len(key or list(solution(Node.root(dataset))))

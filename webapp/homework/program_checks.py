@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import Refusal
 from gaintree.formats.nested import byte_strings
 from gaintree.formats.nested.parser import read_nested
@@ -56,15 +56,15 @@ class CheckProgram(Task):
     tree: str
     table: str
 
-    def run(self, site: Site, content: bytes, pace: Pace) -> JobOutput:
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         """It gives the text back, for the form that shows the verdict."""
-        pace.expect(len(content) <= QUICK_BYTES)
+        progress.require_small(len(content) <= QUICK_BYTES)
         dataset = trees.dataset(site, trees.find(site, self.tree))
         try:
-            theirs = read_nested(byte_strings.decoded(content.decode()))
+            theirs = read_nested(byte_strings.decode_byte_strings(content.decode()))
         except Refusal as refusal:
             found = Verdict(refusal.message)
         else:
-            fault = programs.first_fault(dataset, theirs, pace)
+            fault = programs.first_fault(dataset, theirs, progress)
             found = Verdict(fault.why, fault.node.place, fault.unread) if fault else Verdict()
         return JobOutput({"verdict": found}, content)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gaintree.engine.dataset import Dataset
-from gaintree.engine.gains import Standing
-from gaintree.engine.pace import UNHURRIED, Pace
+from gaintree.engine.gains import FeatureStatus
+from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.packing import SLACK
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
@@ -17,7 +17,7 @@ from gaintree.i18n import _
 from gaintree.tables.values.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position
 from webapp.homework.marking.margins import tied_scores
-from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.marking.nodes import Node, NodeSplit
 from webapp.homework.sheets import class_counts
 
 _CUT = re.compile(r"\s*(<=|≤|<|>=|≥|>)\s*(.+)")
@@ -35,11 +35,11 @@ class Fault(NamedTuple):
     unread: bool  # a name or a notation was not understood, so the tree is not judged
 
 
-def first_fault(dataset: Dataset, tree: Nested, pace: Pace = UNHURRIED) -> Fault | None:
+def first_fault(dataset: Dataset, tree: Nested, progress: Progress = NO_DEADLINE) -> Fault | None:
     todo: Below = [(Node.root(dataset), tree)]
     checked, nodes = 0, _count_nodes(tree)
     while todo:
-        pace.report(checked / nodes)
+        progress.report(checked / nodes)
         (node, theirs), checked = todo.pop(), checked + 1
         try:
             todo += reversed(_leaf(node, theirs) if isinstance(theirs, str) else _split(node, theirs))
@@ -87,31 +87,38 @@ def _with_cut_in_keys(node: Node, question: Question) -> Question:
 
 def _split(node: Node, question: Question) -> Below:
     question = _with_cut_in_keys(node, question)
-    at, all_zero = feature_at(node, question.feature), not any(s.fall > SLACK for s in node.table.splits)
+    at, all_zero = (
+        feature_at(node, question.feature),
+        not any(s.impurity_decrease > SLACK for s in node.table.splits),
+    )
     if not (node.proposed or (all_zero and node.stop in SCORED)):
         message = _("Your tree splits here, but growth stops at this node ({counts}).")
         raise Refusal(message.format(counts=class_counts(node)))
     if at not in node.unused:
         raise Refusal(_("“{name}” was used higher up on this path.").format(name=question.feature))
     numeric = node.model.features[at].numeric
-    way, subtrees = _cut(node, at, question) if numeric else _categories(node, at, question)
+    node_split, subtrees = _cut(node, at, question) if numeric else _categories(node, at, question)
     if not all_zero:
-        _check_best(node, at, way)
-    if way is None:  # at zero gain, a program may ask about a feature that has one value here
+        _check_best(node, at, node_split)
+    if node_split is None:  # at zero gain, a program may ask about a feature that has one value here
         return [(node, subtrees[0])]
-    return list(zip(node.children(way), subtrees, strict=True))
+    return list(zip(node.children(node_split), subtrees, strict=True))
 
 
-def _check_best(node: Node, at: int, way: Way | None) -> None:
+def _check_best(node: Node, at: int, node_split: NodeSplit | None) -> None:
     assert node.proposed
     usual, name, splits = node.usual(at), node.model.features[at].name, node.table.splits
-    if way and usual and (way.fall < usual.fall - SLACK or not node.allows(way)):
+    if (
+        node_split
+        and usual
+        and (node_split.impurity_decrease < usual.impurity_decrease - SLACK or not node.allows(node_split))
+    ):
         message = _("“{name}” is split in a better way by {test}.")
         raise Refusal(message.format(name=name, test=usual.branches[0].test))
-    if splits[at].standing == Standing.BELOW_AVERAGE:
+    if splits[at].standing == FeatureStatus.BELOW_AVERAGE:
         raise Refusal(_("“{name}” has less than the average gain, so it may not win.").format(name=name))
-    ours = way.score if way else 0.0
-    for rival in (other for other, split in enumerate(splits) if split.standing == Standing.CANDIDATE):
+    ours = node_split.score if node_split else 0.0
+    for rival in (other for other, split in enumerate(splits) if split.standing == FeatureStatus.CANDIDATE):
         ahead = rival != at and splits[rival].score > ours + SLACK
         if ahead and min(tied_scores(node, rival)) > ours + SLACK:
             message = _("Your tree splits on “{name}”, which scores {score}. “{best}” scores {top}.")
@@ -120,19 +127,19 @@ def _check_best(node: Node, at: int, way: Way | None) -> None:
             raise Refusal(message.format(name=name, best=best.branches[0].feature, **figures))
 
 
-def _cut(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nested]]:
+def _cut(node: Node, at: int, question: Question) -> tuple[NodeSplit | None, list[Nested]]:
     feature, tests = node.model.features[at], [_CUT.fullmatch(key) for key in question.branches]
     found = sorted((test for test in tests if test), key=lambda test: test[1][0] in ">≥")
     if len(tests) == len(found) == 2 and found[0][1][0] in "<≤" and found[1][1][0] in ">≥":
         low, high = (cut_of(feature, test[2]) for test in found)
         cut = low - SLACK * max(abs(low), 1) if found[0][1] == "<" else low
-        if low == high and (way := node.cut(at, cut)):
-            return way, [question.branches[test[0]] for test in found]
+        if low == high and (node_split := node.cut(at, cut)):
+            return node_split, [question.branches[test[0]] for test in found]
     message = _("“{name}” holds numbers, so it needs two branches with rows, such as “<= 2.5” and “> 2.5”.")
     raise Refusal(message.format(name=feature.name), None if len(tests) != 2 or all(tests) else "text")
 
 
-def _categories(node: Node, at: int, question: Question) -> tuple[Way | None, list[Nested]]:
+def _categories(node: Node, at: int, question: Question) -> tuple[NodeSplit | None, list[Nested]]:
     feature, here, groups, subtrees = node.model.features[at], node.values(at), [], []
     values, by_value = feature.values or (), node.model.recipe.branching == "values"
     for key, below in question.branches.items():

@@ -9,12 +9,12 @@ from gaintree.figures import rounded
 from gaintree.i18n import _
 from gaintree.wording import measures
 from webapp.homework.marking import margins
-from webapp.homework.marking.marker import BLANK, Step
+from webapp.homework.marking.marker import BLANK, StepMark
 from webapp.homework.marking.slips import SLIPS
-from webapp.homework.work import Tally
+from webapp.homework.work import Score
 
 
-class Stumble(NamedTuple):
+class FailedStep(NamedTuple):
     step: str
     at_root: bool
     failed: int  # students
@@ -29,7 +29,7 @@ def step_title(model: Model, name: str) -> str:
     return {"entropy": impurity, "feature": _("Split or leaf"), "leaf": _("Class of the leaf")}[name]
 
 
-def hint(model: Model, step: Step) -> str:
+def hint(model: Model, step: StepMark) -> str:
     """It names the step, and holds no answer."""
     if step.mistake in SLIPS:
         advice = _(SLIPS[step.mistake].hint)
@@ -44,23 +44,23 @@ def hint(model: Model, step: Step) -> str:
     return _("{step}: {advice}").format(step=step_title(model, step.name), advice=advice)
 
 
-def slips_of(tallies: Sequence[Tally]) -> list[tuple[str, int]]:
+def slips_of(tallies: Sequence[Score]) -> list[tuple[str, int]]:
     """Each slip with the number of students who made it, the commonest first."""
     made = (sorted(SLIPS.keys() & {*t.slips, *(step.mistake for _root, step in t.steps)}) for t in tallies)
     return Counter(_(SLIPS[code].title) for codes in made for code in codes).most_common()
 
 
-def stumbles(model: Model, tallies: Sequence[Tally]) -> list[Stumble]:
+def failed_steps(model: Model, tallies: Sequence[Score]) -> list[FailedStep]:
     """The steps that somebody failed at first try, the most failed first."""
     tried = Counter(place for t in tallies for place in {(step.name, root) for root, step in t.steps})
     failed = Counter(place for tally in tallies for place in _failed(tally))
     found = [
-        Stumble(step_title(model, name), root, n, tried[name, root]) for (name, root), n in failed.items()
+        FailedStep(step_title(model, name), root, n, tried[name, root]) for (name, root), n in failed.items()
     ]
     return sorted(found, key=lambda each: (-each.failed, each.tried, not each.at_root, each.step))
 
 
-def _failed(tally: Tally) -> set[tuple[str, bool]]:
+def _failed(tally: Score) -> set[tuple[str, bool]]:
     """A slip that runs through several figures counts at the first of them."""
     first: dict[tuple[str, bool], tuple[str, bool]] = {}
     for root, step in tally.steps:

@@ -59,7 +59,7 @@ def check_size(rows: int) -> None:
 
 def as_exercise(dataset: Dataset, depth: int | None) -> Dataset:
     """Bins become plain categories. Pruning and splits chosen by hand are no part of an exercise."""
-    model, rows = dataset.model, dataset.everything().rows
+    model, rows = dataset.model, dataset.all_rows().rows
     check_recipe(model)
     check_size(len(dataset))
     _check_columns(model)
@@ -101,8 +101,8 @@ def _check_columns(model: Model) -> None:
 def count_splits(dataset: Dataset, most: int) -> int:
     """Counting stops at one more than `most`."""
     count = 0
-    for _node, way in solution(Node.root(dataset)):
-        if (count := count + (way is not None)) > most:
+    for _node, node_split in solution(Node.root(dataset)):
+        if (count := count + (node_split is not None)) > most:
             break
     return count
 

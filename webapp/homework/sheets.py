@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gaintree import figures
-from gaintree.engine.dataset import Dataset, gaps
+from gaintree.engine.dataset import Dataset, is_missing
 from gaintree.engine.impurities import impurity_of
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
@@ -17,9 +17,9 @@ from gaintree.i18n import _
 from gaintree.lab.arithmetic import formulas
 from gaintree.lab.arithmetic.formulas import Equation
 from gaintree.lab.arithmetic.ratios import average_sections
-from gaintree.lab.arithmetic.worked import MOST_BRANCHES, Working
-from webapp.homework.marking.margins import Span, impurity_span, margin_of, score_span
-from webapp.homework.marking.nodes import Node, Way, solution
+from gaintree.lab.arithmetic.worked import MOST_BRANCHES, WorkedExample
+from webapp.homework.marking.margins import AcceptedRange, impurity_span, margin_of, score_span
+from webapp.homework.marking.nodes import Node, NodeSplit, solution
 
 Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
 
@@ -45,7 +45,7 @@ Written = dict[Hashable, tuple[Lines, Lines]]
 
 def cells_of(dataset: Dataset) -> Cells:
     columns = (*dataset.columns, dataset.target)
-    return [[None if gap else x for x, gap in zip(c.tolist(), gaps(c), strict=True)] for c in columns]
+    return [[None if gap else x for x, gap in zip(c.tolist(), is_missing(c), strict=True)] for c in columns]
 
 
 def dataset_from(model: Model, cells: Cells) -> Dataset:
@@ -86,7 +86,7 @@ def worked(node: Node, decimals: int, written: Written | None = None) -> Worked:
         figures.style.reset(token)
 
 
-def _accepted(span: Span) -> str:
+def _accepted(span: AcceptedRange) -> str:
     """The least and the greatest figure of the set decimals that the margin holds."""
     scale, reach = 10 ** figures.style.get().decimals, span.margin + SLACK
     least, most = math.ceil((span.exact - reach) * scale), math.floor((span.exact + reach) * scale)
@@ -97,24 +97,26 @@ def _accepted(span: Span) -> str:
 def _blocks(node: Node, written: Written) -> list[Lines]:
     """The node's impurity, each feature's score, and the average gain if the recipe asks for it."""
     pairs = []
-    for way in filter(None, map(node.usual, node.varied)):
-        key = (*way.branches, way.parts.counts.tobytes(), node.counts.tobytes())
+    for node_split in filter(None, map(node.usual, node.varied)):
+        key = (*node_split.branches, node_split.parts.counts.tobytes(), node.counts.tobytes())
         if key not in written:
-            written[key] = _write(node, way)
+            written[key] = _write(node, node_split)
         pairs.append(written[key])
     average = [Lines("", [_line(section.equations[0])]) for section in average_sections(node.table)]
     return [pairs[0][0], *(score for _impurity, score in pairs), *average]
 
 
-def _write(node: Node, way: Way) -> tuple[Lines, Lines]:
-    names = [branch.name for branch in way.branches[:MOST_BRANCHES]]
-    working = Working(node.model, node.table, node.table.splits[way.feature], names, None, veiled=False)
+def _write(node: Node, node_split: NodeSplit) -> tuple[Lines, Lines]:
+    names = [branch.name for branch in node_split.branches[:MOST_BRANCHES]]
+    working = WorkedExample(
+        node.model, node.table, node.table.splits[node_split.feature], names, None, veiled=False
+    )
     sections = [s for s in working.to_score(impurity_of(node.model)) if s.fields != ["average_gain"]]
     own, *lines = (_line(equation) for section in sections for equation in section.equations)
     margin = margin_of(node.model, figures.style.get().decimals)
     return (
         Lines("", [own], _accepted(impurity_span(node, margin))),
-        Lines(_title(node, way), lines, _accepted(score_span(node, way, margin))),
+        Lines(_title(node, node_split), lines, _accepted(score_span(node, node_split, margin))),
     )
 
 
@@ -130,9 +132,9 @@ def _line(equation: Equation) -> str:
     return "<wbr>".join(f"<math>{term}</math>" for term in terms)
 
 
-def _title(node: Node, way: Way) -> str:
-    first = way.branches[0]
-    plain = node.model.recipe.branching == "values" and not node.model.features[way.feature].numeric
+def _title(node: Node, node_split: NodeSplit) -> str:
+    first = node_split.branches[0]
+    plain = node.model.recipe.branching == "values" and not node.model.features[node_split.feature].numeric
     return first.feature if plain else f"{first.feature} {first.test}"
 
 
@@ -140,7 +142,9 @@ def _verdict(node: Node) -> str:
     leaf = _("Leaf: {names}").format(names=" / ".join(node.majority))
     if node.proposed is None:
         return leaf
-    tied = " / ".join(_title(node, way) for way in map(node.usual, node.table.best) if way)
+    tied = " / ".join(
+        _title(node, node_split) for node_split in map(node.usual, node.table.best) if node_split
+    )
     split = _("Split on {names}").format(names=tied)
     if node.stop:
         return f"{leaf} · {split}"

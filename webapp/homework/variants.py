@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts
-from gaintree.engine.dataset import Dataset, gaps
+from gaintree.engine.arrays import AnyArray
+from gaintree.engine.dataset import Dataset, is_missing
 from gaintree.engine.grow import grow
-from gaintree.engine.samples import narrow
+from gaintree.engine.samples import child_sample
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -35,7 +35,7 @@ def root_figures(dataset: Dataset) -> tuple[float, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Dealer:
+class VariantGenerator:
     original: Dataset
     seed: str
 
@@ -82,13 +82,13 @@ class Dealer:
         columns = tuple(_redrawn(column[order], dice) for column in self.original.columns)
         dealt = replace(self.original, columns=columns, target=self.original.target[order])
         votes = np.zeros((size, len(dealt.model.classes)))
-        rule, samples = self._rule, [dealt.everything()]
+        rule, samples = self._rule, [dealt.all_rows()]
         for node in range(1, len(rule)):
-            samples.append(narrow(dealt, rule, samples[rule.parent[node]], node))
+            samples.append(child_sample(dealt, rule, samples[rule.parent[node]], node))
         for leaf in np.flatnonzero(rule.feature == NONE).tolist():
             votes[samples[leaf].rows, rule.prediction[leaf]] += samples[leaf].weights
         pairs = zip(columns, self.original.columns, strict=True)
-        changed = np.any([(new != old[order]) & ~gaps(new) for new, old in pairs], axis=0)
+        changed = np.any([(new != old[order]) & ~is_missing(new) for new, old in pairs], axis=0)
         return replace(
             dealt, target=np.where(changed & votes.any(axis=1), votes.argmax(axis=1), dealt.target)
         )
@@ -106,9 +106,9 @@ class Dealer:
         return figures != self._figures and max(figures) >= LEAST_SCORE
 
 
-def _redrawn(column: Amounts, dice: random.Random) -> Amounts:
+def _redrawn(column: AnyArray, dice: random.Random) -> AnyArray:
     """A category that names its row is left alone. Only `random()` is the same in every Python."""
-    known, drawn = np.flatnonzero(~gaps(column)), column.copy()
+    known, drawn = np.flatnonzero(~is_missing(column)), column.copy()
     if column.dtype.kind == "f" or 2 * len(set(column.tolist())) <= len(column):
         for row in known:
             if dice.random() < REDRAWN:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.errors import Refusal, missing_extra
 from gaintree.i18n import _
 
@@ -41,7 +41,7 @@ class Cluster:
         self._client.close()
 
 
-def map_on_cluster(function: Callable[[Any], bytes], parts: Sequence[Any], pace: Pace) -> list[bytes]:
+def map_on_cluster(function: Callable[[Any], bytes], parts: Sequence[Any], progress: Progress) -> list[bytes]:
     """From within a job, have all the workers do its parts. The job gives up its own place meanwhile."""
     from distributed import as_completed, worker_client
 
@@ -50,7 +50,7 @@ def map_on_cluster(function: Callable[[Any], bytes], parts: Sequence[Any], pace:
         try:
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()
-                pace.report(done / len(parts))
+                progress.report(done / len(parts))
             return [future.result() for future in futures]
         finally:
             client.cancel(futures)

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 
 from flask import request, url_for
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.engine.tree import Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.growing import check_node
 from gaintree.i18n import _
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.values.spelling import Lookup
-from gaintree.wording.predictions import Answer
+from gaintree.wording.predictions import Prediction
 from webapp.web.context import LONGEST_VALUE
 
 ROW = "row."  # starts the name of each value of the row to classify
@@ -66,16 +66,16 @@ class TreeUrl:
     def nodes(self, name: str) -> list[int]:
         return [int(part) for part in self.query.get(name, "").split(".") if part]
 
-    def answer(self) -> tuple[Answer | None, frozenset[int], Refusal | None]:
+    def answer(self) -> tuple[Prediction | None, frozenset[int], Refusal | None]:
         """For its row, if it has one: the answer and the nodes to light up, or why there is none."""
         return self._answer
 
     @cached_property
-    def _answer(self) -> tuple[Answer | None, frozenset[int], Refusal | None]:
+    def _answer(self) -> tuple[Prediction | None, frozenset[int], Refusal | None]:
         if not self.row:
             return None, frozenset(), None
         try:
-            return *answer_row(self.tree, self.row), None
+            return *predict_row(self.tree, self.row), None
         except Refusal as refusal:
             return None, frozenset(), refusal
 

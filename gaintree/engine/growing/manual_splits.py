@@ -6,7 +6,7 @@ import numpy as np
 
 from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import Standing, gain_table
+from gaintree.engine.gains import FeatureStatus, gain_table
 from gaintree.engine.midpoint import floor_if_date
 from gaintree.engine.recipe import DEEPEST, Choice
 from gaintree.engine.samples import branch_of
@@ -27,7 +27,7 @@ def find_node(tree: Tree, path: list[str]) -> int:
     for step in path:
         if tree.is_leaf(node):
             raise _refusal(path, _("it passes a leaf before “{step}”").format(step=step))
-        feature, children = tree.asks(node), tree.children(node)
+        feature, children = tree.split_feature(node), tree.children(node)
         if feature.values is None:
             branches = dict(zip(("<=", ">"), children, strict=True))
         else:
@@ -50,7 +50,7 @@ def check(choice: Choice, dataset: Dataset, sample: Sample) -> ManualSplit:
     if position is None:
         raise _refusal(choice.path, _("“{name}” is not a feature in use").format(name=choice.feature))
     split = gain_table(dataset, sample).splits[position]
-    if split.standing == Standing.ONE_VALUE:
+    if split.standing == FeatureStatus.ONE_VALUE:
         raise _refusal(choice.path, _("“{name}” has only one value there").format(name=choice.feature))
     if split.threshold is None:
         if choice.threshold is not None:

@@ -30,7 +30,7 @@ from gaintree.engine.kernels.node_arrays import (
     NodeArrays,
 )
 from gaintree.engine.kernels.stack import PendingNode
-from gaintree.engine.pace import Pace
+from gaintree.engine.pace import Progress
 from gaintree.engine.packing import pack, rules
 
 SUBTREES_TO_A_THREAD = 2  # at least, so that no thread is left alone with a large one
@@ -40,13 +40,13 @@ FROM_ABOVE = [PARENT, BRANCH, VALUES_FROM, VALUES_TO]
 
 
 def build_nodes(
-    dataset: Dataset, sample: Sample, options: BuildOptions, pace: Pace, plain: bool
+    dataset: Dataset, sample: Sample, options: BuildOptions, progress: Progress, plain: bool
 ) -> tuple[NodeArrays | None, Floats]:
     """The nodes, or None when growth passed a limit; and by feature, how much it multiplied the work."""
     kernel, limits = build if plain else compiled(build), rules(dataset)
     threads = 1 if plain else cores.threads_for(len(sample.rows) * len(dataset.columns))
     data, order, weights = pack(dataset, sample)
-    workers = Workers(threads, pace, float(sample.weights.sum()))
+    workers = Workers(threads, progress, float(sample.weights.sum()))
     results: list[BuildResult] = []
 
     def run(options: BuildOptions, pending: PendingNode, signals: Floats) -> BuildResult:
@@ -77,8 +77,8 @@ def build_nodes(
 class Workers:
     """Threads that run kernels, while the calling one reports on them and stops them if it is told to."""
 
-    def __init__(self, threads: int, pace: Pace, weight: float) -> None:
-        self.threads, self.pace, self.weight = threads, pace, weight
+    def __init__(self, threads: int, progress: Progress, weight: float) -> None:
+        self.threads, self.progress, self.weight = threads, progress, weight
         self.signals: list[Floats] = []
 
     def run(
@@ -88,14 +88,14 @@ class Workers:
     ) -> list[BuildResult]:
         calls = [(options, pending, np.zeros(SIGNALS_LENGTH)) for options, pending in jobs]
         self.signals += [signals for _, _, signals in calls]
-        if self.pace.listener is None and min(self.threads, len(calls)) <= 1:
+        if self.progress.listener is None and min(self.threads, len(calls)) <= 1:
             return [work(*call) for call in calls]
         with ThreadPoolExecutor(self.threads) as pool:
             running = [pool.submit(work, *call) for call in calls]
             try:
                 while wait(running, timeout=0.1).not_done:
-                    if self.pace.listener:
-                        self.pace.report(
+                    if self.progress.listener:
+                        self.progress.report(
                             float(sum(signals[PROGRESS] for signals in self.signals) / self.weight)
                         )
             finally:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.state import (
     BY_RATIO,
@@ -86,7 +86,7 @@ def children_impurity(
 
 
 @no_alloc
-def weight_and_impurity(data: Data, amounts: Amounts, first: int, classes: int) -> tuple[Any, float]:
+def weight_and_impurity(data: Data, amounts: AnyArray, first: int, classes: int) -> tuple[Any, float]:
     """The weight and weighted impurity of a set of rows, whose amounts by class start at `first`."""
     if data.impurity == VARIANCE:
         size, deviation = amounts[first + WEIGHT & INDEX], float(amounts[first + DEVIATION & INDEX])
@@ -99,7 +99,7 @@ def weight_and_impurity(data: Data, amounts: Amounts, first: int, classes: int) 
 
 
 @no_alloc
-def weight_and_terms(data: Data, amounts: Amounts, present: Ints) -> tuple[Any, float]:
+def weight_and_terms(data: Data, amounts: AnyArray, present: Ints) -> tuple[Any, float]:
     """The weight and the terms of a set of rows, whose amounts are by class of the table."""
     if data.impurity == VARIANCE:
         return amounts[WEIGHT], float(amounts[DEVIATION])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.kernels.criteria import weight_and_errors
 from gaintree.engine.kernels.stack import NodeStack, PendingNode, overwrite_parent, push_branch
@@ -59,7 +59,7 @@ def arrays_are_full(arrays: NodeArrays, room: int) -> bool:
 
 
 @jitable
-def extended(array: Amounts, used: int, room: int) -> Amounts:
+def extended(array: AnyArray, used: int, room: int) -> AnyArray:
     if used + room <= len(array):
         return array
     larger = np.empty(2 * (used + room), array.dtype)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.recipe import MOST_CLASSES, MOST_ROWS
 
@@ -32,12 +32,12 @@ NODE_MEAN, NODE_VARIANCE = range(2)
 class Data(NamedTuple):
     """The training rows."""
 
-    numeric: Amounts  # by feature
+    numeric: AnyArray  # by feature
     place: Ints  # by feature: its line of `order`, or its column of `slots`
-    slots: Amounts  # by row and nominal feature: the slot in which the row's value is counted
+    slots: AnyArray  # by row and nominal feature: the slot in which the row's value is counted
     first_slot: Ints  # by nominal feature: the slot of its missing values, which those of its values follow
     numbers: Floats  # by line of `order` less one, then by rank for J48 and by row for pruning; else empty
-    target: Amounts
+    target: AnyArray
     amounts: Floats  # the target, in regression
     classes: int
     impurity: int
@@ -64,13 +64,13 @@ class Rules(NamedTuple):
 class ClassCounts(NamedTuple):
     """Room to count in: whole numbers where every row at the node counts once, since that is faster."""
 
-    node: Amounts  # by class
-    left: Amounts
-    right: Amounts
-    cells: Amounts  # by slot, then by class among those present; all zero between nodes
+    node: AnyArray  # by class
+    left: AnyArray
+    right: AnyArray
+    cells: AnyArray  # by slot, then by class among those present; all zero between nodes
     # One nominal feature, by class among those present:
-    known: Amounts  # the rows that have a value
-    by_value: Amounts  # the same, for each of its values at the node
+    known: AnyArray  # the rows that have a value
+    by_value: AnyArray  # the same, for each of its values at the node
 
 
 class Scratch(NamedTuple):
@@ -86,13 +86,13 @@ class Scratch(NamedTuple):
     value_slot: Ints
     value_key: Floats
     value_order: Ints
-    branch: Amounts  # by row
-    goes_right: Amounts  # the same for a split in two, in a quarter of the memory
+    branch: AnyArray  # by row
+    goes_right: AnyArray  # the same for a split in two, in a quarter of the memory
     buffer: Ints
     bounds: Ints  # by branch: where its rows start
     cursor: Ints
     branch_weight: Floats
-    met: Amounts  # by value; all false between uses
+    met: AnyArray  # by value; all false between uses
 
 
 class Scores(NamedTuple):
@@ -108,7 +108,7 @@ class Scores(NamedTuple):
 
 
 @no_alloc
-def copy(source: Amounts, into: Amounts) -> None:
+def copy(source: AnyArray, into: AnyArray) -> None:
     """To assign a slice takes Numba seconds to compile."""
     for index in range(len(source)):
         into[index] = source[index]
@@ -129,7 +129,7 @@ def room_for_a_node(data: Data) -> int:
 
 
 @jitable
-def new_counts(data: Data, like: Amounts) -> ClassCounts:
+def new_counts(data: Data, like: AnyArray) -> ClassCounts:
     classes, kind = data.classes, like.dtype
     cells, values = np.zeros(data.first_slot[-1] * classes, kind), np.zeros(most_values(data) * classes, kind)
     by_class = np.zeros(4 * classes, kind).reshape(4, classes)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts, Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.state import INDEX, copy
 from gaintree.engine.model import UNSEEN
@@ -18,14 +18,14 @@ STRIDE = 4  # levels that they go down before those that have arrived are taken 
 
 class Routes(NamedTuple):
     feature: Ints
-    column: Amounts  # the same, but 0 at a leaf
+    column: AnyArray  # the same, but 0 at a leaf
     threshold: Floats
     end: Ints
     weight: Floats
     # `hops[first[n]:first[n + 1]]` has node n itself, and then the child for each side of its cut or for each
     # value. To look one up is faster than a jump that the processor cannot foresee.
-    first: Amounts
-    hops: Amounts
+    first: AnyArray
+    hops: AnyArray
     only_cuts: bool
     # A node with few of its feature's many values has them here, sorted: `value[listed[n]:listed[n + 1]]`.
     listed: Ints
@@ -67,7 +67,7 @@ def next_node(routes: Routes, node: int, cell: float) -> int:
 
 
 @no_alloc
-def descend(routes: Routes, block: Floats, reached: Amounts, lanes: Amounts) -> None:
+def descend(routes: Routes, block: Floats, reached: AnyArray, lanes: AnyArray) -> None:
     """Take each row as far as it hops: a level at a time, so that no step waits for the last."""
     moving, at, before, count = lanes[0], lanes[1], lanes[2], len(block)
     for row in range(count):

@@ -22,8 +22,8 @@ COLLAPSE_TOLERANCE = 0.001
 def collapse(tree: Tree) -> Tree:
     """A split that was chosen by hand stays."""
     errors = risks.node_errors(tree)
-    useless = tree.under(errors * (tree.feature == NONE)) >= errors - COLLAPSE_TOLERANCE
-    by_hand = tree.under(((tree.reason == Reason.BY_HAND) & (tree.feature != NONE)) * 1.0) > 0
+    useless = tree.subtree_sums(errors * (tree.feature == NONE)) >= errors - COLLAPSE_TOLERANCE
+    by_hand = tree.subtree_sums(((tree.reason == Reason.BY_HAND) & (tree.feature != NONE)) * 1.0) > 0
     return cut_back(tree, useless & ~by_hand, Reason.COLLAPSED)
 
 
@@ -31,7 +31,7 @@ def kernel_arguments(tree: Tree, dataset: Dataset) -> tuple[Any, ...]:
     rows, confidence = len(dataset), tree.model.recipe.confidence
     root = PendingNode(0, np.arange(rows, dtype=np.int64).reshape(1, rows), np.ones(rows), (0, rows), top=0)
     source = np.where(tree.feature == NONE, NONE, np.arange(len(tree), dtype=np.int64))
-    data = pack_data(dataset, dataset.everything())
+    data = pack_data(dataset, dataset.all_rows())
     numbers = [dataset.columns[feature] for feature in np.flatnonzero(data.numeric).tolist()]
     data = data._replace(numbers=np.array(numbers, float).reshape(len(numbers), rows))
     return data, rules(dataset), routes(tree), root, source, confidence, NormalDist().inv_cdf(1 - confidence)

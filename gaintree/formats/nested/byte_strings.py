@@ -10,7 +10,7 @@ _STRING = re.compile(rf"""([bu]?)({QUOTED})|['"].*""")  # an open quote ends the
 _TWO_HIGH_BYTES = re.compile(r"(?:\\x[89a-f][0-9a-f]){2}")
 
 
-def decoded(text: str) -> str:
+def decode_byte_strings(text: str) -> str:
     """The same dict, with its byte strings as text. They share one encoding, guessed as a table's is."""
     if len(text) > LONGEST:  # it is about to be refused
         return text

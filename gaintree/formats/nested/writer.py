@@ -16,7 +16,7 @@ def nested(tree: Tree) -> str:
         key = f"{keys.pop(node, None) or to_json(labels.branch(tree, node))}: " if node else ""
         if tree.is_leaf(node):
             return key + to_json(tree.answer(node))
-        feature = tree.asks(node)
+        feature = tree.split_feature(node)
         if feature.values and feature.edges is None:
             named = {child: values for child in tree.children(node) if (values := _categories(tree, child))}
             keys.update(zip(named, written(tuple(named.values())), strict=True))

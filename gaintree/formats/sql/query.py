@@ -21,7 +21,7 @@ ONCE = "LIMIT 1 OFFSET 0"  # keeps a database from copying a subquery's expressi
 def sql(tree: Tree) -> str:
     if any(name.lower() == "prediction" for name in tree.model.columns):
         raise Refusal(_("The query adds the column “prediction”, which the table has already. Rename it."))
-    columns = {position: SqlColumn(tree.model.features[position]) for position in tree.asked}
+    columns = {position: SqlColumn(tree.model.features[position]) for position in tree.used_features}
     if len(tree) == 1:
         query = f"SELECT data.*, {_answer(tree, 0)} AS prediction FROM data;\n"
     else:
@@ -82,7 +82,7 @@ def _cases(tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
             if column.feature.numeric or not (rest := column.outside(taken(node).values())):
                 continue
             tests.append(rest)
-        elif not tree.asks(parent := int(tree.parent[node])).numeric and not taken(parent).get(node):
+        elif not tree.split_feature(parent := int(tree.parent[node])).numeric and not taken(parent).get(node):
             continue
         conditions = "\n     AND ".join(tests)
         yield f"    WHEN {conditions}\n    THEN {_answer(tree, node)}\n"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaintree.engine.gains import GainTable, Split, Standing
+from gaintree.engine.gains import FeatureStatus, GainTable, Split
 from gaintree.figures import in_unit
 from gaintree.i18n import _
 from gaintree.lab.arithmetic import formulas as f
@@ -68,9 +68,9 @@ def average_sections(table: GainTable) -> list[Section]:
     if table.average is None:
         return []
     gains = [
-        in_unit(split.fall - split.penalty)
+        in_unit(split.impurity_decrease - split.penalty)
         for split in table.splits
-        if split.standing <= Standing.BELOW_AVERAGE
+        if split.standing <= FeatureStatus.BELOW_AVERAGE
     ]
     words, average = _("Only features with at least this gain may win."), in_unit(table.average)
     summed = f.total(f.shortened([f.figure(gain) for gain in gains[:MOST_TERMS]], gains))

@@ -9,7 +9,7 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.gains import GainTable, Split
-from gaintree.engine.impurities import measured
+from gaintree.engine.impurities import impurity_from_counts
 from gaintree.engine.kernels import state
 from gaintree.engine.model import Model
 from gaintree.figures import in_unit
@@ -61,7 +61,7 @@ MEASURES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class WorkedExample:
     """The worked example for one feature's split at one node."""
 
     model: Model
@@ -111,9 +111,9 @@ class Working:
             work(f.named(_(symbol), name), counts[order])
             for name, counts in zip(self.branches, parts.counts, strict=False)
         ]
-        each = np.array([unit(value) for value in measured(impurity, parts.counts).tolist()])
+        each = np.array([unit(value) for value in impurity_from_counts(impurity, parts.counts).tolist()])
         after = self._averaged(f.named(_(average_title)), each, unit(getattr(parts, fields[1])))
-        result = unit(self.split.fall if decides else parts.fall(impurity))
+        result = unit(self.split.impurity_decrease if decides else parts.impurity_decrease(impurity))
         decrease = self._scaled(f.named(_(decrease_title)), before, after, result)
         uncorrected = impurity == state.ENTROPY and not self.split.penalty
         return [
@@ -144,7 +144,7 @@ class Working:
             name, size, whole.averaged(whole.means), whole.variance, rows[0] if whole is parts else None
         )
         opening = Section(
-            _("Variance of the node"), ["variance"], before[self.veiled and bool(parts.unknown) :]
+            _("Variance of the node"), ["variance"], before[self.anonymized and bool(parts.unknown) :]
         )
         if whole is node:
             return [opening]
@@ -156,12 +156,14 @@ class Working:
             rows[1:],
             strict=False,
         )
-        lines = [line for branch in figures for line in impurities.moments(*branch)[self.veiled :]]
+        lines = [line for branch in figures for line in impurities.moments(*branch)[self.anonymized :]]
         after = self._averaged(
             f.named(_("Variance left")), parts.variances, parts.conditional_variance, tiny=True
         )
         squares = [f.times(f.count(size), f.figure(after.result, tiny=True))]
-        decrease = self._scaled(f.named(_("Fall in variance")), before[-1], after, self.split.fall)
+        decrease = self._scaled(
+            f.named(_("Fall in variance")), before[-1], after, self.split.impurity_decrease
+        )
         return [
             opening,
             Section(

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from gaintree.engine.arrays import Amounts, Floats
-from gaintree.engine.dataset import Cases, Dataset, gaps
+from gaintree.engine.arrays import AnyArray, Floats
+from gaintree.engine.dataset import Cases, Dataset, is_missing
 from gaintree.engine.model import MISSING, UNSEEN, Feature, Model
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -26,7 +26,7 @@ def dataset_of(table: Table, model: Model) -> Dataset:
     rows, origin = expand_counts(table, model.recipe)
     by_name = {column.name: column for column in rows.columns}
 
-    def cells(name: str, values: tuple[str, ...] | None) -> Amounts:
+    def cells(name: str, values: tuple[str, ...] | None) -> AnyArray:
         if values is None:
             return as_numeric(by_name[name]).numbers
         column, code = as_nominal(by_name[name]), {value: code for code, value in enumerate(values)}
@@ -69,7 +69,7 @@ def cases_of(
             _("The two tables have over {limit:,} classes.").format(limit=limits.max_classes), field
         )
     check_filled(model.target, labels, field)
-    known = ~gaps(labels)
+    known = ~is_missing(labels)
     return Cases(matrix[known], labels[known].astype(int if classes else float), origin[known], classes)
 
 

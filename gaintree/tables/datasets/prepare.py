@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaintree.engine.arrays import Amounts
-from gaintree.engine.dataset import Dataset, gaps
+from gaintree.engine.arrays import AnyArray
+from gaintree.engine.dataset import Dataset, is_missing
 from gaintree.engine.model import Feature, Model, Notation, in_sorted_order
 from gaintree.engine.presets import resolve
 from gaintree.engine.recipe import Recipe
@@ -91,7 +91,11 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
         notes.append(rows_without_target(rows.rows - len(dataset)))
     if counted and table.columns[-1].name in model.positions:
         notes.append(counts_as_feature(table.columns[-1].name))
-    if recipe.min_leaf is None and len(dataset) > LARGE_TABLE and any(gaps(c).any() for c in dataset.columns):
+    if (
+        recipe.min_leaf is None
+        and len(dataset) > LARGE_TABLE
+        and any(is_missing(c).any() for c in dataset.columns)
+    ):
         notes.append(min_leaf_for_gaps(LARGE_TABLE))
         model = replace(model, recipe=recipe.model_copy(update={"min_leaf": 2.0}))
     return replace(dataset, model=model, notes=tuple(notes))
@@ -99,11 +103,11 @@ def prepare(table: Table, recipe: Recipe, limits: Limits | None = None) -> Datas
 
 def with_targets(dataset: Dataset) -> Dataset:
     """Without the rows whose target is missing."""
-    known = ~gaps(dataset.target)
+    known = ~is_missing(dataset.target)
     return dataset if known.all() else dataset.subset(known)
 
 
-def _feature(column: Column, numeric: bool) -> tuple[Feature, Amounts]:
+def _feature(column: Column, numeric: bool) -> tuple[Feature, AnyArray]:
     if numeric:
         numbers = as_numeric(column)
         return Feature(column.name, None, numbers.notation), numbers.numbers
@@ -111,18 +115,18 @@ def _feature(column: Column, numeric: bool) -> tuple[Feature, Amounts]:
     return Feature(column.name, categories.values, notation), categories.codes
 
 
-def _continuous_target(column: Column) -> tuple[Amounts, tuple[str, ...], Notation | None]:
+def _continuous_target(column: Column) -> tuple[AnyArray, tuple[str, ...], Notation | None]:
     numbers = as_numeric(column)
     check_amounts(column.name, numbers.numbers, "target")
     return numbers.numbers, (), numbers.notation
 
 
-def check_filled(name: str, target: Amounts, field: str) -> None:
-    if gaps(target).all():
+def check_filled(name: str, target: AnyArray, field: str) -> None:
+    if is_missing(target).all():
         raise Refusal(_("The target “{name}” is empty in every row.").format(name=name), field)
 
 
-def check_amounts(name: str, numbers: Amounts, field: str) -> None:
+def check_amounts(name: str, numbers: AnyArray, field: str) -> None:
     if (np.abs(numbers) > LARGEST_TARGET).any():
         message = _("The target “{name}” has numbers past {limit:g}, too large to work with.")
         raise Refusal(message.format(name=name, limit=LARGEST_TARGET), field)
@@ -130,7 +134,7 @@ def check_amounts(name: str, numbers: Amounts, field: str) -> None:
 
 def _class_target(
     column: Column, recipe: Recipe, limits: Limits | None
-) -> tuple[Amounts, tuple[str, ...], None]:
+) -> tuple[AnyArray, tuple[str, ...], None]:
     """In the order that settles ties between them."""
     labels = as_nominal(column)
     if limits and len(labels.values) > limits.max_classes:

@@ -145,7 +145,7 @@ class Preview(NamedTuple):
         return _(ENCODINGS[self.codec].script)
 
 
-def other_readings(content: bytes, used: str | None) -> list[Preview]:
+def encoding_previews(content: bytes, used: str | None) -> list[Preview]:
     """The usual encodings that the file fits, and in which it reads otherwise than in the one `used`."""
     words, previews = non_ascii_words(content), []
     seen = {"", _decoded(words, used) if used else ""}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaintree.engine.dataset import gaps
+from gaintree.engine.dataset import is_missing
 
 
 def _columns(dataset):
@@ -13,7 +13,7 @@ def _columns(dataset):
     for name, size, cells in zip(names, sizes, (*dataset.columns, dataset.target), strict=True):
         values = [f"v{code:03}" for code in range(size)]
         texts = np.array(values)[cells] if size else cells.astype(str)
-        yield name, values, np.where(gaps(cells), "?", texts).tolist()
+        yield name, values, np.where(is_missing(cells), "?", texts).tolist()
 
 
 def _rows(columns):

@@ -8,7 +8,7 @@ from tests.engine import naive
 
 
 def paths_of(tree, dataset):
-    stops = np.concatenate([batch.stop for batch in classify(tree, dataset.matrix(tree.asked))])
+    stops = np.concatenate([batch.stop for batch in classify(tree, dataset.matrix(tree.used_features))])
     return [tree.path(stop) for stop in stops.tolist()]
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from gaintree.tables.readers.text import local_encoding, other_readings, windows_encoding
+from gaintree.tables.readers.text import encoding_previews, local_encoding, windows_encoding
 from tests.support import COMMAND
 from tests.tables.reading import contents, read
 
@@ -71,10 +71,10 @@ def test_the_names_of_languages():
 
 def test_the_other_readings_differ_and_include_the_right_one():
     content = "Dochód,Kupił\nśredni,tak\nniski,nie\n".encode("cp1250")
-    readings = dict(other_readings(content, "cp1252"))
+    readings = dict(encoding_previews(content, "cp1252"))
     assert readings["cp1250"] == "Dochód Kupił średni"
     assert "Dochód Kupi³ œredni" not in readings.values()
-    assert other_readings(b"a,b\n1,2\n", None) == []
+    assert encoding_previews(b"a,b\n1,2\n", None) == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="There the system's code page counts.")

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from gaintree.engine.pace import NotQuick
+from gaintree.engine.pace import DeadlineExceeded
 from tests.programs import until
 from tests.support import example
 from webapp.actions import hosting, tasks
@@ -149,7 +149,7 @@ def test_work_that_a_trees_page_started_leads_back_to_it(client, site, monkeypat
 
 
 def never_quick():
-    raise NotQuick
+    raise DeadlineExceeded
 
 
 def test_a_jobs_page_gives_the_tables_link_only_to_one_who_has_it(client, stranger, site, monkeypatch):

@@ -34,7 +34,7 @@ def on_page():
 
 def refusal_of(given):
     with pytest.raises(Refusal) as refused:
-        growing.material(table_of(TABLE), growing.each_target(given)[0], Limits())
+        growing.training_data(table_of(TABLE), growing.each_target(given)[0], Limits())
     return refused.value.message
 
 

@@ -14,7 +14,7 @@ from gaintree.i18n import _
 from gaintree.tables.datasets.features import encode
 from gaintree.tables.options import Reading
 from gaintree.tables.values.spelling import DASHES, Lookup, excerpt
-from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.marking.nodes import Node, NodeSplit
 
 LONGEST = 200
 Typed = Annotated[str, Field(max_length=LONGEST)]
@@ -25,7 +25,7 @@ _FIGURE = re.compile(rf"[=≈]?\s*{_NUMBER}\s*(?:{_UNIT}|\({_UNIT}\))?", re.ASCI
 _MARKS = str.maketrans({",": ".", "。": ".", "⁄": "/", "−": "-", "–": "-"})
 
 
-class Answer(BaseModel):
+class StudentAnswer(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
     entropy: Typed = Field(default="", description="Of the node, or its Gini: 0.94, 0,940 or 5/14.")
@@ -72,25 +72,25 @@ def cut_of(feature: Feature, typed: str) -> float:
         raise Refusal(refusal.message, "threshold") from refusal
 
 
-def chosen_way(node: Node, answer: Answer, may_omit: bool = True) -> Way | None:
+def chosen_split(node: Node, answer: StudentAnswer, may_omit: bool = True) -> NodeSplit | None:
     """None for a leaf, and for a feature that has one value here. An omitted cut or subset is the best."""
     if answer.feature is None or (at := feature_at(node, answer.feature)) not in node.varied:
         return None
     feature = node.model.features[at]
     if feature.values is None and (answer.threshold.strip() or not may_omit):
-        way = node.cut(at, cut_of(feature, answer.threshold))
+        node_split = node.cut(at, cut_of(feature, answer.threshold))
         message, field = _("Give a cut of “{name}” that leaves rows on both sides."), "threshold"
     elif feature.values and needs_subset(node, at) and (answer.values or not may_omit):
-        way = node.halved(at, [position(feature.values, value, "values") for value in answer.values])
+        node_split = node.halved(at, [position(feature.values, value, "values") for value in answer.values])
         message, field = _("Choose some of the values of “{name}” for one branch, but not all."), "values"
     else:
         return node.usual(at)
-    if way is None:
+    if node_split is None:
         raise Refusal(message.format(name=feature.name), field)
-    return way
+    return node_split
 
 
-def legible(node: Node, draft: Answer) -> Answer:
+def legible(node: Node, draft: StudentAnswer) -> StudentAnswer:
     """A draft without whatever is only half typed."""
 
     def whole(typed: str) -> str:
@@ -102,17 +102,17 @@ def legible(node: Node, draft: Answer) -> Answer:
     gains = {name: whole(typed) for name, typed in draft.gains.items()}
     changes: dict[str, object] = {"entropy": whole(draft.entropy), "gains": gains}
     try:
-        chosen_way(node, draft, may_omit=False)
+        chosen_split(node, draft, may_omit=False)
     except Refusal:
         changes["feature"] = None
     return draft.model_copy(update=changes)
 
 
-def check_legible(node: Node, draft: Answer) -> None:
+def check_legible(node: Node, draft: StudentAnswer) -> None:
     """Refuse the first thing that `legible` would leave out."""
     for typed in (draft.entropy, *draft.gains.values()):
         figure(typed, "")
-    chosen_way(node, draft, may_omit=False)
+    chosen_split(node, draft, may_omit=False)
 
 
 def needs_subset(node: Node, feature: int) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.impurities import entropy, gini
-from webapp.homework.marking.margins import Span, ratio_span
-from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.marking.margins import AcceptedRange, ratio_span
+from webapp.homework.marking.nodes import Node, NodeSplit
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,28 +20,30 @@ class Arithmetic:
     other_impurity: bool = False  # entropy for Gini, or Gini for entropy
     gap_branch: bool = True  # missing values count as a branch in the split information
 
-    def span(self, number: float) -> Span:
-        return Span(number, self.margin)
+    def span(self, number: float) -> AcceptedRange:
+        return AcceptedRange(number, self.margin)
 
     def impurity(self) -> float:
         return float(self._impurity(self.node.counts))
 
-    def before(self, way: Way) -> float:
+    def before(self, node_split: NodeSplit) -> float:
         """The impurity of the rows that have a value of the feature."""
-        return float(self._impurity(way.parts.totals))
+        return float(self._impurity(node_split.parts.totals))
 
-    def after(self, way: Way) -> float:
+    def after(self, node_split: NodeSplit) -> float:
         """The conditional entropy, or the Gini index."""
-        by_branch = self._impurity(way.parts.counts)
-        return way.parts.averaged(by_branch) if self.weighted else float(by_branch.mean())
+        by_branch = self._impurity(node_split.parts.counts)
+        return node_split.parts.averaged(by_branch) if self.weighted else float(by_branch.mean())
 
-    def score(self, way: Way, difference: float | None = None) -> Span:
+    def score(self, node_split: NodeSplit, difference: float | None = None) -> AcceptedRange:
         """`difference` takes the place of that between the two impurities."""
-        fall = way.parts.known * (self.before(way) - self.after(way) if difference is None else difference)
+        impurity_decrease = node_split.parts.known * (
+            self.before(node_split) - self.after(node_split) if difference is None else difference
+        )
         if self.node.model.recipe.criterion != "gain-ratio":
-            return self.span(fall)
-        sizes = np.append(way.parts.sizes, way.parts.unknown * self.gap_branch)
-        return ratio_span(fall, float(self._entropy(sizes)), self.margin)
+            return self.span(impurity_decrease)
+        sizes = np.append(node_split.parts.sizes, node_split.parts.unknown * self.gap_branch)
+        return ratio_span(impurity_decrease, float(self._entropy(sizes)), self.margin)
 
     def _impurity(self, counts: Floats) -> Floats:
         by_gini = (self.node.model.recipe.criterion == "gini") != self.other_impurity

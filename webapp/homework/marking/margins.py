@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.impurities import entropy, impurity_of, measured
+from gaintree.engine.impurities import entropy, impurity_from_counts, impurity_of
 from gaintree.engine.model import Model
 from gaintree.engine.packing import SLACK
 from gaintree.lab.candidates import candidates
-from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.marking.nodes import Node, NodeSplit
 
 # In units of the last decimal. Rounding or truncating every step moves a textbook's figures by up to 7.
 LEAST_UNITS, MOST_UNITS = 8, 14
 
 
-class Span(NamedTuple):
+class AcceptedRange(NamedTuple):
     exact: float
     margin: float
 
@@ -34,22 +34,22 @@ def margin_of(model: Model, decimals: int) -> float:
     return units(model) * 10.0**-decimals
 
 
-def ratio_span(gain: float, split_info: float, margin: float) -> Span:
+def ratio_span(gain: float, split_info: float, margin: float) -> AcceptedRange:
     """Dividing by a split information below 1 magnifies the gain's error."""
-    return Span(gain / split_info, margin / min(split_info, 1))
+    return AcceptedRange(gain / split_info, margin / min(split_info, 1))
 
 
-def impurity_span(node: Node, margin: float) -> Span:
-    return Span(float(measured(impurity_of(node.model), node.counts)), margin)
+def impurity_span(node: Node, margin: float) -> AcceptedRange:
+    return AcceptedRange(float(impurity_from_counts(impurity_of(node.model), node.counts)), margin)
 
 
-def score_span(node: Node, way: Way, margin: float) -> Span:
+def score_span(node: Node, node_split: NodeSplit, margin: float) -> AcceptedRange:
     if node.model.recipe.criterion == "gain-ratio":
-        return ratio_span(way.fall, way.parts.split_info, margin)
-    return Span(way.fall, margin)
+        return ratio_span(node_split.impurity_decrease, node_split.parts.split_info, margin)
+    return AcceptedRange(node_split.impurity_decrease, margin)
 
 
-def score_spans(node: Node, feature: int, margin: float) -> Iterator[Span]:
+def score_spans(node: Node, feature: int, margin: float) -> Iterator[AcceptedRange]:
     """That of the feature's best split comes first.
 
     A cut or a pair of subsets whose gain is within the margin may look like the best, and its gain ratio can
@@ -61,9 +61,11 @@ def score_spans(node: Node, feature: int, margin: float) -> Iterator[Span]:
     if node.model.recipe.criterion != "gain-ratio":
         return
     if tried := candidates(node.dataset, node.sample, feature, every_subset=True):
-        near = tried.allowed & (abs(tried.falls - best.fall) <= margin)
+        near = tried.allowed & (abs(tried.impurity_decreases - best.impurity_decrease) <= margin)
         sizes = np.insert(tried.sizes[near], 0, best.parts.unknown, axis=1)
-        for gain, split_info in zip(tried.falls[near].tolist(), entropy(sizes).tolist(), strict=True):
+        for gain, split_info in zip(
+            tried.impurity_decreases[near].tolist(), entropy(sizes).tolist(), strict=True
+        ):
             yield ratio_span(gain, split_info, margin)
 
 

@@ -12,12 +12,12 @@ import numpy as np
 from cachetools import LRUCache, cached
 
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.dataset import Dataset, Sample, gaps
+from gaintree.engine.dataset import Dataset, Sample, is_missing
 from gaintree.engine.gains import GainTable, decrease_and_score, gain_table, stopping_reason
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
 from gaintree.engine.packing import SLACK
-from gaintree.engine.parts import Parts, parts_of
+from gaintree.engine.parts import BranchStats, branch_stats
 from gaintree.engine.samples import branch_of, branch_sample
 from gaintree.engine.tree import NONE, Reason
 from gaintree.wording import labels
@@ -38,14 +38,14 @@ class Branch(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Way:
+class NodeSplit:
     """One way to split a node. Every branch has rows."""
 
     feature: int
     branches: list[Branch]
     taken: Ints  # for each row at the node, its branch, or NONE for a missing value
-    parts: Parts
-    fall: float
+    parts: BranchStats
+    impurity_decrease: float
     score: float
 
 
@@ -69,11 +69,11 @@ class Node:
     source: Source
     sample: Sample
     path: tuple[Branch, ...] = ()
-    _usual: dict[int, Way] = field(default_factory=dict, init=False)
+    _usual: dict[int, NodeSplit] = field(default_factory=dict, init=False)
 
     @classmethod
     def root(cls, dataset: Dataset) -> "Node":
-        return _remembered(cls(Source(dataset), dataset.everything()))
+        return _remembered(cls(Source(dataset), dataset.all_rows()))
 
     @property
     def dataset(self) -> Dataset:
@@ -139,64 +139,64 @@ class Node:
         return None if self.table.best else self.table.reason
 
     @cached_property
-    def proposed(self) -> Way | None:
+    def proposed(self) -> NodeSplit | None:
         """The winner of the gain table, if the node may be split and that gains enough."""
         return self.usual(self.table.best[0]) if self.may_split and self.table.reason == Reason.BEST else None
 
     @property
-    def best(self) -> Way | None:
+    def best(self) -> NodeSplit | None:
         """What the grower does here; None for a leaf."""
         return None if self.stop else self.proposed
 
     @property
     def gainless(self) -> bool:
         """Whether a leaf is right: the grower makes one, or a split that gains nothing."""
-        return self.best is None or self.best.fall <= SLACK
+        return self.best is None or self.best.impurity_decrease <= SLACK
 
     def values(self, feature: int) -> list[int]:
         """The codes of a category's values here."""
         cells = self.dataset.take(feature, self.sample.rows)
-        return sorted(set(cells[~gaps(cells)].tolist()))
+        return sorted(set(cells[~is_missing(cells)].tolist()))
 
-    def usual(self, feature: int) -> Way | None:
+    def usual(self, feature: int) -> NodeSplit | None:
         """The split that the gain table has for a feature."""
         if feature in self.varied and feature not in self._usual:
             self._usual[feature] = self._from_table(feature)
         return self._usual.get(feature)
 
-    def _from_table(self, feature: int) -> Way:
+    def _from_table(self, feature: int) -> NodeSplit:
         split, cells = self.table.splits[feature], self.dataset.take(feature, self.sample.rows)
         taken = branch_of(cells, split.threshold, split.values, split.branches)
         branches = self._branches(feature, taken, split.threshold)
-        return Way(feature, branches, taken, split.parts, split.fall, split.score)
+        return NodeSplit(feature, branches, taken, split.parts, split.impurity_decrease, split.score)
 
-    def allows(self, way: Way) -> bool:
-        recipe, single = self.model.recipe, any(len(branch.steps) == 1 for branch in way.branches)
-        enough = np.count_nonzero(way.parts.sizes >= (recipe.min_leaf or 0) - SLACK) >= 2
+    def allows(self, node_split: NodeSplit) -> bool:
+        recipe, single = self.model.recipe, any(len(branch.steps) == 1 for branch in node_split.branches)
+        enough = np.count_nonzero(node_split.parts.sizes >= (recipe.min_leaf or 0) - SLACK) >= 2
         return bool(enough and (single or recipe.branching != "one-vs-rest"))
 
-    def cut(self, feature: int, threshold: float) -> Way | None:
+    def cut(self, feature: int, threshold: float) -> NodeSplit | None:
         taken = branch_of(self.dataset.take(feature, self.sample.rows), threshold)
         return self._chosen(feature, taken, threshold) if 0 in taken and 1 in taken else None
 
-    def halved(self, feature: int, first: Sequence[int]) -> Way | None:
+    def halved(self, feature: int, first: Sequence[int]) -> NodeSplit | None:
         here = self.values(feature)
         halves = [[code for code in here if (code in first) == side] for side in (True, False)]
         return self.grouped(feature, sorted(halves))
 
-    def grouped(self, feature: int, groups: list[list[int]]) -> Way | None:
+    def grouped(self, feature: int, groups: list[list[int]]) -> NodeSplit | None:
         if len(groups) < 2 or not all(groups):
             return None
         branches = np.repeat(np.arange(len(groups)), [len(codes) for codes in groups])
         cells = self.dataset.take(feature, self.sample.rows)
         return self._chosen(feature, branch_of(cells, None, np.concatenate(groups), branches), None)
 
-    def _chosen(self, feature: int, taken: Ints, threshold: float | None) -> Way:
+    def _chosen(self, feature: int, taken: Ints, threshold: float | None) -> NodeSplit:
         parts, branches = (
-            parts_of(self.dataset, self.sample, taken),
+            branch_stats(self.dataset, self.sample, taken),
             self._branches(feature, taken, threshold),
         )
-        return Way(feature, branches, taken, parts, *decrease_and_score(self.model, parts))
+        return NodeSplit(feature, branches, taken, parts, *decrease_and_score(self.model, parts))
 
     def _branches(self, feature: int, taken: Ints, threshold: float | None) -> list[Branch]:
         about, cells = self.model.features[feature], self.dataset.take(feature, self.sample.rows)
@@ -211,12 +211,15 @@ class Node:
             for codes in groups
         ]
 
-    def children(self, way: Way) -> list["Node"]:
-        unknown = way.taken == NONE
-        samples = (branch_sample(self.sample, way.taken == at, unknown) for at in range(len(way.branches)))
+    def children(self, node_split: NodeSplit) -> list["Node"]:
+        unknown = node_split.taken == NONE
+        samples = (
+            branch_sample(self.sample, node_split.taken == at, unknown)
+            for at in range(len(node_split.branches))
+        )
         return [
             _remembered(Node(self.source, sample, (*self.path, branch)))
-            for sample, branch in zip(samples, way.branches, strict=True)
+            for sample, branch in zip(samples, node_split.branches, strict=True)
         ]
 
 
@@ -231,7 +234,7 @@ def _remembered(node: Node) -> Node:
     return node
 
 
-def solution(node: Node) -> Iterator[tuple[Node, Way | None]]:
+def solution(node: Node) -> Iterator[tuple[Node, NodeSplit | None]]:
     """The tree that the grower makes from here, in preorder, without empty leaves."""
     yield node, node.best
     for child in node.children(node.best) if node.best else []:

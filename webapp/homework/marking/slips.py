@@ -8,11 +8,11 @@ from typing import NamedTuple
 from gaintree.i18n import N_
 from webapp.homework.marking.answers import needs_subset
 from webapp.homework.marking.arithmetic import Arithmetic
-from webapp.homework.marking.margins import Span
-from webapp.homework.marking.nodes import Node, Way
+from webapp.homework.marking.margins import AcceptedRange
+from webapp.homework.marking.nodes import Node, NodeSplit
 
 BASES = {"natural-log": math.e, "base-10-log": 10}
-Slipped = Iterator[tuple[str, Span]]
+Slipped = Iterator[tuple[str, AcceptedRange]]
 
 
 class Slip(NamedTuple):
@@ -87,8 +87,8 @@ def of_impurity(work: Arithmetic) -> Slipped:
 
 def of_score(work: Arithmetic, feature: int) -> Slipped:
     whole = _whole(work)
-    if way := work.node.usual(feature):
-        yield from _of_split(work, way, whole)
+    if node_split := work.node.usual(feature):
+        yield from _of_split(work, node_split, whole)
     if needs_subset(work.node, feature):
         apart = work.node.grouped(feature, [[code] for code in work.node.values(feature)])
         assert apart
@@ -97,22 +97,22 @@ def of_score(work: Arithmetic, feature: int) -> Slipped:
         yield "whole-table", whole.score(at_root)
 
 
-def _of_split(work: Arithmetic, way: Way, whole: Arithmetic) -> Slipped:
-    before, after = work.before(way), work.after(way)
+def _of_split(work: Arithmetic, node_split: NodeSplit, whole: Arithmetic) -> Slipped:
+    before, after = work.before(node_split), work.after(node_split)
     for code, base in BASES.items():
         other = replace(work, base=base)
-        yield code, other.score(way)
-        yield code, work.score(way, before - other.after(way))
-    yield "lost-minus", work.score(way, after - before)
-    yield "lost-minus", work.score(way, before + after)
-    yield "unweighted", replace(work, weighted=False).score(way)
+        yield code, other.score(node_split)
+        yield code, work.score(node_split, before - other.after(node_split))
+    yield "lost-minus", work.score(node_split, after - before)
+    yield "lost-minus", work.score(node_split, before + after)
+    yield "unweighted", replace(work, weighted=False).score(node_split)
     yield "conditional-entropy", work.span(after)
-    yield "conditional-entropy", work.score(way, after)
-    yield "whole-table", work.score(way, whole.impurity() - after)
-    yield "gain-for-ratio", work.span(way.fall)
+    yield "conditional-entropy", work.score(node_split, after)
+    yield "whole-table", work.score(node_split, whole.impurity() - after)
+    yield "gain-for-ratio", work.span(node_split.impurity_decrease)
     yield "unscaled", work.span(before - after)
-    yield "gap-branch", replace(work, gap_branch=False).score(way)
-    yield "other-impurity", replace(work, other_impurity=True).score(way)
+    yield "gap-branch", replace(work, gap_branch=False).score(node_split)
+    yield "other-impurity", replace(work, other_impurity=True).score(node_split)
 
 
 def recognise(typed: float, right: float, slipped: Slipped, decimals: int) -> str | None:

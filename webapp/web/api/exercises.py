@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from gaintree.engine.recipe import DEEPEST, Recipe
 from webapp.actions import tables
 from webapp.homework import attempts, exercises, results, sheets
-from webapp.homework.attempts import Sitting
-from webapp.homework.marking.answers import Answer
+from webapp.homework.attempts import LoadedAttempt
+from webapp.homework.marking.answers import StudentAnswer
 from webapp.homework.marking.marker import first_wrong
 from webapp.homework.marking.nodes import Node
 from webapp.homework.setup import Setup
@@ -31,7 +31,7 @@ class NewAttempt(BaseModel):
     student: str = Field(description="A name or a number.")
 
 
-class NewAnswer(Answer):
+class NewAnswer(StudentAnswer):
     path: list[str] = Field(
         default=[], max_length=DEEPEST, description="From the root: a value that takes a branch, or <= or >."
     )
@@ -54,9 +54,9 @@ class AttemptJson(BaseModel):
     nodes: list[MarkJson] = Field(description="Those that the answers so far have reached.")
 
 
-def _mark(sitting: Sitting, node: Node) -> MarkJson:
-    entry = sitting.work.entry(node)
-    marks = sitting.work.marked(node).marks if sitting.exercise.gives_feedback else []
+def _mark(loaded: LoadedAttempt, node: Node) -> MarkJson:
+    entry = loaded.work.entry(node)
+    marks = loaded.work.marked(node).marks if loaded.exercise.gives_feedback else []
     wrong = first_wrong(marks)
     return MarkJson(
         path=[branch.steps[0] for branch in node.path],
@@ -68,13 +68,13 @@ def _mark(sitting: Sitting, node: Node) -> MarkJson:
     )
 
 
-def _attempt(sitting: Sitting) -> AttemptJson:
+def _attempt(loaded: LoadedAttempt) -> AttemptJson:
     return AttemptJson(
-        id=sitting.attempt.id,
-        url=url_for("homework.working.page", attempt_id=sitting.attempt.id, _external=True),
-        columns=list(sitting.exercise.model.columns),
-        rows=sheets.text_rows(sitting.work.dataset),
-        nodes=[_mark(sitting, node) for node in sitting.work.nodes()],
+        id=loaded.attempt.id,
+        url=url_for("homework.working.page", attempt_id=loaded.attempt.id, _external=True),
+        columns=list(loaded.exercise.model.columns),
+        rows=sheets.text_rows(loaded.work.dataset),
+        nodes=[_mark(loaded, node) for node in loaded.work.nodes()],
     )
 
 
@@ -115,8 +115,8 @@ def attempt(attempt_id: str) -> Response:
 @blueprint.doc(responses=REFUSALS)
 def add_answer(attempt_id: str, given: NewAnswer) -> Response:
     """Hand in one node."""
-    answer = Answer(**given.model_dump(exclude={"path"}))
-    sitting = attempts.change(
+    answer = StudentAnswer(**given.model_dump(exclude={"path"}))
+    loaded = attempts.change(
         site(), attempt_id, lambda work: work.hand_in(work.by_path(given.path), answer, whole=False)
     )
-    return reply(_mark(sitting, sitting.work.by_path(given.path)))
+    return reply(_mark(loaded, loaded.work.by_path(given.path)))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields
 from gaintree.tables.options import Reading
-from gaintree.wording.predictions import Answer, NoteJson
+from gaintree.wording.predictions import NoteJson, Prediction
 from webapp.web.forms import from_form
 
 
@@ -97,4 +97,4 @@ class RowsToClassify(BaseModel):
 
 
 class Results(BaseModel):
-    results: list[Answer]
+    results: list[Prediction]

@@ -13,9 +13,9 @@ from werkzeug.datastructures import MultiDict
 from gaintree.engine.model import Model
 from gaintree.errors import NotFound, Refusal
 from gaintree.i18n import _
-from webapp.homework.marking.answers import LONGEST, Answer
+from webapp.homework.marking.answers import LONGEST, StudentAnswer
 from webapp.homework.results import step_title
-from webapp.homework.work import Entry, Work
+from webapp.homework.work import NodeEntry, Work
 
 # By name: entropy, choice (feature.N or leaf.N), and gain., cut. or values. with feature.N.
 # A blank field is left out, and only the ticked values of a subset are more than one.
@@ -46,12 +46,12 @@ class Draft:
         return cls(key, _known(model, form.to_dict(flat=False)), seen or [{}], form.get("keep"), *sender)
 
     def saved_in(self, work: Work) -> Fields:
-        entry = work.entries.get(self.key) or Entry()
+        entry = work.entries.get(self.key) or NodeEntry()
         return fields_of(work.dataset.model, entry.typed, entry.spare)
 
     def save(self, work: Work) -> bool:
         """Say whether that changed anything. A save that a later one has overtaken changes nothing."""
-        if self.turn < (work.entries.get(self.key) or Entry()).turns.get(self.page, 0):
+        if self.turn < (work.entries.get(self.key) or NodeEntry()).turns.get(self.page, 0):
             return False
         changed = self._merge_into(work)
         if self.page and any(earlier != self.fields for earlier in self.seen[1:]):
@@ -91,7 +91,7 @@ def as_text(fields: Fields) -> str:
     return urlencode(fields, doseq=True)
 
 
-def fields_of(model: Model, answer: Answer, spare: Fields) -> Fields:
+def fields_of(model: Model, answer: StudentAnswer, spare: Fields) -> Fields:
     fields = spare | {"entropy": [answer.entropy]}
     for at, feature in enumerate(model.features):
         fields[f"gain.feature.{at}"] = [answer.gains.get(feature.name, "")]
@@ -123,12 +123,12 @@ def _known(model: Model, sent: Fields) -> Fields:
     return {name: texts for name, texts in fields.items() if texts}
 
 
-def _answer(model: Model, fields: Fields) -> Answer:
+def _answer(model: Model, fields: Fields) -> StudentAnswer:
     form = {name: texts[0] for name, texts in fields.items()}
     features = {f"feature.{at}": feature for at, feature in enumerate(model.features)}
     chosen = features.get(choice := form.get("choice", ""))
     values = (chosen and chosen.values) or ()
-    return Answer(
+    return StudentAnswer(
         entropy=form.get("entropy", ""),
         gains={f.name: text for name, f in features.items() if (text := form.get(f"gain.{name}"))},
         feature=chosen.name if chosen else None,

@@ -25,10 +25,10 @@ def start(exercise_id: str) -> ResponseReturnValue:
     try:
         if not anew and attempts.begun_elsewhere(site(), exercise, name, browser()):
             return page(exercise_id, taken=True)
-        sitting = attempts.start(site(), exercise, name, browser())
+        loaded = attempts.start(site(), exercise, name, browser())
     except Refusal as refusal:
         return page(exercise_id, refusal), refusal.form_status
-    return redirect(url_for("homework.working.page", attempt_id=sitting.attempt.id), 303)
+    return redirect(url_for("homework.working.page", attempt_id=loaded.attempt.id), 303)
 
 
 @blueprint.get("/poster")

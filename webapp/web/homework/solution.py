@@ -14,14 +14,14 @@ blueprint.after_request(never_stored)  # or Back would show it after the release
 
 @blueprint.get("/a/<attempt_id>/solution")
 def page(attempt_id: str) -> str:
-    sitting = attempts.find(site(), attempt_id)
-    exercise, dataset = sitting.exercise, sitting.work.dataset
+    loaded = attempts.find(site(), attempt_id)
+    exercise, dataset = loaded.exercise, loaded.work.dataset
     if not exercise.released:
         raise Forbidden(_("The right tree is shown only while your teacher has the answers released."))
     return render_template(
         "homework/solution.html",
         exercise=exercise,
-        attempt=sitting.attempt,
+        attempt=loaded.attempt,
         rows=sheets.text_rows(dataset),
         key=sheets.answer_key(dataset, exercise.setup.decimals),
     )

@@ -41,10 +41,10 @@ def gradebook(key: str) -> Response:
 
 @blueprint.get("/<key>/attempts/<attempt_id>")
 def review(key: str, attempt_id: str) -> str:
-    exercise, sitting = _own(key), attempts.find(site(), attempt_id)
-    if sitting.attempt.exercise_id != exercise.record.id:
+    exercise, loaded = _own(key), attempts.find(site(), attempt_id)
+    if loaded.attempt.exercise_id != exercise.record.id:
         raise exercises.no_exercise()
-    return show(sitting, request.args.get("node"), teacher=True)
+    return show(loaded, request.args.get("node"), teacher=True)
 
 
 @blueprint.post("/<key>/<any(open, closed, released):state>")

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.errors import Forbidden, NoRoom, NotFound, Refusal
 from gaintree.i18n import _
 from webapp.homework import attempts, sheets
-from webapp.homework.attempts import Sitting
+from webapp.homework.attempts import LoadedAttempt
 from webapp.homework.marking.answers import check_legible, needs_subset
 from webapp.homework.marking.marker import BLANK, first_wrong
 from webapp.homework.marking.nodes import Node
@@ -28,14 +28,14 @@ def never_stored(response: Response) -> Response:
 
 
 def show(
-    sitting: Sitting,
+    loaded: LoadedAttempt,
     key: str | None,
     teacher: bool = False,
     unsaved: Draft | None = None,
     refusal: Refusal | None = None,
 ) -> str:
     """What is due is decided here, and the template is given nothing else."""
-    exercise, work = sitting.exercise, sitting.work
+    exercise, work = loaded.exercise, loaded.work
     nodes = list(work.nodes())
     waiting = _waiting(work)
     usual = waiting[0] if waiting and exercise.open and not teacher else nodes[0]
@@ -50,7 +50,7 @@ def show(
     return render_template(
         "homework/work.html",
         exercise=exercise,
-        attempt=sitting.attempt,
+        attempt=loaded.attempt,
         teacher=teacher,
         outline=[(each, work.followed(each), feedback and _faulty(work, each)) for each in nodes],
         node=node,
@@ -62,8 +62,8 @@ def show(
         trouble=refusal.message if refusal and unsaved else None,
         uncounted=_uncounted(work, node),
         conflict=isinstance(refusal, Conflict),
-        owner=derived_id("drafts", sitting.attempt.id),
-        progress=_progress(sitting),
+        owner=derived_id("drafts", loaded.attempt.id),
+        progress=_progress(loaded),
         handed=entry.kept is not None,
         unsent=not fixed and not entry.draft and entry.kept not in (None, entry.typed),
         fixed=fixed,
@@ -94,14 +94,14 @@ def _uncounted(work: Work, node: Node) -> str:
     return ""
 
 
-def _progress(sitting: Sitting) -> str:
+def _progress(loaded: LoadedAttempt) -> str:
     """It changes when the page around the form does, so that the script knows to fetch that again."""
     handed = {
         key: (entry.draft, entry.counted.model_dump(exclude={"entropy", "gains"}))
-        for key, entry in sitting.work.entries.items()
+        for key, entry in loaded.work.entries.items()
         if entry.kept
     }
-    return derived_id(sitting.attempt.id, sitting.exercise.record.state, handed)
+    return derived_id(loaded.attempt.id, loaded.exercise.record.state, handed)
 
 
 @blueprint.get("")
@@ -123,23 +123,23 @@ def send(attempt_id: str) -> ResponseReturnValue:
     act = request.form.get("act")
     if act == "autosave":
         return _autosave(attempt_id)
-    sitting = attempts.find(site(), attempt_id)
-    draft, practice = Draft.read(sitting.exercise.model, request.form), sitting.exercise.setup.mode != "test"
+    loaded = attempts.find(site(), attempt_id)
+    draft, practice = Draft.read(loaded.exercise.model, request.form), loaded.exercise.setup.mode != "test"
     try:
-        sitting = attempts.save(site(), sitting, draft.save)
+        loaded = attempts.save(site(), loaded, draft.save)
     except Refusal as refusal:
-        sitting = attempts.find(site(), attempt_id)
-        return show(sitting, draft.key, unsaved=draft, refusal=refusal), refusal.form_status
+        loaded = attempts.find(site(), attempt_id)
+        return show(loaded, draft.key, unsaved=draft, refusal=refusal), refusal.form_status
     try:
-        node = _reached(sitting.work, draft.key)
+        node = _reached(loaded.work, draft.key)
         if act == "hand-in":
-            sitting = attempts.change(site(), attempt_id, lambda work: _check(work, draft.key))
+            loaded = attempts.change(site(), attempt_id, lambda work: _check(work, draft.key))
         elif act == "show" and practice:
             attempts.change(site(), attempt_id, lambda work: work.give_up(node))
     except Refusal as refusal:
-        return show(sitting, draft.key, refusal=refusal), refusal.form_status
+        return show(loaded, draft.key, refusal=refusal), refusal.form_status
     if act == "hand-in" and not practice:
-        node = next(iter(_waiting(sitting.work)), node)
+        node = next(iter(_waiting(loaded.work)), node)
     anchor = "worked" if act == "show" else "node"
     return redirect(url_for(".page", attempt_id=attempt_id, node=node.key, _anchor=anchor), 303)
 
@@ -158,24 +158,24 @@ def _check(work: Work, key: str) -> None:
 def _autosave(attempt_id: str) -> ResponseReturnValue:
     """A form in which nothing was typed changes nothing, and so learns what was saved from elsewhere."""
     try:
-        sitting = attempts.find(site(), attempt_id)
+        loaded = attempts.find(site(), attempt_id)
     except NotFound:
         return jsonify(
             outcome="deleted", message=_("This exercise was deleted, with all the work in it.")
         ), 400
-    draft = Draft.read(sitting.exercise.model, request.form)
+    draft = Draft.read(loaded.exercise.model, request.form)
     try:
-        sitting = attempts.save(site(), sitting, draft.save)
+        loaded = attempts.save(site(), loaded, draft.save)
     except Refusal as refusal:
         passing = isinstance(refusal, Forbidden | NoRoom)  # an exercise may be opened again
         outcome = "conflict" if isinstance(refusal, Conflict) else "later" if passing else "refused"
         return jsonify(outcome=outcome, message=refusal.message), refusal.form_status
-    node = sitting.work.by_key(draft.key)
+    node = loaded.work.by_key(draft.key)
     return jsonify(
         outcome="saved",
-        message=_uncounted(sitting.work, node) if node else _left_behind().message,
-        fields=drafts.as_text(draft.saved_in(sitting.work)),
-        progress=_progress(sitting),
+        message=_uncounted(loaded.work, node) if node else _left_behind().message,
+        fields=drafts.as_text(draft.saved_in(loaded.work)),
+        progress=_progress(loaded),
     )
 
 

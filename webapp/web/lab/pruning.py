@@ -63,7 +63,7 @@ def page(tree_id: str) -> ResponseReturnValue:
         words=words,
         actions=words.actions(access.tree),
         curve=curve and words.curve_points(curve),
-        chart=curve and plots.overfitting(access.tree.model, curve, link, access.tree.leaves),
+        chart=curve and plots.error_against_size(access.tree.model, curve, link, access.tree.leaves),
         link=link,
         refusal=refusal,
         error_text=plots.error_text,

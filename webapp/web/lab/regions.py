@@ -23,7 +23,7 @@ def _axes(access: TreeAccess) -> tuple[list[int], list[int]]:
     wanted = [request.args.get(name, type=int) for name in ("x", "y")]
     chosen = list(dict.fromkeys(at for at in [*wanted, *offered] if at in offered and at is not None))
     one = tree.model.regression and (
-        wanted[1] == -1 or ("y" not in request.args and len(set(tree.asked) & set(offered)) < 2)
+        wanted[1] == -1 or ("y" not in request.args and len(set(tree.used_features) & set(offered)) < 2)
     )
     return offered, chosen[: 1 if one else 2]
 
@@ -45,7 +45,7 @@ def page(tree_id: str) -> Response:
         chart = site().cache.get_localized((tree_id, "regions", *axes), plot)
     except Refusal as refused:
         refusal = refused
-    others = [access.tree.model.features[at].name for at in access.tree.asked if at not in axes]
+    others = [access.tree.model.features[at].name for at in access.tree.used_features if at not in axes]
     return page_or_chart(
         "regions.html",
         seen=access,

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, render_template
 
 from gaintree.errors import NotFound
 from gaintree.i18n import _
-from gaintree.pictures.visible_nodes import View, outline
+from gaintree.pictures.visible_nodes import View, visible_nodes
 from webapp.actions import exporting
 from webapp.actions.rows import node_rows
 from webapp.web.context import site
@@ -17,7 +17,7 @@ WHOLE = View(budget=134)  # every step has this one layout, so that nothing move
 
 
 def _step(access: TreeAccess, step: int) -> tuple[list[int], View]:
-    nodes = [entry.node for entry in outline(access.tree, WHOLE) if not entry.bundle]
+    nodes = [entry.node for entry in visible_nodes(access.tree, WHOLE) if not entry.bundle]
     if not 1 <= step <= len(nodes):
         raise NotFound(_("This tree grows in {count:,} steps.").format(count=len(nodes)))
     return nodes, replace(WHOLE, until=nodes[step - 1])

@@ -6,7 +6,7 @@ import numpy as np
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from gaintree.classifying import answer_row, encode
+from gaintree.classifying import encode, predict_row
 from gaintree.errors import Refusal
 from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
@@ -23,7 +23,11 @@ def page(tree_id: str) -> ResponseReturnValue:
     """The answers so far are in the URL, in order. An empty one is "don't know"."""
     access = require_tree(tree_id)
     tree, address = access.tree, TreeUrl.of_request(tree_id, access.tree)
-    row = {name: text for name, text in address.row.items() if tree.model.positions.get(name) in tree.asked}
+    row = {
+        name: text
+        for name, text in address.row.items()
+        if tree.model.positions.get(name) in tree.used_features
+    }
     refusal, typed, cells = None, "", encode(tree, [{}])[0]
     for turn, (name, text) in enumerate(row.items()):
         try:
@@ -39,7 +43,7 @@ def page(tree_id: str) -> ResponseReturnValue:
         row=row,
         unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],
         standing=standing,
-        answer=answer_row(tree, row)[0] if standing.node is None else None,
+        answer=predict_row(tree, row)[0] if standing.node is None else None,
         refusal=refusal,
         typed=typed,
     ), status_of(refusal)

@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
 from webapp.web.forms import status_of
@@ -22,7 +22,7 @@ def page(ids: str) -> ResponseReturnValue:
     asked = {f.name: f for f in sorted(inputs, key=lambda f: f.numeric)}  # a number's field takes digits too
     answers, refusal, row = [None] * len(members), None, addresses[0].row
     try:
-        found = [answer_row(member.tree, row)[0] for member in members] if row else answers
+        found = [predict_row(member.tree, row)[0] for member in members] if row else answers
     except Refusal as refused:
         found, refusal = answers, refused
     return render_template(

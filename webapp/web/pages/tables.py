@@ -12,7 +12,7 @@ from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
 from gaintree.tables.datasets.counts import looks_counted
 from gaintree.tables.datasets.roles import Role, roles
-from gaintree.tables.readers.text import other_readings
+from gaintree.tables.readers.text import encoding_previews
 from gaintree.tables.summary import summary
 from webapp.actions import tables, trees
 from webapp.actions.copies import editable
@@ -141,7 +141,7 @@ def unread_page(upload: Upload, reading: Mapping[str, str], refusal: Refusal) ->
         typed=content.decode(errors="replace")
         if not upload.name and len(content) <= MOST_BYTES_TO_EDIT
         else "",
-        previews=other_readings(content, None) if about_encoding else [],
+        previews=encoding_previews(content, None) if about_encoding else [],
         reading=reading,
         reading_options=reading_form.OPTIONS,
     ), refusal.form_status

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response, render_template, request
 
-from gaintree.classifying import answer_row
+from gaintree.classifying import predict_row
 from gaintree.formats.registry import find_format
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
@@ -22,7 +22,7 @@ def file(tree_id: str, format_name: str) -> Response:
     record = trees.find(site(), tree_id)
     form, tree = find_format(format_name), trees.load(site(), record)
     address = TreeUrl.of_request(tree_id, tree)
-    lit = answer_row(tree, address.row)[1] if address.row else frozenset[int]()
+    lit = predict_row(tree, address.row)[1] if address.row else frozenset[int]()
     chosen = address.node("chosen") if "chosen" in request.args else None
     view = address.view(
         address.node("node"), PAGE_BUDGET if "fit" in request.args else PICTURE_BUDGET, lit, chosen
