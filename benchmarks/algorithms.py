@@ -13,10 +13,10 @@ from benchmarks.report import Result, Runs, compare, timed
 from benchmarks.shapes import Shape
 from gaintree.engine import cores
 from gaintree.engine.dataset import is_missing
-from gaintree.engine.evaluate import Trial, cross_validate
+from gaintree.engine.evaluation.cross_validation import Trial, cross_validate
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import predictions
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.engine.recipe import Recipe
 from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.table import NumericColumn, Table

@@ -6,8 +6,8 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
-from gaintree.engine.pace import NO_DEADLINE, Progress
 from gaintree.engine.predict import classify
+from gaintree.engine.progress import NO_DEADLINE, Progress
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
 from gaintree.tables.datasets.matching import Rows, Value, encode_records, read_rows

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree.engine import evaluate
 from gaintree.engine.dataset import Cases, Dataset
-from gaintree.engine.evaluate import Outcomes, Trial
+from gaintree.engine.evaluation import cross_validation
+from gaintree.engine.evaluation.cross_validation import Outcomes, Trial
+from gaintree.engine.evaluation.summary import Summary, summarise
 from gaintree.engine.fit import Fitted, fit
-from gaintree.engine.gains import gains_of
 from gaintree.engine.model import Model
-from gaintree.engine.pace import NO_DEADLINE, Progress
+from gaintree.engine.progress import NO_DEADLINE, Progress
 from gaintree.engine.recipe import Recipe
-from gaintree.engine.summary import Summary, summarise
+from gaintree.engine.splits.gains import gains_of
 from gaintree.engine.tree import Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse
@@ -92,9 +92,12 @@ def evaluate_tree(
 ) -> Outcomes:
     """Test the tree on a test table or, without one, cross-validate its recipe."""
     if test is None:
-        return evaluate.cross_validate(data.dataset, trial, data.validation, progress)
+        return cross_validation.cross_validate(data.dataset, trial, data.validation, progress)
     cases = cases_of(test, tree.model, limits, "table", tree.used_features)
-    outcomes, known = evaluate.evaluate_on(tree, cases), [(data.dataset.cases(), tested_on_training_rows)]
+    outcomes, known = (
+        cross_validation.evaluate_on(tree, cases),
+        [(data.dataset.cases(), tested_on_training_rows)],
+    )
     known += [(data.validation, tested_on_validation_rows)] if data.validation else []
     seen = [word() for rows, word in known if _holds_all(cases, rows, tree.used_features)]
     lacking = test.rows - len(np.unique(cases.origin))

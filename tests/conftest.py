@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import Error, sync_playwright
 
-from gaintree.tables.readers.text import local_encoding
+from gaintree.tables.readers.encoding import local_encoding
 from tests.programs import postgres
 from tests.support import ROOT, unavailable
 

@@ -7,16 +7,16 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.kernels import compiler
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.engine.warmup import tiny_dataset, warm_up
 from gaintree.errors import Refusal
-from gaintree.figures import style
 from gaintree.formats.registry import FORMATS
+from gaintree.formatting import style
 from gaintree.i18n import _, language
 from gaintree.pictures.visible_nodes import View
-from gaintree.tables.readers.text import local_encoding
+from gaintree.tables.readers.encoding import local_encoding
 from webapp.actions import batches, comparing, evaluating, exporting, importing, pruning, tables, trees
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import periodic_cleanup

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Cases, Dataset
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
-from gaintree.engine.grow import grow
-from gaintree.engine.pace import NO_DEADLINE, Progress
+from gaintree.engine.growing.bins import with_bins
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.presets import BY_VALIDATION
-from gaintree.engine.pruning import reduced_error, weakest
+from gaintree.engine.progress import NO_DEADLINE, Progress
+from gaintree.engine.pruning import cost_complexity, reduced_error
 from gaintree.engine.pruning.decisions import Decisions, Pruned
 from gaintree.engine.pruning.pessimistic import collapse, prune_pessimistically
 from gaintree.engine.tree import Tree
@@ -59,11 +59,13 @@ def fit(
     if recipe.prune == "pessimistic":
         pruned = prune_pessimistically(tree, training)
     elif cross_validates:
-        curve = weakest.curve(tree, rows.cases(), _trials(rows, progress))
-        pruned = weakest.prune_at(tree, float(curve.cp[curve.chosen]), "cp")
+        curve = cost_complexity.curve(tree, rows.cases(), _trials(rows, progress))
+        pruned = cost_complexity.prune_at(tree, float(curve.cp[curve.chosen]), "cp")
     elif recipe.prune == "cost-complexity":
         by_cp = recipe.cp is not None
-        pruned = weakest.prune_at(tree, recipe.cp or recipe.ccp_alpha or 0.0, "cp" if by_cp else "ccp_alpha")
+        pruned = cost_complexity.prune_at(
+            tree, recipe.cp or recipe.ccp_alpha or 0.0, "cp" if by_cp else "ccp_alpha"
+        )
     else:
         cases = validation or (held or rows).cases()
         upward = reduced_error.best_first if recipe.prune_ties else reduced_error.deepest_first
@@ -71,10 +73,10 @@ def fit(
     return Fitted(pruned.tree, training, tree, pruned.decisions)
 
 
-def overfitting(dataset: Dataset, validation: Cases | None, progress: Progress) -> weakest.Curve:
+def overfitting(dataset: Dataset, validation: Cases | None, progress: Progress) -> cost_complexity.Curve:
     """Training and held-out error against size, by the validation table or else by cross-validation."""
     tree = _unpruned(dataset, progress.part(0, 1 + FOLDS), lenient=False)[0]
-    return weakest.curve(
+    return cost_complexity.curve(
         tree, dataset.cases(), [(tree, validation)] if validation else _trials(dataset, progress)
     )
 

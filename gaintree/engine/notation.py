@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
-from gaintree.figures import amount, shortest
+from gaintree.formatting import amount, shortest
 
 EPOCH = datetime(1970, 1, 1)
 

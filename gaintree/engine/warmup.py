@@ -3,8 +3,9 @@
 import numpy as np
 
 from gaintree.engine.dataset import Dataset
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.growing.parallel import build_nodes
+from gaintree.engine.kernel_inputs import pack, rules
 from gaintree.engine.kernels.builder import FREE, BuildOptions
 from gaintree.engine.kernels.compiler import compiled, needs_compiling
 from gaintree.engine.kernels.splitter import score_node
@@ -12,9 +13,8 @@ from gaintree.engine.kernels.subtree_raising import prune_and_raise
 from gaintree.engine.kernels.traversal import traverse
 from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.model import Feature, Model
-from gaintree.engine.pace import NO_DEADLINE
-from gaintree.engine.packing import pack, rules
 from gaintree.engine.predict import routes
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.engine.pruning.pessimistic import kernel_arguments
 from gaintree.engine.recipe import Recipe
 

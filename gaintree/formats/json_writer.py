@@ -7,7 +7,7 @@ from typing import Any
 
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Reason, Tree
-from gaintree.figures import plain
+from gaintree.formatting import plain
 from gaintree.wording import labels
 from gaintree.wording.labels import counts
 

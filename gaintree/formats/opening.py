@@ -7,7 +7,7 @@ from gaintree.errors import Refusal
 from gaintree.formats.nested import byte_strings
 from gaintree.formats.nested.parser import LEAD, QUOTED, read_as_written
 from gaintree.i18n import _
-from gaintree.tables.readers.text import detect_encoding, to_utf8
+from gaintree.tables.readers.encoding import detect_encoding, to_utf8
 
 LARGEST_MEGABYTES = 100
 PRINT_PICKLE = """python -c "import pickle; print(pickle.load(open('tree.pkl', 'rb'), encoding='bytes'))\""""

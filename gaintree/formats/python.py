@@ -5,9 +5,9 @@ from typing import Any
 
 from gaintree.engine.model import Feature
 from gaintree.engine.tree import Tree
-from gaintree.figures import plain
 from gaintree.formats import python_runtime, routing
-from gaintree.tables.datasets.features import codes_by_number
+from gaintree.formatting import plain
+from gaintree.tables.datasets.feature_encoding import codes_by_number
 from gaintree.tables.values.spelling import Lookup, tidy
 from gaintree.wording import labels
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gaintree.engine.tree import Tree
-from gaintree.figures import amount, percent, weight
 from gaintree.formats import routing
+from gaintree.formatting import amount, percent, weight
 from gaintree.i18n import _
 from gaintree.wording import captions, labels
 from gaintree.wording.terminal import one_line

@@ -1,6 +1,6 @@
 """Export a tree as indented plain text."""
 
-from gaintree import figures
+from gaintree import formatting
 from gaintree.engine.tree import Tree
 from gaintree.wording import labels
 from gaintree.wording.terminal import one_line
@@ -18,5 +18,5 @@ def outline(tree: Tree) -> str:
 
 def _leaf(tree: Tree, node: int) -> str:
     wrong = sum(weight for label, weight in tree.counts(node).items() if label != tree.prediction[node])
-    rows = figures.weight(tree.weight[node]) + (f"/{figures.weight(wrong)}" if wrong else "")
+    rows = formatting.weight(tree.weight[node]) + (f"/{formatting.weight(wrong)}" if wrong else "")
     return one_line(labels.answer(tree, node)) + (f" ({rows})" if labels.counted(tree) else "")

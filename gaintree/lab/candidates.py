@@ -6,11 +6,11 @@ import numpy as np
 
 from gaintree.engine.arrays import AnyArray, Floats, Ints, Mask
 from gaintree.engine.dataset import Dataset, Sample, is_missing
-from gaintree.engine.impurities import impurity_from_counts, impurity_of
+from gaintree.engine.kernel_inputs import rules
 from gaintree.engine.kernels.numeric_splits import least_side
 from gaintree.engine.kernels.subsets import EVERY_SUBSET, EXHAUSTIVE_VALUES, is_left, steps_in, walks
-from gaintree.engine.packing import rules
-from gaintree.engine.parts import branch_stats
+from gaintree.engine.splits.branch_stats import branch_stats
+from gaintree.engine.splits.impurities import impurity_from_counts, impurity_of
 
 CHUNK = 200_000
 MOST_CELLS = 6_000_000  # candidates times classes

@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from gaintree.engine.pace import NO_DEADLINE, Progress
+from gaintree.engine.progress import NO_DEADLINE, Progress
 from gaintree.engine.tree import NONE, Tree
 from gaintree.i18n import _
 from gaintree.wording import labels

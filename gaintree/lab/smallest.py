@@ -13,8 +13,8 @@ from typing import Any, Literal
 import numpy as np
 
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import gain_table
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
+from gaintree.engine.splits.gains import gain_table
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaintree.engine.arrays import Floats
-from gaintree.engine.impurities import entropy
 from gaintree.engine.predict import Batch, classify
+from gaintree.engine.splits.impurities import entropy
 from gaintree.engine.tree import NONE, Tree
 
 

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from gaintree.engine.model import Notation
 from gaintree.engine.notation import show_amount
-from gaintree.figures import percent
+from gaintree.formatting import percent
 from gaintree.pictures.wrapping import shorten
 
 WIDTH, HEIGHT = 560, 380

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gaintree import figures
+from gaintree import formatting
 from gaintree.engine.arrays import Floats
-from gaintree.engine.evaluate import Outcomes
-from gaintree.engine.impurities import impurity_of
+from gaintree.engine.evaluation.cross_validation import Outcomes
 from gaintree.engine.kernels.state import ENTROPY
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
-from gaintree.engine.pruning.weakest import Curve
+from gaintree.engine.pruning.cost_complexity import Curve
+from gaintree.engine.splits.impurities import impurity_of
 from gaintree.i18n import _, ngettext
 from gaintree.pictures.charts import Chart, Point, Series, axis
 from gaintree.pictures.colours import ACCENT, LINE, MUTED, colour
@@ -61,7 +61,7 @@ def predicted_against_actual(model: Model, outcomes: Outcomes) -> Chart:
 
 
 def error_text(model: Model, error: float) -> str:
-    return figures.amount(error) if model.regression else figures.percent(error)
+    return formatting.amount(error) if model.regression else formatting.percent(error)
 
 
 def error_against_size(model: Model, curve: Curve, link: Callable[[float], str], own_leaves: int) -> Chart:
@@ -103,7 +103,7 @@ def score_against_cut(
     link: Callable[[float], str],
 ) -> Chart:
     feature, few = model.features[position], len(cuts) <= MOST_LINKS
-    unit = figures.in_unit(1) if impurity_of(model) == ENTROPY else 1
+    unit = formatting.in_unit(1) if impurity_of(model) == ENTROPY else 1
     points = [
         Point(
             cut,

@@ -14,7 +14,7 @@ from gaintree.engine.model import MISSING, Feature
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.cells import cells
-from gaintree.tables.datasets.features import encode
+from gaintree.tables.datasets.feature_encoding import encode
 from gaintree.tables.grid import Grid, Record, cell_too_long, check_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.structure.header import is_number_or_date, name_columns

@@ -6,7 +6,7 @@ from gaintree.i18n import N_, _, ngettext
 from gaintree.notes import Note
 from gaintree.tables.notes import listed
 from gaintree.tables.options import Reading
-from gaintree.tables.readers.text import encoding_name
+from gaintree.tables.readers.encoding import encoding_name
 
 _CHOICES = {
     "tab": N_("separated by tabs"),

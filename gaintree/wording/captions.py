@@ -3,7 +3,7 @@
 from math import ceil
 
 from gaintree.engine.tree import Tree
-from gaintree.figures import amount, percent, weight
+from gaintree.formatting import amount, percent, weight
 from gaintree.i18n import _, ngettext
 from gaintree.wording import labels
 

@@ -3,10 +3,11 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from gaintree import figures
-from gaintree.engine import metrics, risks
-from gaintree.engine.evaluate import Outcomes
+from gaintree import formatting
+from gaintree.engine.evaluation import metrics
+from gaintree.engine.evaluation.cross_validation import Outcomes
 from gaintree.engine.model import in_sorted_order
+from gaintree.engine.splits import impurities
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _, ngettext
 from gaintree.wording import terminal
@@ -58,7 +59,7 @@ class Evaluation(BaseModel):
 
 def report(tree: Tree, outcomes: Outcomes, positive: str | None = None) -> Evaluation:
     """The ROC's `positive` class is by default the rarer."""
-    shares = zip(tree.model.features, risks.importances(tree).tolist(), strict=True)
+    shares = zip(tree.model.features, impurities.importances(tree).tolist(), strict=True)
     found = Evaluation(
         target=tree.model.target,
         method=_method(outcomes),
@@ -136,29 +137,29 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
         return [
             (
                 _("Test RMSE") if honest else _("RMSE"),
-                figures.amount(found.rmse or 0),
+                formatting.amount(found.rmse or 0),
                 _("root mean squared error"),
             ),
-            (_("MAE"), figures.amount(found.mae or 0), _("mean absolute error")),
+            (_("MAE"), formatting.amount(found.mae or 0), _("mean absolute error")),
             ("R²", share(found.r2), _("1 is perfect, and 0 no better than the mean")),
-            (_("Baseline RMSE"), figures.amount(found.baseline_rmse or 0), _("always answering the mean")),
+            (_("Baseline RMSE"), formatting.amount(found.baseline_rmse or 0), _("always answering the mean")),
         ]
-    low, high = map(figures.percent, found.interval)
+    low, high = map(formatting.percent, found.interval)
     wrong = round((found.error_rate or 0) * found.rows)
     return [
         (
             _("Test accuracy") if honest else _("Accuracy"),
-            figures.percent(found.accuracy or 0),
+            formatting.percent(found.accuracy or 0),
             _("95% interval: {low} to {high}").format(low=low, high=high),
         ),
         (
             _("Error rate"),
-            figures.percent(found.error_rate or 0),
+            formatting.percent(found.error_rate or 0),
             _("{wrong:,} of {rows:,} rows").format(wrong=wrong, rows=found.rows),
         ),
         (
             _("Baseline"),
-            figures.percent(found.baseline_accuracy or 0),
+            formatting.percent(found.baseline_accuracy or 0),
             _("always answering the commonest class"),
         ),
         *([(_("Area under ROC"), share(found.roc.area), _("0.5 is chance"))] if found.roc else []),
@@ -166,7 +167,7 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
 
 
 def share(number: float | None) -> str:
-    return "–" if number is None else figures.rounded(number)
+    return "–" if number is None else formatting.rounded(number)
 
 
 def as_text(found: Evaluation) -> str:

@@ -2,11 +2,11 @@
 
 from pydantic import BaseModel, Field
 
-from gaintree.engine.gains import FeatureStatus, GainTable, Split
-from gaintree.engine.impurities import entropy, gini
 from gaintree.engine.model import Feature, Model
+from gaintree.engine.splits.gains import FeatureStatus, GainTable, Split
+from gaintree.engine.splits.impurities import entropy, gini
 from gaintree.engine.tree import Reason, Tree
-from gaintree.figures import plain
+from gaintree.formatting import plain
 from gaintree.wording import labels
 from gaintree.wording.labels import counts
 from gaintree.wording.privacy import reveals_rows

@@ -1,9 +1,9 @@
 """Format a gain table: its numbers, flags and footnotes, and the whole of it as text."""
 
-from gaintree import figures
-from gaintree.engine.gains import FeatureStatus
+from gaintree import formatting
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_amount
+from gaintree.engine.splits.gains import FeatureStatus
 from gaintree.i18n import N_, _, prose
 from gaintree.wording import measures, terminal
 from gaintree.wording.gain_table import FeatureGains, NodeGains
@@ -28,18 +28,18 @@ def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
     if gains.entropy is None or gains.gini is None:
         mean = show_amount(float(gains.prediction), model.notation)
         variance, squares = (
-            figures.amount(gains.variance or 0),
-            figures.amount((gains.variance or 0) * gains.rows),
+            formatting.amount(gains.variance or 0),
+            formatting.amount((gains.variance or 0) * gains.rows),
         )
         return [
             ("variance", _("Variance"), variance),
             ("variance", _("Mean"), mean),
             ("variance", _("Squared error"), squares),
         ]
-    entropy = _(UNITS[figures.style.get().unit]).format(
+    entropy = _(UNITS[formatting.style.get().unit]).format(
         figure=measures.written(model, "entropy", gains.entropy)
     )
-    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), figures.score(gains.gini))]
+    return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), formatting.score(gains.gini))]
 
 
 def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]:
@@ -59,7 +59,7 @@ def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]
             else _("{share} known")
         )
         found["known"] = message.format(
-            share=figures.percent(row.known), entropy=figure(model, row, "known_entropy")
+            share=formatting.percent(row.known), entropy=figure(model, row, "known_entropy")
         )
     if row.known and row.standing in STANDINGS:
         found["standing"] = _(STANDINGS[row.standing])
@@ -77,7 +77,7 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
     if any(row.corrected_gain != row.gain for row in gains.features):
         found.append(
             _("J48 corrects the gain of a cut: it takes off {log}(cuts tried) ÷ rows.").format(
-                log=LOGARITHMS[figures.style.get().unit]
+                log=LOGARITHMS[formatting.style.get().unit]
             )
             + " "
             + _("The average is of the corrected gains, without features that have none left.")
@@ -86,10 +86,10 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
 
 
 def as_text(model: Model, gains: NodeGains) -> str:
-    classes = _(", ").join(f"{name}: {figures.weight(weight)}" for name, weight in gains.counts.items())
+    classes = _(", ").join(f"{name}: {formatting.weight(weight)}" for name, weight in gains.counts.items())
     heading = [
         _("Node {node}: {path}").format(node=gains.node, path=_(", ").join(gains.path) or _("the root")),
-        _("Rows: {rows}").format(rows=figures.weight(gains.rows)) + (f" ({classes})" if classes else ""),
+        _("Rows: {rows}").format(rows=formatting.weight(gains.rows)) + (f" ({classes})" if classes else ""),
         "  ".join(f"{name}: {value}" for _field, name, value in impurities(model, gains)),
     ]
     columns = measures.columns(model)

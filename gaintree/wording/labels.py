@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gaintree.engine.model import Feature
 from gaintree.engine.notation import show_amount, show_number
 from gaintree.engine.tree import Reason, Tree
-from gaintree.figures import plain, shortest
+from gaintree.formatting import plain, shortest
 from gaintree.i18n import _
 
 Signs = dict[str, str]

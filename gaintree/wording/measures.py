@@ -1,9 +1,9 @@
 """The titles and formats of a gain table's columns, for each criterion."""
 
-from gaintree import figures
-from gaintree.engine.impurities import IMPURITY_OF_CRITERION
+from gaintree import formatting
 from gaintree.engine.kernels.state import ENTROPY
 from gaintree.engine.model import Model
+from gaintree.engine.splits.impurities import IMPURITY_OF_CRITERION
 from gaintree.i18n import N_, _
 
 TITLES = {
@@ -63,19 +63,19 @@ def columns(model: Model) -> dict[str, str]:
 def written(model: Model, field: str, number: float) -> str:
     """A figure of a gain table, with the chosen decimals and, if it is an entropy, in the chosen unit."""
     if model.regression:
-        return figures.amount(number)
+        return formatting.amount(number)
     if field == "score":
         field = "gain" if model.recipe.criterion in ("gain", "column-order", None) else field
-    return figures.score(figures.in_unit(number) if field in _ENTROPIES else number)
+    return formatting.score(formatting.in_unit(number) if field in _ENTROPIES else number)
 
 
 def least_gain(limit: float, criterion: str | None) -> str:
     """A recipe gives an entropy in bits. Beside gains in another unit, it is written in both."""
-    unit, given = figures.style.get().unit, figures.shortest(limit)
+    unit, given = formatting.style.get().unit, formatting.shortest(limit)
     if unit == "bit" or not limit or IMPURITY_OF_CRITERION.get(criterion or "") != ENTROPY:
         return given
     return _("{converted} ({given})").format(
-        converted=_(UNITS[unit]).format(figure=figures.score(figures.in_unit(limit))),
+        converted=_(UNITS[unit]).format(figure=formatting.score(formatting.in_unit(limit))),
         given=_(UNITS["bit"]).format(figure=given),
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gaintree.engine.gains import Split
+from gaintree.engine.splits.gains import Split
 from gaintree.engine.tree import Tree
 
 FEW_ROWS = 5  # a set of fewer describes its rows

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from gaintree import figures
+from gaintree import formatting
+from gaintree.engine.pruning.cost_complexity import Curve
 from gaintree.engine.pruning.decisions import Decisions, Measure
-from gaintree.engine.pruning.weakest import Curve
 from gaintree.engine.tree import Tree
 from gaintree.i18n import N_, _
 from gaintree.wording import labels, terminal
@@ -70,7 +70,7 @@ def actions(tree: Tree) -> dict[Action, str]:
 
 
 def figure(measure: Measure | None, number: float) -> str:
-    return figures.percent(number) if measure == "accuracy" else figures.amount(number)
+    return formatting.percent(number) if measure == "accuracy" else formatting.amount(number)
 
 
 def rule(tree: Tree) -> str:
@@ -150,6 +150,6 @@ def curve_points(curve: Curve) -> CurvePoints:
 def curve_as_text(found: CurvePoints) -> str:
     rows = [["cp", _("Leaves"), _("Training error"), _("Held-out error"), _("Standard error"), ""]]
     for point in found.points:
-        errors = map(figures.amount, (point.training_error, point.held_out_error, point.standard_error))
-        rows.append([figures.shortest(point.cp), f"{point.leaves:,}", *errors, _("chosen") * point.chosen])
+        errors = map(formatting.amount, (point.training_error, point.held_out_error, point.standard_error))
+        rows.append([formatting.shortest(point.cp), f"{point.leaves:,}", *errors, _("chosen") * point.chosen])
     return terminal.aligned(rows)

@@ -1,10 +1,10 @@
 """Explain in sentences why a node has its split, or why it is a leaf."""
 
-from gaintree import figures
-from gaintree.engine.gains import FeatureStatus, GainTable, Split
+from gaintree import formatting
+from gaintree.engine.kernel_inputs import least_to_split
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.notation import show_number
-from gaintree.engine.packing import least_to_split
+from gaintree.engine.splits.gains import FeatureStatus, GainTable, Split
 from gaintree.engine.tree import CLASS_TIE, Reason, Tree
 from gaintree.i18n import _, listed, ngettext
 from gaintree.wording import labels, measures
@@ -117,7 +117,7 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
         Reason.EMPTY: _("No row takes this branch, so it answers as its parent does."),
         Reason.OTHER: _("No row here has any of the other values, so they answer as the parent does."),
     }[Reason(tree.reason[node])]
-    split, leaf = (figures.shortest(limit or 0) for limit in (least_to_split(tree.model), recipe.min_leaf))
+    split, leaf = (formatting.shortest(limit or 0) for limit in (least_to_split(tree.model), recipe.min_leaf))
     gain = measures.least_gain(recipe.min_gain or 0, None if tree.model.regression else recipe.criterion)
     return wording.format(depth=tree.depth[node], split=split, leaf=leaf, gain=gain)
 

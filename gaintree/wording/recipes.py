@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gaintree.engine import presets
+from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.recipe import PRUNING_FIELDS, Recipe
-from gaintree.engine.summary import Summary
-from gaintree.figures import shortest
+from gaintree.formatting import shortest
 from gaintree.i18n import N_, _
 from gaintree.wording import measures
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from gaintree.engine.gains import FeatureStatus, gain_table
-from gaintree.engine.grow import grow
-from gaintree.engine.impurities import entropy
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.predict import classify
-from gaintree.engine.samples import sample_at
+from gaintree.engine.splits.gains import FeatureStatus, gain_table
+from gaintree.engine.splits.impurities import entropy
+from gaintree.engine.splits.samples import sample_at
 from tests.engine import naive
 from tests.engine.random_tables import plain_rows, random_dataset, random_limits
 

@@ -8,12 +8,12 @@ from scipy.stats import binomtest
 from sklearn import datasets, metrics
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from gaintree.engine import risks
-from gaintree.engine.evaluate import Trial, cross_validate, evaluate_on
+from gaintree.engine.evaluation.cross_validation import Trial, cross_validate, evaluate_on
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import classify, predictions
-from gaintree.engine.pruning import weakest
+from gaintree.engine.progress import NO_DEADLINE
+from gaintree.engine.pruning import cost_complexity
+from gaintree.engine.splits import impurities
 from gaintree.engine.warmup import warm_up
 from gaintree.wording.evaluation import report
 from tests.engine.peers.splits import count_ties
@@ -63,10 +63,10 @@ def test_the_same_tree_has_the_same_alphas_and_is_pruned_alike(criterion):
     for dataset, tree, peer in same:
         cells = dataset.cases().matrix
         alphas = np.unique(peer.cost_complexity_pruning_path(cells, dataset.target).ccp_alphas.round(12))
-        ours = np.unique(np.append(weakest.strengths(tree, "ccp_alpha"), 0).round(12))
+        ours = np.unique(np.append(cost_complexity.strengths(tree, "ccp_alpha"), 0).round(12))
         assert ours == pytest.approx(alphas)
         for alpha in [0, *(alphas[1:] + alphas[:-1])[::3] / 2, 2 * alphas[-1]]:
-            pruned = weakest.prune_at(tree, alpha, "ccp_alpha").tree
+            pruned = cost_complexity.prune_at(tree, alpha, "ccp_alpha").tree
             peer.set_params(ccp_alpha=alpha).fit(cells, dataset.target)
             assert pruned.leaves == peer.get_n_leaves()
             assert predictions(pruned, cells) == pytest.approx(peer.predict(cells))
@@ -77,7 +77,7 @@ def test_the_same_questions_have_the_same_importances(criterion):
     compared = 0
     for _, tree, peer, ties in pairs(criterion, 8, 4):
         if not ties and np.array_equal(tree.feature, np.maximum(peer.tree_.feature, -1)):
-            assert risks.importances(tree) == pytest.approx(peer.feature_importances_)
+            assert impurities.importances(tree) == pytest.approx(peer.feature_importances_)
             compared += 1
     assert compared >= 8
 

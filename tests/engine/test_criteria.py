@@ -5,10 +5,10 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from gaintree.engine.gains import gain_table
-from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels.criteria import term, whole_terms
 from gaintree.engine.recipe import Criterion
+from gaintree.engine.splits.gains import gain_table
+from gaintree.engine.splits.impurities import impurity_of
 from gaintree.lab.arithmetic.worked import MEASURES
 from gaintree.wording import measures
 from gaintree.wording.recipes import CHOICES

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gaintree.engine.evaluate import Trial, cross_validate, evaluate_on
+from gaintree.engine.evaluation.cross_validation import Trial, cross_validate, evaluate_on
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
-from gaintree.engine.grow import grow
-from gaintree.engine.pace import NO_DEADLINE
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.predict import predictions
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.errors import Refusal
 from gaintree.tables.datasets.aligned import cases_of
 from gaintree.tables.options import Limits

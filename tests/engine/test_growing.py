@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from gaintree.classifying import predict_row
-from gaintree.engine import grow as grower
-from gaintree.engine.midpoint import midpoint, thresholds
+from gaintree.engine.growing import grow as grower
+from gaintree.engine.splits.midpoint import midpoint, thresholds
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
 from gaintree.formats.json_writer import document

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from gaintree.engine import risks
 from gaintree.engine.evaluation.folds import assign_folds
 from gaintree.engine.fit import fit, overfitting
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.kernels.subtree_raising import PRUNE
-from gaintree.engine.pace import NO_DEADLINE
 from gaintree.engine.predict import losses, predictions
-from gaintree.engine.pruning import reduced_error, weakest
+from gaintree.engine.progress import NO_DEADLINE
+from gaintree.engine.pruning import cost_complexity, reduced_error
+from gaintree.engine.splits import impurities
 from tests.engine import naive
 from tests.engine.random_tables import patterned_dataset, plain_rows
 from tests.support import example, grown, nested
@@ -154,12 +154,12 @@ def every_pruning(tree, risk, node=0):
 def test_weakest_links_leave_the_smallest_tree_of_least_cost(units, both_ways):
     for seed in range(27):
         tree = grow(drawn(seed, rows=80, criterion=None if seed % 3 == 0 else "gini"))
-        measure = risks.node_errors if units == "cp" else risks.weighted_impurities
+        measure = impurities.node_errors if units == "cp" else impurities.weighted_impurities
         options = every_pruning(tree, measure(tree))
         for strength in (1e-4, 0.003, 0.01, 0.02, 0.05, 0.2, *([0] if units == "cp" else [])):
             price = strength * (measure(tree)[0] if units == "cp" else tree.weight[0])
             leaves = min(options, key=lambda n, o=options, price=price: (round(o[n] + price * n, 9), n))
-            pruned = weakest.prune_at(tree, strength, units).tree
+            pruned = cost_complexity.prune_at(tree, strength, units).tree
             filled = (pruned.feature < 0) & (pruned.weight > 0)
             assert (filled.sum(), measure(pruned)[filled].sum()) == (leaves, pytest.approx(options[leaves]))
 
@@ -168,14 +168,14 @@ def test_the_risk_of_a_node_is_that_of_its_rows():
     for seed in range(9):
         dataset = drawn(seed, max_depth=0)
         tree, rows = grow(dataset), plain_rows(dataset)
-        assert risks.weighted_impurities(tree)[0] == pytest.approx(
+        assert impurities.weighted_impurities(tree)[0] == pytest.approx(
             naive.weighted_impurity(rows, dataset.model)
         )
-        assert risks.node_errors(tree)[0] == pytest.approx(sum(loss(tree, set(), row) for row in rows))
+        assert impurities.node_errors(tree)[0] == pytest.approx(sum(loss(tree, set(), row) for row in rows))
 
 
 def losses_at(tree, cp, dataset):
-    pruned = weakest.prune_at(tree, cp, "cp").tree
+    pruned = cost_complexity.prune_at(tree, cp, "cp").tree
     return losses(pruned, predictions(pruned, dataset.cases().matrix), dataset.target)
 
 
@@ -185,7 +185,7 @@ def test_every_cp_on_the_curve_gives_a_tree_with_those_leaves_and_that_error(see
     curve, tree = overfitting(dataset, None, NO_DEADLINE), grow(dataset)
     assert curve.leaves[0] == 1
     assert (np.diff(curve.leaves) > 0).all()
-    assert [weakest.prune_at(tree, cp, "cp").tree.leaves for cp in curve.cp] == curve.leaves.tolist()
+    assert [cost_complexity.prune_at(tree, cp, "cp").tree.leaves for cp in curve.cp] == curve.leaves.tolist()
     assert [losses_at(tree, cp, dataset).mean() for cp in curve.cp] == pytest.approx(curve.training)
     assert fit(drawn(seed, rows=300, min_leaf=1, cp=curve.cp[-2])).tree.leaves == curve.leaves[-2]
 
@@ -195,7 +195,7 @@ def test_cost_complexity_takes_the_smallest_tree_within_a_standard_error(seed):
     dataset = drawn(seed, rows=100, min_leaf=3, prune="cost-complexity")
     curve, links, fold = (
         overfitting(dataset, None, NO_DEADLINE),
-        weakest.strengths(grow(dataset)),
+        cost_complexity.strengths(grow(dataset)),
         assign_folds(dataset, 10, 1),
     )
     trials = [(grow(dataset.subset(fold != n)), dataset.subset(fold == n)) for n in range(10)]

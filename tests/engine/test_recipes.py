@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gaintree.engine.fit import fit
-from gaintree.engine.gains import gain_table
+from gaintree.engine.splits.gains import gain_table
 from gaintree.formats.json_writer import document
 from tests.engine.random_tables import patterned_dataset
 from tests.support import example, gains, grown, nested

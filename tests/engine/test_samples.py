@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from gaintree.engine.dataset import Sample
-from gaintree.engine.gains import gain_table
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.model import Feature
 from gaintree.engine.predict import classify
-from gaintree.engine.samples import sample_at
+from gaintree.engine.splits.gains import gain_table
+from gaintree.engine.splits.samples import sample_at
 from gaintree.lab.candidates import candidates
 from tests.engine.random_tables import dataset_of, patterned_dataset
 

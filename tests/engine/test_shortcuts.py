@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from gaintree.engine.gains import gains_of
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
+from gaintree.engine.kernel_inputs import pack
 from gaintree.engine.kernels import state
 from gaintree.engine.kernels.traversal import WIDEST_COPIED
 from gaintree.engine.model import UNSEEN, Feature
-from gaintree.engine.packing import pack
 from gaintree.engine.predict import classify
 from gaintree.engine.recipe import MOST_CLASSES
-from gaintree.engine.samples import sample_at
+from gaintree.engine.splits.gains import gains_of
+from gaintree.engine.splits.samples import sample_at
 from gaintree.engine.tree import Reason
 from gaintree.engine.warmup import warm_up
 from gaintree.tables.options import Limits

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from gaintree.figures import rounded
+from gaintree.formatting import rounded
 from gaintree.growing import gains_at
 from tests.support import example, gains, grown, nested
 from webapp.actions.examples import examples

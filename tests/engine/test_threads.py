@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from gaintree.engine import cores
-from gaintree.engine import grow as grower
-from gaintree.engine.grow import grow
+from gaintree.engine.growing import grow as grower
 from gaintree.engine.growing import parallel
-from gaintree.engine.pace import Progress
+from gaintree.engine.growing.grow import grow
+from gaintree.engine.progress import Progress
 from gaintree.engine.warmup import warm_up
 from gaintree.errors import Refusal
 from tests.engine.random_tables import patterned_dataset

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.errors import Refusal
 from gaintree.formats.json_reader import read_tree
 from gaintree.formats.json_writer import document

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from gaintree.engine.grow import grow
+from gaintree.engine.growing.grow import grow
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
 from tests.homework.student import METHODS, RECIPES, TABLES, Pencil, dealer, rows_at

@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing
 import pytest
 from distributed import Client
 
-from gaintree.engine.evaluate import Trial
-from gaintree.engine.pace import NO_DEADLINE
+from gaintree.engine.evaluation.cross_validation import Trial
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.engine.warmup import warm_up
 from gaintree.formats.json_writer import document
 from gaintree.growing import evaluate_tree

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gaintree.engine.pace import NO_DEADLINE
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.errors import Refusal
 from gaintree.lab.comparing import expected_questions, filled_leaves
 from gaintree.lab.smallest import Search

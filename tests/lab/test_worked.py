@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from gaintree import figures
-from gaintree.engine.gains import FeatureStatus, gains_of
-from gaintree.engine.samples import sample_at
+from gaintree import formatting
+from gaintree.engine.splits.gains import FeatureStatus, gains_of
+from gaintree.engine.splits.samples import sample_at
 from gaintree.lab.arithmetic.formulas import joined, words
 from gaintree.lab.candidates import candidates
 from gaintree.wording import measures
@@ -67,8 +67,8 @@ def random_table(seed):
 
 @pytest.fixture
 def with_style():
-    yield lambda *chosen: figures.style.set(figures.Style(*chosen))
-    figures.style.set(figures.Style())
+    yield lambda *chosen: formatting.style.set(formatting.Style(*chosen))
+    formatting.style.set(formatting.Style())
 
 
 def every_row(seeds):

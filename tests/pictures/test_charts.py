@@ -8,7 +8,7 @@ from matplotlib import rcParams, style
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor, ImageOps
 
-from gaintree.engine.pruning.weakest import Curve
+from gaintree.engine.pruning.cost_complexity import Curve
 from gaintree.errors import NotFound
 from gaintree.lab.regions import regions, step_function
 from gaintree.pictures import plots

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from gaintree import classifying
 from gaintree.engine.arrays import Floats
-from gaintree.engine.pace import Progress
 from gaintree.engine.predict import count_steps
+from gaintree.engine.progress import Progress
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

@@ -13,7 +13,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
-from gaintree.figures import style
+from gaintree.formatting import style
 from gaintree.i18n import language
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import json
 
 from gaintree import growing
-from gaintree.engine.pace import DeadlineExceeded, Progress
+from gaintree.engine.progress import DeadlineExceeded, Progress
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.lab.choosing import same_columns

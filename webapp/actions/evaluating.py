@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gaintree import growing
-from gaintree.engine import evaluate
-from gaintree.engine.evaluate import FoldResults, Outcomes, Trial
+from gaintree.engine.evaluation import cross_validation
+from gaintree.engine.evaluation.cross_validation import FoldResults, Outcomes, Trial
 from gaintree.engine.notation import show_amount
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.errors import Forbidden, NotFound
 from gaintree.i18n import _
 from gaintree.wording.evaluation import Evaluation, report
@@ -40,7 +40,7 @@ def is_small(record: TreeRecord) -> bool:
 
 def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False, retry: bool = True) -> Job:
     """Its result names the `evaluation`."""
-    evaluate.check(trial)
+    cross_validation.check(trial)
     if trial.holdout and not sees_rows:  # the figures of a few rows, seed after seed, give those rows away
         raise Forbidden(_("Testing on a held-out share needs the link of the table."), "holdout")
     task = Evaluate(tree=tree.id, table=tree.table.id, trial=trial)
@@ -66,7 +66,7 @@ class Evaluate(Task):
             if site.map_on_cluster and test is None:
                 parts = site.map_on_cluster(EvaluateFolds.name, self._parts(len(made_from.dataset)), progress)
                 tested = [codec.decode(FoldResults, "{}", part) for part in parts]
-                outcomes = evaluate.pool_folds(made_from.dataset, trial, tested)
+                outcomes = cross_validation.pool_folds(made_from.dataset, trial, tested)
             else:
                 tree = trees.load(site, record)
                 outcomes = growing.evaluate_tree(tree, made_from, trial, test, site.settings, progress)
@@ -74,7 +74,7 @@ class Evaluate(Task):
         return JobOutput({"evaluation": name})
 
     def _parts(self, rows: int) -> list[dict[str, Any]]:
-        folds = np.arange(evaluate.count_folds(rows, self.trial))
+        folds = np.arange(cross_validation.count_folds(rows, self.trial))
         shares = np.array_split(folds, min(len(folds), MOST_PARTS))
         return [EvaluateFolds(tree=self.tree, trial=self.trial, folds=s.tolist()).job_args() for s in shares]
 
@@ -90,7 +90,7 @@ class EvaluateFolds(Task):
 
     def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
         dataset, validation = trees.material(site, trees.find(site, self.tree), progress)
-        tested = evaluate.evaluate_folds(dataset, self.trial, validation, self.folds, progress)
+        tested = cross_validation.evaluate_folds(dataset, self.trial, validation, self.folds, progress)
         return JobOutput({}, codec.encode(tested)[1])
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import GainTable, Split
-from gaintree.engine.impurities import impurity_of
 from gaintree.engine.notation import show_number
-from gaintree.engine.parts import branch_stats
-from gaintree.engine.samples import branch_of, sample_at
+from gaintree.engine.splits.branch_stats import branch_stats
+from gaintree.engine.splits.gains import GainTable, Split
+from gaintree.engine.splits.impurities import impurity_of
+from gaintree.engine.splits.samples import branch_of, sample_at
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.i18n import _

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import field_serializer
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.engine.tree import Tree
 from gaintree.formats.registry import find_format
-from gaintree.pictures.preview import preview
+from gaintree.pictures.picture import preview
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, View, visible_nodes
 from webapp.actions import trees
 from webapp.actions.site import Site

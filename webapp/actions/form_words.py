@@ -1,6 +1,6 @@
 """The forms' labels for the options of a recipe and of an evaluation, for use in error messages."""
 
-from gaintree.engine.evaluate import Trial
+from gaintree.engine.evaluation.cross_validation import Trial
 from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields
 from gaintree.terms import form_words

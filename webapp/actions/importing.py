@@ -1,7 +1,7 @@
 """Open a tree that comes without its table. Its file is an upload, which owns it as a table's does."""
 
-from gaintree.engine.pace import Progress
-from gaintree.engine.summary import Summary
+from gaintree.engine.evaluation.summary import Summary
+from gaintree.engine.progress import Progress
 from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
 from gaintree.formats.opening import open_tree

@@ -4,9 +4,9 @@ that was shared, so the caller has checked for the table's link."""
 from typing import Any
 
 from gaintree.engine.fit import overfitting
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
+from gaintree.engine.pruning.cost_complexity import Curve
 from gaintree.engine.pruning.decisions import Decisions
-from gaintree.engine.pruning.weakest import Curve
 from gaintree.engine.recipe import PRUNING_FIELDS
 from gaintree.engine.tree import Tree
 from webapp.actions import trees

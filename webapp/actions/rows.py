@@ -10,7 +10,7 @@ import numpy as np
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import is_missing
 from gaintree.engine.notation import show_number
-from gaintree.engine.samples import branches_taken, sample_at
+from gaintree.engine.splits.samples import branches_taken, sample_at
 from gaintree.tables.cells import cells
 from gaintree.tables.table import Column, NumericColumn, Table
 from webapp.actions import tables, trees

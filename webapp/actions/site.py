@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.errors import NotFound
 from webapp.actions.cache import Cache, Key
 from webapp.jobs.queue import JobQueue

@@ -4,12 +4,12 @@ import secrets
 from contextlib import suppress
 from pathlib import PureWindowsPath
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.errors import Forbidden, Full, NoRoom, NotFound, Refusal
 from gaintree.i18n import _, prose
 from gaintree.tables.options import Reading
 from gaintree.tables.reader import read_table
-from gaintree.tables.readers import text
+from gaintree.tables.readers import encoding
 from gaintree.tables.table import Table
 from gaintree.tables.writer import to_csv, to_xlsx
 from webapp.actions.site import Site
@@ -89,13 +89,13 @@ def _sent_before(site: Site, name: str, content: bytes, browser: str | None) -> 
     return None
 
 
-def other_readings(site: Site, record: TableRecord) -> list[text.Preview]:
+def other_readings(site: Site, record: TableRecord) -> list[encoding.Preview]:
     """For a file that is not Unicode: how it reads in the other usual encodings."""
     used = load(site, record).decided.encoding
     if used is None or used.startswith("utf"):
         return []
     return site.cache.get(
-        (record.id, "encodings"), lambda: text.encoding_previews(original(site, record.upload.id), used)
+        (record.id, "encodings"), lambda: encoding.encoding_previews(original(site, record.upload.id), used)
     )
 
 

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel
 
-from gaintree.engine.pace import DeadlineExceeded, Progress
+from gaintree.engine.progress import DeadlineExceeded, Progress
 from gaintree.engine.warmup import is_cold
 from gaintree.errors import Forbidden, NoRoom, NotFound
-from gaintree.figures import style
+from gaintree.formatting import style
 from gaintree.i18n import _, language
 from gaintree.tables.readers.detection import is_code
-from gaintree.tables.readers.text import local_encoding
+from gaintree.tables.readers.encoding import local_encoding
 from gaintree.terms import on_page
 from webapp.actions.site import Site
 from webapp.ids import derived_id, random_id

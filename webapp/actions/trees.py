@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from gaintree import growing
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.fit import set_aside
-from gaintree.engine.gains import GainTable, gains_of
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.engine.recipe import Recipe
+from gaintree.engine.splits.gains import GainTable, gains_of
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import NotFound, Refusal
 from gaintree.fields import parse

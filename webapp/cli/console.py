@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.i18n import _
 from gaintree.wording.terminal import one_line
 

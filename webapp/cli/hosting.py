@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gaintree.errors import Refusal
-from gaintree.figures import moment
+from gaintree.formatting import moment
 from gaintree.i18n import _
 from webapp.cli.console import emit, tell
 from webapp.cli.options import C, build

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from gaintree import figures
+from gaintree import formatting
 from gaintree.errors import Refusal
 from gaintree.formats.registry import FORMATS, find_format
 from gaintree.i18n import _, prose
@@ -18,7 +18,7 @@ from webapp.cli.inputs import FILE, format_option, output_option, reading_option
 from webapp.cli.options import build
 
 if TYPE_CHECKING:
-    from gaintree.engine.summary import Summary
+    from gaintree.engine.evaluation.summary import Summary
 
 ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
 
@@ -68,9 +68,11 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
 
 def _in_words(summary: "Summary") -> str:
     if summary.training_accuracy is None:
-        fit = _("Training RMSE: {error}.").format(error=figures.amount(summary.rmse or 0))
+        fit = _("Training RMSE: {error}.").format(error=formatting.amount(summary.rmse or 0))
     else:
-        fit = _("Training accuracy: {accuracy}.").format(accuracy=figures.percent(summary.training_accuracy))
+        fit = _("Training accuracy: {accuracy}.").format(
+            accuracy=formatting.percent(summary.training_accuracy)
+        )
     return prose([_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary)), fit])
 
 

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
-from gaintree.engine.bins import with_bins
 from gaintree.engine.dataset import Dataset
+from gaintree.engine.growing.bins import with_bins
 from gaintree.engine.model import Model
-from gaintree.engine.pace import NO_DEADLINE
+from gaintree.engine.progress import NO_DEADLINE
 from gaintree.engine.recipe import Recipe
 from gaintree.errors import NotFound
 from gaintree.fields import parse
-from gaintree.figures import rounded
+from gaintree.formatting import rounded
 from gaintree.i18n import _
 from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.options import Reading

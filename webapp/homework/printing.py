@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import tidy

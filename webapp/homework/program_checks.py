@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gaintree.engine.pace import Progress
+from gaintree.engine.progress import Progress
 from gaintree.errors import Refusal
 from gaintree.formats.nested import byte_strings
 from gaintree.formats.nested.parser import read_nested

@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gaintree.engine.dataset import Dataset
-from gaintree.engine.gains import FeatureStatus
-from gaintree.engine.pace import NO_DEADLINE, Progress
-from gaintree.engine.packing import SLACK
+from gaintree.engine.kernel_inputs import SLACK
+from gaintree.engine.progress import NO_DEADLINE, Progress
+from gaintree.engine.splits.gains import FeatureStatus
 from gaintree.engine.tree import Reason
 from gaintree.errors import Refusal
-from gaintree.figures import rounded
 from gaintree.formats.nested.parser import Nested, Question
+from gaintree.formatting import rounded
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import Lookup, excerpt
 from webapp.homework.marking.answers import LONGEST, cut_of, feature_at, position

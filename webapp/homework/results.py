@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gaintree.engine.model import Model
-from gaintree.figures import rounded
+from gaintree.formatting import rounded
 from gaintree.i18n import _
 from gaintree.wording import measures
 from webapp.homework.marking import margins

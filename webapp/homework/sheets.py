@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree import figures
+from gaintree import formatting
 from gaintree.engine.dataset import Dataset, is_missing
-from gaintree.engine.impurities import impurity_of
+from gaintree.engine.kernel_inputs import SLACK
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
-from gaintree.engine.packing import SLACK
+from gaintree.engine.splits.impurities import impurity_of
 from gaintree.i18n import _
 from gaintree.lab.arithmetic import formulas
 from gaintree.lab.arithmetic.formulas import Equation
@@ -68,7 +68,7 @@ def text_rows(dataset: Dataset) -> list[list[str]]:
 
 def class_counts(node: Node) -> str:
     shown = (c for c in node.model.shown_order if node.counts[c])
-    return ", ".join(f"{node.model.classes[c]}: {figures.weight(node.counts[c])}" for c in shown)
+    return ", ".join(f"{node.model.classes[c]}: {formatting.weight(node.counts[c])}" for c in shown)
 
 
 def answer_key(dataset: Dataset, decimals: int, written: Written | None = None) -> list[Worked]:
@@ -77,20 +77,20 @@ def answer_key(dataset: Dataset, decimals: int, written: Written | None = None) 
 
 
 def worked(node: Node, decimals: int, written: Written | None = None) -> Worked:
-    token = figures.style.set(figures.Style("bit", decimals))
+    token = formatting.style.set(formatting.Style("bit", decimals))
     try:
         blocks = _blocks(node, {} if written is None else written) if node.may_split else []
         branch = f"{node.path[-1].feature} {node.path[-1].test}" if node.path else ""
         return Worked(node.place, class_counts(node), blocks, _verdict(node), len(node.path), branch)
     finally:
-        figures.style.reset(token)
+        formatting.style.reset(token)
 
 
 def _accepted(span: AcceptedRange) -> str:
     """The least and the greatest figure of the set decimals that the margin holds."""
-    scale, reach = 10 ** figures.style.get().decimals, span.margin + SLACK
+    scale, reach = 10 ** formatting.style.get().decimals, span.margin + SLACK
     least, most = math.ceil((span.exact - reach) * scale), math.floor((span.exact + reach) * scale)
-    ends = {"least": figures.rounded(least / scale), "most": figures.rounded(most / scale)}
+    ends = {"least": formatting.rounded(least / scale), "most": formatting.rounded(most / scale)}
     return _("accept {least} to {most}").format(**ends)
 
 
@@ -113,7 +113,7 @@ def _write(node: Node, node_split: NodeSplit) -> tuple[Lines, Lines]:
     )
     sections = [s for s in working.to_score(impurity_of(node.model)) if s.fields != ["average_gain"]]
     own, *lines = (_line(equation) for section in sections for equation in section.equations)
-    margin = margin_of(node.model, figures.style.get().decimals)
+    margin = margin_of(node.model, formatting.style.get().decimals)
     return (
         Lines("", [own], _accepted(impurity_span(node, margin))),
         Lines(_title(node, node_split), lines, _accepted(score_span(node, node_split, margin))),

@@ -8,8 +8,8 @@ import numpy as np
 
 from gaintree.engine.arrays import AnyArray
 from gaintree.engine.dataset import Dataset, is_missing
-from gaintree.engine.grow import grow
-from gaintree.engine.samples import child_sample
+from gaintree.engine.growing.grow import grow
+from gaintree.engine.splits.samples import child_sample
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from sqlalchemy import bindparam, delete, func, select, update
 
 from gaintree.errors import Full, Refusal
-from gaintree.figures import Style
+from gaintree.formatting import Style
 from webapp.storage.database import Database
 from webapp.storage.schema import jobs
 

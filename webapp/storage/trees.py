@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import bindparam, func, select
 
+from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.fit import Fitted
 from gaintree.engine.recipe import Recipe
-from gaintree.engine.summary import Summary
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

@@ -3,7 +3,7 @@
 from flask import current_app, request, session
 from flask_wtf.csrf import generate_csrf
 
-from gaintree.figures import Style
+from gaintree.formatting import Style
 from webapp.actions.site import Site
 from webapp.ids import derived_id
 

@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from gaintree.errors import Refusal
 from gaintree.fields import Field, split_list
-from gaintree.figures import shortest
+from gaintree.formatting import shortest
 from gaintree.i18n import _
 from webapp.web.middleware.assets import media_type_of
 

@@ -2,7 +2,7 @@
 
 from flask import Flask
 
-from gaintree import figures, i18n
+from gaintree import formatting, i18n
 from gaintree.engine.notation import show_amount, show_number
 from gaintree.formats import json_writer
 from gaintree.lab import choosing
@@ -45,13 +45,13 @@ def install(app: Flask) -> None:
     jinja.tests["starting"] = str.startswith
     jinja.globals.update(form_token=form_token, site=site)
     filters = (
-        figures.rounded,
-        figures.amount,
-        figures.weight,
-        figures.percent,
-        figures.shortest,
-        figures.in_unit,
-        figures.moment,
+        formatting.rounded,
+        formatting.amount,
+        formatting.weight,
+        formatting.percent,
+        formatting.shortest,
+        formatting.in_unit,
+        formatting.moment,
     )
     jinja.filters.update(
         {f.__name__: f for f in (*filters, show_amount, show_number, table_name)}, count="{:,}".format

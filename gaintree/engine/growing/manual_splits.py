@@ -6,10 +6,10 @@ import numpy as np
 
 from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import FeatureStatus, gain_table
-from gaintree.engine.midpoint import floor_if_date
 from gaintree.engine.recipe import DEEPEST, Choice
-from gaintree.engine.samples import branch_of
+from gaintree.engine.splits.gains import FeatureStatus, gain_table
+from gaintree.engine.splits.midpoint import floor_if_date
+from gaintree.engine.splits.samples import branch_of
 from gaintree.engine.tree import NONE, Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

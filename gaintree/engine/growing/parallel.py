@@ -11,6 +11,7 @@ import numpy as np
 from gaintree.engine import cores
 from gaintree.engine.arrays import Floats
 from gaintree.engine.dataset import Dataset, Sample
+from gaintree.engine.kernel_inputs import pack, rules
 from gaintree.engine.kernels.builder import FREE, PROGRESS, STOP, BuildOptions, BuildResult, build
 from gaintree.engine.kernels.compiler import compiled
 from gaintree.engine.kernels.node_arrays import (
@@ -30,8 +31,7 @@ from gaintree.engine.kernels.node_arrays import (
     NodeArrays,
 )
 from gaintree.engine.kernels.stack import PendingNode
-from gaintree.engine.pace import Progress
-from gaintree.engine.packing import pack, rules
+from gaintree.engine.progress import Progress
 
 SUBTREES_TO_A_THREAD = 2  # at least, so that no thread is left alone with a large one
 SIGNALS_LENGTH = 16  # the signals of two threads must not share a line of the processor's cache

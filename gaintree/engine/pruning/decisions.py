@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints, Mask
-from gaintree.engine.assembly import below_any, cut_back
+from gaintree.engine.growing.assembly import below_any, cut_back
 from gaintree.engine.kernels.subtree_raising import KEEP, PRUNE
 from gaintree.engine.tree import Reason, Tree
 

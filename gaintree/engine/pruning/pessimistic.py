@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from gaintree.engine import risks
-from gaintree.engine.assembly import assemble, below_any, cut_back
 from gaintree.engine.dataset import Dataset
+from gaintree.engine.growing.assembly import assemble, below_any, cut_back
+from gaintree.engine.kernel_inputs import pack_data, rules
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.stack import PendingNode
 from gaintree.engine.kernels.subtree_raising import prune_and_raise
-from gaintree.engine.packing import pack_data, rules
 from gaintree.engine.predict import routes
 from gaintree.engine.pruning.decisions import Decisions, Pruned
+from gaintree.engine.splits import impurities
 from gaintree.engine.tree import NONE, Reason, Tree
 
 COLLAPSE_TOLERANCE = 0.001
@@ -21,7 +21,7 @@ COLLAPSE_TOLERANCE = 0.001
 
 def collapse(tree: Tree) -> Tree:
     """A split that was chosen by hand stays."""
-    errors = risks.node_errors(tree)
+    errors = impurities.node_errors(tree)
     useless = tree.subtree_sums(errors * (tree.feature == NONE)) >= errors - COLLAPSE_TOLERANCE
     by_hand = tree.subtree_sums(((tree.reason == Reason.BY_HAND) & (tree.feature != NONE)) * 1.0) > 0
     return cut_back(tree, useless & ~by_hand, Reason.COLLAPSED)

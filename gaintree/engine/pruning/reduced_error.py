@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints, Mask
-from gaintree.engine.assembly import below_any
 from gaintree.engine.dataset import Cases
+from gaintree.engine.growing.assembly import below_any
 from gaintree.engine.predict import classify, losses
 from gaintree.engine.pruning.decisions import Pruned, apply_decisions
 from gaintree.engine.tree import NONE, Tree

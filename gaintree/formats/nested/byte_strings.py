@@ -4,7 +4,7 @@ import json
 import re
 
 from gaintree.formats.nested.parser import LONGEST, QUOTED, unquoted
-from gaintree.tables.readers.text import to_utf8
+from gaintree.tables.readers.encoding import to_utf8
 
 _STRING = re.compile(rf"""([bu]?)({QUOTED})|['"].*""")  # an open quote ends the search in its line
 _TWO_HIGH_BYTES = re.compile(r"(?:\\x[89a-f][0-9a-f]){2}")

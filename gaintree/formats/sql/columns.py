@@ -7,11 +7,11 @@ from functools import cache
 from itertools import groupby
 
 from gaintree.engine.model import Feature
-from gaintree.figures import shortest
 from gaintree.formats import routing
 from gaintree.formats.sql import cells
 from gaintree.formats.sql.cells import AND, listed, literal
-from gaintree.tables.datasets.features import codes_by_number
+from gaintree.formatting import shortest
+from gaintree.tables.datasets.feature_encoding import codes_by_number
 from gaintree.tables.values.spelling import Lookup, cased_key, key, narrow, tidy
 
 BOOLEANS = (("false", "f", "0", "0.0"), ("true", "t", "1", "1.0"))  # as the text of a database's cell

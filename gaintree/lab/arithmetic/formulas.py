@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from gaintree import figures
+from gaintree import formatting
 from gaintree.i18n import _
 from gaintree.wording.latex import escape
 
@@ -34,20 +34,20 @@ def _written(text: str) -> Formula:
 
 def figure(number: float, tiny: bool = False) -> Formula:
     """With the chosen decimals. A `tiny` one is in the user's own units, and keeps three digits."""
-    return _figure(number, tiny, figures.style.get())
+    return _figure(number, tiny, formatting.style.get())
 
 
 @lru_cache(4096)
-def _figure(number: float, tiny: bool, _style: figures.Style) -> Formula:
-    return _written(figures.amount(number) if tiny else figures.score(number))
+def _figure(number: float, tiny: bool, _style: formatting.Style) -> Formula:
+    return _written(formatting.amount(number) if tiny else formatting.score(number))
 
 
 def exact(number: float) -> Formula:
-    return _written(figures.shortest(number))
+    return _written(formatting.shortest(number))
 
 
 def count(weight: float) -> Formula:
-    text = figures.amount(weight, max(figures.style.get().decimals, 3))
+    text = formatting.amount(weight, max(formatting.style.get().decimals, 3))
     return _written(text if "e" in text else text.rstrip("0").rstrip("."))
 
 
@@ -77,17 +77,17 @@ def over(top: Formula, bottom: Formula) -> Formula:
 
 
 def share(part: float, whole: float) -> Formula:
-    return _share(part, whole, figures.style.get())
+    return _share(part, whole, formatting.style.get())
 
 
 @lru_cache(4096)
-def _share(part: float, whole: float, _style: figures.Style) -> Formula:
+def _share(part: float, whole: float, _style: formatting.Style) -> Formula:
     return over(count(part), count(whole))
 
 
 def log(inner: Formula) -> Formula:
     """In the chosen unit."""
-    base = {"bit": "2", "nat": "", "hartley": "10"}[figures.style.get().unit]
+    base = {"bit": "2", "nat": "", "hartley": "10"}[formatting.style.get().unit]
     name = Markup("<msub><mi>log</mi><mn>{}</mn></msub>").format(base) if base else Markup("<mi>ln</mi>")
     mathml = Markup('<mrow><mspace width="0.17em"/>{}<mspace width="0.17em"/>{}</mrow>').format(
         name, inner.mathml
@@ -95,7 +95,7 @@ def log(inner: Formula) -> Formula:
     return Formula(
         mathml,
         (f"\\log_{{{base}}} " if base else "\\ln ") + inner.latex,
-        figures.in_unit(math.log2(inner.value)),
+        formatting.in_unit(math.log2(inner.value)),
     )
 
 
@@ -191,9 +191,9 @@ class Equation:
         if math.isnan(by_hand) or figure(by_hand, self.tiny).latex == shown:
             return None
         message = _("These rounded figures give {by_hand}. Without rounding it is {exact}.")
-        write = figures.amount if self.tiny else figures.score
+        write = formatting.amount if self.tiny else formatting.score
         return message.format(
-            by_hand=write(by_hand), exact=write(self.result, figures.style.get().decimals + 2)
+            by_hand=write(by_hand), exact=write(self.result, formatting.style.get().decimals + 2)
         )
 
 

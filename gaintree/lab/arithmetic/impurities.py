@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from gaintree.engine import impurities as engine
 from gaintree.engine.arrays import Floats
-from gaintree.figures import Style, in_unit, style
+from gaintree.engine.splits import impurities as engine
+from gaintree.formatting import Style, in_unit, style
 from gaintree.i18n import _, language
 from gaintree.lab.arithmetic import formulas as f
 from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Formula

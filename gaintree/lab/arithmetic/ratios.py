@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gaintree.engine.gains import FeatureStatus, GainTable, Split
-from gaintree.figures import in_unit
+from gaintree.engine.splits.gains import FeatureStatus, GainTable, Split
+from gaintree.formatting import in_unit
 from gaintree.i18n import _
 from gaintree.lab.arithmetic import formulas as f
 from gaintree.lab.arithmetic import impurities

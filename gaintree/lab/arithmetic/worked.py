@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats
-from gaintree.engine.gains import GainTable, Split
-from gaintree.engine.impurities import impurity_from_counts
 from gaintree.engine.kernels import state
 from gaintree.engine.model import Model
-from gaintree.figures import in_unit
+from gaintree.engine.splits.gains import GainTable, Split
+from gaintree.engine.splits.impurities import impurity_from_counts
+from gaintree.formatting import in_unit
 from gaintree.i18n import N_, _
 from gaintree.lab.arithmetic import formulas as f
 from gaintree.lab.arithmetic import impurities

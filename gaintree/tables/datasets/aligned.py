@@ -12,7 +12,7 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.datasets.conversion import as_nominal, as_numeric
 from gaintree.tables.datasets.counts import expand_counts
-from gaintree.tables.datasets.features import encode
+from gaintree.tables.datasets.feature_encoding import encode
 from gaintree.tables.datasets.names import near_misses
 from gaintree.tables.datasets.prepare import check_amounts, check_filled, with_targets
 from gaintree.tables.notes import listed

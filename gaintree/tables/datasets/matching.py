@@ -18,7 +18,7 @@ from gaintree.errors import Refusal
 from gaintree.i18n import _, ngettext
 from gaintree.notes import Note
 from gaintree.tables import notes
-from gaintree.tables.datasets.features import encode
+from gaintree.tables.datasets.feature_encoding import encode
 from gaintree.tables.datasets.names import closest, near_misses, no_such_column
 from gaintree.tables.grid import Grid
 from gaintree.tables.notes import listed

@@ -14,9 +14,9 @@ from gaintree.tables.grid import Grid, cell_too_long, check_rows, no_rows
 from gaintree.tables.options import MOST_SKIPPED, Limits, Reading
 from gaintree.tables.readers.arff import is_arff, read_arff
 from gaintree.tables.readers.delimited import read_delimited, without_fence
+from gaintree.tables.readers.encoding import encoding_name, to_utf8
 from gaintree.tables.readers.matlab import is_matrix, read_matrix
 from gaintree.tables.readers.python_lists import is_python, read_python
-from gaintree.tables.readers.text import encoding_name, to_utf8
 from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.totals import drop_totals
 from gaintree.tables.structure.trimming import drop_repeated_headers

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from gaintree.tables.readers.text import encoding_previews, local_encoding, windows_encoding
+from gaintree.tables.readers.encoding import encoding_previews, local_encoding, windows_encoding
 from tests.support import COMMAND
 from tests.tables.reading import contents, read
 

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from gaintree.engine.pace import DeadlineExceeded
+from gaintree.engine.progress import DeadlineExceeded
 from tests.programs import until
 from tests.support import example
 from webapp.actions import hosting, tasks

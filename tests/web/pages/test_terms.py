@@ -3,7 +3,7 @@
 import pytest
 
 from gaintree import growing
-from gaintree.engine import evaluate
+from gaintree.engine.evaluation import cross_validation
 from gaintree.errors import Refusal
 from gaintree.tables.options import Limits
 from tests.support import table_of
@@ -49,7 +49,7 @@ def test_a_page_gets_the_forms_words_and_others_get_the_codes(on_page, given, co
 
 def test_ways_to_evaluate_are_called_as_on_the_form(on_page):
     with pytest.raises(Refusal, match="“Leave one out” and “Held-out share”"):
-        evaluate.check(evaluate.Trial(leave_one_out=True, holdout=0.3))
+        cross_validation.check(cross_validation.Trial(leave_one_out=True, holdout=0.3))
 
 
 def test_a_job_words_its_refusal_for_whoever_started_it(client, site, monkeypatch, on_page):

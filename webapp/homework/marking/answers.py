@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from gaintree.engine.model import Feature
 from gaintree.errors import Refusal
 from gaintree.i18n import _
-from gaintree.tables.datasets.features import encode
+from gaintree.tables.datasets.feature_encoding import encode
 from gaintree.tables.options import Reading
 from gaintree.tables.values.spelling import DASHES, Lookup, excerpt
 from webapp.homework.marking.nodes import Node, NodeSplit

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaintree.engine.arrays import Floats
-from gaintree.engine.impurities import entropy, gini
+from gaintree.engine.splits.impurities import entropy, gini
 from webapp.homework.marking.margins import AcceptedRange, ratio_span
 from webapp.homework.marking.nodes import Node, NodeSplit
 

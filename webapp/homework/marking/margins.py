@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaintree.engine.impurities import entropy, impurity_from_counts, impurity_of
+from gaintree.engine.kernel_inputs import SLACK
 from gaintree.engine.model import Model
-from gaintree.engine.packing import SLACK
+from gaintree.engine.splits.impurities import entropy, impurity_from_counts, impurity_of
 from gaintree.lab.candidates import candidates
 from webapp.homework.marking.nodes import Node, NodeSplit
 

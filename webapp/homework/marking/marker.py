@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from gaintree.engine.gains import FeatureStatus
-from gaintree.engine.packing import SLACK
+from gaintree.engine.kernel_inputs import SLACK
+from gaintree.engine.splits.gains import FeatureStatus
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.homework.marking import slips

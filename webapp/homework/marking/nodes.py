@@ -13,12 +13,12 @@ from cachetools import LRUCache, cached
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample, is_missing
-from gaintree.engine.gains import GainTable, decrease_and_score, gain_table, stopping_reason
+from gaintree.engine.kernel_inputs import SLACK
 from gaintree.engine.model import Model
 from gaintree.engine.notation import show_number
-from gaintree.engine.packing import SLACK
-from gaintree.engine.parts import BranchStats, branch_stats
-from gaintree.engine.samples import branch_of, branch_sample
+from gaintree.engine.splits.branch_stats import BranchStats, branch_stats
+from gaintree.engine.splits.gains import GainTable, decrease_and_score, gain_table, stopping_reason
+from gaintree.engine.splits.samples import branch_of, branch_sample
 from gaintree.engine.tree import NONE, Reason
 from gaintree.wording import labels
 from webapp.ids import derived_id

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from gaintree.engine.evaluate import Trial
+from gaintree.engine.evaluation.cross_validation import Trial
 from gaintree.wording.evaluation import Evaluation
 from gaintree.wording.gain_table import NodeGains
 from gaintree.wording.pruning import CurvePoints, Pruning, report

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gaintree.engine.evaluate import Trial
+from gaintree.engine.evaluation.cross_validation import Trial
 from gaintree.engine.presets import PRESETS
 from gaintree.errors import Refusal
 from gaintree.i18n import N_, _

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from gaintree.engine.evaluate import USUAL_FOLDS, Trial
+from gaintree.engine.evaluation.cross_validation import USUAL_FOLDS, Trial
 from gaintree.errors import Refusal
 from gaintree.fields import fields, parse
-from gaintree.figures import shortest
+from gaintree.formatting import shortest
 from gaintree.i18n import N_, _
 from gaintree.pictures import plots
 from webapp.actions import evaluating, tables

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
-from gaintree.figures import shortest
+from gaintree.formatting import shortest
 from gaintree.i18n import N_
 from gaintree.pictures import plots
 from gaintree.pictures.picture import picture

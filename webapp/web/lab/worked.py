@@ -5,8 +5,8 @@ import math
 import numpy as np
 from flask import Blueprint, Response, request, url_for
 
-from gaintree.engine.midpoint import thresholds
-from gaintree.figures import shortest
+from gaintree.engine.splits.midpoint import thresholds
+from gaintree.formatting import shortest
 from gaintree.lab.candidates import Candidates
 from gaintree.pictures import plots
 from webapp.actions import explaining, trees

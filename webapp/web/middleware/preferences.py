@@ -6,9 +6,9 @@ from urllib.parse import quote, urlencode
 from flask import Flask, Response, after_this_request, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from gaintree.figures import DECIMALS, Style, Unit, style
+from gaintree.formatting import DECIMALS, Style, Unit, style
 from gaintree.i18n import LANGUAGES, language
-from gaintree.tables.readers.text import local_encoding, windows_encoding
+from gaintree.tables.readers.encoding import local_encoding, windows_encoding
 from webapp.actions.form_words import use_form_words
 from webapp.web.context import own_parameters
 from webapp.web.middleware.security import FRAMED

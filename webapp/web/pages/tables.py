@@ -12,7 +12,7 @@ from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
 from gaintree.tables.datasets.counts import looks_counted
 from gaintree.tables.datasets.roles import Role, roles
-from gaintree.tables.readers.text import encoding_previews
+from gaintree.tables.readers.encoding import encoding_previews
 from gaintree.tables.summary import summary
 from webapp.actions import tables, trees
 from webapp.actions.copies import editable

@@ -4,17 +4,17 @@ from contextlib import suppress
 
 import numpy as np
 
-from gaintree.engine.assembly import assemble, graft
 from gaintree.engine.dataset import Dataset, Sample, is_missing
+from gaintree.engine.growing.assembly import assemble, graft
 from gaintree.engine.growing.manual_splits import ManualSplit, check, find_node
 from gaintree.engine.growing.parallel import build_nodes
 from gaintree.engine.kernels import compiler
 from gaintree.engine.kernels.builder import FREE, BuildOptions, build
 from gaintree.engine.kernels.node_arrays import NodeArrays
-from gaintree.engine.midpoint import between_rows
-from gaintree.engine.pace import NO_DEADLINE, DeadlineExceeded, Progress
+from gaintree.engine.progress import NO_DEADLINE, DeadlineExceeded, Progress
 from gaintree.engine.recipe import DEEPEST
-from gaintree.engine.samples import sample_at
+from gaintree.engine.splits.midpoint import between_rows
+from gaintree.engine.splits.samples import sample_at
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import _

@@ -6,8 +6,8 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.impurities import entropy, error, gini, impurity_from_counts, shares
 from gaintree.engine.kernels import state
+from gaintree.engine.splits.impurities import entropy, error, gini, impurity_from_counts, shares
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,12 +9,12 @@ import numpy as np
 from gaintree.engine import cores
 from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.impurities import impurity_of
 from gaintree.engine.kernels import state
 from gaintree.engine.kernels.criteria import whole_terms
 from gaintree.engine.kernels.state import Data, Rules
 from gaintree.engine.model import Model
 from gaintree.engine.recipe import DEEPEST
+from gaintree.engine.splits.impurities import impurity_of
 
 TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
 J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3

@@ -11,8 +11,8 @@ from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.dataset import Cases, Dataset
 from gaintree.engine.evaluation.folds import assign_folds, hold_out
 from gaintree.engine.fit import fit
-from gaintree.engine.pace import Progress
 from gaintree.engine.predict import classify
+from gaintree.engine.progress import Progress
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.i18n import N_, _, listed, ngettext

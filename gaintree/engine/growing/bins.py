@@ -9,15 +9,15 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.gains import gain_table
-from gaintree.engine.impurities import entropy
-from gaintree.engine.midpoint import floor_if_date, midpoint
 from gaintree.engine.model import Feature
 from gaintree.engine.notation import show_number
-from gaintree.engine.pace import Progress
-from gaintree.engine.parts import BranchStats
+from gaintree.engine.progress import Progress
 from gaintree.engine.recipe import Recipe
-from gaintree.engine.samples import branch_of
+from gaintree.engine.splits.branch_stats import BranchStats
+from gaintree.engine.splits.gains import gain_table
+from gaintree.engine.splits.impurities import entropy
+from gaintree.engine.splits.midpoint import floor_if_date, midpoint
+from gaintree.engine.splits.samples import branch_of
 from gaintree.i18n import _
 
 

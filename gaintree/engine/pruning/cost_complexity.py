@@ -6,14 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from gaintree.engine import risks
 from gaintree.engine.arrays import Floats, Ints
-from gaintree.engine.assembly import below_any
 from gaintree.engine.dataset import Cases
+from gaintree.engine.growing.assembly import below_any
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.weakest_links import link_strengths
 from gaintree.engine.predict import classify, losses
 from gaintree.engine.pruning.decisions import Pruned, apply_decisions
+from gaintree.engine.splits import impurities
 from gaintree.engine.tree import NONE, Tree
 
 Units = Literal["cp", "ccp_alpha"]
@@ -43,7 +43,7 @@ class Curve:
 def strengths(tree: Tree, units: Units = "cp") -> Floats:
     """By node. rpart counts errors against the root's; scikit-learn counts impurity for each row."""
     risk, inner = (
-        risks.node_errors(tree) if units == "cp" else risks.weighted_impurities(tree),
+        impurities.node_errors(tree) if units == "cp" else impurities.weighted_impurities(tree),
         tree.feature != NONE,
     )
     saved = np.where(inner, risk - tree.child_sums(risk), 0.0)

@@ -21,7 +21,7 @@ from webapp.cli.options import build
 @table_and_recipe
 def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     """Try TABLE's tree on rows that it has not seen."""
-    from gaintree.engine.evaluate import Trial, check
+    from gaintree.engine.evaluation.cross_validation import Trial, check
     from gaintree.growing import evaluate_tree
     from gaintree.wording.evaluation import as_text, report
 

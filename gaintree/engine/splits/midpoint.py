@@ -7,8 +7,8 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset
+from gaintree.engine.kernel_inputs import J48_EQUAL
 from gaintree.engine.model import Feature
-from gaintree.engine.packing import J48_EQUAL
 
 CROWD = 8  # how many lower values are looked at, for those that J48 takes for equal
 POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # those that a float holds exactly

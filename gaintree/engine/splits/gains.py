@@ -7,16 +7,16 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
-from gaintree.engine.impurities import impurity_of
+from gaintree.engine.kernel_inputs import Packed, pack, rules
 from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.splitter import average_gain, choose, reason_to_stop, score_node, winner
 from gaintree.engine.kernels.subsets import EXHAUSTIVE_VALUES
-from gaintree.engine.midpoint import thresholds
 from gaintree.engine.model import Model
-from gaintree.engine.packing import Packed, pack, rules
-from gaintree.engine.parts import BranchStats, branch_stats
-from gaintree.engine.samples import branch_of, branches_taken, sample_at
+from gaintree.engine.splits.branch_stats import BranchStats, branch_stats
+from gaintree.engine.splits.impurities import impurity_of
+from gaintree.engine.splits.midpoint import thresholds
+from gaintree.engine.splits.samples import branch_of, branches_taken, sample_at
 from gaintree.engine.tree import NONE, Reason, Tree
 
 

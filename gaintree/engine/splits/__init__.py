@@ -1,0 +1,1 @@
+"""A node's splits: its rows, its gain table and the figures behind each score."""
