@@ -33,7 +33,8 @@ def dot(tree: Tree) -> str:
 
 
 def _box(tree: Tree, node: int, colour_of: Callable[[int], str]) -> str:
-    label = f'label="{_label(labels.name(tree, node), captions.detail(tree, node, colours.class_weights(tree, node)))}"'
+    detail = captions.detail(tree, node, colours.class_weights(tree, node))
+    label = f'label="{_label(labels.name(tree, node), detail)}"'
     if not tree.is_leaf(node):
         return label
     style, colour = "rounded,filled" if tree.weight[node] else "rounded,dashed", colour_of(node)

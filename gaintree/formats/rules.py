@@ -25,7 +25,9 @@ def _rules(tree: Tree) -> Iterator[str]:
             + f"{_support_and_accuracy(tree, leaf)}\n  {start} {answer}\n\n"
         )
     if len(tree) > 1:
-        yield _("The rules do not cover a gap, a value with no branch, or one that the table did not have.")
+        yield _(
+            "The rules do not cover a missing value, one with no branch, or one that the table did not have."
+        )
         yield "\n"
 
 

@@ -41,9 +41,7 @@ def obstacle(dataset: Dataset) -> str | None:
         return _("The search needs a target of classes.")
     for feature, cells in zip(features, dataset.columns, strict=True):
         if feature.numeric or len(feature.values or ()) > MOST_VALUES or (cells < 0).any():
-            message = _(
-                "The search needs categories of up to {limit} values and no gaps, and “{name}” is not one."
-            )
+            message = _("The search needs up to {limit} categories and no missing value, unlike “{name}”.")
             return message.format(limit=MOST_VALUES, name=feature.name)
     if (
         len(features) > MOST_FEATURES

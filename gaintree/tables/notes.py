@@ -121,7 +121,7 @@ def marks_missing(marks: list[str], columns: list[str]) -> str:
 @note
 def marks_kept(marks: list[str], columns: list[str]) -> str:
     return _(
-        "{marks} was kept as a value in {columns}. If it stands for a gap, make it a missing mark."
+        "{marks} was kept as a value in {columns}. If it stands for a missing value, make it a missing mark."
     ).format(marks=listed(marks), columns=listed(columns))
 
 

@@ -87,7 +87,7 @@ class Reading(BaseModel):
     not_missing: list[str] | None = Field(
         default=None,
         title=N_("Marks that are values"),
-        description=N_("A mark to keep as a value although it looks like a gap, such as ? or -."),
+        description=N_("A mark to keep as a value although it looks like a missing one, such as ? or -."),
     )
     merge: Literal["words", "all", "none"] | None = Field(
         default=None,

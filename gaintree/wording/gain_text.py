@@ -70,9 +70,11 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
     found = []
     if any(0 < row.known < 1 for row in gains.features):
         found.append(
-            _("With gaps, a feature is scored on the rows that know it, and scaled by their share.")
+            _("With missing values, a feature is scored on the rows that know it, and scaled by their share.")
             if model.regression
-            else _("With gaps: gain = share known × (entropy of the known rows − conditional entropy).")
+            else _(
+                "With missing values: gain = share known × (entropy of the known rows − conditional entropy)."
+            )
         )
     if any(row.corrected_gain != row.gain for row in gains.features):
         found.append(

@@ -34,14 +34,14 @@ _CRITERIA = {
         ("corrected_gain", "gain", "split_info", "gain_ratio"),
     ),
     "gini": (
-        N_("Fall in Gini"),
-        N_("fall in Gini"),
+        N_("Decrease in Gini"),
+        N_("decrease in Gini"),
         ("gini_index", "gain", "conditional_entropy", "gain_ratio"),
     ),
-    "error": (N_("Fall in error"), N_("fall in error"), ("error_rate", "gain", "gini_index")),
+    "error": (N_("Decrease in error"), N_("decrease in error"), ("error_rate", "gain", "gini_index")),
     "squared-error": (
-        N_("Fall in variance"),
-        N_("fall in variance"),
+        N_("Decrease in variance"),
+        N_("decrease in variance"),
         ("conditional_variance", "squared_error"),
     ),
 }

@@ -76,9 +76,11 @@ class Stop(BaseModel):
 class Prediction(BaseModel):
     prediction: str | float
     probabilities: dict[str, float] = Field(description="Empty in regression.")
-    path: list[str] = Field(description="The conditions that the row meets, down to a leaf or its first gap.")
+    path: list[str] = Field(
+        description="The conditions that the row meets, down to a leaf or its first missing value."
+    )
     stops: list[Stop] = Field(
-        description=f"Where the row ends; after gaps, the {MOST_STOPS} heaviest places."
+        description=f"Where the row ends; after missing values, the {MOST_STOPS} heaviest places."
     )
     notes: list[NoteJson]
 

@@ -17,7 +17,9 @@ def test_a_preset_and_a_textbook_change_the_gain_table(page):
     page.get_by_label("CART Splits").check()
     page.get_by_label("My textbook").select_option("li-hang")
     grow(page)
-    expect(page.locator(".gains thead")).to_contain_text(re.compile(r"Feature\s*Fall in Gini\s*Gini index"))
+    expect(page.locator(".gains thead")).to_contain_text(
+        re.compile(r"Feature\s*Decrease in Gini\s*Gini index")
+    )
     expect(page.locator(".gains tbody tr").last).to_contain_text(
         re.compile(r"信贷情况 = 一般\s+0.160\s*0.320")
     )

@@ -65,11 +65,11 @@ def work_out(
             *(taken == branch for branch in range(min(len(split.parts.sizes), MOST_BRANCHES))),
         ]
         rows = [(target[mask], sample.weights[mask]) for mask in chosen]
-    veiled = not sees_rows and reveals_rows(tree, node, position, split)
-    split = shuffled(split) if veiled else split
-    names = _branch_names(tree, position, split, veiled)
-    sections = WorkedExample(model, table, split, names, rows, veiled).sections(impurity_of(model))
-    return Explanation(split, names, sections, veiled)
+    anonymized = not sees_rows and reveals_rows(tree, node, position, split)
+    split = shuffled(split) if anonymized else split
+    names = _branch_names(tree, position, split, anonymized)
+    sections = WorkedExample(model, table, split, names, rows, anonymized).sections(impurity_of(model))
+    return Explanation(split, names, sections, anonymized)
 
 
 def every_candidate(site: Site, record: TreeRecord, node: int, position: int) -> Candidates | None:
@@ -89,19 +89,19 @@ def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: 
     parts = branch_stats(dataset, sample, _branch_of(dataset, sample, position, split))
     if np.count_nonzero(parts.sizes) < 2:
         raise Refusal(_("That cut leaves no row on one side."))
-    fall = parts.impurity_decrease(impurity_of(dataset.model))
-    score = (fall - split.penalty) / (
+    decrease = parts.impurity_decrease(impurity_of(dataset.model))
+    score = (decrease - split.penalty) / (
         parts.split_info if dataset.model.recipe.criterion == "gain-ratio" else 1
     )
-    return replace(split, parts=parts, fall=fall, score=score)
+    return replace(split, parts=parts, impurity_decrease=decrease, score=score)
 
 
-def _branch_names(tree: Tree, position: int, split: Split, veiled: bool) -> list[str]:
+def _branch_names(tree: Tree, position: int, split: Split, anonymized: bool) -> list[str]:
     feature, branches = tree.model.features[position], range(min(len(split.parts.sizes), MOST_BRANCHES))
     if feature.numeric:
         cut = None if split.threshold is None else show_number(split.threshold, feature.notation)
         return [_("all")] if cut is None else [f"≤ {cut}", f"> {cut}"]
-    if veiled:
+    if anonymized:
         return [_("branch {number}").format(number=branch + 1) for branch in branches]
     sets = [split.values[split.branches == branch].tolist() for branch in branches]
     return [labels.subset(feature, codes, labels.PRINTED).removeprefix("= ") for codes in sets]

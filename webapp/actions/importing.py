@@ -23,7 +23,9 @@ QUICK_BYTES = 300_000
 
 @note
 def no_counts() -> str:
-    return _("A nested dict has no counts. For a gap or a value with no branch, each leaf counts as one row.")
+    return _(
+        "A nested dict has no counts. For a missing value or one with no branch, each leaf counts as one row."
+    )
 
 
 @note

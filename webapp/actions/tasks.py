@@ -38,7 +38,7 @@ class Task(BaseModel):
 
     @abstractmethod
     def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
-        """In a request `pace` has a deadline, and this raises NotQuick to become a job."""
+        """In a request `progress` has a deadline, and this raises DeadlineExceeded to become a job."""
 
     @classmethod
     def of(cls, job: Job) -> Self:

@@ -96,7 +96,7 @@ def rules(model: Model) -> list[str]:
         (recipe.criterion != "gini", _("Logarithms have base 2.")),
         (
             recipe.criterion == "gini",
-            _("The fall is the node's Gini less the weighted Gini of its branches."),
+            _("The decrease is the node's Gini less the weighted Gini of its branches."),
         ),
         (
             recipe.criterion == "gain-ratio" and recipe.average_gain,
@@ -104,7 +104,7 @@ def rules(model: Model) -> list[str]:
         ),
         (
             any(feature.numeric for feature in model.features),
-            _("Cut a number in two where the impurity falls most, and give that cut's score."),
+            _("Cut a number in two where the impurity decreases most, and give that cut's score."),
         ),
         (recipe.branching == "subsets", _("Part a category's values into the best two subsets.")),
         (recipe.branching == "one-vs-rest", _("Split a category by its best value against the rest.")),

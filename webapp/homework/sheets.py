@@ -21,7 +21,7 @@ from gaintree.lab.arithmetic.worked import MOST_BRANCHES, WorkedExample
 from webapp.homework.marking.margins import AcceptedRange, impurity_span, margin_of, score_span
 from webapp.homework.marking.nodes import Node, NodeSplit, solution
 
-Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None for a gap
+Cells = list[list[Any]]  # by column, the target last: codes or numbers, and None if missing
 
 
 class Lines(NamedTuple):
@@ -45,7 +45,10 @@ Written = dict[Hashable, tuple[Lines, Lines]]
 
 def cells_of(dataset: Dataset) -> Cells:
     columns = (*dataset.columns, dataset.target)
-    return [[None if gap else x for x, gap in zip(c.tolist(), is_missing(c), strict=True)] for c in columns]
+    return [
+        [None if missing else x for x, missing in zip(c.tolist(), is_missing(c), strict=True)]
+        for c in columns
+    ]
 
 
 def dataset_from(model: Model, cells: Cells) -> Dataset:
@@ -57,7 +60,7 @@ def dataset_from(model: Model, cells: Cells) -> Dataset:
 
 
 def text_rows(dataset: Dataset) -> list[list[str]]:
-    """A gap is empty."""
+    """A missing value is empty."""
     *columns, target = cells_of(dataset)
     texts = [
         ["" if x is None else f.values[x] if f.values else show_number(x, f.notation) for x in column]
@@ -109,7 +112,7 @@ def _blocks(node: Node, written: Written) -> list[Lines]:
 def _write(node: Node, node_split: NodeSplit) -> tuple[Lines, Lines]:
     names = [branch.name for branch in node_split.branches[:MOST_BRANCHES]]
     working = WorkedExample(
-        node.model, node.table, node.table.splits[node_split.feature], names, None, veiled=False
+        node.model, node.table, node.table.splits[node_split.feature], names, None, anonymized=False
     )
     sections = [s for s in working.to_score(impurity_of(node.model)) if s.fields != ["average_gain"]]
     own, *lines = (_line(equation) for section in sections for equation in section.equations)

@@ -76,7 +76,7 @@ class VariantGenerator:
         return grow(with_depth(self.original, RULE_DEPTH))
 
     def _dealt(self, dice: random.Random) -> Dataset:
-        """Gaps stay as many. A row that changed gets the class that the teacher's tree gives it."""
+        """As many cells stay missing. A row that changed gets its class from the teacher's tree."""
         size = len(self.original)
         order = np.argsort([dice.random() for _row in range(size)])
         columns = tuple(_redrawn(column[order], dice) for column in self.original.columns)

@@ -92,7 +92,7 @@ def _check_values(dataset: Dataset) -> None:
 def _too_large(dataset: Dataset, position: int) -> Refusal:
     feature = dataset.model.features[position]
     if missing := int(np.count_nonzero(is_missing(dataset.columns[position]))):
-        cause = _("“{name}” has {count:,} gaps, and each row with a gap goes down every branch")
+        cause = _("“{name}” has {count:,} missing values, and each such row goes down every branch")
     elif feature.values:
         cause = _("“{name}” has {values:,} different values")
     else:

@@ -16,7 +16,7 @@ def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Sectio
         return []
     spread = impurities.entropy(f.named(_("Split information")), np.append(parts.sizes, parts.unknown))
     words = _("The entropy of the branches' sizes.") + (
-        " " + _("The rows with a gap are one more branch.") if parts.unknown else ""
+        " " + _("The rows with a missing value are one more branch.") if parts.unknown else ""
     )
     found, gain = [Section(_("Split information"), ["split_info"], [spread], words)], in_unit(parts.gain)
     if parts.gain_ratio is None:

@@ -46,7 +46,7 @@ MEASURES = {
         impurities.gini,
         N_("Gini of the node"),
         N_("Gini index"),
-        N_("Fall in Gini"),
+        N_("Decrease in Gini"),
         ("gini", "gini_index", "gini_fall"),
     ),
     state.ERROR: ImpurityMeasure(
@@ -54,7 +54,7 @@ MEASURES = {
         impurities.error,
         N_("Error of the node"),
         N_("Error rate"),
-        N_("Fall in error"),
+        N_("Decrease in error"),
         ("error", "error_rate", "error_fall"),
     ),
 }
@@ -69,7 +69,7 @@ class WorkedExample:
     split: Split
     branches: list[str]  # the names of the first few
     rows: list[Rows] | None  # in regression, for one who may see them: the known rows, then each branch's
-    veiled: bool  # leave out the means
+    anonymized: bool  # leave out the means
 
     def sections(self, impurity: int) -> list[Section]:
         """Those that lead to the score come first."""
@@ -162,7 +162,7 @@ class WorkedExample:
         )
         squares = [f.times(f.count(size), f.figure(after.result, tiny=True))]
         decrease = self._scaled(
-            f.named(_("Fall in variance")), before[-1], after, self.split.impurity_decrease
+            f.named(_("Decrease in variance")), before[-1], after, self.split.impurity_decrease
         )
         return [
             opening,
@@ -172,7 +172,7 @@ class WorkedExample:
                 [*lines, after],
                 _("Each branch counts by its share of the rows."),
             ),
-            Section(_("Fall in variance"), ["score"], [decrease], self._about_missing()),
+            Section(_("Decrease in variance"), ["score"], [decrease], self._about_missing()),
             Section(
                 _("Squared error"),
                 ["squared_error"],

@@ -18,7 +18,7 @@ class Arithmetic:
     base: float = 2
     weighted: bool = True
     other_impurity: bool = False  # entropy for Gini, or Gini for entropy
-    gap_branch: bool = True  # missing values count as a branch in the split information
+    missing_branch: bool = True  # missing values count as a branch in the split information
 
     def span(self, number: float) -> AcceptedRange:
         return AcceptedRange(number, self.margin)
@@ -42,7 +42,7 @@ class Arithmetic:
         )
         if self.node.model.recipe.criterion != "gain-ratio":
             return self.span(impurity_decrease)
-        sizes = np.append(node_split.parts.sizes, node_split.parts.unknown * self.gap_branch)
+        sizes = np.append(node_split.parts.sizes, node_split.parts.unknown * self.missing_branch)
         return ratio_span(impurity_decrease, float(self._entropy(sizes)), self.margin)
 
     def _impurity(self, counts: Floats) -> Floats:

@@ -39,11 +39,12 @@ SLIPS = {
         N_("Gain given as gain ratio"), N_("This is the gain. Divide it by the split information.")
     ),
     "unscaled": Slip(
-        N_("Gaps not allowed for"), N_("Scale the result by the share of the rows that know this feature.")
+        N_("Missing values not allowed for"),
+        N_("Scale the result by the share of the rows that know this feature."),
     ),
     "gap-branch": Slip(
-        N_("Gaps left out of the split information"),
-        N_("In the split information, the rows with a gap count as one more branch."),
+        N_("Missing values left out of the split information"),
+        N_("In the split information, the rows with a missing value count as one more branch."),
     ),
     "other-impurity": Slip(
         N_("Entropy and Gini mixed up"), N_("You mixed up entropy and Gini. See which one the rules ask for.")
@@ -111,7 +112,7 @@ def _of_split(work: Arithmetic, node_split: NodeSplit, whole: Arithmetic) -> Sli
     yield "whole-table", work.score(node_split, whole.impurity() - after)
     yield "gain-for-ratio", work.span(node_split.impurity_decrease)
     yield "unscaled", work.span(before - after)
-    yield "gap-branch", replace(work, gap_branch=False).score(node_split)
+    yield "gap-branch", replace(work, missing_branch=False).score(node_split)
     yield "other-impurity", replace(work, other_impurity=True).score(node_split)
 
 

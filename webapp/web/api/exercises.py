@@ -50,7 +50,7 @@ class AttemptJson(BaseModel):
     id: str
     url: str
     columns: list[str] = Field(description="The target is last.")
-    rows: list[list[str]] = Field(description="A gap is empty.")
+    rows: list[list[str]] = Field(description="A missing value is empty.")
     nodes: list[MarkJson] = Field(description="Those that the answers so far have reached.")
 
 

@@ -21,7 +21,9 @@ blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
 
 
 def _form(access: TreeAccess, form: Mapping[str, str], refusal: Refusal | None = None) -> str:
-    return render_template("homework/set.html", seen=access, specs=fields(Setup), form=form, refusal=refusal)
+    return render_template(
+        "homework/set.html", access=access, specs=fields(Setup), form=form, refusal=refusal
+    )
 
 
 @blueprint.get("/homework")
@@ -60,7 +62,7 @@ def check(tree_id: str) -> ResponseReturnValue:
     except Refusal as refused:
         refusal = refused
     fault = verdict if verdict and verdict.place is not None else None
-    page = render_template("homework/check.html", seen=access, typed=typed, fault=fault, refusal=refusal)
+    page = render_template("homework/check.html", access=access, typed=typed, fault=fault, refusal=refusal)
     return page, status_of(refusal)
 
 

@@ -36,7 +36,7 @@ def choose(tree_id: str) -> ResponseReturnValue:
     held = [pair for pair in held_trees(site().database, known_browser() or "") if pair[0].id != tree_id]
     return render_template(
         "compare_with.html",
-        seen=access,
+        access=access,
         held=sorted(held, key=lambda pair: pair[0].upload.id != access.record.upload.id),
         error=_("That is not the link of a tree.") if link else None,
         no_search=comparing.why_no_search(site(), access.record) if access.sees_rows else None,
@@ -81,14 +81,14 @@ def page(tree_id: str, others: str) -> str:
     pairs = [find_difference(site(), first.record, member.record) for member in members[1:]]
     return render_template(
         "compare.html",
-        seen=first,
+        access=first,
         members=members,
         questions=[expected_questions(member.tree) for member in members],
         filled=[filled_leaves(member.tree) for member in members],
         tests=tests,
         waiting=wanted and None in tests,
         same_rows=same_rows,
-        partings=pairs,
+        first_differences=pairs,
         differences=[
             pair and difference(first.tree, m.tree, *pair) for m, pair in zip(members[1:], pairs, strict=True)
         ],

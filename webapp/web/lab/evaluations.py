@@ -89,7 +89,7 @@ def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> Respo
     validation = access.recipe().get("validation")
     return page_or_chart(
         "evaluation.html",
-        seen=access,
+        access=access,
         form={"folds": str(USUAL_FOLDS), "holdout": "0.3", "seed": "1", **form},
         other_tables=other_tables(access.record.table, validation),
         **parts,

@@ -53,7 +53,7 @@ def page(tree_id: str) -> ResponseReturnValue:
 
     return page_or_chart(
         "pruning.html",
-        seen=access,
+        access=access,
         address=TreeUrl.of_request(tree_id, unpruned),
         unpruned=unpruned,
         scene=_scene(access),

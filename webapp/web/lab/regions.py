@@ -48,7 +48,7 @@ def page(tree_id: str) -> Response:
     others = [access.tree.model.features[at].name for at in access.tree.used_features if at not in axes]
     return page_or_chart(
         "regions.html",
-        seen=access,
+        access=access,
         offered=sorted(offered),
         axes=axes,
         chart=chart,

@@ -30,7 +30,7 @@ def page(tree_id: str, step: int) -> str:
     node = nodes[step - 1]
     return render_template(
         "steps.html",
-        seen=access,
+        access=access,
         step=step,
         nodes=nodes,
         scene=page_scene(access, view),

@@ -38,11 +38,11 @@ def page(tree_id: str) -> ResponseReturnValue:
     standing = ask(tree, cells, [tree.model.positions[name] for name in row])
     return render_template(
         "ask.html",
-        seen=access,
+        access=access,
         address=address,
         row=row,
         unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],
-        standing=standing,
+        state=standing,
         answer=predict_row(tree, row)[0] if standing.node is None else None,
         refusal=refusal,
         typed=typed,

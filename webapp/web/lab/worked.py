@@ -35,7 +35,7 @@ def page(tree_id: str, node: int, position: int) -> Response:
     shown = worked.split.threshold
     return page_or_chart(
         "worked.html",
-        seen=access,
+        access=access,
         gains=access.gains(node),
         position=position,
         feature=feature,

@@ -34,7 +34,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     view = address.view(address.node("start"), PAGE_BUDGET, lit, chosen)
     return render_template(
         "embed.html",
-        seen=access,
+        access=access,
         address=address,
         view=view,
         scene=page_scene(access, view),

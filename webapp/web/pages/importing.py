@@ -42,7 +42,7 @@ def open_sent(name: str | None, content: bytes) -> ResponseReturnValue:
 def delete(tree_id: str) -> ResponseReturnValue:
     access = require_tree(tree_id)
     if request.method != "POST" and access.deletable:
-        return render_template("delete_tree.html", seen=access)
+        return render_template("delete_tree.html", access=access)
     importing.delete(site(), access.record, browser() if request.method == "POST" else None)
     return redirect(url_for("front.page"), 303)
 

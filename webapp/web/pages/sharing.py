@@ -25,7 +25,7 @@ def page(tree_id: str) -> str:
     access = require_tree(tree_id)
     return render_template(
         "share.html",
-        seen=access,
+        access=access,
         address=_address(access),
         framed=framed(access),
         small=trees.small_leaves(access.tree),
@@ -59,7 +59,7 @@ def projector(tree_id: str) -> str:
     access = require_tree(tree_id)
     return render_template(
         "projector.html",
-        seen=access,
+        access=access,
         address=_address(access),
         link=_link_to_scan(access),
         **_link_warnings(),

@@ -54,7 +54,7 @@ def page(
     was = None if imported or (was and was.imported) else was
     return render_template(
         "tree.html",
-        seen=access,
+        access=access,
         address=address,
         show=show if show in ("picture", "json") else "explore",
         view=view,
@@ -130,4 +130,4 @@ def printable(tree_id: str) -> str:
             break
     following = first + len(gain_tables)
     more = url_for(".printable", tree_id=tree_id, node=following) if following < len(tree) else None
-    return render_template("gains.html", seen=access, gain_tables=gain_tables, more=more)
+    return render_template("gains.html", access=access, gain_tables=gain_tables, more=more)
