@@ -22,7 +22,7 @@ from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import periodic_cleanup
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task
-from webapp.homework import printing, program_checks
+from webapp.homework import attempts, printing, program_checks
 from webapp.jobs.cluster import map_on_cluster
 from webapp.jobs.execution import JobOutput, cancellable, execute
 from webapp.jobs.pool import Pool
@@ -31,6 +31,7 @@ from webapp.settings import Settings
 from webapp.storage.jobs import Job, JobContext, advance, find_job
 
 TASK_CLASSES: tuple[type[Task], ...] = (
+    attempts.MarkDrafts,
     batches.ClassifyFile,
     batches.ClassifyRecords,
     comparing.FindDifference,
@@ -94,7 +95,7 @@ def open_site(settings: Settings) -> Iterator[Site]:
     if settings.scheduler and not settings.database:
         raise Refusal(_("The workers of a cluster need a PostgreSQL database to share."), "database")
     site = Site(settings)
-    with closing(site.database):
+    with closing(site.database), site.database.serving():
         site.database.migrate()
         site.jobs = JobQueue(settings, site.database, run_job)
         with closing(site.jobs), periodic_cleanup(site):

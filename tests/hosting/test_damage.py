@@ -64,6 +64,9 @@ def test_damage_inside_a_stored_array_is_named_by_the_page_and_mended(saved, tmp
     client = start()
     reply = client.get(tree)
     assert (reply.status_code, "gaintree restore FILE" in reply.text) == (503, True)
+    with pytest.raises(Refusal, match="no backup was made"):
+        backup.back_up(client.site.database, tmp_path / "useless")
+    assert not (tmp_path / "useless").exists()
     shutil.copytree(home, stopped := tmp_path / "stopped")
     with closing(Database(stopped)) as database:
         assert backup.restore(database, folder / "backup")
@@ -93,6 +96,13 @@ def test_restore_waits_for_the_server_to_stop_and_keeps_the_examples(saved, stor
     assert "holds tables already" in command(*restore)[1][0]
     client = start(**store)
     assert [client.get(view).status_code for view in (tree, looked_at)] == [200, 200]
+
+
+def test_restore_sees_a_server_whose_database_is_damaged(saved, tmp_path):
+    with serving(tmp_path):
+        with (tmp_path / FILE).open("r+b") as file:
+            file.write(b"x" * 100)
+        assert "A server is using" in command("restore", saved[0] / "backup", "--home", tmp_path)[1][0]
 
 
 def test_homework_on_an_example_is_not_restored_over(saved, tmp_path):

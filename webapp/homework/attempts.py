@@ -2,17 +2,22 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from gaintree.engine.progress import DeadlineExceeded, Progress
 from gaintree.errors import Forbidden, Refusal
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import excerpt, tidy
+from webapp.actions import tables
 from webapp.actions.site import Site
+from webapp.actions.tasks import Task, request_deadline, view_from_job
 from webapp.homework import exercises, sheets
 from webapp.homework.exercises import Exercise, Result
 from webapp.homework.variants import name_key
 from webapp.homework.work import NodeEntry, Work
 from webapp.ids import random_id
+from webapp.jobs.execution import JobOutput
 from webapp.storage import exercises as stored
 from webapp.storage.exercises import Attempt
 
@@ -99,15 +104,43 @@ def save(site: Site, loaded: LoadedAttempt, revise: Callable[[Work], bool]) -> L
     return loaded
 
 
-def results(site: Site, exercise: Exercise, live: bool = False) -> list[Result]:
-    """Drafts in a test are marked here. While the class works, the `live` page takes only a few at a time."""
-    most = MARKED_LIVE if live and exercise.open else None
-    for attempt_id in stored.outdated(site.database, exercise.record.id, most):
+def live_results(site: Site, exercise: Exercise) -> list[Result]:
+    """For the teacher's page, which asks again every two seconds. It marks only some drafts at each look."""
+    with suppress(DeadlineExceeded):
+        _mark_drafts(site, exercise.record.id, request_deadline(), MARKED_LIVE if exercise.open else None)
+    return exercises.results(site, exercise)
+
+
+def full_results(site: Site, exercise: Exercise) -> list[Result]:
+    """With every draft marked. If that takes long, a job does it, and this raises `JobPending`."""
+    try:
+        _mark_drafts(site, exercise.record.id, request_deadline())
+    except DeadlineExceeded:
+        latest = max(result.updated for result in exercises.results(site, exercise))
+        upload = tables.find(site, exercise.record.table_id).upload
+        view_from_job(site, MarkDrafts(exercise=exercise.record.id, latest_change=latest), upload.id)
+    return exercises.results(site, exercise)
+
+
+class MarkDrafts(Task):
+    name = "mark_drafts"
+
+    exercise: str
+    latest_change: float  # so that a job that is done does not stand for later drafts
+
+    def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
+        _mark_drafts(site, self.exercise, progress)
+        return JobOutput({}, b"")
+
+
+def _mark_drafts(site: Site, exercise_id: str, progress: Progress, most: int | None = None) -> None:
+    outdated = stored.outdated(site.database, exercise_id, most)
+    for number, attempt_id in enumerate(outdated):
+        progress.report(number / len(outdated))
         while True:
             loaded = find(site, attempt_id)
             if _store(site, loaded, loaded.work.tally().model_dump(), loaded.attempt.updated):
                 break
-    return exercises.results(site, exercise)
 
 
 def _store(site: Site, loaded: LoadedAttempt, tally: dict[str, Any], updated: float) -> bool:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DatabaseError
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp.storage import codec
-from webapp.storage.database import APPLICATION, FILE, Damaged, Database, insert_once
+from webapp.storage.database import APPLICATION, FILE, LOCK_FILE, Damaged, Database, insert_once
 from webapp.storage.schema import exercises, metadata, secrets, uploads
 from webapp.storage.tables import UNREAD
 
@@ -30,6 +30,8 @@ def back_up(database: Database, file: Path) -> None:
         with closing(Database(Path(folder))) as copy:
             copy.migrate()
             _copy(database, copy)
+            if not _is_sound(copy):
+                raise Refusal(_("The database is damaged, so no backup was made. Keep the earlier ones."))
         Path(folder, FILE).chmod(0o600)
         Path(folder, FILE).rename(file)
 
@@ -56,20 +58,14 @@ def restore(database: Database, file: Path) -> Path | None:
     return moved_to
 
 
-def _path(database: Database) -> Path:
-    return Path(str(database.engine.url.database))
-
-
 def _is_in_use(database: Database) -> bool:
-    """A server keeps its connections open, and SQLite gives no exclusive lock while another one is."""
     if database.shared:
         database.migrate()  # it says why, if the database cannot be reached
         return bool(database.rows(text(OTHER_POOLS)))
-    database.close()
     try:
-        with closing(sqlite3.connect(_path(database), timeout=0)) as connection:
-            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-    except sqlite3.DatabaseError as error:
+        with closing(sqlite3.connect(database.home / LOCK_FILE, timeout=0)) as lock:
+            lock.executescript("BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.OperationalError as error:
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
     return False
 
@@ -95,11 +91,10 @@ def _read_every_archive(database: Database) -> None:
 def _move_away(database: Database) -> Path:
     """With its log, and to be kept: it may hold work that is newer than the backup."""
     database.close()
-    home = _path(database).parent
-    folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=home))
+    folder = Path(tempfile.mkdtemp(prefix="damaged-", dir=database.home))
     for name in (FILE, f"{FILE}-wal", f"{FILE}-shm"):
         with suppress(FileNotFoundError):
-            (home / name).rename(folder / name)
+            (database.home / name).rename(folder / name)
     return folder
 
 

@@ -3,7 +3,8 @@
 import secrets
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ from gaintree.i18n import _
 from webapp.storage import schema
 from webapp.storage.space import Space, delete_in_steps, explain_full_disk
 
-FILE = "gaintree.sqlite"
+FILE, LOCK_FILE = "gaintree.sqlite", "servers.lock"
 BUSY_TIMEOUT = 60  # seconds to wait for another writer
 LOG_PAGES = 10_000  # 40 MB; past these, a writer itself copies the write-ahead log into the database
 APPLICATION = "gaintree"  # how PostgreSQL lists our connections, before the name of their pool
@@ -42,12 +43,20 @@ POSTGRES_DAMAGE = ("XX001", "XX002")  # data_corrupted, index_corrupted
 class Database:
     def __init__(self, home: Path, url: str | None = None, quota: int | None = None) -> None:
         """PostgreSQL at `url`, or else SQLite in `home`. `quota` is in bytes."""
-        self.shared, self._checkpointing = bool(url), threading.Lock()
+        self.home, self.shared, self._checkpointing = home, bool(url), threading.Lock()
         self.engine = _postgres(url) if url else _sqlite(home)
         self.space = Space(None if url else home, quota)
         self.engine.update_execution_options(space=self.space, preserve_rowcount=True)
         event.listen(self.engine, "handle_error", explain_full_disk)
         event.listen(self.engine, "handle_error", explain_damage)
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Tell `restore` that a server is running, by a read lock on an empty database beside ours. That
+        works on every system, ends with the process, and does not depend on ours being sound."""
+        with closing(sqlite3.connect(":memory:" if self.shared else self.home / LOCK_FILE)) as lock:
+            lock.executescript("BEGIN; SELECT * FROM sqlite_master")
+            yield
 
     def migrate(self) -> None:
         try:

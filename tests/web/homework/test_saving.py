@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from gaintree.engine.progress import Progress
 from tests.homework.test_marking import BOOK
 from tests.web.homework.test_pages import ROOT, answer, begin, hidden_fields, set_up
 from webapp.homework.attempts import MARKED_LIVE
@@ -247,3 +248,12 @@ def test_a_form_that_comes_after_closing_is_told_that_it_is_not_saved(client):
     client.send(made["teacher_url"] + "/released")
     assert "Not saved. Your teacher has closed" in tab.press(act="hand-in", entropy="0.94").text
     assert client.get(attempt["url"] + "/solution").cache_control.no_store
+
+
+def test_drafts_that_take_long_to_mark_are_left_to_a_job(client, monkeypatch):
+    made = set_up(client, mode="test")[1]
+    Tab(client, begin(client, made)).type(RIGHT)
+    monkeypatch.setattr("webapp.homework.attempts.request_deadline", lambda: Progress(deadline=0))
+    assert "still being marked" in client.send(made["teacher_url"] + "/closed").text
+    waiting = client.get(made["teacher_url"] + ".csv")
+    assert (waiting.status_code, client.settle(waiting).status_code, points(client, made)) == (202, 200, 6)

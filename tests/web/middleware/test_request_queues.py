@@ -43,7 +43,7 @@ def queues_taken(app):
 
 
 def test_a_queue_gives_turns_in_order_and_refuses_when_it_is_full():
-    queue = FifoSemaphore(1, max_waiting=2)
+    queue = FifoSemaphore(1, threading.Semaphore(9), max_waiting=2)
     *turns, refused = (queue.join() for _ in range(4))
     assert refused is None
     for running in range(3):
@@ -117,11 +117,24 @@ def test_a_url_skips_the_large_queue_only_while_it_is_answered_quickly(app, clie
 
 def test_a_full_queue_refuses_and_keeps_what_was_typed(app, client):
     _, tree = client.grow(LARGE)
-    app.extensions["queues"].large = FifoSemaphore(0, max_waiting=0)
+    app.extensions["queues"].large = FifoSemaphore(0, threading.Semaphore(9), max_waiting=0)
     page, pasted = client.get(f"/t/{tree}"), client.send("/", text="pasted " * 5000)
     assert (page.status_code, page.headers["Retry-After"], pasted.status_code) == (503, "60", 503)
     assert "pasted " * 5000 in pasted.text
     assert client.get("/examples/tennis", follow_redirects=True).status_code == 200
+
+
+def test_a_route_that_is_stuck_cannot_take_every_thread(app, client):
+    arrived, go = held(app, "/stuck")
+    places = app.extensions["queues"].places
+    assert all(places.acquire(blocking=False) for _ in range(request_queues.MAX_ALL_WAITING))
+    with ThreadPoolExecutor() as pool:
+        replies = [pool.submit(app.test_client().get, "/stuck") for _ in range(request_queues.ROUTE_SLOTS)]
+        try:
+            assert all(arrived.acquire(timeout=PATIENCE) for _ in replies)
+            assert [client.get(path).status_code for path in ("/stuck", "/healthz")] == [503, 200]
+        finally:
+            go.set()
 
 
 def test_a_request_that_fails_gives_up_its_place(app, client):

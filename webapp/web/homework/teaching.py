@@ -28,7 +28,7 @@ def page(key: str, refusal: Refusal | None = None) -> str:
     return render_template(
         "homework/teach.html",
         exercise=exercise,
-        found=attempts.results(site(), exercise, live=True),
+        found=attempts.live_results(site(), exercise),
         one_machine=serves_one_machine(),
         refusal=refusal,
     )
@@ -36,7 +36,7 @@ def page(key: str, refusal: Refusal | None = None) -> str:
 
 @blueprint.get("/<key>.csv")
 def gradebook(key: str) -> Response:
-    return download(exercises.gradebook(attempts.results(site(), _own(key))), "results.csv")
+    return download(exercises.gradebook(attempts.full_results(site(), _own(key))), "results.csv")
 
 
 @blueprint.get("/<key>/attempts/<attempt_id>")

@@ -29,7 +29,8 @@ from webapp.storage.usage import size_of
 SMALL_BYTES, SMALL_CELLS = 20_000, 1_000  # a textbook's table; iris has 750 cells
 ROUTE_SLOTS, CACHED_SLOTS, LARGE_SLOTS = 2, 2, 1
 MAX_WAITING = 300  # in the large queue: one request from each student of a class
-THREADS = MAX_WAITING + 100  # for the server, since a request that waits holds one
+MAX_ALL_WAITING = 2 * MAX_WAITING
+THREADS = MAX_ALL_WAITING + 50  # for the server, since a request that waits holds one
 MAX_IDS = 8  # a request that names more counts as large
 CACHED_SECONDS = 0.1  # of the processor; a view that took less found its costly parts in the cache
 MAX_ENTRIES, SIZE_TTL_SECONDS = 10_000, 60  # of the sizes of ids, and the times of URLs
@@ -40,8 +41,9 @@ ALWAYS_SMALL = ("jobs.progress", "jobs.cancel", "api.cancel")
 class FifoSemaphore:
     """Lets a few threads run at once, and the others in the order in which they came."""
 
-    def __init__(self, slots: int, max_waiting: float = math.inf) -> None:
-        self._free, self._max_waiting = slots, max_waiting
+    def __init__(self, slots: int, places: threading.Semaphore, max_waiting: float = math.inf) -> None:
+        """Each thread that waits takes one of `places`, which all queues share."""
+        self._free, self._places, self._max_waiting = slots, places, max_waiting
         self._waiting: deque[threading.Event] = deque()
         self._lock = threading.Lock()
 
@@ -52,7 +54,7 @@ class FifoSemaphore:
             if self._free:
                 self._free -= 1
                 turn.set()
-            elif len(self._waiting) < self._max_waiting:
+            elif len(self._waiting) < self._max_waiting and self._places.acquire(blocking=False):
                 self._waiting.append(turn)
             else:
                 return None
@@ -62,6 +64,7 @@ class FifoSemaphore:
         with self._lock:
             if self._waiting:
                 self._waiting.popleft().set()
+                self._places.release()
             else:
                 self._free += 1
 
@@ -93,6 +96,10 @@ def _move_to(queue: FifoSemaphore) -> bool:
     return True
 
 
+def _busy() -> Busy:
+    return Busy(_("Too much long work is waiting already. Try again in a minute."))
+
+
 def release(_error: BaseException | None = None) -> None:
     if queue := g.pop("queue", None):
         queue.release()
@@ -101,7 +108,9 @@ def release(_error: BaseException | None = None) -> None:
 
 class RequestQueues:
     def __init__(self, site: Site) -> None:
-        self.large, self.cached = FifoSemaphore(LARGE_SLOTS, MAX_WAITING), FifoSemaphore(CACHED_SLOTS)
+        self.places = threading.Semaphore(MAX_ALL_WAITING)
+        self.large = FifoSemaphore(LARGE_SLOTS, self.places, MAX_WAITING)
+        self.cached = FifoSemaphore(CACHED_SLOTS, self.places)
         self._by_route: dict[str | None, FifoSemaphore] = {}
         self._lock = threading.Lock()
         self._is_large = cached(TTLCache(MAX_ENTRIES, SIZE_TTL_SECONDS), lock=self._lock)(
@@ -112,17 +121,19 @@ class RequestQueues:
     def admit(self) -> None:
         """Before the body is read, since reading a large one is work too."""
         if not (_sends_much() and _move_to(self.large)):
-            _move_to(self._by_route.setdefault(request.endpoint, FifoSemaphore(ROUTE_SLOTS)))
+            _move_to(self._by_route.setdefault(request.endpoint, FifoSemaphore(ROUTE_SLOTS, self.places)))
 
     def requeue_if_large(self) -> None:
         """Just before the view, when the ids in the body are known too."""
-        if g.get("queue") is self.large or not self._asks_much():
+        if "queue" not in g:
+            raise _busy()
+        if g.queue is self.large or not self._asks_much():
             return
         url = hash((request.full_path, language.get())) if request.method == "GET" else None
         with self._lock:
             queue = self.cached if url and self._was_quick.get(url) else self.large
         if not _move_to(queue):
-            raise Busy(_("Too much long work is waiting already. Try again in a minute."))
+            raise _busy()
         if url:
             after_this_request(partial(self._record, url, time.thread_time()))
 
