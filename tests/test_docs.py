@@ -87,3 +87,14 @@ def test_every_link_leads_to_a_file():
     for page in (ROOT / name for name in PAGES):
         for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / link).exists(), (page.name, link)
+
+
+def test_every_source_file_that_the_architecture_names_exists():
+    sources = [
+        path.as_posix()
+        for name in ("gaintree", "webapp", "tests", "benchmarks")
+        for path in (ROOT / name).rglob("*.py")
+    ]
+    named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    assert len(named) > 14
+    assert [name for name in named if not any(source.endswith(f"/{name}") for source in sources)] == []
