@@ -58,7 +58,6 @@ def create_app(site: Site) -> APIFlask:
         VALIDATION_ERROR_STATUS_CODE=400,
     )
     app.extensions["gaintree"] = site
-    app.add_template_global(context.parameters)
     site.visitor = lambda: context.known_browser() if has_request_context() else None
     for module in (*PAGES, *LAB, homework, api):
         app.register_blueprint(module.blueprint)

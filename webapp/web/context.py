@@ -1,11 +1,28 @@
 """The current request: its site, its browser, and the query parameters that its page's links carry."""
 
+from string import digits
+
 from flask import current_app, request, session
 from flask_wtf.csrf import generate_csrf
 
+from gaintree.engine.recipe import Recipe
 from gaintree.formatting import Style
 from webapp.actions.site import Site
 from webapp.ids import derived_id
+
+ROW = "row."  # starts the name of each value of the row to classify
+# Besides the row, a tree's links carry these parameters and no other. The private ones never go into a link
+# that is meant for someone else.
+SHARED = ("node", "start", "open", "fold", "depth", "numbers", "show", "at", "unit", "decimals")
+PRIVATE = ("was", "options")
+# Every parameter that some page reads, but the row's values and the table page's boxes for each column.
+KNOWN = {
+    *(*SHARED, *PRIVATE, "language", "job", "tree"),
+    *("chosen", "fit", "download", "offer", "chart"),  # files
+    *("like", "recipe", "check", *Recipe.model_fields),  # a table's pages
+    *("cut", "x", "y", "positive", "actual", "predicted", "link", "fewest", "evaluate"),  # the lab
+}
+COLUMN_BOXES = ("use", "also", "counts", "kind")  # each followed by the column's number
 
 # A page may have many links, so what each carries is bounded.
 LONGEST_VALUE = 200
@@ -51,4 +68,9 @@ def parameters(*names: str) -> dict[str, str]:
 
 def own_parameters() -> dict[str, str]:
     """For the link to this very page, whichever that is: after a wait, or in another language."""
-    return {name: text for name, text in request.args.items() if len(name) + len(text) <= LONGEST_OWN}
+    return {
+        name: text
+        for name, text in request.args.items()
+        if name in KNOWN or name.startswith(ROW) or name.rstrip(digits) in COLUMN_BOXES
+        if len(name) + len(text) <= LONGEST_OWN
+    }

@@ -10,7 +10,7 @@ from gaintree.pictures import charts, colours
 from gaintree.wording import captions, evaluation, gain_text, labels, measures, recipes
 from webapp.actions.examples import examples
 from webapp.storage.tables import Upload
-from webapp.web.context import form_token, site
+from webapp.web.context import form_token, own_parameters, parameters, site
 from webapp.web.lab import changes
 
 MODULES = (
@@ -43,7 +43,9 @@ def install(app: Flask) -> None:
     jinja.globals.update({module.__name__.rpartition(".")[2]: module for module in MODULES})
     jinja.filters.update(prose=i18n.prose, listed=i18n.listed)
     jinja.tests["starting"] = str.startswith
-    jinja.globals.update(form_token=form_token, site=site)
+    jinja.globals.update(
+        form_token=form_token, site=site, parameters=parameters, own_parameters=own_parameters
+    )
     filters = (
         formatting.rounded,
         formatting.amount,

@@ -15,13 +15,8 @@ from gaintree.i18n import _
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.values.spelling import Lookup
 from gaintree.wording.predictions import Prediction
-from webapp.web.context import LONGEST_VALUE
+from webapp.web.context import LONGEST_VALUE, PRIVATE, ROW, SHARED
 
-ROW = "row."  # starts the name of each value of the row to classify
-# Besides the row, a link carries these parameters and no other. The private ones never go into a link that is
-# meant for someone else.
-SHARED = ("node", "start", "open", "fold", "depth", "numbers", "show", "at", "unit", "decimals")
-PRIVATE = ("was", "options")
 NODE_LISTS = ("open", "fold")
 
 # A page may have thousands of links, so each part of one is bounded.

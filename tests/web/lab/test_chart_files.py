@@ -15,6 +15,7 @@ def test_a_pages_chart_can_be_downloaded(client, view):
     table, tree = client.grow(example("watermelon-3"))
     client.get(table["url"])
     page = client.get(f"/t/{tree}/{view}", follow_redirects=True)
+    assert not any(link.startswith("?&") for link in links(page))
     files = [client.get(page.request.path + link, follow_redirects=True) for link in links(page)]
     assert [file.mimetype for file in files] == ["image/png", "image/svg+xml", "application/pdf"]
     assert client.get(page.request.path + "?chart=gif").status_code == 404

@@ -64,15 +64,33 @@ def test_the_picture_is_still_drawn_beside_a_refused_row(client):
     assert (page.status_code, client.get(picture).status_code) == (400, 200)
 
 
-def test_no_route_copies_a_long_unknown_parameter(client):
+@pytest.mark.parametrize("length", [100, 10_000])
+def test_no_route_copies_an_unknown_parameter(client, length):
     rows = (f"{n}\t{n % 7}\t{'ab'[n % 3 == 0 and n < 100]}\n" for n in range(300))  # enough for the pagers
     walk = Walk(client, "".join(["x\tz\ty\n", *rows]).encode())
     copying = []
     for visit in (visit for visit in walk.visits() if visit.method == "GET"):
-        reply = walk.settle(walk.ask(visit._replace(path=f"{visit.path}?unknown={'q' * 10_000}")))
+        reply = walk.settle(walk.ask(visit._replace(path=f"{visit.path}?unknown={'q' * length}")))
         if b"q" * 100 in reply.data:
             copying.append(visit.endpoint)
     assert copying == []
+
+
+@pytest.mark.parametrize(
+    ("view", "query"),
+    [
+        ("/t/{tree}", SHOWN),
+        ("/t/{tree}/nodes/0/features/0", "cut=1&at=2"),
+        ("/t/{tree}/compare/{tree}", "fewest=leaves&evaluate=1"),
+        ("/d/{table}/delete", "target=4&use0=on&kind1=nominal&max_depth=2&check=1"),
+    ],
+)
+def test_the_languages_link_keeps_known_parameters_only(client, view, query):
+    table, tree = client.grow(example("tennis"))
+    path = view.format(tree=tree, table=table["id"])
+    page = client.get(f"{path}?{query}&unknown=1").text
+    assert f'"{path}?{query}&language=zh"' in html.unescape(page)
+    assert "unknown=1" not in page
 
 
 def test_the_links_of_the_labs_pages_keep_what_the_page_knows(client):

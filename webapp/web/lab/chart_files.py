@@ -1,12 +1,10 @@
 """A page's chart as a file to download."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from flask import Response, make_response, render_template, request
 
 from gaintree.pictures.picture import MEDIA_TYPES, picture
-from webapp.web.context import own_parameters
 from webapp.web.forms import download
 
 
@@ -15,5 +13,4 @@ def page_or_chart(template: str, **context: Any) -> Response:
     chart, format = context.get("chart"), request.args.get("chart")
     if chart and format:
         return download(picture(chart, format), f"chart.{format}", MEDIA_TYPES[format])
-    address = "?" + urlencode(own_parameters())
-    return make_response(render_template(template, chart_address=address, **context))
+    return make_response(render_template(template, **context))

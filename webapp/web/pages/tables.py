@@ -20,7 +20,7 @@ from webapp.actions.examples import examples
 from webapp.actions.rows import describe, table_rows
 from webapp.storage.tables import TableRecord, Upload, held_tables
 from webapp.storage.trees import held_trees
-from webapp.web.context import browser, site, whole_number
+from webapp.web.context import COLUMN_BOXES, browser, site, whole_number
 from webapp.web.forms import status_of
 from webapp.web.pages import reading_form, recipe_form
 from webapp.web.templating import table_name
@@ -117,7 +117,7 @@ def table_page(
 
 def _choices_in_address(record: TableRecord) -> dict[str, str]:
     """Those parameters of this page that its own links keep."""
-    by_column = {f"{box}{at}" for box in ("use", "also", "counts", "kind") for at in range(record.width)}
+    by_column = {f"{box}{at}" for box in COLUMN_BOXES for at in range(record.width)}
     known = {"like", "target", "weight", *recipe_form.OPTIONS, *by_column}
     choices = {name: text for name, text in request.args.items() if name in known}
     return choices if len(urlencode(choices)) <= LONGEST_QUERY else {}

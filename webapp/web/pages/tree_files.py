@@ -8,7 +8,7 @@ from gaintree.classifying import predict_row
 from gaintree.formats.registry import find_format
 from gaintree.pictures.visible_nodes import PAGE_BUDGET, PICTURE_BUDGET
 from webapp.actions import exporting, trees
-from webapp.web.context import site
+from webapp.web.context import own_parameters, site
 from webapp.web.forms import download
 from webapp.web.job_results import back_to_tree
 from webapp.web.tree_url import TreeUrl
@@ -42,7 +42,7 @@ def file(tree_id: str, format_name: str) -> Response:
 
 def _offer(tree_id: str, format_name: str, file_name: str) -> Response:
     """The page that a browser comes to once it has waited for the file."""
-    query = urlencode({name: text for name, text in request.args.items() if name != "offer"})
+    query = urlencode({name: text for name, text in own_parameters().items() if name != "offer"})
     page = render_template(
         "job_done.html",
         name=file_name,
