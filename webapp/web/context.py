@@ -34,21 +34,15 @@ def site() -> Site:
     return found
 
 
-def form_token() -> str:
-    """The cookie holds one random id, from which come both this token and the name of the browser."""
-    return str(generate_csrf())
+def browser() -> str:
+    """Its name follows from the random id in its cookie, as the forms' token does. It gets one if need be."""
+    if "csrf_token" not in session:
+        generate_csrf()
+    return derived_id("browser", session["csrf_token"])
 
 
 def known_browser() -> str | None:
-    return derived_id("browser", session["csrf_token"]) if "csrf_token" in session else None
-
-
-def browser() -> str | None:
-    """As `known_browser`, giving the browser its cookie if it has none."""
-    if known := known_browser():
-        return known
-    form_token()
-    return known_browser()
+    return browser() if "csrf_token" in session else None
 
 
 def owner_key() -> str | None:
@@ -56,8 +50,8 @@ def owner_key() -> str | None:
     return request.authorization.token if request.authorization else None
 
 
-def whole_number(name: str, default: int = 0) -> int:
-    return request.args.get(name, default, type=int)
+def whole_number(name: str) -> int:
+    return request.args.get(name, 0, type=int)
 
 
 def parameters(*names: str) -> dict[str, str]:

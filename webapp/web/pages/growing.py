@@ -17,9 +17,8 @@ from webapp.web.pages.tables import table_page
 
 def list_as_own(tree_ids: list[str]) -> None:
     """On this browser's front page."""
-    if visitor := browser():
-        for tree_id in tree_ids:
-            OF_TREES.add(site().database, visitor, tree_id)
+    for tree_id in tree_ids:
+        OF_TREES.add(site().database, browser(), tree_id)
 
 
 def _grown(task: trees.GrowTrees, job: Job, _content: bytes) -> ResponseReturnValue:

@@ -43,7 +43,7 @@ def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
     def file_of(table: TableRecord) -> object:
         return table.upload.name or table.upload.id, table.rows, table.reading.get("sheet")
 
-    held = [pair[0] for pair in held_tables(site().database, browser() or "")]
+    held = [pair[0] for pair in held_tables(site().database, browser())]
     latest: dict[object, TableRecord] = {}
     for table in filter(None, (tables.look_up(site(), also or ""), *held)):
         if table.id != record.id and (table.id == also or not _same_rows(table, record)):
@@ -111,7 +111,7 @@ def table_page(
         refusal=refusal,
         owner=tables.owns(record.upload, browser()),
         editable=editable(record),
-        trees=[held for held in held_trees(site().database, browser() or "") if held[0].grown_from == record],
+        trees=[held for held in held_trees(site().database, browser()) if held[0].grown_from == record],
     ), status_of(refusal)
 
 
