@@ -2,8 +2,6 @@
 
 import codecs
 import re
-from collections.abc import Callable
-from typing import NamedTuple
 
 import pyarrow.compute as pc
 
@@ -21,17 +19,10 @@ from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.totals import drop_totals
 from gaintree.tables.structure.trimming import drop_repeated_headers
 
-Reader = Callable[[bytes, Reading, Limits, HeaderTest | None], Grid]
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMAT = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)
 _LIBSVM = re.compile(rb"(?:#.*\n)*+(?:[+-]?[\d.,]++(?: ++(?:qid|\d++):[\d.eE+-]++)++ *+(?:#.*)?(?:\n|\Z))++")
 _NO_TIME = re.compile(rb":(?![0-5]\d\s)| \d{3,}:")
-
-
-class FileFormat(NamedTuple):
-    """How to recognise a format, and its reader. What it knows of its columns goes into `Grid.declared`."""
-
-    recognises: Callable[[bytes], object]
-    read: Reader
 
 
 def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None = None) -> Grid:
@@ -41,7 +32,12 @@ def read_grid(content: bytes, reading: Reading, limits: Limits, is_header: Heade
         raise Refusal(message.format(limit=limits.max_megabytes))
     if not content:
         raise no_rows()
-    grid = _reader(FILE_FORMATS, content)(content, reading, limits, is_header)
+    if content.startswith(_WORKBOOK_STARTS):
+        from gaintree.tables.readers.workbook import read_workbook
+
+        grid = read_workbook(content, reading, limits, is_header)
+    else:
+        grid = _read_text(content, reading, limits, is_header)
     if not grid.rows:
         raise no_rows()
     check_rows(grid.rows, limits)
@@ -59,51 +55,42 @@ def is_code(content: bytes) -> bool:
     return is_python(top) or is_matrix(top)
 
 
-def _read_workbook(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    from gaintree.tables.readers.workbook import read_workbook
-
-    return read_workbook(content, reading, limits, is_header)
-
-
 def _read_text(content: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
     text, encoding = to_utf8(content, reading.encoding)
     # Some lines may be blank, or inside quotes: the exact count comes later.
     check_rows((text.count(b"\n") - MOST_SKIPPED) // 3, limits)
-    text = without_fence(text)
-    grid = _reader(TEXT_FORMATS, text)(text, reading, limits, is_header)
+    grid = _split_text(without_fence(text), reading, limits, is_header)
     grid.decided["encoding"] = encoding
     if not reading.encoding and not encoding.startswith("utf"):
         grid.notes.insert(0, notes.encoding_guessed(encoding_name(encoding)))
     return grid
 
 
-def _refuse(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
+def _split_text(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
+    """`text` is UTF-8 with LF line ends. What a format knows of its columns goes into `Grid.declared`."""
+    if is_arff(text):
+        return read_arff(text, limits)
+    if _OTHER_FORMAT.match(text[:1000]):
+        raise Refusal(_("This is a web page, XML, JSON or rich text. Save the table as CSV, TSV or xlsx."))
+    # Any other separator, chosen by hand, says that a file only looks like one of these.
+    if reading.separator in (None, "comma"):
+        if is_python(text):
+            return read_python(text, reading, limits, is_header)
+        if is_matrix(text):
+            return read_matrix(text, reading, limits, is_header)
+        if _is_libsvm(text):
+            message = _(
+                "This is the sparse format of libsvm, which cannot be read. "
+                "Save the table as CSV, with a column for each feature and the class last."
+            )
+            raise Refusal(message)
+    return read_delimited(text, reading, limits, is_header)
 
 
 def _is_libsvm(text: bytes) -> bool:
     """Whether the first lines are a class and pairs such as `3:0.5`, which are not all times of day."""
     found = _LIBSVM.match(text[:200_000])
     return bool(found and _NO_TIME.search(found[0] + b"\n"))
-
-
-def _refuse_libsvm(text: bytes, reading: Reading, limits: Limits, is_header: HeaderTest | None) -> Grid:
-    message = _(
-        "This is the sparse format of libsvm, which cannot be read. "
-        "Save the table as CSV, with a column for each feature and the class last."
-    )
-    raise Refusal(message)
-
-
-def _unless_separated(read: Reader) -> Reader:
-    """A separator other than the comma, chosen by hand, says that a file only looks like this format."""
-    return lambda text, reading, limits, is_header: (
-        read if reading.separator in (None, "comma") else read_delimited
-    )(text, reading, limits, is_header)
-
-
-def _reader(formats: list[FileFormat], content: bytes) -> Reader:
-    return next(candidate.read for candidate in formats if candidate.recognises(content))
 
 
 def _check_cells(grid: Grid, limits: Limits) -> None:
@@ -127,18 +114,3 @@ def _arrange_columns(grid: Grid) -> None:
     if classes and features and classes[-1] < features[-1]:
         grid.notes.append(notes.class_moved(grid.titles[classes[-1]]))
     grid.keep(features + classes)
-
-
-# The first format that recognises a file reads it. Those of text are given UTF-8 with \n between lines.
-FILE_FORMATS = [
-    FileFormat(lambda content: content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")), _read_workbook),
-    FileFormat(lambda content: True, _read_text),
-]
-TEXT_FORMATS = [
-    FileFormat(is_arff, lambda text, reading, limits, is_header: read_arff(text, limits)),
-    FileFormat(lambda text: _OTHER_FORMAT.match(text[:1000]), _refuse),
-    FileFormat(is_python, _unless_separated(read_python)),
-    FileFormat(is_matrix, _unless_separated(read_matrix)),
-    FileFormat(_is_libsvm, _unless_separated(_refuse_libsvm)),
-    FileFormat(lambda text: True, read_delimited),
-]
