@@ -20,7 +20,7 @@ from gaintree.tables.options import Limits, Reading
 from gaintree.tables.structure.header import is_number_or_date, name_columns
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.columns import read_columns
-from gaintree.tables.values.spelling import MISSING_MARKS, Lookup, excerpt, is_missing_mark, key, keys, tidy
+from gaintree.tables.values.spelling import MISSING_MARKS, Lookup, excerpt, is_missing_mark, key, tidy
 
 Row = list[str]
 SEPARATORS = "\t;|,， "  # a pasted line is cut at the first of these that it has
@@ -56,7 +56,7 @@ def pasted_rows(text: str, table: Table) -> list[Row]:
 
 def _is_name(names: Lookup, cell: str, column: Column) -> bool:
     is_value = is_number_or_date(cell) or (
-        isinstance(column, NominalColumn) and key(cell) in keys(column.values)
+        isinstance(column, NominalColumn) and key(cell) in map(key, column.values)
     )
     return names.find(cell) is not None and not is_value
 
@@ -151,7 +151,7 @@ def _numbers(column: NumericColumn, texts: list[str], reading: Reading, records:
 
 def _categories(column: NominalColumn, texts: list[str], reading: Reading, marks: set[str]) -> Column:
     """A value may be typed in any case, unless case tells the column's values apart."""
-    exact = reading.merge == "none" or len(set(keys(column.values))) < len(column.values)
+    exact = reading.merge == "none" or len(set(map(key, column.values))) < len(column.values)
     same = str if exact else key
     values, typed = set(column.values), set(texts)
     # Values that the file declared but no row has are kept, unless some value was edited away to hide it.

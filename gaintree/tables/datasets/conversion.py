@@ -13,7 +13,6 @@ from gaintree.i18n import _
 from gaintree.tables.notes import MOST_LISTED, listed
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.tables.values.arrow_strings import FEW
 from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.spelling import excerpt
 
@@ -54,10 +53,7 @@ def as_numeric(column: Column) -> NumericColumn:
 
 def in_order_of_appearance(column: NominalColumn) -> NominalColumn:
     """Number the values as the rows first have them, and drop those that no row has."""
-    order = [code for code in dict.fromkeys(column.codes[:FEW].tolist()) if code != MISSING]
-    if len(order) < len(column.values):  # the first rows usually have them all
-        order = [code for code in pc.unique(column.codes).to_pylist() if code != MISSING]
-    return reordered(column, order)
+    return reordered(column, [code for code in pc.unique(column.codes).to_pylist() if code != MISSING])
 
 
 def reordered(column: NominalColumn, order: list[int]) -> NominalColumn:

@@ -20,7 +20,7 @@ from gaintree.tables.structure.surrounding_text import (
     usual_width,
 )
 from gaintree.tables.values.arrow_strings import Texts
-from gaintree.tables.values.spelling import all_tidy, key, tidy_cell
+from gaintree.tables.values.spelling import key, tidy_cell
 
 HEAD_ROWS = 150  # the layout is judged on these
 _PANDAS_BLANK = re.compile(r"Unnamed: \d+")
@@ -52,7 +52,8 @@ def find_layout(
     """`head` holds the first rows that are not blank, below the lines that `reading` skips."""
     if not head:
         raise no_rows()
-    head = [_tidied(record) for record in head[: MOST_ABOVE + 5]] + head[MOST_ABOVE + 5 :]
+    top = [Record(line, [*map(tidy_cell, cells)]) for line, cells in head[: MOST_ABOVE + 5]]
+    head = top + head[len(top) :]
     found: list[Note] = []
     above = 0 if reading.skip is not None else rows_above(head, is_header)
     skip = head[above].line - 1 if above else reading.skip or 0
@@ -93,12 +94,6 @@ def find_layout(
     if count == 1 and reading.header_rows is None and not is_header and is_unlike(rows[1], rows[2:]):
         found.append(notes.first_row_unlike(head[1].line, head[1].text))
     return Layout(skip, count, head[count].line, titles, least, found, declared)
-
-
-def _tidied(record: Record) -> Record:
-    return (
-        record if all_tidy(record.cells) else Record(record.line, [tidy_cell(cell) for cell in record.cells])
-    )
 
 
 def _has_row_names(rows: list[Cells], width: int, like_r: bool) -> bool:

@@ -23,7 +23,6 @@ from gaintree.tables.values.spelling import (
     cased_key,
     excerpt,
     key,
-    keys,
 )
 
 
@@ -67,7 +66,7 @@ def _missing_dashes(spellings: Set[str], reading: Reading) -> Set[str]:
     dashes = {dash for dash in DASHES if dash in spellings} - values_named(reading)
     if not dashes or "+" in spellings or "＋" in spellings:
         return set()
-    return dashes if len(set(keys(spellings - dashes))) > 1 else set()
+    return dashes if len(set(map(key, spellings - dashes))) > 1 else set()
 
 
 def _shared(
@@ -77,7 +76,7 @@ def _shared(
     if reading.merge == "none":
         return spellings
     if reading.merge == "all" or not are_codes(spellings):
-        return keys(spellings)
+        return list(map(key, spellings))
     cased = list(map(cased_key, spellings))
     codes = {code: key(code) for code in cased}
     cases = Counter(codes.values())

@@ -38,11 +38,7 @@ class Distinct:
 
     @cached_property
     def narrow(self) -> Texts:
-        return (
-            map_strings(self.texts, _WIDE, narrow)
-            if pc.string_is_ascii(self.texts).false_count
-            else self.texts
-        )
+        return map_strings(self.texts, _WIDE, narrow)
 
     def among(self, marks: frozenset[str], any_case: bool = False) -> Mask:
         texts = pc.utf8_lower(self.texts) if any_case else self.texts

@@ -38,6 +38,7 @@ _DIGITS = {
     ",": re.compile(r"(?:[0-9]+|[1-9][0-9]{0,2}(?:[. '’][0-9]{3})+)(?:,[0-9]+)?|,[0-9]+"),
 }
 CODE = r"^0[0-9]+$"
+_LOSES_DIGITS = rf"{CODE}|^[0-9]{{17,}}$|^9[0-9]{{15}}$"  # if it is read as a number
 _ACCOUNTING_ZEROS = [form.format(sign) for sign in "$€£¥" for form in ("{}-", "{} -", "-{}", "- {}")]
 _FRACTION = re.compile(r"-?[0-9]+\.[0-9]+(?:e[+\-][0-9]+)?")
 
@@ -120,7 +121,7 @@ def read_numbers(texts: Texts, known: Notation | None = None, stored: bool = Fal
         is_scale if known is None else scale == "%" and any(part and part.suffix for part in parts)
     )
     assumed = bool(scale and not is_scale and (bare.any() or _LABEL.fullmatch(notation.suffix)))
-    codes = _any_code(texts, forms)
+    codes = pc.match_substring_regex(texts, _LOSES_DIGITS).true_count > 0
 
     readings: dict[str, ParsedCells] = {}
     for mark, way in WAYS.items():
@@ -168,14 +169,6 @@ def _in_unit(part: NumberParts, notation: Notation) -> NumberParts | None:
     units = (part.prefix, notation.prefix), (part.suffix, notation.suffix)
     return (
         part if all(unit in ("", own) or _unit_key(unit) == _unit_key(own) for unit, own in units) else None
-    )
-
-
-def _any_code(texts: Texts, forms: list[str]) -> bool:
-    """Whether a cell would lose digits as a number."""
-    suspect = any(form.isdecimal() and (len(form) > 15 or form[0] == "0" != form) for form in forms)
-    return suspect and bool(
-        pc.match_substring_regex(texts, rf"{CODE}|^[0-9]{{17,}}$|^9[0-9]{{15}}$").true_count
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 MISSING_MARKS = frozenset({"", "?", "？"})
@@ -49,12 +49,6 @@ def _is_escaped(start: re.Match[str]) -> bool:
     return start[0].startswith(("'", ";'"))
 
 
-def all_tidy(texts: Iterable[str]) -> bool:
-    """Whether neither `tidy` nor `tidy_cell` is needed, from one look at all of them."""
-    joined = " ".join(filter(None, texts))
-    return "'" not in joined and tidy(joined) == joined
-
-
 def narrow(text: str) -> str:
     """Full-width and half-width forms in their usual width. Unlike NFKC, this leaves 10² and ① alone."""
     return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_NARROW))
@@ -69,14 +63,6 @@ def cased_key(text: str) -> str:
 def key(text: str) -> str:
     """What all spellings of one value share: its `cased_key` without case."""
     return cased_key(text).casefold()
-
-
-def keys(texts: Collection[str]) -> list[str]:
-    """The `key` of each. Where only case is left to fold, that is done for all at once."""
-    lines = "\n".join([*texts, ""])
-    if ".\n" in lines or "。\n" in lines or narrow(lines) != lines:
-        return list(map(key, texts))
-    return lines.casefold().split("\n")[:-1]
 
 
 def are_codes(values: Iterable[str]) -> bool:
@@ -99,14 +85,13 @@ class Lookup:
     """Finds a name or a value however it is spelled, as long as only one can be meant."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        texts = list(texts)
-        self._texts = texts if all_tidy(texts) else [tidy(text) for text in texts]
+        self._texts = [tidy(text) for text in texts]
         self._exact = {text: position for position, text in enumerate(self._texts)}
 
     @cached_property
     def cased(self) -> bool:
         """Whether case tells some of the texts apart."""
-        return are_codes(self._texts) and len(set(keys(self._texts))) < len(self._texts)
+        return are_codes(self._texts) and len(set(map(key, self._texts))) < len(self._texts)
 
     @cached_property
     def _loose(self) -> dict[str, int | None]:
