@@ -16,7 +16,7 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.tables.values.ambiguity import AmbiguityResolver
+from gaintree.tables.values.ambiguity import resolve_ambiguity
 from gaintree.tables.values.categories import ColumnNotes, categories
 from gaintree.tables.values.distinct import Distinct, Mask
 from gaintree.tables.values.numbers import CODE, ParsedCells
@@ -65,18 +65,13 @@ def read_columns(
                 pa.default_memory_pool().release_unused()  # or Arrow keeps the memory of the text
             progress(len(parsed_columns) / len(names))
 
-    evident_ways = {
-        each.parsed.evident_way for each in parsed_columns if each.parsed and _mostly_parsed(each)
-    }
-    resolver = AmbiguityResolver(grid, reading, evident_ways)
+    evident = {each.parsed.evident_way for each in parsed_columns if each.parsed and _mostly_parsed(each)}
     columns: list[Column] = []
     column_notes: list[ColumnNotes] = []
     for position, (name, named) in enumerate(names):
-        column, own_notes = _typed_column(
-            name, parsed_columns.pop(0), grid.declaration(position), grid, reading, resolver
-        )
-        declared = grid.declaration(position).kind in ("text", "numbers", "dates")
-        columns.append(replace(column, named=named, declared=declared))
+        declared = grid.declaration(position)
+        column, own_notes = _typed_column(name, parsed_columns.pop(0), declared, grid, reading, evident)
+        columns.append(replace(column, named=named, declared=declared.kind in ("text", "numbers", "dates")))
         column_notes.append(own_notes)
         grid.notes += own_notes.notes
     grid.notes += _on_marks(notes.marks_missing, columns, [own_notes.missing for own_notes in column_notes])
@@ -95,12 +90,7 @@ def _mostly_parsed(read: ParsedColumn) -> bool:
 
 
 def _typed_column(
-    name: str,
-    read: ParsedColumn,
-    declared: Declared,
-    grid: Grid,
-    reading: Reading,
-    resolver: AmbiguityResolver,
+    name: str, read: ParsedColumn, declared: Declared, grid: Grid, reading: Reading, evident: set[str | None]
 ) -> tuple[Column, ColumnNotes]:
     parsed, cells, missing = read.parsed, read.cells, read.missing
     if cells is None:
@@ -108,30 +98,24 @@ def _typed_column(
         column_notes = ColumnNotes(missing=[mark for mark in parsed.marks if mark not in MISSING_MARKS])
         return NumericColumn(name, parsed.numbers, parsed.notation, decimals=parsed.decimals), column_notes
     if declared.not_missing:
-        reading = reading.model_copy(
-            update={"not_missing": [*(reading.not_missing or ()), *declared.not_missing]}
-        )
+        not_missing = [*(reading.not_missing or ()), *declared.not_missing]
+        reading = reading.model_copy(update={"not_missing": not_missing})
     if declared.values is not None:
         return _as_declared(name, cells, declared.values, grid, reading), ColumnNotes()
-    column_notes, typed = ColumnNotes(), declared.kind in ("numbers", "dates")
+    typed = declared.kind in ("numbers", "dates")
     if parsed and missing is not None and (typed or _mostly_parsed(read)):
-        odd = np.isnan(parsed.numbers) & ~missing
-        if not odd.any() or typos_become_missing(
-            name, parsed, cells, missing, typed, grid, reading, column_notes
-        ):
-            parsed = resolver.resolve(name, parsed, cells, column_notes)
+        if typos_become_missing(name, parsed, cells, missing, typed, grid, reading):
+            parsed = resolve_ambiguity(name, parsed, cells, grid, reading, evident)
             if parsed.unit_assumed:
-                column_notes.notes.append(notes.unit_assumed(name, parsed.notation.suffix.strip()))
-            column_notes.missing = cells.shown(missing & ~cells.among(MISSING_MARKS))
+                grid.notes.append(notes.unit_assumed(name, parsed.notation.suffix.strip()))
             notation = replace(parsed.notation, missing=tuple(reading.missing or ()))
-            return NumericColumn(
-                name, parsed.numbers[cells.index], notation, decimals=parsed.decimals
-            ), column_notes
+            column = NumericColumn(name, parsed.numbers[cells.index], notation, decimals=parsed.decimals)
+            return column, ColumnNotes(missing=cells.shown(missing & ~cells.among(MISSING_MARKS)))
     elif parsed and parsed.codes and missing is not None and not np.isnan(parsed.numbers[~missing]).any():
         padded = cells.shown(np.asarray(pc.match_substring_regex(cells.narrow, CODE)), 1)
-        column_notes.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
-    codes, values, more = categories(name, cells, reading)
-    return NominalColumn(name, codes, values), replace(more, notes=column_notes.notes + more.notes)
+        grid.notes += [notes.leading_zeros(name, excerpt(cell)) for cell in padded]
+    codes, values, column_notes = categories(name, cells, reading)
+    return NominalColumn(name, codes, values), column_notes
 
 
 def _as_declared(name: str, cells: Distinct, values: tuple[str, ...], grid: Grid, reading: Reading) -> Column:

@@ -9,7 +9,6 @@ from gaintree.i18n import _
 from gaintree.tables import notes
 from gaintree.tables.grid import Grid
 from gaintree.tables.options import Reading
-from gaintree.tables.values.categories import ColumnNotes
 from gaintree.tables.values.dates import is_date
 from gaintree.tables.values.distinct import Distinct, Mask
 from gaintree.tables.values.numbers import ParsedCells
@@ -20,17 +19,12 @@ _ERROR = re.compile(r"#[\w/!?]+|Err:\d+|[+-]?(?:inf|infinity|∞)", re.I)
 
 
 def typos_become_missing(
-    name: str,
-    parsed: ParsedCells,
-    cells: Distinct,
-    missing: Mask,
-    typed: bool,
-    grid: Grid,
-    reading: Reading,
-    column_notes: ColumnNotes,
+    name: str, parsed: ParsedCells, cells: Distinct, missing: Mask, typed: bool, grid: Grid, reading: Reading
 ) -> bool:
     """Whether the cells that are no numbers count as missing. If they look like typos, the user decides."""
     odd, dated = np.isnan(parsed.numbers) & ~missing, parsed.notation.kind != "number"
+    if not odd.any():
+        return True
     count, known = int(cells.counts[odd].sum()), int(cells.counts[~missing].sum())
     shown = [excerpt(text, 30) for text in cells.shown(odd, notes.MOST_LISTED + 1)]
     one_or_two = count <= 2 and 4 * count <= known
@@ -43,17 +37,17 @@ def typos_become_missing(
         or (parsed.count > 2 and one_or_two)
     )
     if typos and reading.typos is None:
-        raise _question(name, cells, odd, dated, grid)
+        raise _what_about_typos(name, cells, odd, dated, grid)
     if reading.typos == "missing" and (typos or parsed.count > 10):
-        column_notes.notes.append(notes.typos_missing(name, count, shown))
+        grid.notes.append(notes.typos_missing(name, count, shown))
         return True
     # With many different ones, they are labels such as ticket numbers.
     if typos or one_or_two or (parsed.count > 10 and odd.sum() <= MANY):
-        column_notes.notes.append(notes.numbers_as_text(name, shown))
+        grid.notes.append(notes.numbers_as_text(name, shown))
     return False
 
 
-def _question(name: str, cells: Distinct, odd: Mask, dated: bool, grid: Grid) -> Refusal:
+def _what_about_typos(name: str, cells: Distinct, odd: Mask, dated: bool, grid: Grid) -> Refusal:
     rows = np.flatnonzero(odd[cells.index])[: notes.MOST_LISTED + 1]
     texts = cells.texts.take(cells.index[rows]).to_pylist()
     places = [
