@@ -5,9 +5,10 @@ import io
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from flask import Response, request, send_file
+from flask import Response, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue
 from pydantic_core import from_json
 
 from gaintree.errors import Refusal
@@ -17,19 +18,10 @@ from gaintree.i18n import _
 from webapp.web.middleware.assets import media_type_of
 
 
-class SentFile(NamedTuple):
-    name: str
-    content: bytes
-
-
-def sent_file(field: str = "file") -> SentFile | None:
-    """None if no file was chosen, or if the form was sent by the button for what was pasted."""
+def sent_file(field: str = "file") -> tuple[str, bytes] | None:
+    """Its name and content. None if no file was chosen, or if the form was sent by the paste button."""
     file = request.files.get(field)
-    return (
-        SentFile(file.filename, file.read())
-        if file and file.filename and "paste" not in request.form
-        else None
-    )
+    return (file.filename, file.read()) if file and file.filename and "paste" not in request.form else None
 
 
 def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any]:
@@ -70,6 +62,10 @@ def _text(field: Field, value: Any) -> str:
 def status_of(refusal: Refusal | None) -> int:
     """Of a page whose form may have been refused."""
     return refusal.form_status if refusal else 200
+
+
+def see_other(endpoint: str, **values: Any) -> ResponseReturnValue:
+    return redirect(url_for(endpoint, **values), 303)
 
 
 def download(content: bytes, name: str, media_type: str | None = None) -> Response:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from flask import redirect, request, url_for
+from flask import request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import _
@@ -12,7 +12,7 @@ from webapp.actions import tables, trees
 from webapp.actions.tasks import Task
 from webapp.storage.jobs import Job
 from webapp.web.context import known_browser, site
-from webapp.web.forms import download
+from webapp.web.forms import download, see_other
 
 T = TypeVar("T", bound=Task)
 
@@ -58,7 +58,7 @@ class ResultHandler(Generic[T]):
         if job.state == "running":
             # A job that grows from a table is the same wherever it was started, so its URL names that tree.
             tree_id = None if job.context.tree else (request.view_args or {}).get("tree_id")
-            return redirect(url_for("jobs.page", job_id=job.id, tree=tree_id), 303)
+            return see_other("jobs.page", job_id=job.id, tree=tree_id)
         if job.state == "done":
             if self.done is None:
                 return download(content, result_name(job))

@@ -1,6 +1,7 @@
 """Access control for a tree's pages: find the tree, and what this browser may see of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from jinja2.utils import htmlsafe_json_dumps
@@ -17,6 +18,7 @@ from webapp.actions.examples import Example, examples
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.web.context import known_browser, site
+from webapp.web.tree_url import TreeUrl
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,10 @@ class TreeAccess:
     def recipe(self) -> dict[str, Any]:
         """To grow another tree from."""
         return trees.recipe_for(site(), self.record, known_browser())
+
+    @cached_property
+    def url(self) -> TreeUrl:
+        return TreeUrl.of_request(self.record.id, self.tree)
 
     @property
     def example(self) -> Example | None:

@@ -61,12 +61,9 @@ class TreeUrl:
     def nodes(self, name: str) -> list[int]:
         return [int(part) for part in self.query.get(name, "").split(".") if part]
 
+    @cached_property
     def answer(self) -> tuple[Prediction | None, frozenset[int], Refusal | None]:
         """For its row, if it has one: the answer and the nodes to light up, or why there is none."""
-        return self._answer
-
-    @cached_property
-    def _answer(self) -> tuple[Prediction | None, frozenset[int], Refusal | None]:
         if not self.row:
             return None, frozenset(), None
         try:
@@ -114,7 +111,7 @@ class TreeUrl:
     def file(self, format_name: str, /, **changes: object) -> str:
         """A picture of what the page shows."""
         path = url_for("tree_files.file", tree_id=self.tree_id, format_name=format_name)
-        shown = self.without_row() if self._answer[2] else self  # a refused row lights no path
+        shown = self.with_row({}) if self.answer[2] else self  # a refused row lights no path
         changes = {"node": self.query.get("start"), "start": None, "show": None} | changes
         return shown.shared()._at(path, **changes)
 
@@ -124,9 +121,6 @@ class TreeUrl:
 
     def with_row(self, row: dict[str, str]) -> "TreeUrl":
         return replace(self, row=row)
-
-    def without_row(self) -> "TreeUrl":
-        return self.with_row({})
 
 
 def _is_whole(text: str) -> bool:

@@ -12,7 +12,7 @@ from gaintree.lab import choosing
 from gaintree.tables.datasets.matching import encode_records
 from webapp.actions import trees
 from webapp.web.context import site
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import GROW, grow
 from webapp.web.pages.trees import page
 from webapp.web.tree_access import TreeAccess, require_rows
 
@@ -27,7 +27,7 @@ def choose(tree_id: str, node: int) -> ResponseReturnValue:
         path = choosing.path_to(access.tree, node)
         given = choosing.with_choice(access.recipe(), path, _choice(access))
         then = trees.NextPage(path=path, was=tree_id)
-        return GROW.respond(trees.grow(site(), access.record.table, given, then))
+        return grow(access.record.table, given, then)
     except Refusal as refusal:
         return page(tree_id, choice_refusal=refusal, node=node)
 
@@ -55,7 +55,7 @@ def _choice(access: TreeAccess) -> dict[str, Any] | None:
 @blueprint.get("/by-hand")
 def by_hand(tree_id: str) -> ResponseReturnValue:
     access = require_rows(tree_id)
-    return GROW.respond(trees.grow(site(), access.record.table, choosing.bare_root(access.recipe())))
+    return grow(access.record.table, choosing.bare_root(access.recipe()))
 
 
 @blueprint.get("/finish")

@@ -19,6 +19,7 @@ from webapp.actions.comparing import find_difference
 from webapp.storage.jobs import Job
 from webapp.storage.trees import held_trees
 from webapp.web.context import known_browser, site
+from webapp.web.forms import see_other
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import GROW, list_as_own
 from webapp.web.tree_access import TreeAccess, require_rows, require_tree
@@ -60,7 +61,7 @@ def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
 def _found_smallest(task: comparing.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
     list_as_own(job.result["trees"])
     greedy, smallest = job.result["trees"]
-    return redirect(url_for("comparing.page", tree_id=greedy, others=smallest, fewest=task.goal), 303)
+    return see_other("comparing.page", tree_id=greedy, others=smallest, fewest=task.goal)
 
 
 SEARCH = ResultHandler(comparing.FindSmallest, N_("Searching for the smallest tree"), _found_smallest)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, Response, redirect, request, url_for
+from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.engine.evaluation.cross_validation import USUAL_FOLDS, Trial
@@ -14,7 +14,7 @@ from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, parameters, site, whole_number
-from webapp.web.forms import from_form, sent_file
+from webapp.web.forms import from_form, see_other, sent_file
 from webapp.web.job_results import ResultHandler
 from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.tables import other_tables
@@ -97,7 +97,7 @@ def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> Respo
 
 
 def _evaluated(task: evaluating.Evaluate, job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("evaluations.result", tree_id=task.tree, name=job.result["evaluation"]), 303)
+    return see_other("evaluations.result", tree_id=task.tree, name=job.result["evaluation"])
 
 
 EVALUATE = ResultHandler(evaluating.Evaluate, N_("Evaluating"), _evaluated)

@@ -1,6 +1,6 @@
 """The page of a tree's pruning, and of its error against its size."""
 
-from flask import Blueprint, Response, redirect, request, url_for
+from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
@@ -11,12 +11,13 @@ from gaintree.pictures.picture import picture
 from gaintree.pictures.scene import Scene, scene
 from gaintree.pictures.visible_nodes import View
 from gaintree.wording import pruning as words
-from webapp.actions import evaluating, pruning, trees
+from webapp.actions import evaluating, pruning
 from webapp.storage.jobs import Job
 from webapp.web.context import site, whole_number
+from webapp.web.forms import see_other
 from webapp.web.job_results import ResultHandler
 from webapp.web.lab.chart_files import page_or_chart
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import grow
 from webapp.web.tree_access import TreeAccess, require_rows
 from webapp.web.tree_url import TreeUrl
 
@@ -87,11 +88,11 @@ def curve(tree_id: str) -> ResponseReturnValue:
 @blueprint.get("/cp/<cp>")
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
     record = require_rows(tree_id).record
-    return GROW.respond(trees.grow(site(), record.table, pruning.at_strength(record, cp)))
+    return grow(record.table, pruning.at_strength(record, cp))
 
 
 def _curve(task: pruning.FindCurve, _job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("pruning.page", tree_id=task.tree, _anchor="curve"), 303)
+    return see_other("pruning.page", tree_id=task.tree, _anchor="curve")
 
 
 CURVE = ResultHandler(pruning.FindCurve, N_("Trying trees of every size"), _curve)

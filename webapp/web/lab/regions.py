@@ -10,7 +10,7 @@ from gaintree.lab.choosing import finished
 from webapp.actions import trees
 from webapp.web.context import site
 from webapp.web.lab.chart_files import page_or_chart
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import grow
 from webapp.web.tree_access import TreeAccess, require_rows
 
 blueprint = Blueprint("regions", __name__, url_prefix="/t/<tree_id>/regions")
@@ -65,4 +65,4 @@ def alone(tree_id: str) -> ResponseReturnValue:
     others = [feature.name for at, feature in enumerate(access.tree.model.features) if at not in axes]
     keep = [name for name in given.get("keep", []) if name not in others]
     given = given | {"ignore": [*given.get("ignore", []), *others], "keep": keep, "splits": []}
-    return GROW.respond(trees.grow(site(), access.record.table, given, trees.NextPage(page="regions.page")))
+    return grow(access.record.table, given, trees.NextPage(page="regions.page"))

@@ -12,7 +12,6 @@ from gaintree.lab.twenty_questions import ask
 from gaintree.wording.predictions import another_value
 from webapp.web.forms import status_of
 from webapp.web.tree_access import require_tree
-from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("asking", __name__)
 blueprint.add_app_template_global(another_value)
@@ -22,10 +21,10 @@ blueprint.add_app_template_global(another_value)
 def page(tree_id: str) -> ResponseReturnValue:
     """The answers so far are in the URL, in order. An empty one is "don't know"."""
     access = require_tree(tree_id)
-    tree, address = access.tree, TreeUrl.of_request(tree_id, access.tree)
+    tree = access.tree
     row = {
         name: text
-        for name, text in address.row.items()
+        for name, text in access.url.row.items()
         if tree.model.positions.get(name) in tree.used_features
     }
     refusal, typed, cells = None, "", encode(tree, [{}])[0]
@@ -39,7 +38,7 @@ def page(tree_id: str) -> ResponseReturnValue:
     return render_template(
         "ask.html",
         access=access,
-        address=address,
+        address=access.url,
         row=row,
         unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],
         state=standing,

@@ -15,7 +15,7 @@ from webapp.storage.trees import TreeRecord
 from webapp.web.context import browser, site
 from webapp.web.forms import status_of
 from webapp.web.pages import recipe_form
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import grow
 from webapp.web.pages.tables import LONGEST_QUERY, table_page, to_table_page, usual_roles
 from webapp.web.templating import table_name
 
@@ -89,7 +89,7 @@ def _go_on(copy: TableRecord, like: TreeRecord | None) -> ResponseReturnValue:
     try:
         recipe = copies.recipe_like(site(), copy, like, browser())
         if "options" not in request.form:
-            return GROW.respond(trees.grow(site(), copy, recipe, trees.NextPage(was=like.id)))
+            return grow(copy, recipe, trees.NextPage(was=like.id))
     except Refusal as refusal:
         return table_page(copy, given=recipe, refusal=refusal)
     return to_table_page(copy, recipe_form.fill(tables.load(site(), copy), usual_roles(copy), recipe))

@@ -21,7 +21,7 @@ class FramedTreeUrl(TreeUrl):
 
 
 def framed(access: TreeAccess) -> TreeUrl:
-    shared = TreeUrl.of_request(access.record.id, access.tree).shared()
+    shared = access.url.shared()
     return FramedTreeUrl(shared.tree_id, shared.tree, shared.query, shared.row, FRAMED)
 
 
@@ -29,7 +29,7 @@ def framed(access: TreeAccess) -> TreeUrl:
 def page(tree_id: str) -> ResponseReturnValue:
     access = require_tree(tree_id)
     address = framed(access)
-    answer, lit, refusal = address.answer()
+    answer, lit, refusal = address.answer
     chosen = address.node("node") if "node" in address.query else None
     view = address.view(address.node("start"), PAGE_BUDGET, lit, chosen)
     return render_template(

@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from gaintree.classifying import predict_row
 from gaintree.errors import Refusal
 from gaintree.growing import MOST_TARGETS
+from gaintree.wording.predictions import Prediction
 from webapp.web.forms import status_of
 from webapp.web.tree_access import require_tree
-from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("groups", __name__)
 
@@ -17,17 +17,18 @@ blueprint = Blueprint("groups", __name__)
 def page(ids: str) -> ResponseReturnValue:
     """The URL is the trees' ids with dots between, so it shows what their own links show."""
     members = [require_tree(tree_id) for tree_id in ids.split(".")[:MOST_TARGETS]]
-    addresses = [TreeUrl.of_request(member.record.id, member.tree) for member in members]
     inputs = [feature for member in members for feature in member.tree.inputs]
     asked = {f.name: f for f in sorted(inputs, key=lambda f: f.numeric)}  # a number's field takes digits too
-    answers, refusal, row = [None] * len(members), None, addresses[0].row
+    answers: list[Prediction | None] = [None] * len(members)
+    refusal, row = None, members[0].url.row
     try:
-        found = [predict_row(member.tree, row)[0] for member in members] if row else answers
+        if row:
+            answers = [predict_row(member.tree, row)[0] for member in members]
     except Refusal as refused:
-        found, refusal = answers, refused
+        refusal = refused
     return render_template(
         "group.html",
-        members=list(zip(members, addresses, found, strict=True)),
+        members=list(zip(members, answers, strict=True)),
         features=[
             asked[name] for name in dict.fromkeys([*members[0].tree.model.columns, *asked]) if name in asked
         ],

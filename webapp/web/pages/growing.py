@@ -1,6 +1,8 @@
-"""Where the browser goes when trees have been grown."""
+"""Grow trees for a page, and send the browser on to them."""
 
-from flask import redirect, url_for
+from collections.abc import Mapping
+from typing import Any
+
 from flask.typing import ResponseReturnValue
 
 from gaintree.i18n import N_
@@ -9,10 +11,18 @@ from webapp.actions import tables, trees
 from webapp.ids import masked
 from webapp.storage.holders import OF_TREES
 from webapp.storage.jobs import Job
+from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 from webapp.web.context import browser, site
+from webapp.web.forms import see_other
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.tables import table_page
+
+
+def grow(
+    table: TableRecord, given: Mapping[str, Any], then: trees.NextPage = trees.TREE_PAGE
+) -> ResponseReturnValue:
+    return GROW.respond(trees.grow(site(), table, given, then))
 
 
 def list_as_own(tree_ids: list[str]) -> None:
@@ -26,14 +36,14 @@ def _grown(task: trees.GrowTrees, job: Job, _content: bytes) -> ResponseReturnVa
     if not task.example:
         list_as_own(ids)
     if task.compare:
-        return redirect(url_for("comparing.page", tree_id=ids[0], others=".".join(ids[1:])), 303)
+        return see_other("comparing.page", tree_id=ids[0], others=".".join(ids[1:]))
     was = ids[-1] if task.against_last else task.was
     if len(ids) > 1 and not was:
-        return redirect(url_for("groups.page", ids=".".join(ids)), 303)
+        return see_other("groups.page", ids=".".join(ids))
     record = trees.find(site(), ids[0])
     node = 0 if task.path is None else _node_after_choice(record, task.path)
     was = masked(was, browser(), record.id) if was and was != record.id else None
-    return redirect(url_for(task.page or "trees.page", tree_id=record.id, node=node or None, was=was), 303)
+    return see_other(task.page or "trees.page", tree_id=record.id, node=node or None, was=was)
 
 
 def _node_after_choice(record: TreeRecord, path: list[str]) -> int:

@@ -1,6 +1,6 @@
 """Open a saved tree or a nested dict, and delete it again."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
@@ -8,7 +8,7 @@ from gaintree.i18n import N_
 from webapp.actions import importing, tables
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
-from webapp.web.forms import sent_file
+from webapp.web.forms import see_other, sent_file
 from webapp.web.job_results import ResultHandler
 from webapp.web.tree_access import require_tree
 
@@ -44,11 +44,11 @@ def delete(tree_id: str) -> ResponseReturnValue:
     if request.method != "POST" and access.deletable:
         return render_template("delete_tree.html", access=access)
     importing.delete(site(), access.record, browser() if request.method == "POST" else None)
-    return redirect(url_for("front.page"), 303)
+    return see_other("front.page")
 
 
 def _imported(_task: importing.ImportTree, job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("trees.page", tree_id=job.result["tree"]), 303)
+    return see_other("trees.page", tree_id=job.result["tree"])
 
 
 def _not_imported(task: importing.ImportTree, job: Job) -> ResponseReturnValue:

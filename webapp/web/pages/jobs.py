@@ -9,6 +9,7 @@ from gaintree.i18n import N_
 from webapp.actions import batches, tasks
 from webapp.storage.jobs import Job, find_job
 from webapp.web.context import site
+from webapp.web.forms import see_other
 from webapp.web.homework import setting, teaching
 from webapp.web.job_results import BackLink, ResultHandler, back_to_subject, back_to_tree, result_name
 from webapp.web.lab import comparing, evaluations, pruning
@@ -82,7 +83,7 @@ def cancel(job_id: str) -> ResponseReturnValue:
     job = find_job(site().database, job_id)
     if job and job.context.view and job.state == "done" and (back := back_link(job)):
         return redirect(back.address, 303)  # it ended first, and a view is not given at its job's URL
-    return redirect(url_for(".page", job_id=job_id, tree=request.args.get("tree")), 303)
+    return see_other(".page", job_id=job_id, tree=request.args.get("tree"))
 
 
 @blueprint.get("/progress")

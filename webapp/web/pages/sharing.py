@@ -10,10 +10,9 @@ from webapp.actions import exporting, tables, trees
 from webapp.web.context import browser, site
 from webapp.web.middleware.security import serves_one_machine
 from webapp.web.pages.embedding import framed
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import grow
 from webapp.web.public_address import is_loopback, qr_svg
 from webapp.web.tree_access import TreeAccess, require_rows, require_tree
-from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("sharing", __name__)
 LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from the back of a room
@@ -26,16 +25,12 @@ def page(tree_id: str) -> str:
     return render_template(
         "share.html",
         access=access,
-        address=_address(access),
+        address=access.url.shared(),
         framed=framed(access),
         small=trees.small_leaves(access.tree),
         small_leaf=FEW_ROWS,
         **_link_warnings(),
     )
-
-
-def _address(access: TreeAccess) -> TreeUrl:
-    return TreeUrl.of_request(access.record.id, access.tree).shared()
 
 
 def _link_warnings() -> dict[str, bool]:
@@ -45,7 +40,7 @@ def _link_warnings() -> dict[str, bool]:
 
 
 def _link_to_scan(access: TreeAccess) -> str:
-    link = _address(access).link("trees.page")
+    link = access.url.link("trees.page")
     return link if len(link) <= LONGEST_QR else link.partition("?")[0]
 
 
@@ -60,7 +55,7 @@ def projector(tree_id: str) -> str:
     return render_template(
         "projector.html",
         access=access,
-        address=_address(access),
+        address=access.url.shared(),
         link=_link_to_scan(access),
         **_link_warnings(),
     )
@@ -74,11 +69,11 @@ def preview(tree_id: str) -> Response:
 @blueprint.get("/d/<table_id>/t/<tree_id>")
 def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
     tables.find(site(), table_id, browser())
-    return redirect(_address(require_tree(tree_id)).to())
+    return redirect(require_tree(tree_id).url.shared().to())
 
 
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
     access = require_rows(tree_id)
     given = access.recipe() | (trees.small_leaves(access.tree).remedy or {})
-    return GROW.respond(trees.grow(site(), access.record.table, given))
+    return grow(access.record.table, given)

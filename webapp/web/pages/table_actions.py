@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
 from gaintree.i18n import N_
 from gaintree.tables.options import Reading
-from webapp.actions import copies, tables, trees
+from webapp.actions import copies, tables
 from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.web.context import browser, site
-from webapp.web.forms import sent_file
+from webapp.web.forms import see_other, sent_file
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages import reading_form, recipe_form
-from webapp.web.pages.growing import GROW
+from webapp.web.pages.growing import grow
 from webapp.web.pages.tables import LONGEST_QUERY, table_page, to_table_page, unread_page, usual_roles
 
 blueprint = Blueprint("table_actions", __name__, url_prefix="/d/<table_id>")
@@ -55,7 +55,7 @@ def delete(table_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("delete.html", record=record)
     tables.delete(site(), record.upload, browser())
-    return redirect(url_for("front.page"), 303)
+    return see_other("front.page")
 
 
 def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> ResponseReturnValue:
@@ -69,12 +69,12 @@ def _go_on(table: TableRecord, form: Mapping[str, str], check: bool = False) -> 
     if "edit" in form and not check:
         query = urlencode(recipe)
         choices = query if len(query) <= LONGEST_QUERY // 2 else None  # it is quoted once more
-        return redirect(url_for("editing.page", table_id=table.id, recipe=choices), 303)
+        return see_other("editing.page", table_id=table.id, recipe=choices)
     if check or not growing:
         return to_table_page(table, recipe, check and (growing or "edit" in form))
     try:
         names = [column.name for column in tables.load(site(), table).columns]
-        return GROW.respond(trees.grow(site(), table, recipe_form.read(names, usual_roles(table), form)))
+        return grow(table, recipe_form.read(names, usual_roles(table), form))
     except Refusal as refusal:
         return table_page(table, recipe=recipe, refusal=refusal)
 
@@ -95,7 +95,7 @@ def _read(task: tables.ReadUpload, job: Job, _content: bytes) -> ResponseReturnV
     """A table that was read again is shown first, if it has other columns or leaves out other lines."""
     record = tables.find(site(), job.result["table"])
     if (form := task.form) is None:
-        return redirect(url_for("tables.page", table_id=record.id), 303)
+        return see_other("tables.page", table_id=record.id)
     before = tables.find(site(), task.table)
     new, old = tables.load(site(), record), tables.load(site(), before)
     if record.width == before.width and new.decided.sheet == old.decided.sheet:

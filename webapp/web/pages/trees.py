@@ -22,7 +22,6 @@ from webapp.web.forms import sent_file, status_of
 from webapp.web.job_results import BackLink, ResultHandler
 from webapp.web.pages import reading_form
 from webapp.web.tree_access import page_scene, require_tree
-from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("trees", __name__, url_prefix="/t/<tree_id>")
 JSON_LINES = 60
@@ -44,9 +43,9 @@ def page(
     if job := _refused_batch(tree_id):
         file_refusal = job.refusal
         reading = reading_form.fill(batches.ClassifyFile.of(job).reading.model_dump(exclude_defaults=True))
-    address = TreeUrl.of_request(tree_id, access.tree)
+    address = access.url
     node = address.node("node", node or address.node("start"))
-    answer, lit, row_refusal = address.answer()
+    answer, lit, row_refusal = address.answer
     show, view = address.query.get("show"), address.view(address.node("start"), PAGE_BUDGET, lit, node)
     before = request.args.get("was")
     was = trees.look_up(site(), masked(before, browser(), tree_id)) if before else None
@@ -78,13 +77,12 @@ def page(
 
 @blueprint.post("")
 def classify_file(tree_id: str) -> ResponseReturnValue:
-    record, file = trees.find(site(), tree_id), sent_file()
+    access, file = require_tree(tree_id), sent_file()
     try:
         if file is None:
             raise Refusal(_("Choose a file of rows first."))
-        reading = reading_form.read(request.form)
-        query = TreeUrl.of_request(tree_id, trees.load(site(), record)).shared().query_string()
-        return CLASSIFY.respond(*batches.classify_file(site(), record, file.content, reading, query=query))
+        reading, query = reading_form.read(request.form), access.url.shared().query_string()
+        return CLASSIFY.respond(*batches.classify_file(site(), access.record, file[1], reading, query))
     except Refusal as refusal:
         return page(tree_id, refusal)
 
@@ -121,7 +119,7 @@ def printable(tree_id: str) -> str:
     """Every node's gain table. A large tree continues on further pages."""
     access = require_tree(tree_id)
     tree = access.tree
-    first, gain_tables, cells = TreeUrl.of_request(tree_id, tree).node("node"), [], 0.0
+    first, gain_tables, cells = access.url.node("node"), [], 0.0
     for node in range(first, min(first + PRINTED_NODES, len(tree))):
         gain_tables.append(access.gains(node))
         on_the_way = tree.weight[tree.path(node)].sum()  # its rows are found again from the root
