@@ -1,18 +1,75 @@
-"""The API's blueprint, and the responses that its calls have in common."""
+"""The API's blueprint and its responses. Long work answers 202 while it runs, and then with its result."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Literal
 
 from apiflask import APIBlueprint
 from flask import Response, url_for
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from gaintree.wording.predictions import NoteJson
-from webapp.actions import tables, trees
+from gaintree.engine.recipe import Recipe
+from gaintree.tables.options import Reading
+from gaintree.wording.predictions import NoteJson, Prediction
+from gaintree.wording.pruning import curve_points
+from webapp.actions import comparing, evaluating, importing, pruning, tables, trees
 from webapp.actions.rows import describe
-from webapp.web.api.schemas import ColumnJson, Message, Pending, TableJson, TreeJson
+from webapp.storage.jobs import Job
 from webapp.web.context import site
 
 blueprint = APIBlueprint("api", __name__, url_prefix="/api", tag="gaintree")
+
+
+class Message(BaseModel):
+    message: str
+    field: str | None = Field(description="The field that is wrong, or that would settle the matter.")
+
+
+class Pending(BaseModel):
+    progress: float = Field(description="From 0 to 1.")
+
+
+class ColumnJson(BaseModel):
+    name: str
+    kind: Literal["numeric", "nominal"]
+    missing: int
+
+
+class TableJson(BaseModel):
+    id: str
+    url: str
+    rows: int
+    columns: list[ColumnJson]
+    reading: Reading = Field(description="How the file was read.")
+    notes: list[NoteJson]
+
+
+class OwnTableJson(TableJson):
+    owner_key: str = Field(description="Deletes the table. Only the upload's own answer has it.")
+
+
+class TreeJson(BaseModel):
+    id: str
+    url: str
+    nodes: int
+    leaves: int
+    depth: int
+    training_accuracy: float | None = Field(description="No test result: evaluate the tree for one.")
+    training_rmse: float | None
+    recipe: Recipe
+    notes: list[NoteJson]
+
+
+class OwnTreeJson(TreeJson):
+    owner_key: str = Field(description="Deletes the tree. Only the import's own answer has it.")
+
+
+class GrownJson(TreeJson):
+    others: list[TreeJson] = Field(description="The trees of the further targets.")
+    together: str | None = Field(description="The page on which one form answers them all.")
+
+
+class Results(BaseModel):
+    results: list[Prediction]
 
 
 def _documented(description: str, schema: type) -> dict[str, Any]:
@@ -66,3 +123,52 @@ def tree_json(tree_id: str) -> TreeJson:
         recipe=trees.load(site(), record).model.recipe,
         notes=[NoteJson.of(note) for note in record.summary.notes],
     )
+
+
+def job_response(job: Job, content: bytes = b"") -> Response:
+    if job.state == "running":
+        response = reply(Pending(progress=job.progress), 202)
+        response.location = url_for("api.job", job_id=job.id)
+        return response
+    if job.state == "refused":
+        raise job.refusal
+    return BODIES[job.task](job) if job.task in BODIES else reply(content)
+
+
+def _table(job: Job) -> Response:
+    table, key = table_json(job.result["table"]), tables.ReadUpload.of(job).owner_key
+    return reply(OwnTableJson(**vars(table), owner_key=key) if key else table, 201)
+
+
+def _trees(job: Job) -> Response:
+    grown, ids = [tree_json(tree_id) for tree_id in job.result["trees"]], ".".join(job.result["trees"])
+    together = url_for("groups.page", ids=ids, _external=True) if len(grown) > 1 else None
+    return reply(GrownJson(**vars(grown[0]), others=grown[1:], together=together), 201)
+
+
+def _imported(job: Job) -> Response:
+    record = trees.find(site(), job.result["tree"])
+    return reply(OwnTreeJson(**vars(tree_json(record.id)), owner_key=record.upload.owner_key or ""), 201)
+
+
+def _evaluation(job: Job) -> Response:
+    return reply(
+        evaluating.find(site(), trees.find(site(), job.context.tree), job.result["evaluation"]).figures
+    )
+
+
+def _curve(job: Job) -> Response:
+    curve = pruning.curve(site(), job.context.tree)
+    if curve is None:
+        raise trees.no_tree()
+    return reply(curve_points(curve))
+
+
+BODIES: dict[str, Callable[[Job], Response]] = {
+    tables.ReadUpload.name: _table,
+    trees.GrowTrees.name: _trees,
+    comparing.FindSmallest.name: _trees,
+    importing.ImportTree.name: _imported,
+    evaluating.Evaluate.name: _evaluation,
+    pruning.FindCurve.name: _curve,
+}

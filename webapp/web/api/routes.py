@@ -1,28 +1,121 @@
-"""Trees in the API."""
+"""The API's calls for jobs, tables and trees, and the bodies that they take."""
 
+from typing import Any
+
+from apiflask.fields import UploadFile
 from flask import Response
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gaintree.engine.evaluation.cross_validation import Trial
+from gaintree.engine.recipe import Recipe
+from gaintree.fields import fields
+from gaintree.tables.options import Reading
 from gaintree.wording.evaluation import Evaluation
 from gaintree.wording.gain_table import NodeGains
 from gaintree.wording.pruning import CurvePoints, Pruning, report
-from webapp.actions import batches, evaluating, importing, pruning, tables, trees
+from webapp.actions import batches, evaluating, importing, pruning, tables, tasks, trees
 from webapp.storage.trees import TreeRecord
-from webapp.web.api.jobs import job_response
-from webapp.web.api.responses import LONG_WORK, REFUSALS, blueprint, reply, tree_json
-from webapp.web.api.schemas import (
-    FromStep,
+from webapp.web.api.responses import (
+    LONG_WORK,
+    REFUSALS,
     GrownJson,
-    NewTree,
+    OwnTableJson,
     OwnTreeJson,
     Results,
-    RowsToClassify,
-    TreeFile,
+    TableJson,
     TreeJson,
+    blueprint,
+    job_response,
+    reply,
+    table_json,
+    tree_json,
 )
 from webapp.web.context import owner_key, site
+from webapp.web.forms import from_form
 
 STEPS = 200
+
+
+class NewTable(Reading):
+    """A list is sent as one field, with commas between its items."""
+
+    file: UploadFile
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, form: dict[str, Any]) -> dict[str, Any]:
+        options = fields(Reading)
+        return {k: v for k, v in form.items() if k not in options and v is not None} | from_form(
+            options.values(), form
+        )
+
+
+class NewTree(Recipe):
+    table: str
+    target: str | list[str] | None = Field(  # type: ignore[assignment]
+        default=None, description="A list grows a tree for each, with the others left out of its features."
+    )
+
+
+class FromStep(BaseModel):
+    at: int = Field(default=0, ge=0, description="The first decision to give.")
+
+
+class TreeFile(BaseModel):
+    file: UploadFile = Field(description="A saved tree, or a nested dict as JSON or as Python prints it.")
+
+
+class RowsToClassify(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    rows: list[dict[str, str | bool | float | None]] = Field(description="By column name; null is missing.")
+
+
+@blueprint.get("/jobs/<job_id>")
+@blueprint.doc(
+    responses=LONG_WORK | {200: {"description": "The result."}, 201: {"description": "What was made."}}
+)
+def job(job_id: str) -> Response:
+    """Follow long work."""
+    return job_response(*tasks.find(site(), job_id))
+
+
+@blueprint.delete("/jobs/<job_id>")
+@blueprint.doc(responses=REFUSALS | {204: {"description": "The work is stopped."}})
+def cancel(job_id: str) -> Response:
+    """Cancel long work."""
+    tasks.cancel(site(), tasks.find(site(), job_id)[0].id)
+    return Response(status=204)
+
+
+@blueprint.post("/tables")
+@blueprint.input(NewTable, "files", "given")
+@blueprint.output(OwnTableJson, 201)
+@blueprint.doc(responses=LONG_WORK)
+def add_table(given: NewTable) -> Response:
+    """Upload a table."""
+    upload = tables.receive(site(), given.file.filename or "", given.file.read(), None)
+    reading = Reading(**given.model_dump(exclude={"file"}))
+    return job_response(tables.read(site(), upload, reading, owner_key=upload.owner_key))
+
+
+@blueprint.get("/tables/<table_id>")
+@blueprint.output(TableJson)
+@blueprint.doc(responses=REFUSALS)
+def table(table_id: str) -> Response:
+    """Describe a table."""
+    return reply(table_json(table_id))
+
+
+@blueprint.delete("/tables/<table_id>")
+@blueprint.doc(responses=REFUSALS | {204: {"description": "Deleted."}})
+def delete_table(table_id: str) -> Response:
+    """Delete a table and its trees.
+
+    Send the header `Authorization: Bearer OWNER_KEY`.
+    """
+    tables.delete(site(), tables.find(site(), table_id).upload, key=owner_key())
+    return Response(status=204)
 
 
 @blueprint.post("/trees")
