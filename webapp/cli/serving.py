@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from gaintree.i18n import _, listed
-from webapp.cli import evaluating, hosting, trees
+from webapp.cli import hosting, trees
 from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
 from webapp.settings import Settings
@@ -17,7 +17,7 @@ no_browser = click.option("--no-browser", is_flag=True, help="Do not open the fr
 
 
 @click.group(
-    commands=[*trees.COMMANDS, *evaluating.COMMANDS, *hosting.COMMANDS],
+    commands=[*trees.COMMANDS, *hosting.COMMANDS],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
