@@ -31,7 +31,7 @@ def rows_of(tree: Tree, content: bytes, reading: Reading, limits: Limits) -> Row
 def predict_row(tree: Tree, record: Mapping[str, Value]) -> tuple[predictions.Prediction, frozenset[int]]:
     """The prediction for one row, and the nodes that it visits."""
     prediction = next(predictions.predict_rows(tree, encode(tree, [record])))
-    return prediction, frozenset(predictions.visited(tree, [stop.node for stop in prediction.stops]))
+    return prediction, tree.paths_to(stop.node for stop in prediction.stops)
 
 
 def results_json(tree: Tree, matrix: Floats, progress: Progress = NO_DEADLINE) -> bytes:
@@ -50,24 +50,20 @@ def prediction_columns(tree: Tree, matrix: Floats, progress: Progress = NO_DEADL
     for batch in classify(tree, matrix):
         predicted.append(batch.predictions)
         if classes:
-            probabilities.append(
-                batch.probabilities if each else batch.probabilities.max(axis=1, keepdims=True)
-            )
+            chances = batch.probabilities
+            probabilities.append(chances if each else chances.max(axis=1, keepdims=True))
         note_codes.append(batch.blended + 2 * batch.stopped_early)
         done += len(batch)
         progress.report(done / len(matrix))
-    columns: list[Column] = [
-        NumericColumn("prediction", np.concatenate(predicted), tree.model.notation or Notation())
-    ]
+    columns: list[Column]
     if classes:
         columns = [NominalColumn("prediction", np.concatenate(predicted), classes)]
-        names = (
-            {f"P({classes[label]})": label for label in tree.model.shown_order}
-            if each
-            else {"probability": 0}
-        )
         by_class = np.concatenate(probabilities).T.round(6)
-        columns += [NumericColumn(name, by_class[label], Notation()) for name, label in names.items()]
+        for label in tree.model.shown_order if each else [0]:
+            name = f"P({classes[label]})" if each else "probability"
+            columns.append(NumericColumn(name, by_class[label], Notation()))
+    else:
+        columns = [NumericColumn("prediction", np.concatenate(predicted), tree.model.notation or Notation())]
     if (codes := np.concatenate(note_codes)).any():
         missing, unseen = _("blends the branches of a missing value"), _("stops at a value with no branch")
         columns.append(NominalColumn("note", codes - 1, (missing, unseen, f"{missing}; {unseen}")))

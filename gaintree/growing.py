@@ -94,16 +94,12 @@ def evaluate_tree(
     if test is None:
         return cross_validation.cross_validate(data.dataset, trial, data.validation, progress)
     cases = cases_of(test, tree.model, limits, "table", tree.used_features)
-    outcomes, known = (
-        cross_validation.evaluate_on(tree, cases),
-        [(data.dataset.cases(), tested_on_training_rows)],
-    )
-    known += [(data.validation, tested_on_validation_rows)] if data.validation else []
-    seen = [word() for rows, word in known if _holds_all(cases, rows, tree.used_features)]
-    lacking = test.rows - len(np.unique(cases.origin))
-    return replace(
-        outcomes, notes=(*seen, *([rows_without_target(lacking)] if lacking else []), *outcomes.notes)
-    )
+    outcomes = cross_validation.evaluate_on(tree, cases)
+    known = (data.dataset.cases(), tested_on_training_rows), (data.validation, tested_on_validation_rows)
+    notes = [word() for rows, word in known if rows and _holds_all(cases, rows, tree.used_features)]
+    if lacking := test.rows - len(np.unique(cases.origin)):
+        notes.append(rows_without_target(lacking))
+    return replace(outcomes, notes=(*notes, *outcomes.notes))
 
 
 def _holds_all(cases: Cases, others: Cases, features: list[int]) -> bool:

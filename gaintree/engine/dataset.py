@@ -29,9 +29,7 @@ class Cases(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Dataset:
     model: Model
-    columns: tuple[
-        AnyArray, ...
-    ]  # for each feature, the codes of its values or its numbers, even if it has bins
+    columns: tuple[AnyArray, ...]  # by feature: the codes of its values, or its numbers even if it has bins
     target: AnyArray  # positions in `model.classes`, or numbers
     origin: Ints  # each row's place in the table, where it may be counted many times or not at all
     notes: tuple[Note, ...] = ()
@@ -59,9 +57,8 @@ class Dataset:
         return np.ascontiguousarray(matrix.T)
 
     def cases(self) -> Cases:
-        return Cases(
-            self.matrix(list(range(len(self.columns)))), self.target, self.origin, self.model.classes
-        )
+        matrix = self.matrix(list(range(len(self.columns))))
+        return Cases(matrix, self.target, self.origin, self.model.classes)
 
 
 def is_missing(cells: AnyArray) -> Mask:

@@ -10,7 +10,7 @@ from gaintree.engine.growing.grow import grow
 from gaintree.engine.presets import BY_VALIDATION
 from gaintree.engine.progress import NO_DEADLINE, Progress
 from gaintree.engine.pruning import cost_complexity, reduced_error
-from gaintree.engine.pruning.decisions import Decisions, Pruned
+from gaintree.engine.pruning.decisions import Decisions
 from gaintree.engine.pruning.pessimistic import collapse, prune_pessimistically
 from gaintree.engine.tree import Tree
 from gaintree.i18n import _
@@ -53,7 +53,6 @@ def fit(
     cross_validates = recipe.prune == "cost-complexity" and recipe.cp is None and recipe.ccp_alpha is None
     rows, held = set_aside(dataset, validation is not None)
     tree, training = _unpruned(rows, progress.part(0, 1 + FOLDS * cross_validates), lenient)
-    pruned: Pruned
     if recipe.prune in (None, "none") or recipe.by_hand or len(tree) == 1:
         return Fitted(tree, training, tree)
     if recipe.prune == "pessimistic":
@@ -62,10 +61,8 @@ def fit(
         curve = cost_complexity.curve(tree, rows.cases(), _trials(rows, progress))
         pruned = cost_complexity.prune_at(tree, float(curve.cp[curve.chosen]), "cp")
     elif recipe.prune == "cost-complexity":
-        by_cp = recipe.cp is not None
-        pruned = cost_complexity.prune_at(
-            tree, recipe.cp or recipe.ccp_alpha or 0.0, "cp" if by_cp else "ccp_alpha"
-        )
+        units: cost_complexity.Units = "ccp_alpha" if recipe.cp is None else "cp"
+        pruned = cost_complexity.prune_at(tree, recipe.cp or recipe.ccp_alpha or 0.0, units)
     else:
         cases = validation or (held or rows).cases()
         upward = reduced_error.best_first if recipe.prune_ties else reduced_error.deepest_first
@@ -76,9 +73,8 @@ def fit(
 def overfitting(dataset: Dataset, validation: Cases | None, progress: Progress) -> cost_complexity.Curve:
     """Training and held-out error against size, by the validation table or else by cross-validation."""
     tree = _unpruned(dataset, progress.part(0, 1 + FOLDS), lenient=False)[0]
-    return cost_complexity.curve(
-        tree, dataset.cases(), [(tree, validation)] if validation else _trials(dataset, progress)
-    )
+    trials = [(tree, validation)] if validation else _trials(dataset, progress)
+    return cost_complexity.curve(tree, dataset.cases(), trials)
 
 
 def _unpruned(dataset: Dataset, progress: Progress, lenient: bool) -> tuple[Tree, Dataset]:

@@ -20,12 +20,7 @@ TIE, SLACK, NEARLY_PURE = 1e-10, 1e-9, 0.1
 J48_EQUAL, J48_MANY_VALUES = 1e-6, 0.3
 SORTED_AT_ONCE = 30_000  # cells; short columns share their calls of NumPy
 TILE_ROWS, TILE_COLUMNS = 4000, 32
-BRANCHINGS = {
-    None: state.VALUES,
-    "values": state.VALUES,
-    "subsets": state.SUBSETS,
-    "one-vs-rest": state.ONE_VS_REST,
-}
+BRANCHINGS = {"values": state.VALUES, "subsets": state.SUBSETS, "one-vs-rest": state.ONE_VS_REST}
 
 
 class Packed(NamedTuple):
@@ -129,11 +124,10 @@ def rules(dataset: Dataset) -> Rules:
     model, recipe = dataset.model, dataset.model.recipe
     j48, many = recipe.preset == "j48", J48_MANY_VALUES * len(dataset) - J48_EQUAL
     ratio = state.BY_RATIO_FROM_AVERAGE if recipe.average_gain else state.BY_RATIO
+    picks = {"gain-ratio": ratio, "column-order": state.BY_ORDER}
     return Rules(
-        pick={"gain-ratio": ratio, "column-order": state.BY_ORDER}.get(
-            recipe.criterion or "", state.BY_DECREASE
-        ),
-        branching=BRANCHINGS[recipe.branching],
+        pick=picks.get(recipe.criterion or "", state.BY_DECREASE),
+        branching=BRANCHINGS[recipe.branching or "values"],
         empty_leaves=recipe.empty_leaves is not False,
         max_depth=DEEPEST + 1 if recipe.max_depth is None else recipe.max_depth,
         min_split=least_to_split(model),

@@ -36,9 +36,7 @@ class Feature:
     name: str
     values: tuple[str, ...] | None = None  # the categories, or None for a numeric feature
     notation: Notation | None = None  # set when the column held numbers, even if they are used as categories
-    edges: tuple[float, ...] | None = (
-        None  # set when the categories are bins; a number on an edge is below it
-    )
+    edges: tuple[float, ...] | None = None  # set when the values are bins; a number on an edge is below it
 
     @property
     def numeric(self) -> bool:

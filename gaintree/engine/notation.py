@@ -21,9 +21,8 @@ def show_number(number: float, notation: Notation | None) -> str:
 
 def show_amount(number: float, notation: Notation | None) -> str:
     """A mean or a prediction, rounded."""
-    return show_number(
-        float(amount(number)) if not notation or notation.kind == "number" else round(number), notation
-    )
+    dates = notation and notation.kind != "number"
+    return show_number(round(number) if dates else float(amount(number)), notation)
 
 
 def show_numbers(numbers: Floats, notation: Notation) -> list[str]:

@@ -41,11 +41,15 @@ class Batch:
         """Which rows had a value with no branch."""
         return np.logical_or.reduceat(self.tree.feature[self.stop] != NONE, self.start[:-1])
 
+    @property
+    def answering(self) -> Ints:
+        """The node that answers for each stop: for an empty leaf, its parent."""
+        return np.where(self.tree.weight[self.stop] > 0, self.stop, self.tree.parent[self.stop])
+
     @cached_property
     def probabilities(self) -> Floats:
-        """By row and class. An empty leaf answers as its parent does."""
-        tree, classes = self.tree, len(self.tree.model.classes)
-        source = np.where(tree.weight[self.stop] > 0, self.stop, tree.parent[self.stop])
+        """By row and class."""
+        tree, classes, source = self.tree, len(self.tree.model.classes), self.answering
         offsets, counts = spans(tree.count_start[source], tree.count_start[source + 1])
         row = np.repeat(np.arange(len(self)), np.diff(offsets[self.start]))
         each = np.diff(offsets)
@@ -67,13 +71,11 @@ class Batch:
 
 def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
     """`matrix` has a column for each feature: a number, a value's code or UNSEEN, and NaN if missing."""
-    matrix = np.require(matrix, np.float64, ["C", "W"])
-    if binned := [
-        position for position in tree.used_features if tree.model.features[position].edges is not None
-    ]:
+    matrix, features = np.require(matrix, np.float64, ["C", "W"]), tree.model.features
+    if binned := [position for position in tree.used_features if features[position].edges is not None]:
         matrix = matrix.copy()
         for position in binned:
-            numbers, edges = matrix[:, position], tree.model.features[position].edges or ()
+            numbers, edges = matrix[:, position], features[position].edges or ()
             np.copyto(numbers, np.searchsorted(edges, numbers), where=~np.isnan(numbers))
     kernel = quickest(traverse, count_steps(tree, matrix))
     enough = min(BATCH_CELLS // max(len(tree.model.classes), 1), 1000 + 4 * len(matrix))

@@ -1,5 +1,6 @@
 """A grown tree, as flat arrays with one entry for each node, in preorder."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -31,9 +32,7 @@ class Reason(IntEnum):
     OTHER = 11  # the empty leaves of one node, folded into one; always the last child
     PRUNED = 12
     COLLAPSED = 13  # J48 undid a split that corrected no training row
-    RAISED = (
-        14  # an inner node or a leaf that pruning moved up, so that it has more rows than when it was grown
-    )
+    RAISED = 14  # an inner node or a leaf that pruning moved up, so it has more rows than it was grown with
 
     @property
     def code(self) -> str:
@@ -83,6 +82,15 @@ class Tree:
         while nodes[-1]:
             nodes.append(int(self.parent[nodes[-1]]))
         return nodes[::-1]
+
+    def paths_to(self, nodes: Iterable[int], root: int = 0) -> frozenset[int]:
+        """These nodes and their ancestors, as far as they are in the subtree of `root`."""
+        found, subtree = set(), range(root, int(self.end[root]))
+        for node in nodes:
+            while node in subtree and node not in found:
+                found.add(node)
+                node = int(self.parent[node])
+        return frozenset(found)
 
     def split_feature(self, node: int) -> Feature:
         """The feature on which an inner node splits."""

@@ -56,9 +56,8 @@ def candidates(
     classes = len(dataset.model.classes) or 2
     least = least_side(classes, limits, float(known_weight)) if numeric else limits.min_leaf
     decreases = np.maximum(before - left_over, 0) * known_weight / sample.weights.sum()
-    return Candidates(
-        values, first, sizes, left_over, decreases, least, sizes.min(axis=1) >= least - limits.slack
-    )
+    allowed = sizes.min(axis=1) >= least - limits.slack
+    return Candidates(values, first, sizes, left_over, decreases, least, allowed)
 
 
 def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
@@ -66,9 +65,7 @@ def _sums_by_value(dataset: Dataset, sample: Sample, index: Ints) -> Floats:
     if not dataset.model.regression:
         return branch_stats(dataset, sample, index).counts
     deviations = dataset.target[sample.rows] - np.average(dataset.target[sample.rows], weights=sample.weights)
-    return np.column_stack(
-        [np.bincount(index, sample.weights * deviations**power) for power in range(3)]
-    ).astype(float)
+    return np.column_stack([np.bincount(index, sample.weights * deviations**power) for power in range(3)])
 
 
 def _measured(dataset: Dataset, sums: Floats) -> tuple[Floats, Floats]:
@@ -83,10 +80,8 @@ def _subsets(dataset: Dataset, sums: Floats, target: AnyArray, every: bool) -> M
     """Those that the grower tries or, where that would be as good, every one."""
     model, values, weights = dataset.model, len(sums), _measured(dataset, sums)[0]
     present = np.array([0, 1] if model.regression else list(dict.fromkeys(target.tolist())))
-    one_vs_rest, found = model.recipe.branching == "one-vs-rest", []
-    taken = range(
-        *walks(rules(dataset).branching, impurity_of(model), present, len(model.classes) == 2, values)
-    )
+    branching, one_vs_rest, found = rules(dataset).branching, model.recipe.branching == "one-vs-rest", []
+    taken = range(*walks(branching, impurity_of(model), present, len(model.classes) == 2, values))
     for walk in [EVERY_SUBSET] if every and values <= EXHAUSTIVE_VALUES and not one_vs_rest else taken:
         keys = sums[:, present[walk]] / weights if walk >= 0 else np.zeros(values)
         places = np.argsort(np.argsort(keys, kind="stable"))

@@ -25,21 +25,15 @@ def plottable(tree: Tree, dataset: Dataset) -> list[int]:
     """The numeric features, those that the tree asks about most first."""
     use = np.bincount(tree.feature + 1, tree.weight, len(dataset.columns) + 1)[1:]
     features = tree.model.unbinned.features
-    return [
-        f
-        for f in np.argsort(-use, kind="stable").tolist()
-        if features[f].numeric and not np.isnan(dataset.columns[f]).all()
-    ]
+    by_use = np.argsort(-use, kind="stable").tolist()
+    return [f for f in by_use if features[f].numeric and not np.isnan(dataset.columns[f]).all()]
 
 
 def step_function(tree: Tree, dataset: Dataset, x: int) -> Chart:
     across, edges = _axis(tree, dataset, x)
     answers = _answers(tree, {x: _middles(edges)}).tolist()
-    line = [
-        Point(edge, answer)
-        for ends, answer in zip(pairwise(edges.tolist()), answers, strict=True)
-        for edge in ends
-    ]
+    steps = zip(pairwise(edges.tolist()), answers, strict=True)
+    line = [Point(edge, answer) for ends, answer in steps for edge in ends]
     model, dots = tree.model, _dots(dataset.columns[x], dataset.target)
     up = axis(model.target, [dataset.target.min(), dataset.target.max()], notation=model.notation)
     series = [
@@ -53,10 +47,8 @@ def regions(tree: Tree, dataset: Dataset, x: int, y: int) -> Chart:
     (across, xs), (up, ys), model = _axis(tree, dataset, x), _axis(tree, dataset, y), tree.model
     grid = np.meshgrid(_middles(xs), _middles(ys))
     answers, colour_of = _answers(tree, {x: grid[0].ravel(), y: grid[1].ravel()}), colours.of_answers(tree)
-    patches = []
-    for (low, high), strip in zip(
-        pairwise(ys.tolist()), answers.reshape(grid[0].shape).tolist(), strict=True
-    ):
+    patches, strips = [], answers.reshape(grid[0].shape).tolist()
+    for (low, high), strip in zip(pairwise(ys.tolist()), strips, strict=True):
         for fill, run in groupby(enumerate(map(colour_of, strip)), key=lambda cell: cell[1]):
             cells = [at for at, _fill in run]
             patches.append(Patch(float(xs[cells[0]]), low, float(xs[cells[-1] + 1]), high, tint(fill)))
@@ -74,11 +66,10 @@ def regions(tree: Tree, dataset: Dataset, x: int, y: int) -> Chart:
             colour(hue): (model.classes[label] * (hue < MOST_SERIES), hue)
             for hue, label in enumerate(model.shown_order)
         }
-    series = [
-        Series(name, fill, dots.pop(fill), dots=shape)
-        for fill, (name, shape) in names.items()
-        if fill in dots
-    ]
+    series = []
+    for fill, (name, shape) in names.items():
+        if fill in dots:
+            series.append(Series(name, fill, dots.pop(fill), dots=shape))
     series += [Series("", fill, points, dots=0) for fill, points in dots.items()]
     return Chart(_("The rows over the tree's regions"), across, up, series, patches)
 
@@ -112,6 +103,5 @@ def _answers(tree: Tree, cells: dict[int, Floats]) -> AnyArray:
 def _dots(xs: Floats, ys: Floats) -> list[tuple[Point, int]]:
     """Up to MOST_DOTS rows, evenly spread, each with its number."""
     rows = np.flatnonzero(~(np.isnan(xs) | np.isnan(ys)))
-    return [
-        (Point(float(xs[row]), float(ys[row])), row) for row in rows[:: len(rows) // MOST_DOTS + 1].tolist()
-    ]
+    some = rows[:: len(rows) // MOST_DOTS + 1].tolist()
+    return [(Point(float(xs[row]), float(ys[row])), row) for row in some]

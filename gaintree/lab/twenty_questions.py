@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Floats
+from gaintree.engine.arrays import Floats, Mask
+from gaintree.engine.growing.assembly import below_any
 from gaintree.engine.predict import Batch, classify
 from gaintree.engine.splits.impurities import entropy
 from gaintree.engine.tree import NONE, Tree
@@ -15,9 +15,7 @@ from gaintree.engine.tree import NONE, Tree
 class GameState(NamedTuple):
     """Where the game stands after some answers."""
 
-    uncertainties: list[
-        float
-    ]  # before any answer and after each: bits left, or a regression's standard deviation
+    uncertainties: list[float]  # before any answer and after each: bits, or a standard deviation
     node: int | None  # the node whose question comes next
     probabilities: Floats
     blended: bool  # whether the row stands at several nodes, after "don't know"
@@ -32,16 +30,11 @@ def ask(tree: Tree, row: Floats, answered: Sequence[int]) -> GameState:
     waiting = now.share.round(9) * _is_open(tree, answered)[now.stop]
     node = int(now.stop[np.argmax(waiting)]) if waiting.any() else None
     probabilities = np.empty(0) if tree.model.regression else now.probabilities[0]
-    return GameState(
-        list(map(_uncertainty, turns)),
-        node,
-        probabilities,
-        len(now.stop) > 1,
-        not tree.weight[now.stop].all(),
-    )
+    empty = not tree.weight[now.stop].all()
+    return GameState(list(map(_uncertainty, turns)), node, probabilities, len(now.stop) > 1, empty)
 
 
-def _is_open(tree: Tree, answered: Sequence[int]) -> NDArray[np.bool_]:
+def _is_open(tree: Tree, answered: Sequence[int]) -> Mask:
     """Which nodes ask a question that has not been answered."""
     return np.asarray((tree.feature != NONE) & ~np.isin(tree.feature, answered))
 
@@ -56,10 +49,7 @@ def _current_nodes(tree: Tree, row: Floats, answered: list[int]) -> Batch:
     ends = next(classify(tree, known))
     ended, is_open = np.bincount(ends.stop, ends.share, len(tree)).astype(float), _is_open(tree, answered)
     share = np.where(is_open, tree.subtree_sums(ended), ended)
-    # Nodes are in preorder, so one is below an open question if an earlier one's subtree reaches past it.
-    reached = np.maximum.accumulate(np.where(is_open, tree.end, 0))
-    share[1:][reached[:-1] > np.arange(1, len(tree))] = 0
-    nodes = np.flatnonzero(share)
+    nodes = np.flatnonzero(share * ~below_any(tree, is_open))
     return Batch(tree, np.array([0, len(nodes)]), nodes, share[nodes])
 
 
@@ -67,7 +57,5 @@ def _uncertainty(batch: Batch) -> float:
     tree = batch.tree
     if not tree.model.regression:
         return float(entropy(batch.probabilities[0]))
-    source = np.where(tree.weight[batch.stop] > 0, batch.stop, tree.parent[batch.stop])
-    return float(
-        np.sqrt(batch.share @ (tree.variance[source] + (tree.mean[source] - batch.predictions[0]) ** 2))
-    )
+    distances = tree.mean[batch.answering] - batch.predictions[0]
+    return float(np.sqrt(batch.share @ (tree.variance[batch.answering] + distances**2)))

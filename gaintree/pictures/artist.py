@@ -89,9 +89,8 @@ class TreeArtist(Artist):
             painter.shapes(shape, self.shapes[shape])
         for colour, bars in self.bars.items():
             bounds = np.array(bars)[:, None]
-            painter.paths(
-                bounds[..., :2] + bounds[..., 2:] * _SQUARE.vertices, _SQUARE.codes, painter.gc(), colour
-            )
+            squares = bounds[..., :2] + bounds[..., 2:] * _SQUARE.vertices
+            painter.paths(squares, _SQUARE.codes, painter.gc(), colour)
         in_svg = self.figure is not None and isinstance(self.figure.canvas, FigureCanvasSVG)
         write = painter.texts if in_svg and rcParams["svg.fonttype"] == "none" else painter.outlines
         for style, labels in self.labels.items():

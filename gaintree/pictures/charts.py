@@ -110,8 +110,5 @@ def axis(
 
 def _short(tick: float, notation: Notation | None) -> str:
     text = show_amount(tick, notation)
-    return (
-        f"{tick:.3g}"
-        if len(text) > LONG_TICK and (notation is None or notation.kind == "number")
-        else text[:10]
-    )
+    dates = notation is not None and notation.kind != "number"
+    return f"{tick:.3g}" if len(text) > LONG_TICK and not dates else text[:10]

@@ -91,10 +91,8 @@ def legend(tree: Tree, node: int) -> list[tuple[str | None, str]]:
     """Colours and what they stand for, in the subtree of a node. Empty where there is one answer only."""
     model = tree.model
     if model.regression:
-        ends = [
-            (gradient(end), show_amount(mean, model.notation)) for end, mean in enumerate(tree.mean_range)
-        ]
-        return [] if tree.is_leaf(node) else [ends[0], (None, _("to")), ends[1]]
+        least, most = (show_amount(mean, model.notation) for mean in tree.mean_range)
+        return [] if tree.is_leaf(node) else [(gradient(0), least), (None, _("to")), (gradient(1), most)]
     counts = class_weights(tree, node)
     largest = sorted(hue for hue, _weight in sorted(counts, key=lambda part: -part[1])[:MOST_IN_LEGEND])
     found: list[tuple[str | None, str]] = [

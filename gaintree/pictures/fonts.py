@@ -90,9 +90,8 @@ def _shaped(text: str) -> Outline:
     from matplotlib.textpath import TextToPath
 
     places, glyphs, _ = TextToPath().get_glyphs_with_font(_font(files()), text)
-    vertices = (
-        np.concatenate([_BLANK.vertices, *(glyphs[name][0] + (x, y) for name, x, y, _ in places)]) / _EM
-    )
+    placed = [glyphs[name][0] + (x, y) for name, x, y, _ in places]
+    vertices = np.concatenate([_BLANK.vertices, *placed]) / _EM
     codes = np.concatenate([_BLANK.codes, *(glyphs[name][1] for name, *_ in places)]).astype(np.uint8)
     return Outline(float(vertices[:, 0].max(initial=0)), vertices, codes)
 

@@ -39,16 +39,15 @@ def bundle(count: str, detail: str) -> Drawing:
 
 def faded(drawing: Drawing) -> Drawing:
     """In grey and dashed, for what pruning has cut away."""
-    greyed = [
-        shape._replace(fill=PAPER, stroke=FADED_INK, line=1, dashed=True)
-        if shape.stroke
-        else shape._replace(fill=FADED)
-        for shape, _x, _y in drawing.shapes
-    ]
-    shapes = tuple(placed._replace(shape=shape) for placed, shape in zip(drawing.shapes, greyed, strict=True))
-    return drawing._replace(
-        shapes=shapes, texts=tuple(t._replace(colour=FADED_INK, bold=False) for t in drawing.texts)
-    )
+
+    def grey(shape: Shape) -> Shape:
+        if shape.stroke:
+            return shape._replace(fill=PAPER, stroke=FADED_INK, line=1, dashed=True)
+        return shape._replace(fill=FADED)
+
+    shapes = tuple(PlacedShape(grey(shape), x, y) for shape, x, y in drawing.shapes)
+    texts = tuple(text._replace(colour=FADED_INK, bold=False) for text in drawing.texts)
+    return drawing._replace(shapes=shapes, texts=texts)
 
 
 def stroke(lit: bool, cut: bool = False) -> tuple[str, float]:
@@ -116,10 +115,8 @@ def _box(
     edge: str,
     line: float,
 ) -> Drawing:
-    title, small = (
-        _measured(wrap(name, LONGEST_LINE / TITLE), TITLE),
-        _measured([detail] if detail else [], SMALL),
-    )
+    title = _measured(wrap(name, LONGEST_LINE / TITLE), TITLE)
+    small = _measured([detail] if detail else [], SMALL)
     inset = PADDING + 2 * (kind == "sawtooth")
     width = 4 * ceil((max(length for _, length in title + small) + 2 * inset) / 4)
     top = inset - 5
@@ -129,12 +126,8 @@ def _box(
     texts += _stack(small, width / 2, middle, SMALL, INK if kind == "round" and weights else MUTED)
     bar = _bar(weights, inset, bottom + 2, width - 2 * inset) if len(weights) > 1 and detail else ()
     height = bottom + top + (BAR + 4 if bar else 1)
-    return Drawing(
-        width,
-        height,
-        (PlacedShape(Shape(kind, width, height, fill, edge, line, not weights), 0, 0), *bar),
-        texts,
-    )
+    border = PlacedShape(Shape(kind, width, height, fill, edge, line, not weights), 0, 0)
+    return Drawing(width, height, (border, *bar), texts)
 
 
 def _bar(weights: ClassWeights, left: float, top: float, width: float) -> tuple[PlacedShape, ...]:
@@ -147,9 +140,8 @@ def _bar(weights: ClassWeights, left: float, top: float, width: float) -> tuple[
     scale = (width - gap * (len(visible) - 1)) / sum([count for _, count in visible])
     shapes = []
     for position, count in visible:
-        shapes.append(
-            PlacedShape(Shape("bar", count * scale, BAR, colours.colour(position), layer=1), left, top)
-        )
+        part = Shape("bar", count * scale, BAR, colours.colour(position), layer=1)
+        shapes.append(PlacedShape(part, left, top))
         left += count * scale + gap
     return tuple(shapes)
 
@@ -162,10 +154,8 @@ def _stack(
     lines: list[tuple[str, float]], middle: float, top: float, size: float, colour: str, bold: bool = False
 ) -> tuple[TextLine, ...]:
     return tuple(
-        [
-            TextLine(line, middle, round(top + size * (0.95 + number * LEADING)), length, size, colour, bold)
-            for number, (line, length) in enumerate(lines)
-        ]
+        TextLine(line, middle, round(top + size * (0.95 + number * LEADING)), length, size, colour, bold)
+        for number, (line, length) in enumerate(lines)
     )
 
 

@@ -23,9 +23,7 @@ MOST_LINKS = 80
 
 
 def roc(curve: Roc) -> Chart:
-    points = [
-        Point(*rates) for rates in zip(curve.false_positive_rate, curve.true_positive_rate, strict=True)
-    ]
+    points = list(map(Point, curve.false_positive_rate, curve.true_positive_rate))
     return Chart(
         _("ROC curve, with {name} as the positive class").format(name=curve.positive),
         axis(_("False positive rate"), [0, 1]),
@@ -39,16 +37,10 @@ def roc(curve: Roc) -> Chart:
 
 def predicted_against_actual(model: Model, outcomes: Outcomes) -> Chart:
     some = np.unique(np.linspace(0, len(outcomes.actual) - 1, MOST_DOTS).astype(int))
-    points = [
-        Point(*pair)
-        for pair in zip(outcomes.actual[some].tolist(), outcomes.predicted[some].tolist(), strict=True)
-    ]
+    points = list(map(Point, outcomes.actual[some].tolist(), outcomes.predicted[some].tolist()))
     ends = [min(min(p.x, p.y) for p in points), max(max(p.x, p.y) for p in points)]
-    name = (
-        _("a row")
-        if len(some) == len(outcomes.actual)
-        else _("one of {count:,} sampled rows").format(count=len(some))
-    )
+    sampled = len(some) < len(outcomes.actual)
+    name = _("one of {count:,} sampled rows").format(count=len(some)) if sampled else _("a row")
     return Chart(
         _("Predicted against actual"),
         axis(_("Actual {target}").format(target=model.target), ends, notation=model.notation),
@@ -75,19 +67,15 @@ def error_against_size(model: Model, curve: Curve, link: Callable[[float], str],
         title = title.format(leaves=leaves, error=error_text(model, error))
         return Point(leaves, error, title, link(float(curve.cp[step])), step == curve.chosen)
 
-    training = [Point(*pair) for pair in zip(curve.leaves.tolist(), curve.training.tolist(), strict=True)]
+    training = list(map(Point, curve.leaves.tolist(), curve.training.tolist()))
     errors = [0, *curve.training.tolist(), *curve.held_out.tolist()]
+    own_size = [Point(own_leaves, 0), Point(own_leaves, max(errors))]
     return Chart(
         _("Error against the size of the tree"),
         axis(_("Leaves"), [own_leaves, *curve.leaves.tolist()], "count"),
         axis(_("Mean squared error"), errors) if model.regression else axis(_("Error rate"), errors, "share"),
         [
-            Series(
-                _("the size of this tree"),
-                colour(0),
-                [Point(own_leaves, 0), Point(own_leaves, max(errors))],
-                "solid",
-            ),
+            Series(_("the size of this tree"), colour(0), own_size, "solid"),
             Series(_("on the training rows"), MUTED, training, "dashed"),
             Series(_("on held-out rows"), ACCENT, [point(step) for step in range(len(training))], "solid", 0),
         ],

@@ -1,6 +1,6 @@
 """Which nodes of a tree are shown. The work grows with what is shown, not with the tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from heapq import heappop, heappush
@@ -71,8 +71,8 @@ class _Selector:
         if self.budget >= PICTURE_BUDGET and not self.whole and view.depth is None:
             self.budget = OVERVIEW
         self.batch = min(max(self.budget // 2, 2), WIDEST_BATCH)
-        self.to_chosen = self._paths_to([] if view.chosen is None else [view.chosen])
-        self.to_opened = self._paths_to(view.opened)
+        self.to_chosen = tree.paths_to([] if view.chosen is None else [view.chosen], view.root)
+        self.to_opened = tree.paths_to(view.opened, view.root)
 
     def choose(self) -> dict[int, list[Item]]:
         """What hangs from each unfolded node. The most wanted go first, in case the boxes run out."""
@@ -179,15 +179,6 @@ class _Selector:
 
     def _leads_to_chosen(self, node: int) -> bool:
         return node in self.to_chosen and node != self.view.chosen
-
-    def _paths_to(self, nodes: Iterable[int]) -> frozenset[int]:
-        """These nodes and their ancestors, as far as they are at or below the view's root."""
-        found: set[int] = set()
-        for node in nodes:
-            while node in self.nodes and node not in found:
-                found.add(node)
-                node = int(self.tree.parent[node])
-        return frozenset(found)
 
 
 def _blocks(count: int, kept: set[int]) -> Iterator[range]:

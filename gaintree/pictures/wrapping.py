@@ -32,8 +32,6 @@ def shorten(text: str, room: float) -> str:
 def _clean(text: str) -> str:
     if len(text) > _LONGEST:
         text = f"{text[: _LONGEST // 2]}…{text[-_LONGEST // 2 :]}"
-    if text.isprintable() and "  " not in text:
-        return text.strip()
     return _BLANKS.sub(" ", _UNWRITABLE.sub("\ufffd", _DIRECTION_OVERRIDES.sub("", text))).strip()
 
 

@@ -16,9 +16,8 @@ def rows(number: float) -> str:
     if not number:
         return _("no rows")
     figure = weight(round(number, 1) if number >= 100 else number)
-    return ngettext("{count} row", "{count} rows", 1 if figure == "1" else max(ceil(number), 2)).format(
-        count=figure
-    )
+    plural = 1 if figure == "1" else max(ceil(number), 2)
+    return ngettext("{count} row", "{count} rows", plural).format(count=figure)
 
 
 def detail(tree: Tree, node: int, mix: tuple[tuple[int, float], ...]) -> str:
@@ -61,9 +60,8 @@ def span(tree: Tree, bundle: tuple[int, ...]) -> str:
 def start(tree: Tree, root: int) -> str:
     """Where a view that does not start at the tree's root does start."""
     path = tree.path(root)[1:]
-    steps = ["…"] * (len(path) > MOST_CONDITIONS) + [
-        _condition(tree, node) for node in path[-MOST_CONDITIONS:]
-    ]
+    steps = ["…"] * (len(path) > MOST_CONDITIONS)
+    steps += [_condition(tree, node) for node in path[-MOST_CONDITIONS:]]
     return _("From node {node}: {path}").format(node=root, path=" → ".join(steps))
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from gaintree import formatting
 from gaintree.engine.evaluation import metrics
 from gaintree.engine.evaluation.cross_validation import Outcomes
 from gaintree.engine.model import in_sorted_order
 from gaintree.engine.splits import impurities
 from gaintree.engine.tree import Tree
+from gaintree.formatting import amount, percent, rounded
 from gaintree.i18n import _, ngettext
 from gaintree.wording import terminal
 from gaintree.wording.predictions import NoteJson
@@ -96,11 +96,8 @@ def _add_classes(found: Evaluation, outcomes: Outcomes, wanted: str | None) -> N
     names = outcomes.classes
     order = sorted(range(len(names)), key=lambda label: in_sorted_order(names[label]))
     matrix = metrics.confusion(outcomes.actual, outcomes.predicted, len(names))
-    right, actual, predicted = (
-        matrix.diagonal().tolist(),
-        matrix.sum(axis=1).tolist(),
-        matrix.sum(axis=0).tolist(),
-    )
+    right = matrix.diagonal().tolist()
+    actual, predicted = matrix.sum(axis=1).tolist(), matrix.sum(axis=0).tolist()
     found.accuracy, found.error_rate = sum(right) / found.rows, (found.rows - sum(right)) / found.rows
     found.interval = metrics.wilson(sum(right), found.rows)
     found.baseline_accuracy = float(np.mean(outcomes.actual == outcomes.baseline))
@@ -118,9 +115,8 @@ def _add_classes(found: Evaluation, outcomes: Outcomes, wanted: str | None) -> N
     }
     if len(outcomes.chance):
         positive = names.index(wanted) if wanted in names else min(reversed(order), key=actual.__getitem__)
-        if rates := metrics.roc(
-            outcomes.actual == positive, outcomes.chance if positive else 1 - outcomes.chance
-        ):
+        chance = outcomes.chance if positive else 1 - outcomes.chance
+        if rates := metrics.roc(outcomes.actual == positive, chance):
             shown = np.unique(np.linspace(0, len(rates[0]) - 1, MOST_ROC_POINTS).round().astype(int))
             found.roc = Roc(
                 positive=names[positive],
@@ -135,39 +131,25 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
     honest = not any(note.code.startswith("tested-on-") for note in found.notes)
     if found.interval is None:
         return [
-            (
-                _("Test RMSE") if honest else _("RMSE"),
-                formatting.amount(found.rmse or 0),
-                _("root mean squared error"),
-            ),
-            (_("MAE"), formatting.amount(found.mae or 0), _("mean absolute error")),
+            (_("Test RMSE") if honest else _("RMSE"), amount(found.rmse or 0), _("root mean squared error")),
+            (_("MAE"), amount(found.mae or 0), _("mean absolute error")),
             ("R²", share(found.r2), _("1 is perfect, and 0 no better than the mean")),
-            (_("Baseline RMSE"), formatting.amount(found.baseline_rmse or 0), _("always answering the mean")),
+            (_("Baseline RMSE"), amount(found.baseline_rmse or 0), _("always answering the mean")),
         ]
-    low, high = map(formatting.percent, found.interval)
-    wrong = round((found.error_rate or 0) * found.rows)
+    low, high = map(percent, found.interval)
+    interval = _("95% interval: {low} to {high}").format(low=low, high=high)
+    error_rate = found.error_rate or 0
+    wrong = _("{wrong:,} of {rows:,} rows").format(wrong=round(error_rate * found.rows), rows=found.rows)
     return [
-        (
-            _("Test accuracy") if honest else _("Accuracy"),
-            formatting.percent(found.accuracy or 0),
-            _("95% interval: {low} to {high}").format(low=low, high=high),
-        ),
-        (
-            _("Error rate"),
-            formatting.percent(found.error_rate or 0),
-            _("{wrong:,} of {rows:,} rows").format(wrong=wrong, rows=found.rows),
-        ),
-        (
-            _("Baseline"),
-            formatting.percent(found.baseline_accuracy or 0),
-            _("always answering the commonest class"),
-        ),
+        (_("Test accuracy") if honest else _("Accuracy"), percent(found.accuracy or 0), interval),
+        (_("Error rate"), percent(error_rate), wrong),
+        (_("Baseline"), percent(found.baseline_accuracy or 0), _("always answering the commonest class")),
         *([(_("Area under ROC"), share(found.roc.area), _("0.5 is chance"))] if found.roc else []),
     ]
 
 
 def share(number: float | None) -> str:
-    return "–" if number is None else formatting.rounded(number)
+    return "–" if number is None else rounded(number)
 
 
 def as_text(found: Evaluation) -> str:

@@ -8,7 +8,6 @@ from gaintree.engine.splits.impurities import entropy, gini
 from gaintree.engine.tree import Reason, Tree
 from gaintree.formatting import plain
 from gaintree.wording import labels
-from gaintree.wording.labels import counts
 from gaintree.wording.privacy import reveals_rows
 from gaintree.wording.reasons import explain, first_branch
 
@@ -81,7 +80,7 @@ def report(tree: Tree, node: int, table: GainTable, sees_rows: bool = True) -> N
         node=node,
         path=labels.conditions(tree, node),
         rows=plain(tree.weight[node]),
-        counts=counts(tree, node),
+        counts=labels.counts(tree, node),
         prediction=tree.answer(node),
         entropy=None if model.regression else float(entropy(table.node.totals)),
         gini=None if model.regression else float(gini(table.node.totals)),
@@ -102,10 +101,8 @@ def _row(model: Model, feature: Feature, split: Split) -> FeatureGains:
     else:
         names = ("gain", "conditional_entropy", "gain_ratio", "gini_index", "error_rate")
         figures = {name: getattr(parts, name) for name in names}
-        figures |= {
-            "corrected_gain": figures["gain"] - split.penalty,
-            "known_entropy": float(entropy(parts.totals)),
-        }
+        figures["corrected_gain"] = figures["gain"] - split.penalty
+        figures["known_entropy"] = float(entropy(parts.totals))
     return FeatureGains(
         feature=feature.name,
         score=split.score,

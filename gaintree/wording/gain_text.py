@@ -26,19 +26,14 @@ def figure(model: Model, row: FeatureGains, field: str) -> str:
 def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
     """The node's own figures: each one's field, its name and its value."""
     if gains.entropy is None or gains.gini is None:
-        mean = show_amount(float(gains.prediction), model.notation)
-        variance, squares = (
-            formatting.amount(gains.variance or 0),
-            formatting.amount((gains.variance or 0) * gains.rows),
-        )
+        variance = gains.variance or 0
         return [
-            ("variance", _("Variance"), variance),
-            ("variance", _("Mean"), mean),
-            ("variance", _("Squared error"), squares),
+            ("variance", _("Variance"), formatting.amount(variance)),
+            ("variance", _("Mean"), show_amount(float(gains.prediction), model.notation)),
+            ("variance", _("Squared error"), formatting.amount(variance * gains.rows)),
         ]
-    entropy = _(UNITS[formatting.style.get().unit]).format(
-        figure=measures.written(model, "entropy", gains.entropy)
-    )
+    unit = _(UNITS[formatting.style.get().unit])
+    entropy = unit.format(figure=measures.written(model, "entropy", gains.entropy))
     return [("entropy", _("Entropy"), entropy), ("gini", _("Gini"), formatting.score(gains.gini))]
 
 
@@ -53,14 +48,10 @@ def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]
         message = _("{count:,} subsets tie") if row.threshold is None else _("{count:,} cuts tie")
         found["cuts"] = message.format(count=row.ties + 1)
     if row.known < 1:
-        message = (
-            _("{share} known, entropy {entropy}")
-            if row.known_entropy and row.candidate
-            else _("{share} known")
-        )
-        found["known"] = message.format(
-            share=formatting.percent(row.known), entropy=figure(model, row, "known_entropy")
-        )
+        with_entropy = row.known_entropy and row.candidate
+        message = _("{share} known, entropy {entropy}") if with_entropy else _("{share} known")
+        entropy = figure(model, row, "known_entropy")
+        found["known"] = message.format(share=formatting.percent(row.known), entropy=entropy)
     if row.known and row.standing in STANDINGS:
         found["standing"] = _(STANDINGS[row.standing])
     return found
@@ -77,13 +68,9 @@ def footnotes(model: Model, gains: NodeGains) -> list[str]:
             )
         )
     if any(row.corrected_gain != row.gain for row in gains.features):
-        found.append(
-            _("J48 corrects the gain of a cut: it takes off {log}(cuts tried) ÷ rows.").format(
-                log=LOGARITHMS[formatting.style.get().unit]
-            )
-            + " "
-            + _("The average is of the corrected gains, without features that have none left.")
-        )
+        correction = _("J48 corrects the gain of a cut: it takes off {log}(cuts tried) ÷ rows.")
+        average = _("The average is of the corrected gains, without features that have none left.")
+        found.append(f"{correction.format(log=LOGARITHMS[formatting.style.get().unit])} {average}")
     return found
 
 
@@ -97,14 +84,9 @@ def as_text(model: Model, gains: NodeGains) -> str:
     columns = measures.columns(model)
     rows = [[_("Feature"), *columns.values(), ""]]
     for row in gains.features:
-        name, flags = (
-            f"{row.feature} {row.test or ''}".strip(),
-            "; ".join(remarks(model, gains, row).values()),
-        )
+        name = f"{row.feature} {row.test or ''}".strip()
+        flags = "; ".join(remarks(model, gains, row).values())
         rows.append([name, *(figure(model, row, field) for field in columns), flags])
     footing = [prose(gains.explanation), *footnotes(model, gains)]
-    return "{}\n\n{}\n{}\n".format(
-        "\n".join(map(terminal.one_line, heading)),
-        terminal.aligned(rows),
-        "\n".join(map(terminal.one_line, footing)),
-    )
+    above, below = ("\n".join(map(terminal.one_line, lines)) for lines in (heading, footing))
+    return f"{above}\n\n{terminal.aligned(rows)}\n{below}\n"

@@ -104,23 +104,13 @@ def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Prediction]:
             yield by_stop[only]
 
 
-def visited(tree: Tree, stops: list[int]) -> set[int]:
-    """The nodes on the paths from the root to these."""
-    nodes = {0}
-    for node in stops:
-        while node not in nodes:
-            nodes.add(node)
-            node = int(tree.parent[node])
-    return nodes
-
-
 def _prediction(
     batch: Batch, index: int, row: Floats, stops: dict[int, float], condition: Callable[[int], str]
 ) -> Prediction:
     tree, prediction = batch.tree, batch.predictions[index]
     probabilities = np.empty(0) if tree.model.regression else batch.probabilities[index]
     classes, ends = tree.model.classes, list(stops)
-    inner = [node for node in sorted(visited(tree, ends)) if not tree.is_leaf(node)]
+    inner = [node for node in sorted(tree.paths_to(ends)) if not tree.is_leaf(node)]
     missing = [node for node in inner if math.isnan(row[tree.feature[node]])]
     notes = []
     blend = blended if labels.counted(tree) else blended_by_leaves

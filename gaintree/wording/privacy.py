@@ -24,12 +24,8 @@ def shuffled(split: Split) -> Split:
     parts = split.parts
     if not len(split.values):
         return split
-    order = np.lexsort([*parts.counts.T, *([parts.variances] if len(parts.variances) else []), parts.sizes])[
-        ::-1
-    ]
-    arrays = {
-        name: array[order]
-        for name in ("sizes", "counts", "means", "variances")
-        if len(array := getattr(parts, name))
-    }
+    variances = [parts.variances] if len(parts.variances) else []
+    order = np.lexsort([*parts.counts.T, *variances, parts.sizes])[::-1]
+    by_branch = ("sizes", "counts", "means", "variances")
+    arrays = {name: array[order] for name in by_branch if len(array := getattr(parts, name))}
     return replace(split, parts=replace(parts, **arrays))

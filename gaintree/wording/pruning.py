@@ -79,8 +79,7 @@ def rule(tree: Tree) -> str:
     if recipe.prune == "pessimistic":
         return _(
             "Children first, a node's errors are estimated at confidence {confidence:g}. It becomes a "
-            "leaf, or "
-            "its heaviest branch takes its place, unless that adds more than 0.1 estimated errors."
+            "leaf, or its heaviest branch takes its place, unless that adds more than 0.1 estimated errors."
         ).format(confidence=recipe.confidence)
     if recipe.prune == "validation-first":
         return _(

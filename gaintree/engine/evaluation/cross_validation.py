@@ -143,17 +143,15 @@ def evaluate_folds(
 ) -> FoldResults:
     """Everything is learnt again in each fold: bins, tree and pruning. So folds can be tried apart."""
     folds = count_folds(len(dataset), trial)
-    fold_of = (
-        ~hold_out(dataset, trial.holdout, trial.seed)
-        if trial.holdout
-        else assign_folds(dataset, folds, trial.seed)
-    )
+    if trial.holdout:
+        fold_of: AnyArray = ~hold_out(dataset, trial.holdout, trial.seed)
+    else:
+        fold_of = assign_folds(dataset, folds, trial.seed)
     results = []
     for done, fold in enumerate(chosen):
-        tree = fit(
-            dataset.subset(fold_of != fold), validation, progress.part(done, len(chosen)), lenient=True
-        ).tree
-        results.append(_tested(tree, dataset.subset(fold_of == fold).cases()))
+        training = dataset.subset(fold_of != fold)
+        fitted = fit(training, validation, progress.part(done, len(chosen)), lenient=True)
+        results.append(_tested(fitted.tree, dataset.subset(fold_of == fold).cases()))
     return FoldResults(*map(np.concatenate, zip(*results, strict=True)))
 
 

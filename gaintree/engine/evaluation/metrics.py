@@ -18,9 +18,8 @@ def wilson(right: int, rows: int) -> tuple[float, float]:
 
 def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     """By actual class, then by predicted."""
-    return np.bincount(actual.astype(np.int64) * classes + predicted, minlength=classes**2).reshape(
-        classes, classes
-    )
+    cells = actual.astype(np.int64) * classes + predicted
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
 def roc(positive: AnyArray, chance: Floats) -> tuple[Floats, Floats] | None:

@@ -69,11 +69,8 @@ def _by_description_length(dataset: Dataset, position: int) -> list[float]:
     """Cut again and again while the gain pays for describing the cut (Fayyad and Irani, 1993)."""
     numbers = dataset.columns[position]
     model = replace(dataset.model, features=(dataset.model.features[position],), recipe=Recipe())
-    alone, edges, todo = (
-        replace(dataset, model=model, columns=(numbers,)),
-        [],
-        [np.flatnonzero(~np.isnan(numbers))],
-    )
+    alone = replace(dataset, model=model, columns=(numbers,))
+    edges, todo = [], [np.flatnonzero(~np.isnan(numbers))]
     while todo:
         rows = todo.pop()
         (split,) = gain_table(alone, Sample(rows, np.ones(len(rows)))).splits

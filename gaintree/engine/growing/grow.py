@@ -49,22 +49,20 @@ def grow(dataset: Dataset, progress: Progress = NO_DEADLINE, lenient: bool = Fal
 
 def _grow_from(dataset: Dataset, sample: Sample, depth: int, manual: ManualSplit, progress: Progress) -> Tree:
     cells = len(sample.rows) * len(dataset.columns)
-    attempts: list[tuple[bool, int]] = []  # whether compiled, and for how many steps
+    attempts: list[tuple[bool, int]] = []  # whether plain, and for how many steps
     if not compiler.loaded(build):
-        attempts.append(
-            (False, QUICK_PLAIN_STEPS if progress.has_deadline else compiler.most_plain_steps(build))
-        )
+        steps = QUICK_PLAIN_STEPS if progress.has_deadline else compiler.most_plain_steps(build)
+        attempts.append((True, steps))
     if not progress.has_deadline:
-        attempts.append((True, SPARE_STEPS + DEEPEST * cells))
+        attempts.append((False, SPARE_STEPS + DEEPEST * cells))
     elif not attempts:
-        attempts.append((True, QUICK_STEPS))
+        attempts.append((False, QUICK_STEPS))
 
-    for compiled, steps in attempts:
+    most_nodes = SPARE_NODES + 5 * len(dataset)
+    for plain, steps in attempts:
         if 4 * cells <= steps:
-            options = BuildOptions(
-                depth, manual.feature, manual.position, manual.sides, SPARE_NODES + 5 * len(dataset), steps
-            )
-            built, blame = build_nodes(dataset, sample, options, progress, plain=not compiled)
+            options = BuildOptions(depth, manual.feature, manual.position, manual.sides, most_nodes, steps)
+            built, blame = build_nodes(dataset, sample, options, progress, plain)
             if built is not None:
                 return _tree(built, dataset, sample, manual)
     if progress.has_deadline:

@@ -3,7 +3,6 @@
 A subtree follows from its rows alone, so the tree is the same on any number of threads.
 """
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
@@ -46,8 +45,9 @@ def build_nodes(
     kernel, limits = build if plain else compiled(build), rules(dataset)
     threads = 1 if plain else cores.threads_for(len(sample.rows) * len(dataset.columns))
     data, order, weights = pack(dataset, sample)
-    workers = Workers(threads, progress, float(sample.weights.sum()))
+    weight = float(sample.weights.sum())
     results: list[BuildResult] = []
+    all_signals: list[Floats] = []
 
     def run(options: BuildOptions, pending: PendingNode, signals: Floats) -> BuildResult:
         left = options._replace(
@@ -57,51 +57,38 @@ def build_nodes(
         results.append(built := kernel(data, limits, left, pending, signals))
         return built
 
+    def run_all(jobs: list[tuple[BuildOptions, PendingNode]]) -> list[BuildResult]:
+        """In threads, while the calling one reports on them and stops them if it is told to."""
+        calls = [(*job, np.zeros(SIGNALS_LENGTH)) for job in jobs]
+        all_signals.extend(signals for _, _, signals in calls)
+        if progress.listener is None and min(threads, len(calls)) <= 1:
+            return [run(*call) for call in calls]
+        with ThreadPoolExecutor(threads) as pool:
+            running = [pool.submit(run, *call) for call in calls]
+            try:
+                while wait(running, timeout=0.1).not_done:
+                    if progress.listener:
+                        progress.report(float(sum(signals[PROGRESS] for signals in all_signals) / weight))
+            finally:
+                for signals in all_signals:
+                    signals[STOP] = 1
+            return [job.result() for job in running]
+
     hand_over = len(sample.rows) // (SUBTREES_TO_A_THREAD * threads) if threads > 1 else 0
     root = PendingNode(0, order, weights, (0, len(sample.rows)), top=0)
-    (top,) = workers.run(run, [(options._replace(hand_over=hand_over), root)])
+    (top,) = run_all([(options._replace(hand_over=hand_over), root)])
     roots = sorted(top.handed_over, key=lambda pending: pending.span[0] - pending.span[1])
     jobs = []
     for pending in roots:
         depth = int(top.arrays.nodes[pending.node, DEPTH])
         jobs.append((options._replace(depth=depth, feature=FREE), pending._replace(node=0)))
-    below = workers.run(run, jobs)
+    below = run_all(jobs)
 
     blame = np.sum([result.blame for result in results], axis=0)
     nodes, steps = sum(result.nodes for result in results), sum(result.steps for result in results)
     if nodes > options.most_nodes or steps > options.most_steps:
         return None, blame
     return join(top.arrays, [pending.node for pending in roots], [result.arrays for result in below]), blame
-
-
-class Workers:
-    """Threads that run kernels, while the calling one reports on them and stops them if it is told to."""
-
-    def __init__(self, threads: int, progress: Progress, weight: float) -> None:
-        self.threads, self.progress, self.weight = threads, progress, weight
-        self.signals: list[Floats] = []
-
-    def run(
-        self,
-        work: Callable[[BuildOptions, PendingNode, Floats], BuildResult],
-        jobs: list[tuple[BuildOptions, PendingNode]],
-    ) -> list[BuildResult]:
-        calls = [(options, pending, np.zeros(SIGNALS_LENGTH)) for options, pending in jobs]
-        self.signals += [signals for _, _, signals in calls]
-        if self.progress.listener is None and min(self.threads, len(calls)) <= 1:
-            return [work(*call) for call in calls]
-        with ThreadPoolExecutor(self.threads) as pool:
-            running = [pool.submit(work, *call) for call in calls]
-            try:
-                while wait(running, timeout=0.1).not_done:
-                    if self.progress.listener:
-                        self.progress.report(
-                            float(sum(signals[PROGRESS] for signals in self.signals) / self.weight)
-                        )
-            finally:
-                for signals in self.signals:
-                    signals[STOP] = 1
-            return [job.result() for job in running]
 
 
 def join(top: NodeArrays, roots: list[int], subtrees: list[NodeArrays]) -> NodeArrays:

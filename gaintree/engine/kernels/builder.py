@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.criteria import sum_target
 from gaintree.engine.kernels.node_arrays import (
@@ -37,21 +38,7 @@ from gaintree.engine.kernels.stack import (
     reserve_stack,
     stack_is_full,
 )
-from gaintree.engine.kernels.state import (
-    NODE_VARIANCE,
-    ROW_MASK,
-    VALUES,
-    VARIANCE,
-    ClassCounts,
-    Data,
-    Rules,
-    Scores,
-    Scratch,
-    new_counts,
-    new_scores,
-    new_scratch,
-    room_for_a_node,
-)
+from gaintree.engine.kernels.state import ROW_MASK, ClassCounts, Data, Rules, Scores, Scratch
 from gaintree.engine.tree import NONE, Reason
 
 PROGRESS, STOP = range(2)  # the signals that the caller shares with a running kernel
@@ -106,11 +93,10 @@ def record_node(
     """Record a node's counts, prediction and reason to stop. Give its classes and weight."""
     classes = sum_target(data, counts, scratch, weights, rows)
     weight, errors = record(data, counts, scratch, classes, node, arrays)
-    if data.impurity == VARIANCE:
-        pure = scratch.moments[NODE_VARIANCE] == 0
-        node[REASON] = reason_to_stop(rules, pure, weight, math.inf, node[DEPTH])
-    else:
-        node[REASON] = reason_to_stop(rules, classes == 1, weight, errors, node[DEPTH])
+    pure = classes == 1
+    if data.impurity == state.VARIANCE:
+        pure, errors = scratch.moments[state.NODE_VARIANCE] == 0, math.inf
+    node[REASON] = reason_to_stop(rules, pure, weight, errors, node[DEPTH])
     return classes, weight
 
 
@@ -132,7 +118,7 @@ def split(
         keys, position = pending.order[place][first:last], scores.position[node[FEATURE]]
         node[BELOW], node[ABOVE] = keys[position - 1] & ROW_MASK, keys[position] & ROW_MASK
         branches = assign_by_cut(scratch, keys, position)
-    elif rules.branching == VALUES:
+    elif rules.branching == state.VALUES:
         branches = assign_by_value(data, scratch, pending.order[0][first:last], place)
     else:
         branches = assign_by_subset(data, scratch, pending.order[0][first:last], place, scores.side)
@@ -153,7 +139,7 @@ def grow_node(builder: Builder, pending: PendingNode, arrays: NodeArrays, stack:
     node, order, span, by_row = arrays.nodes[pending.node], pending.order, pending.span, scratch.weight
     own = order[0][span[0] : span[1]]
     # Called from here, as from `score_node`, `score_features` is compiled once for both kernels.
-    if len(pending.weights) or data.impurity == VARIANCE:
+    if len(pending.weights) or data.impurity == state.VARIANCE:
         classes, weight = record_node(data, rules, weighted, scratch, by_row, own, node, arrays)
         if node[REASON] == Reason.BEST.value:
             score_features(data, rules, weighted, scratch, by_row, order, span, classes, scores, True)
@@ -162,7 +148,7 @@ def grow_node(builder: Builder, pending: PendingNode, arrays: NodeArrays, stack:
         if node[REASON] == Reason.BEST.value:
             score_features(data, rules, whole, scratch, None, order, span, classes, scores, True)
     if node[REASON] == Reason.BEST.value:
-        unit = scratch.moments[NODE_VARIANCE] if data.impurity == VARIANCE else 1.0
+        unit = scratch.moments[state.NODE_VARIANCE] if data.impurity == state.VARIANCE else 1.0
         node[FEATURE], node[REASON] = choose(rules, scores, unit)
     if pending.node == 0 and options.feature != FREE:
         apply_manual_split(data, options, node, scores)
@@ -201,11 +187,11 @@ def grow_nodes(
 
 def build(data: Data, rules: Rules, options: BuildOptions, root: PendingNode, signals: Floats) -> BuildResult:
     """The kernel that grows a tree. It allocates here, since `grow_nodes` and all that it calls cannot."""
-    scratch, blame = new_scratch(data), np.zeros(len(data.place), np.float64)
-    whole, weighted = new_counts(data, scratch.buffer), new_counts(data, scratch.weight)
-    builder = Builder(data, rules, options, scratch, new_scores(data), whole, weighted, signals, blame)
+    scratch, blame = state.new_scratch(data), np.zeros(len(data.place))
+    whole, weighted = state.new_counts(data, scratch.buffer), state.new_counts(data, scratch.weight)
+    builder = Builder(data, rules, options, scratch, state.new_scores(data), whole, weighted, signals, blame)
     arrays, stack = new_arrays(options.depth, root.span[1] - root.span[0]), new_stack(root, scratch)
-    room, steps, handed_over = room_for_a_node(data), 0, [root]
+    room, steps, handed_over = state.room_for_a_node(data), 0, [root]
     handed_over.pop()  # Numba has learnt the list's type
 
     while has_work(builder, arrays, stack, steps):

@@ -80,9 +80,8 @@ def children_impurity(
         return float(one + other - (terms * other + other_terms * one) / (one * other))
     if impurity == VARIANCE and min(one, other) > NO_WEIGHT:
         return float(-(terms * terms * other + other_terms * other_terms * one) / (one * other))
-    return weighted_impurity(impurity, one, terms, table) + weighted_impurity(
-        impurity, other, other_terms, table
-    )
+    first = weighted_impurity(impurity, one, terms, table)
+    return first + weighted_impurity(impurity, other, other_terms, table)
 
 
 @no_alloc
@@ -137,10 +136,8 @@ def score_split(
     scores.decrease[feature] = max(decrease, 0.0) / weight
     scores.score[feature] = scores.decrease[feature] - scores.penalty[feature]
     if by_ratio(rules):
-        split_info = (
-            weighted_impurity(ENTROPY, weight, sizes + term(ENTROPY, weight - known, data.table), data.table)
-            / weight
-        )
+        terms = sizes + term(ENTROPY, weight - known, data.table)
+        split_info = weighted_impurity(ENTROPY, weight, terms, data.table) / weight
         scores.score[feature] = min(scores.score[feature] / split_info, 1.0) if split_info > 1e-12 else 0.0
 
 

@@ -5,22 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import AnyArray, Floats, Ints
+from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.kernels.criteria import weight_and_errors
 from gaintree.engine.kernels.stack import NodeStack, PendingNode, overwrite_parent, push_branch
-from gaintree.engine.kernels.state import (
-    INDEX,
-    NODE_MEAN,
-    NODE_VARIANCE,
-    SUBSETS,
-    VALUES,
-    VARIANCE,
-    ClassCounts,
-    Data,
-    Rules,
-    Scratch,
-    copy,
-)
+from gaintree.engine.kernels.state import INDEX, ClassCounts, Data, Rules, Scratch
 from gaintree.engine.tree import CLASS_TIE, MOST_EMPTY_LEAVES, NONE, Reason
 
 # The fields of a node. BELOW and ABOVE are the rows on either side of its cut, BRANCH is its number among
@@ -63,7 +52,7 @@ def extended(array: AnyArray, used: int, room: int) -> AnyArray:
     if used + room <= len(array):
         return array
     larger = np.empty(2 * (used + room), array.dtype)
-    copy(array[:used], larger)
+    state.copy(array[:used], larger)
     return larger
 
 
@@ -93,8 +82,9 @@ def record(
     """Write down a counted node's counts and prediction. Return its weight and its errors."""
     weight, errors = weight_and_errors(data, counts, scratch, classes)
     node[COUNTS_FROM] = arrays.used[COUNTS]
-    if data.impurity == VARIANCE:
-        for figure in (weight, float(scratch.moments[NODE_MEAN]), float(scratch.moments[NODE_VARIANCE])):
+    if data.impurity == state.VARIANCE:
+        moments = scratch.moments
+        for figure in (weight, float(moments[state.NODE_MEAN]), float(moments[state.NODE_VARIANCE])):
             add_count(arrays, classes, figure)
     else:
         node[PREDICTION] = data.classes
@@ -157,9 +147,9 @@ def add_children(
         if sizes[branch] == 0 and not 0 < empty <= MOST_EMPTY_LEAVES:
             continue
         add_node(arrays, pending.node, branch, Reason.EMPTY.value)
-        if not data.numeric[feature] and rules.branching == VALUES:
+        if not data.numeric[feature] and rules.branching == state.VALUES:
             add_value(arrays, branch)
-        elif not data.numeric[feature] and (rules.branching == SUBSETS or branch == 0):
+        elif not data.numeric[feature] and (rules.branching == state.SUBSETS or branch == 0):
             rows = pending.order[0][pending.span[0] :][scratch.bounds[branch] : scratch.bounds[branch + 1]]
             list_values(data, scratch, rows, data.place[feature], arrays)
     if empty > MOST_EMPTY_LEAVES:

@@ -3,22 +3,10 @@
 from typing import Any
 
 from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.criteria import by_ratio, score_split, term, weight_and_impurity, weight_of
-from gaintree.engine.kernels.state import (
-    CANDIDATE,
-    DEVIATION,
-    INDEX,
-    TOO_FEW_ROWS,
-    VALUES,
-    VARIANCE,
-    WEIGHT,
-    ClassCounts,
-    Data,
-    Rules,
-    Scores,
-    Scratch,
-)
+from gaintree.engine.kernels.state import DEVIATION, INDEX, WEIGHT, ClassCounts, Data, Rules, Scores, Scratch
 from gaintree.engine.kernels.subsets import score_subsets
 
 
@@ -37,7 +25,7 @@ def count_categories(
     for key in rows:
         row = key & INDEX
         weight, slots = weight_of(weights, row), data.slots[row][columns[0] : columns[1]]
-        if isinstance(weight, float) and data.impurity == VARIANCE:
+        if isinstance(weight, float) and data.impurity == state.VARIANCE:
             deviation = scratch.deviation[row]
             for column in range(len(slots)):
                 cell = 2 * (slots[column] & INDEX)
@@ -64,7 +52,7 @@ def clear_categories(data: Data, counts: ClassCounts, scratch: Scratch, classes:
         cells, slots = counts.cells[scratch.local[data.target[row]] :], data.slots[row]
         for column in range(len(slots)):
             cells[slots[column] * classes] = 0
-            if data.impurity == VARIANCE:
+            if data.impurity == state.VARIANCE:
                 cells[slots[column] * classes + DEVIATION] = 0
 
 
@@ -78,16 +66,12 @@ def gather(data: Data, counts: ClassCounts, scratch: Scratch, classes: int, rows
     # A small node reaches its values through its rows, so that thousands of absent ones cost nothing.
     few = slots <= 2 * len(rows)
     for index in range(slots - 1 if few else len(rows)):
-        slot, found = (
-            missing_slot + 1 + index if few else int(data.slots[rows[index] & INDEX, column & INDEX]),
-            False,
-        )
+        slot = missing_slot + 1 + index if few else int(data.slots[rows[index] & INDEX, column & INDEX])
+        found = False
         for label in range(classes):
             amount = cells[slot * classes + label & INDEX]
-            cells[slot * classes + label & INDEX], counts.by_value[values * classes + label & INDEX] = (
-                0,
-                amount,
-            )
+            cells[slot * classes + label & INDEX] = 0
+            counts.by_value[values * classes + label & INDEX] = amount
             known[label] += amount
             found |= amount != 0
         scratch.value_slot[values & INDEX] = slot
@@ -122,11 +106,11 @@ def score_category(
     if before - after < to_beat:  # no two subsets do better than a branch for each value
         return
     allowed = large >= 2
-    if rules.branching != VALUES:
+    if rules.branching != state.VALUES:
         after, left, scores.ties[feature] = score_subsets(
             data, rules, counts, scratch, classes, values, weight, scores
         )
         sizes = term(data.impurity, left, data.table) + term(data.impurity, known - left, data.table)
         allowed = left > 0
-    scores.status[feature] = CANDIDATE if allowed else TOO_FEW_ROWS
+    scores.status[feature] = state.CANDIDATE if allowed else state.TOO_FEW_ROWS
     score_split(data, rules, scores, feature, before - after, weight, known, sizes)

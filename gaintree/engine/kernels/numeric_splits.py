@@ -195,10 +195,8 @@ def sweep_by(
             continue
         allowed = (key >> RANK_SHIFT != following >> RANK_SHIFT) & (min(below, above) >= least)
         if len(numbers):
-            allowed &= (
-                numbers[key >> RANK_SHIFT & ROW_MASK] + J48_APART
-                < numbers[following >> RANK_SHIFT & ROW_MASK]
-            )
+            lower, upper = numbers[key >> RANK_SHIFT & ROW_MASK], numbers[following >> RANK_SHIFT & ROW_MASK]
+            allowed &= lower + J48_APART < upper
             cuts += allowed
         if after <= best + tie and allowed:
             if after < best - tie:

@@ -49,14 +49,12 @@ def partition(scratch: Scratch, pending: PendingNode, branches: int) -> None:
         scratch.goes_right[row & INDEX] = taken == 1
         if len(weights):
             scratch.branch_weight[taken] += scratch.weight[row & INDEX]
-    known_weight, before = 0.0, 0
+    known_weight = 0.0
     for branch in range(branches):
-        size = bounds[branch + 1]
-        scratch.branch_weight[branch] = weight = (
-            scratch.branch_weight[branch] if len(weights) else float(size)
-        )
-        known_weight, before = known_weight + weight, before + size
-        bounds[branch + 1] = before
+        if not len(weights):
+            scratch.branch_weight[branch] = bounds[branch + 1]
+        known_weight += scratch.branch_weight[branch]
+        bounds[branch + 1] += bounds[branch]
     scratch.branch_weight[branches], bounds[branches + 1] = known_weight, len(rows)
 
     lone_rows = len(rows) == 2 == bounds[2] == branches  # which become leaves, and need no other line

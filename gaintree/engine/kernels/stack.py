@@ -103,11 +103,8 @@ def next_rows(stack: NodeStack) -> int:
 def spare_needed(stack: NodeStack) -> int:
     """How many spare columns there must be to pop the next entry."""
     entry = stack.entries[stack.size[0] - 1 & INDEX]
-    return (
-        int(entry[PLACE]) + next_rows(stack)
-        if stack.size[0] and entry[MISSING_START] < entry[MISSING_END]
-        else 0
-    )
+    merges = stack.size[0] > 0 and entry[MISSING_START] < entry[MISSING_END]
+    return int(entry[PLACE]) + next_rows(stack) if merges else 0
 
 
 @no_alloc
@@ -162,9 +159,8 @@ def pop(stack: NodeStack, scratch: Scratch) -> PendingNode:
     for line in range(len(order)):
         merge(order[line][own[0] : own[1]], order[line][missing[0] : missing[1]], scratch.buffer)
         copy(scratch.buffer[:rows], stack.spare[line][place:])
-    pending = PendingNode(
-        node, stack.spare, stack.spare_weights, (place, place + rows), max(top, place + rows)
-    )
+    end = place + rows
+    pending = PendingNode(node, stack.spare, stack.spare_weights, (place, end), max(top, end))
     keep_weights(scratch, pending)
     return pending
 
@@ -189,10 +185,8 @@ def pop_detached(stack: NodeStack, scratch: Scratch) -> PendingNode:
 @no_alloc
 def keep_weights(scratch: Scratch, pending: PendingNode) -> None:
     """Write the weight of each of a node's rows beside it."""
-    rows, weights = (
-        pending.order[0][pending.span[0] : pending.span[1]],
-        pending.weights[pending.span[0] : pending.span[1]],
-    )
+    start, end = pending.span
+    rows, weights = pending.order[0][start:end], pending.weights[start:end]
     for index in range(len(weights)):
         weights[index] = scratch.weight[rows[index] & INDEX]
 

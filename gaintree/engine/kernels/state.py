@@ -140,22 +140,22 @@ def new_counts(data: Data, like: AnyArray) -> ClassCounts:
 def new_scratch(data: Data) -> Scratch:
     rows, branches = len(data.target), most_values(data) + 2
     return Scratch(
-        np.empty(rows, np.float64),
-        np.empty(len(data.amounts), np.float64),
-        np.zeros(2, np.float64),
+        np.empty(rows),
+        np.empty(len(data.amounts)),
+        np.zeros(2),
         np.zeros(data.classes, np.int64),
         np.zeros(data.classes, np.int64),
-        np.zeros(data.classes, np.float64),
-        np.zeros(data.classes, np.float64),
+        np.zeros(data.classes),
+        np.zeros(data.classes),
         np.zeros(branches, np.int64),
-        np.zeros(branches, np.float64),
+        np.zeros(branches),
         np.zeros(branches, np.int64),
         np.empty(rows, np.uint32),
         np.empty(rows, np.uint8),
         np.empty(rows, np.int64),
         np.zeros(branches, np.int64),
         np.zeros(branches, np.int64),
-        np.zeros(branches, np.float64),
+        np.zeros(branches),
         np.zeros(branches, np.bool_),
     )
 
@@ -165,9 +165,9 @@ def new_scores(data: Data) -> Scores:
     features = len(data.place)
     return Scores(
         np.zeros(features, np.int64),
-        np.zeros(features, np.float64),
-        np.zeros(features, np.float64),
-        np.zeros(features, np.float64),
+        np.zeros(features),
+        np.zeros(features),
+        np.zeros(features),
         np.zeros(features, np.int64),
         np.zeros(features, np.int64),
         np.zeros(data.first_slot[-1], np.int64),

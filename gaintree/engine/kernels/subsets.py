@@ -8,19 +8,10 @@ import math
 from typing import Any
 
 from gaintree.engine.arrays import Ints
+from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import no_alloc
 from gaintree.engine.kernels.criteria import weight_and_impurity
-from gaintree.engine.kernels.state import (
-    DEVIATION,
-    INDEX,
-    ONE_VS_REST,
-    VARIANCE,
-    ClassCounts,
-    Data,
-    Rules,
-    Scores,
-    Scratch,
-)
+from gaintree.engine.kernels.state import INDEX, ClassCounts, Data, Rules, Scores, Scratch
 
 EXHAUSTIVE_VALUES = 12
 ORDERED_CLASSES = 8  # past that many values, they are put in order by each of up to this many classes
@@ -60,19 +51,17 @@ def take_step(counts: ClassCounts, scratch: Scratch, classes: int, walk: int, st
     first, sign = scratch.value_order[place & INDEX] * classes, 1 if is_left(walk, step, place) else -1
     kept = step > 0 and walk != SINGLES
     for label in range(classes):
-        counts.left[label] = left = sign * counts.by_value[first + label & INDEX] + (
-            counts.left[label] if kept else 0
-        )
-        counts.right[label] = counts.known[label] - left
+        left = sign * counts.by_value[first + label & INDEX] + (counts.left[label] if kept else 0)
+        counts.left[label], counts.right[label] = left, counts.known[label] - left
 
 
 @no_alloc
 def walks(branching: int, impurity: int, present: Ints, as_two_classes: bool, values: int) -> tuple[int, int]:
     """The range of the walks to take. `present` has the classes at the node, in order of their first row."""
-    if branching == ONE_VS_REST:
+    if branching == state.ONE_VS_REST:
         return SINGLES, SINGLES + 1
-    if impurity == VARIANCE:
-        return DEVIATION, DEVIATION + 1
+    if impurity == state.VARIANCE:
+        return state.DEVIATION, state.DEVIATION + 1
     if as_two_classes:
         first = int(len(present) == 2 and present[1] < present[0])  # as in rpart, for equal shares
         return first, first + 1
@@ -109,15 +98,10 @@ def score_subsets(
             right, right_impurity = weight_and_impurity(data, counts.right, 0, classes)
             if min(left, right) < rules.min_leaf - rules.slack:
                 continue
-            if left_impurity + right_impurity < best - rules.tie * weight:
-                best, best_left, best_walk, best_step, ties = (
-                    left_impurity + right_impurity,
-                    left,
-                    walk,
-                    step,
-                    0,
-                )
-            elif left_impurity + right_impurity <= best + rules.tie * weight and walk == best_walk:
+            after = left_impurity + right_impurity
+            if after < best - rules.tie * weight:
+                best, best_left, best_walk, best_step, ties = after, left, walk, step, 0
+            elif after <= best + rules.tie * weight and walk == best_walk:
                 ties += 1
     if best == math.inf:
         return best, best_left, 0
@@ -129,7 +113,7 @@ def score_subsets(
     for place in range(values):
         slot = scratch.value_slot[scratch.value_order[place] & INDEX]
         lowest, lowest_slot = place if slot < lowest_slot else lowest, min(slot, lowest_slot)
-    first_side = rules.branching == ONE_VS_REST or is_left(best_walk, best_step, lowest)
+    first_side = rules.branching == state.ONE_VS_REST or is_left(best_walk, best_step, lowest)
     for place in range(values):
         slot = scratch.value_slot[scratch.value_order[place] & INDEX]
         scores.side[slot & INDEX] = is_left(best_walk, best_step, place) != first_side

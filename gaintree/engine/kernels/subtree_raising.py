@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.kernels import state
 from gaintree.engine.kernels.compiler import jitable, no_alloc
 from gaintree.engine.kernels.criteria import sum_target, weight_and_errors
 from gaintree.engine.kernels.node_arrays import (
@@ -40,16 +41,7 @@ from gaintree.engine.kernels.stack import (
     reserve_stack,
     stack_is_full,
 )
-from gaintree.engine.kernels.state import (
-    VALUES,
-    ClassCounts,
-    Data,
-    Rules,
-    Scratch,
-    new_counts,
-    new_scratch,
-    room_for_a_node,
-)
+from gaintree.engine.kernels.state import ClassCounts, Data, Rules, Scratch
 from gaintree.engine.kernels.traversal import Routes, next_node
 from gaintree.engine.recipe import DEEPEST
 from gaintree.engine.tree import NONE
@@ -84,7 +76,7 @@ def is_leaf(pruner: Pruner, node: int) -> bool:
 @no_alloc
 def child_on(pruner: Pruner, node: int, branch: int) -> int:
     """The grown node on a branch, or NONE for a value that had none."""
-    if pruner.rules.branching == VALUES and not pruner.data.numeric[pruner.routes.feature[node]]:
+    if pruner.rules.branching == state.VALUES and not pruner.data.numeric[pruner.routes.feature[node]]:
         return next_node(pruner.routes, node, float(branch))
     return int(pruner.routes.end[node + 1]) if branch else node + 1
 
@@ -102,7 +94,7 @@ def split_rows(pruner: Pruner, pending: PendingNode, node: int) -> int:
     data, routes, scratch = pruner.data, pruner.routes, pruner.scratch
     rows, feature = pending.order[0][pending.span[0] : pending.span[1]], routes.feature[node]
     numeric, place, branches = data.numeric[feature], data.place[feature], 2
-    if pruner.rules.branching == VALUES and not numeric:
+    if pruner.rules.branching == state.VALUES and not numeric:
         branches = assign_by_value(data, scratch, rows, place)
     else:
         heavier = int(2 * routes.weight[node + 1] < routes.weight[node])
@@ -117,10 +109,8 @@ def split_rows(pruner: Pruner, pending: PendingNode, node: int) -> int:
 
 @no_alloc
 def rebuild_nodes(pruner: Pruner, stack: NodeStack, arrays: NodeArrays) -> None:
-    data, scratch = pruner.data, pruner.scratch
-    while (
-        stack.size[0] and not stack_is_full(stack, pruner.room) and not arrays_are_full(arrays, pruner.room)
-    ):
+    data, scratch, room = pruner.data, pruner.scratch, pruner.room
+    while stack.size[0] and not stack_is_full(stack, room) and not arrays_are_full(arrays, room):
         pending = pop(stack, scratch)
         node, rows = arrays.nodes[pending.node], pending.order[0][pending.span[0] : pending.span[1]]
         classes = sum_target(data, pruner.counts, scratch, scratch.weight, rows)
@@ -255,8 +245,8 @@ def prune_and_raise(
     data: Data, rules: Rules, routes: Routes, root: PendingNode, source: Ints, confidence: float, z: float
 ) -> tuple[Floats, NodeArrays]:
     """`root` has every row, each with a weight of 1."""
-    scratch, room = new_scratch(data), room_for_a_node(data) + 1
-    counts = new_counts(data, scratch.weight)
+    scratch, room = state.new_scratch(data), state.room_for_a_node(data) + 1
+    counts = state.new_counts(data, scratch.weight)
     pruner = Pruner(data, rules, routes, counts, scratch, source, confidence, z, room)
     spare = PendingNode(root.node, root.order.copy(), root.weights.copy(), root.span, root.top)
     return prune(pruner, root), rebuild(pruner, spare)

@@ -33,7 +33,7 @@ def link_strengths(parent: Ints, saved: Floats, added: Floats) -> Floats:
     subtree keeps its links in a heap, to find those. The result never grows on the way down the tree.
     """
     size = len(parent)
-    strength, heap = np.zeros(size, np.float64), np.zeros(size, np.int64) + NONE
+    strength, heap = np.zeros(size), np.zeros(size, np.int64) + NONE
     left, right = heap.copy(), heap.copy()
     for node in range(size - 1, -1, -1):
         if added[node] == 0:

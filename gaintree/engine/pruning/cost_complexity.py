@@ -35,17 +35,14 @@ class Curve:
     def chosen(self) -> int:
         """The smallest tree within one standard error of the best."""
         best = int(np.argmin(self.held_out))
-        return int(
-            np.argmax(self.held_out <= (self.held_out[best] + self.standard_error[best]) * (1 + CLOSE))
-        )
+        limit = (self.held_out[best] + self.standard_error[best]) * (1 + CLOSE)
+        return int(np.argmax(self.held_out <= limit))
 
 
 def strengths(tree: Tree, units: Units = "cp") -> Floats:
     """By node. rpart counts errors against the root's; scikit-learn counts impurity for each row."""
-    risk, inner = (
-        impurities.node_errors(tree) if units == "cp" else impurities.weighted_impurities(tree),
-        tree.feature != NONE,
-    )
+    risk = impurities.node_errors(tree) if units == "cp" else impurities.weighted_impurities(tree)
+    inner = tree.feature != NONE
     saved = np.where(inner, risk - tree.child_sums(risk), 0.0)
     saved[saved < 1e-12 * risk] = 0
     added = np.where(inner, tree.child_sums(np.sign(tree.weight)) - 1, 0.0)
@@ -103,9 +100,7 @@ def _summed_losses(tree: Tree, cases: Cases, levels: Floats) -> Floats:
     for step, level in enumerate(levels):
         hidden = below_any(tree, links <= level * (1 + CLOSE))
         leaf_above = np.maximum.accumulate(np.where(hidden, 0, np.arange(len(tree))))
-        predicted = np.concatenate(
-            [replace(batch, stop=leaf_above[batch.stop]).predictions for batch in batches]
-        )
-        loss = losses(tree, predicted, cases.target)
+        predicted = [replace(batch, stop=leaf_above[batch.stop]).predictions for batch in batches]
+        loss = losses(tree, np.concatenate(predicted), cases.target)
         sums[:, step] = loss.sum(), np.square(loss).sum()
     return sums

@@ -36,7 +36,6 @@ def apply_decisions(
 ) -> Pruned:
     cut = np.zeros(len(tree), bool)
     cut[nodes[prune]] = True
-    decisions = Decisions(
-        measure, nodes, np.where(prune, PRUNE, KEEP), kept, as_leaf, kept[:0], below_any(tree, cut)
-    )
+    actions = np.where(prune, PRUNE, KEEP)
+    decisions = Decisions(measure, nodes, actions, kept, as_leaf, kept[:0], below_any(tree, cut))
     return Pruned(cut_back(tree, cut, Reason.PRUNED), decisions)

@@ -49,13 +49,13 @@ def prune_pessimistically(tree: Tree, dataset: Dataset) -> Pruned:
     pruned.reason[filled] = tree.reason[grown[filled]]
     pruned.reason[moved] = Reason.RAISED
     pruned.reason[moved & ~inner & (np.diff(pruned.count_start) == 1)] = Reason.PURE
-    pruned.reason[filled & ~inner & (grown != NONE) & (tree.feature[grown] != NONE)] = Reason.PRUNED
+    leaves = filled & ~inner & (grown != NONE)
+    pruned.reason[leaves & (tree.feature[grown] != NONE)] = Reason.PRUNED
 
     stays = np.zeros(len(tree), bool)
-    stays[source[inner]] = stays[grown[filled & ~inner & (grown != NONE)]] = True
-    asks = np.zeros(len(tree), bool)
-    asks[source[inner]] = True
-    stays |= (tree.weight == 0) & asks[tree.parent]
+    stays[source[inner]] = True
+    stays |= (tree.weight == 0) & stays[tree.parent]  # the empty leaves of the splits that stay
+    stays[grown[leaves]] = True
     kept, as_leaf, if_raised = table[:, 2:].T.copy()
     node, action = table[:, :2].T.astype(int)
     return Pruned(pruned, Decisions("estimated-errors", node, action, kept, as_leaf, if_raised, ~stays))

@@ -40,11 +40,9 @@ def deepest_first(tree: Tree, cases: Cases) -> Pruned:
 
 def best_first(tree: Tree, cases: Cases) -> Pruned:
     """As in Mitchell: the node that helps most becomes a leaf, again and again, while that is no worse."""
-    loss = _losses(tree, cases)
+    loss, inner = _losses(tree, cases), np.flatnonzero(tree.feature != NONE)
     change = (loss.as_leaf - tree.subtree_sums(loss.own)).tolist()
-    waiting = [
-        (round(change[node] / loss.tie), node) for node in np.flatnonzero(tree.feature != NONE).tolist()
-    ]
+    waiting = [(round(change[node] / loss.tie), node) for node in inner.tolist()]
     heapq.heapify(waiting)
     gone, nodes, changes = np.zeros(len(tree), bool), [], []
     while waiting:

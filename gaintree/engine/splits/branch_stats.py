@@ -69,10 +69,8 @@ class BranchStats:
         """In an impurity, scaled by the share that is known."""
         if impurity == state.VARIANCE:
             return self.known * (self.variance - self.conditional_variance)
-        decrease = self.known * (
-            float(impurity_from_counts(impurity, self.totals))
-            - self.averaged(impurity_from_counts(impurity, self.counts))
-        )
+        before = float(impurity_from_counts(impurity, self.totals))
+        decrease = self.known * (before - self.averaged(impurity_from_counts(impurity, self.counts)))
         return decrease if decrease > 1e-14 else 0.0
 
     @property

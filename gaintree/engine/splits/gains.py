@@ -74,9 +74,8 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     if threshold == best.threshold and np.array_equal(branches, best.branches):
         return table
     decrease, score = decrease_and_score(tree.model, parts)
-    return replace(
-        table, made=Split(best.standing, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
-    )
+    made = Split(best.standing, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
+    return replace(table, made=made)
 
 
 def decrease_and_score(model: Model, parts: BranchStats) -> tuple[float, float]:
@@ -86,11 +85,10 @@ def decrease_and_score(model: Model, parts: BranchStats) -> tuple[float, float]:
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
-    features = range(len(dataset.model.features))
     node = branch_stats(dataset, sample, np.zeros(len(sample.rows), int))
     if not len(sample.rows):
         nothing = Split(FeatureStatus.ONE_VALUE, 0.0, 0.0, 0.0, None, 0, sample.rows, sample.rows, node)
-        return GainTable(node, (nothing,) * len(features), (), None, Reason.EMPTY)
+        return GainTable(node, (nothing,) * len(dataset.model.features), (), None, Reason.EMPTY)
 
     packed, limits = pack(dataset, sample), rules(dataset)
     score = quickest(score_node, _steps(dataset.model, len(sample.rows)))
@@ -100,26 +98,17 @@ def gain_table(dataset: Dataset, sample: Sample) -> GainTable:
         unlimited = score(packed.data, limits._replace(min_leaf=0.0, j48=False), packed.order, packed.weights)
     unit = node.variance if dataset.model.regression else 1.0
     splits = tuple(
-        _split(
-            dataset,
-            sample,
-            packed,
-            unlimited if barred[f] else scores,
-            f,
-            FeatureStatus(scores.status[f]),
-            unit,
-        )
-        for f in features
+        _split(dataset, sample, packed, unlimited if barred[f] else scores, f, FeatureStatus(status), unit)
+        for f, status in enumerate(scores.status)
     )
 
     first = winner(limits, scores)
-    level = (scores.status == state.CANDIDATE) & (abs(scores.score - scores.score[first]) <= limits.tie)
-    best = (
-        [] if first == NONE else [first] if limits.pick == state.BY_ORDER else np.flatnonzero(level).tolist()
-    )
-    average = (
-        average_gain(packed.data, limits, scores) if limits.pick == state.BY_RATIO_FROM_AVERAGE else np.inf
-    )
+    best = [] if first == NONE else [first]
+    if best and limits.pick != state.BY_ORDER:
+        level = abs(scores.score - scores.score[first]) <= limits.tie
+        best = np.flatnonzero(level & (scores.status == state.CANDIDATE)).tolist()
+    from_average = limits.pick == state.BY_RATIO_FROM_AVERAGE
+    average = average_gain(packed.data, limits, scores) if from_average else np.inf
     reason = Reason(choose(limits, scores, unit)[1])
     return GainTable(node, splits, tuple(best), float(average) if average < np.inf else None, reason)
 

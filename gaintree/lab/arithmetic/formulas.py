@@ -59,11 +59,8 @@ def words(text: str) -> Formula:
 @lru_cache(1024)
 def named(name: str, of: str | None = None) -> Formula:
     """`H(Sunny)`."""
-    symbol = (
-        Formula(Markup("<mi>{}</mi>").format(name), name)
-        if len(name) == 1 and name.isascii()
-        else words(name)
-    )
+    letter = len(name) == 1 and name.isascii()
+    symbol = Formula(Markup("<mi>{}</mi>").format(name), name) if letter else words(name)
     if of is None:
         return symbol
     inner = bracket([words(of)])
@@ -89,14 +86,9 @@ def log(inner: Formula) -> Formula:
     """In the chosen unit."""
     base = {"bit": "2", "nat": "", "hartley": "10"}[formatting.style.get().unit]
     name = Markup("<msub><mi>log</mi><mn>{}</mn></msub>").format(base) if base else Markup("<mi>ln</mi>")
-    mathml = Markup('<mrow><mspace width="0.17em"/>{}<mspace width="0.17em"/>{}</mrow>').format(
-        name, inner.mathml
-    )
-    return Formula(
-        mathml,
-        (f"\\log_{{{base}}} " if base else "\\ln ") + inner.latex,
-        formatting.in_unit(math.log2(inner.value)),
-    )
+    spaced = Markup('<mrow><mspace width="0.17em"/>{}<mspace width="0.17em"/>{}</mrow>')
+    latex = (f"\\log_{{{base}}} " if base else "\\ln ") + inner.latex
+    return Formula(spaced.format(name, inner.mathml), latex, formatting.in_unit(math.log2(inner.value)))
 
 
 def beside(left: Formula, right: Formula) -> Formula:
@@ -112,9 +104,8 @@ def times(left: Formula, right: Formula) -> Formula:
 
 def squared(step: Step) -> Formula:
     inner = bracket(step)
-    return Formula(
-        Markup("<msup>{}<mn>2</mn></msup>").format(inner.mathml), f"{inner.latex}^2", inner.value**2
-    )
+    mathml = Markup("<msup>{}<mn>2</mn></msup>").format(inner.mathml)
+    return Formula(mathml, f"{inner.latex}^2", inner.value**2)
 
 
 def joined(step: Step) -> Formula:
@@ -124,11 +115,8 @@ def joined(step: Step) -> Formula:
 
 def bracket(step: Step) -> Formula:
     inner = joined(step)
-    return Formula(
-        Markup("<mrow><mo>(</mo>{}<mo>)</mo></mrow>").format(inner.mathml),
-        f"\\left({inner.latex}\\right)",
-        inner.value,
-    )
+    mathml = Markup("<mrow><mo>(</mo>{}<mo>)</mo></mrow>").format(inner.mathml)
+    return Formula(mathml, f"\\left({inner.latex}\\right)", inner.value)
 
 
 def plus(term: Formula) -> Formula:
@@ -149,15 +137,11 @@ def shortened(terms: Sequence[Formula], exact: Sequence[float], tiny: bool = Fal
     """A long sum keeps its first terms, and one figure for all the others. `exact` has the value of each."""
     if len(exact) <= MOST_TERMS:
         return list(terms)
-    rest, label = (
-        figure(math.fsum(exact[MOST_TERMS - 2 :]), tiny),
-        words(_("{count:,} more terms").format(count=len(exact) - MOST_TERMS + 2)),
-    )
+    rest = figure(math.fsum(exact[MOST_TERMS - 2 :]), tiny)
+    label = words(_("{count:,} more terms").format(count=len(exact) - MOST_TERMS + 2))
     mathml = Markup("<munder><mrow>{}</mrow>{}</munder>").format(rest.mathml, label.mathml)
-    return [
-        *terms[: MOST_TERMS - 2],
-        Formula(mathml, f"\\underbrace{{{rest.latex}}}_{{{label.latex}}}", rest.value),
-    ]
+    latex = f"\\underbrace{{{rest.latex}}}_{{{label.latex}}}"
+    return [*terms[: MOST_TERMS - 2], Formula(mathml, latex, rest.value)]
 
 
 def total(terms: Sequence[Formula]) -> Step:
@@ -192,9 +176,8 @@ class Equation:
             return None
         message = _("These rounded figures give {by_hand}. Without rounding it is {exact}.")
         write = formatting.amount if self.tiny else formatting.score
-        return message.format(
-            by_hand=write(by_hand), exact=write(self.result, formatting.style.get().decimals + 2)
-        )
+        unrounded = write(self.result, formatting.style.get().decimals + 2)
+        return message.format(by_hand=write(by_hand), exact=unrounded)
 
 
 @dataclass
@@ -208,6 +191,12 @@ class Section:
 
     @property
     def latex(self) -> str:
-        return (
-            "\\begin{aligned}\n" + " \\\\\n".join(line.latex for line in self.equations) + "\n\\end{aligned}"
-        )
+        lines = " \\\\\n".join(line.latex for line in self.equations)
+        return "\\begin{aligned}\n" + lines + "\n\\end{aligned}"
+
+
+def section(
+    title: str, fields: list[str], step: Step, result: float, words: str = "", tiny: bool = False
+) -> Section:
+    """One whose only equation is named after its title."""
+    return Section(title, fields, [Equation(named(title), [step], result, tiny)], words)

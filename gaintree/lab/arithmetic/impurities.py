@@ -60,16 +60,12 @@ def moments(
     total, squares = f.figure(size * mean, tiny=True), f.figure(size * variance, tiny=True)
     steps: tuple[list[f.Step], list[f.Step]] = ([], [])
     if rows is not None and len(rows[0]) <= MOST_TERMS + 2:
-        pairs = [
-            (f.exact(number), weight)
-            for number, weight in zip(*(part.tolist() for part in rows), strict=True)
-        ]
-        distances = [
-            (f.squared([number, f.minus(f.figure(mean, tiny=True))]), weight) for number, weight in pairs
-        ]
-        for found, terms in zip(steps, (pairs, distances), strict=True):
+        numbers, weights = [f.exact(number) for number in rows[0].tolist()], rows[1].tolist()
+        distances = [f.squared([number, f.minus(f.figure(mean, tiny=True))]) for number in numbers]
+        for found, terms in zip(steps, (numbers, distances), strict=True):
             weighed = [
-                term if weight == 1 else f.times(f.count(weight), f.bracket([term])) for term, weight in terms
+                term if weight == 1 else f.times(f.count(weight), f.bracket([term]))
+                for term, weight in zip(terms, weights, strict=True)
             ]
             found.append([f.times(f.share(1, size), f.bracket(f.total(weighed)))])
     return [

@@ -7,7 +7,7 @@ from gaintree.formatting import in_unit
 from gaintree.i18n import _
 from gaintree.lab.arithmetic import formulas as f
 from gaintree.lab.arithmetic import impurities
-from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Section
+from gaintree.lab.arithmetic.formulas import MOST_TERMS, Section
 
 
 def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Section]:
@@ -15,52 +15,29 @@ def ratio_sections(table: GainTable, split: Split, decides: bool) -> list[Sectio
     if not parts.sizes.any():
         return []
     spread = impurities.entropy(f.named(_("Split information")), np.append(parts.sizes, parts.unknown))
-    words = _("The entropy of the branches' sizes.") + (
-        " " + _("The rows with a missing value are one more branch.") if parts.unknown else ""
-    )
+    words = _("The entropy of the branches' sizes.")
+    if parts.unknown:
+        words += " " + _("The rows with a missing value are one more branch.")
     found, gain = [Section(_("Split information"), ["split_info"], [spread], words)], in_unit(parts.gain)
     if parts.gain_ratio is None:
-        return [
-            *found,
-            Section(
-                _("Gain ratio"),
-                ["gain_ratio", *["score"] * decides],
-                words=_("There is none, since the split information is 0."),
-            ),
-        ]
+        words = _("There is none, since the split information is 0.")
+        return [*found, Section(_("Gain ratio"), ["gain_ratio", *["score"] * decides], words=words)]
 
-    def ratio(title: str, fields: list[str], top: float, result: float) -> Section:
-        return Section(
-            title,
-            fields,
-            [Equation(f.named(title), [[f.over(f.figure(top), f.figure(spread.result))]], result)],
-        )
+    def add_ratio(title: str, fields: list[str], top: float, result: float) -> None:
+        found.append(f.section(title, fields, [f.over(f.figure(top), f.figure(spread.result))], result))
 
-    plain = decides and not split.penalty
-    found.append(
-        ratio(
-            _("Gain ratio"),
-            ["gain_ratio", *["score"] * plain],
-            gain,
-            split.score if plain else parts.gain_ratio,
-        )
-    )
+    if decides and not split.penalty:
+        add_ratio(_("Gain ratio"), ["gain_ratio", "score"], gain, split.score)
+    else:
+        add_ratio(_("Gain ratio"), ["gain_ratio"], gain, parts.gain_ratio)
     if split.penalty:
-        weight = float(table.node.sizes.sum())
-        step = [
-            f.figure(gain),
-            f.minus(f.over(f.log(f.count(round(2 ** (split.penalty * weight)))), f.count(weight))),
-        ]
-        line = Equation(f.named(_("Corrected gain")), [step], gain - in_unit(split.penalty))
-        found.append(
-            Section(
-                _("Corrected gain"),
-                ["corrected_gain"],
-                [line],
-                _("J48 charges a cut for the number of cuts that it tried."),
-            )
-        )
-        found += [ratio(_("Corrected ratio"), ["score"], line.result, split.score)] if decides else []
+        weight, corrected = float(table.node.sizes.sum()), gain - in_unit(split.penalty)
+        cuts = f.count(round(2 ** (split.penalty * weight)))
+        step = [f.figure(gain), f.minus(f.over(f.log(cuts), f.count(weight)))]
+        words = _("J48 charges a cut for the number of cuts that it tried.")
+        found.append(f.section(_("Corrected gain"), ["corrected_gain"], step, corrected, words))
+        if decides:
+            add_ratio(_("Corrected ratio"), ["score"], corrected, split.score)
     return found + average_sections(table)
 
 
@@ -76,15 +53,6 @@ def average_sections(table: GainTable) -> list[Section]:
     summed = f.total(f.shortened([f.figure(gain) for gain in gains[:MOST_TERMS]], gains))
     step = [f.times(f.share(1, len(gains)), f.bracket(summed))]
     if not np.isclose(np.mean(gains), average):
-        step, words = (
-            [f.figure(average)],
-            words + " " + _("J48 leaves features with very many values out of the average."),
-        )
-    return [
-        Section(
-            _("Average gain"),
-            ["average_gain"],
-            [Equation(f.named(_("Average gain")), [step], average)],
-            words,
-        )
-    ]
+        step = [f.figure(average)]
+        words += " " + _("J48 leaves features with very many values out of the average.")
+    return [f.section(_("Average gain"), ["average_gain"], step, average, words)]

@@ -16,7 +16,7 @@ from gaintree.formatting import in_unit
 from gaintree.i18n import N_, _
 from gaintree.lab.arithmetic import formulas as f
 from gaintree.lab.arithmetic import impurities
-from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Formula, Section
+from gaintree.lab.arithmetic.formulas import MOST_TERMS, Equation, Section
 from gaintree.lab.arithmetic.ratios import ratio_sections
 
 MOST_BRANCHES = 12  # that are worked out one by one
@@ -83,9 +83,8 @@ class WorkedExample:
         if impurity != state.ENTROPY:
             return self._decrease(impurity, chosen)
         by_ratio = self.model.recipe.criterion == "gain-ratio"
-        return self._decrease(impurity, chosen and not by_ratio) + ratio_sections(
-            self.table, self.split, by_ratio
-        )
+        ratios = ratio_sections(self.table, self.split, by_ratio)
+        return self._decrease(impurity, chosen and not by_ratio) + ratios
 
     def to_score(self, impurity: int) -> list[Section]:
         """Only those that lead to the recipe's score."""
@@ -95,11 +94,8 @@ class WorkedExample:
     def _decrease(self, impurity: int, decides: bool) -> list[Section]:
         symbol, spell, node_title, average_title, decrease_title, fields = MEASURES[impurity]
         work = partial(impurities.cached, spell)
-        parts, order, unit = (
-            self.split.parts,
-            self.model.shown_order,
-            in_unit if impurity == state.ENTROPY else float,
-        )
+        parts, order = self.split.parts, self.model.shown_order
+        unit = in_unit if impurity == state.ENTROPY else float
         before = work(f.named(_(symbol), _("node")), self.table.node.totals[order])
         opening = Section(_(node_title), [fields[0]], [before])
         if not parts.sizes.any():
@@ -112,96 +108,55 @@ class WorkedExample:
             for name, counts in zip(self.branches, parts.counts, strict=False)
         ]
         each = np.array([unit(value) for value in impurity_from_counts(impurity, parts.counts).tolist()])
-        after = self._averaged(f.named(_(average_title)), each, unit(getattr(parts, fields[1])))
+        average = self._averaged(_(average_title), fields[1], lines, each, unit(getattr(parts, fields[1])))
         result = unit(self.split.impurity_decrease if decides else parts.impurity_decrease(impurity))
-        decrease = self._scaled(f.named(_(decrease_title)), before, after, result)
         uncorrected = impurity == state.ENTROPY and not self.split.penalty
-        return [
-            opening,
-            Section(
-                _(average_title),
-                [fields[1]],
-                [*lines, after],
-                _("Each branch counts by its share of the rows."),
-            ),
-            Section(
-                _(decrease_title),
-                [fields[2], *["score"] * decides, *["corrected_gain"] * uncorrected],
-                [decrease],
-                self._about_missing(),
-            ),
-        ]
+        explained = [fields[2], *["score"] * decides, *["corrected_gain"] * uncorrected]
+        return [opening, average, self._scaled(_(decrease_title), explained, before, average, result)]
 
     def _variance(self) -> list[Section]:
         parts, node = self.split.parts, self.table.node
-        rows: Sequence[Rows | None] = self.rows or [None for _set in range(len(self.branches) + 1)]
-        whole = parts if parts.sizes.any() else node
-        name, size = (
-            _("known rows") if parts.unknown and whole is parts else _("node"),
-            float(whole.sizes.sum()),
-        )
-        before = impurities.moments(
-            name, size, whole.averaged(whole.means), whole.variance, rows[0] if whole is parts else None
-        )
-        opening = Section(
-            _("Variance of the node"), ["variance"], before[self.anonymized and bool(parts.unknown) :]
-        )
+        rows: Sequence[Rows | None] = self.rows or [None] * (len(self.branches) + 1)
+        whole, known = (parts, rows[0]) if parts.sizes.any() else (node, None)
+        name = _("known rows") if parts.unknown and whole is parts else _("node")
+        size = float(whole.sizes.sum())
+        before = impurities.moments(name, size, whole.averaged(whole.means), whole.variance, known)
+        hides_mean = self.anonymized and bool(parts.unknown)
+        opening = Section(_("Variance of the node"), ["variance"], before[hides_mean:])
         if whole is node:
             return [opening]
-        figures = zip(
-            self.branches,
-            parts.sizes.tolist(),
-            parts.means.tolist(),
-            parts.variances.tolist(),
-            rows[1:],
-            strict=False,
-        )
+        moments = parts.sizes.tolist(), parts.means.tolist(), parts.variances.tolist()
+        figures = zip(self.branches, *moments, rows[1:], strict=False)
         lines = [line for branch in figures for line in impurities.moments(*branch)[self.anonymized :]]
-        after = self._averaged(
-            f.named(_("Variance left")), parts.variances, parts.conditional_variance, tiny=True
-        )
-        squares = [f.times(f.count(size), f.figure(after.result, tiny=True))]
-        decrease = self._scaled(
-            f.named(_("Decrease in variance")), before[-1], after, self.split.impurity_decrease
-        )
+        left, decrease = parts.conditional_variance, self.split.impurity_decrease
+        average = self._averaged(_("Variance left"), "conditional_variance", lines, parts.variances, left)
+        squares = [f.times(f.count(size), f.figure(left, tiny=True))]
         return [
             opening,
-            Section(
-                _("Variance left"),
-                ["conditional_variance"],
-                [*lines, after],
-                _("Each branch counts by its share of the rows."),
-            ),
-            Section(_("Decrease in variance"), ["score"], [decrease], self._about_missing()),
-            Section(
-                _("Squared error"),
-                ["squared_error"],
-                [Equation(f.named(_("Squared error")), [squares], parts.squared_error, True)],
-            ),
+            average,
+            self._scaled(_("Decrease in variance"), ["score"], before[-1], average, decrease),
+            f.section(_("Squared error"), ["squared_error"], squares, parts.squared_error, tiny=True),
         ]
 
-    def _averaged(self, name: Formula, each: Floats, result: float, tiny: bool = False) -> Equation:
-        sizes = self.split.parts.sizes
+    def _averaged(
+        self, title: str, field: str, lines: list[Equation], each: Floats, result: float
+    ) -> Section:
+        """The `lines` that work out each branch's impurity, and then the average of those."""
+        sizes, tiny = self.split.parts.sizes, self.model.regression
         shown = zip(sizes[:MOST_TERMS].tolist(), each.tolist(), strict=False)
         terms = [f.times(f.share(size, float(sizes.sum())), f.figure(value, tiny)) for size, value in shown]
-        return Equation(
-            name, [f.total(f.shortened(terms, (sizes / sizes.sum() * each).tolist(), tiny))], result, tiny
-        )
+        step = f.total(f.shortened(terms, (sizes / sizes.sum() * each).tolist(), tiny))
+        average = Equation(f.named(title), [step], result, tiny)
+        return Section(title, [field], [*lines, average], _("Each branch counts by its share of the rows."))
 
-    def _scaled(self, name: Formula, before: Equation, after: Equation, result: float) -> Equation:
-        parts, tiny = self.split.parts, after.tiny
-        step = [f.figure(before.result, tiny), f.minus(f.figure(after.result, tiny))]
+    def _scaled(
+        self, title: str, fields: list[str], before: Equation, after: Section, result: float
+    ) -> Section:
+        """The decrease, scaled by the share of the rows that know the feature."""
+        parts, tiny, words = self.split.parts, self.model.regression, ""
+        step = [f.figure(before.result, tiny), f.minus(f.figure(after.equations[-1].result, tiny))]
         if parts.unknown:
-            step = [
-                f.times(
-                    f.share(float(parts.sizes.sum()), float(self.table.node.sizes.sum())), f.bracket(step)
-                )
-            ]
-        return Equation(name, [step], result, tiny)
-
-    def _about_missing(self) -> str:
-        return (
-            _("Only some rows know this feature, so the result is scaled by their share.")
-            if self.split.parts.unknown
-            else ""
-        )
+            known = f.share(float(parts.sizes.sum()), float(self.table.node.sizes.sum()))
+            step = [f.times(known, f.bracket(step))]
+            words = _("Only some rows know this feature, so the result is scaled by their share.")
+        return f.section(title, fields, step, result, words, tiny)
