@@ -16,13 +16,12 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.tables.values.ambiguity import resolve_ambiguity
+from gaintree.tables.values.ambiguity import resolve_ambiguity, typos_become_missing
 from gaintree.tables.values.categories import ColumnNotes, categories
 from gaintree.tables.values.distinct import Distinct, Mask
 from gaintree.tables.values.numbers import CODE, ParsedCells
 from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import MISSING_MARKS, excerpt
-from gaintree.tables.values.typos import typos_become_missing
 
 THREADED_ROWS = 10_000
 LARGE_ROWS = 300_000

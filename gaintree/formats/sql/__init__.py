@@ -1,1 +1,0 @@
-"""Export a tree as an SQL query."""
