@@ -17,7 +17,6 @@ from webapp.web.lab import choosing, comparing, evaluations, pruning, regions, s
 from webapp.web.middleware import assets, errors, preferences, rate_limit, request_queues, security
 from webapp.web.pages import (
     editing,
-    embedding,
     front,
     groups,
     importing,
@@ -31,7 +30,7 @@ from webapp.web.pages import (
 from webapp.web.public_address import PublicUrlApp, room_hosts
 
 # The modules that each have a blueprint.
-PAGES = front, tables, table_actions, editing, trees, tree_files, groups, sharing, jobs, importing, embedding
+PAGES = front, tables, table_actions, editing, trees, tree_files, groups, sharing, jobs, importing
 LAB = evaluations, pruning, worked, steps, choosing, comparing, twenty_questions, regions
 
 

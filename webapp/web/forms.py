@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from flask import Response, redirect, request, send_file, url_for
+from flask import Response, make_response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from pydantic_core import from_json
 
@@ -15,6 +15,7 @@ from gaintree.errors import Refusal
 from gaintree.fields import Field, split_list
 from gaintree.formatting import shortest
 from gaintree.i18n import _
+from gaintree.pictures.picture import MEDIA_TYPES, picture
 from webapp.web.middleware.assets import media_type_of
 
 
@@ -73,3 +74,11 @@ def download(content: bytes, name: str, media_type: str | None = None) -> Respon
     return send_file(
         io.BytesIO(content), media_type, as_attachment=True, download_name=name, conditional=False
     )
+
+
+def page_or_chart(template: str, **context: Any) -> Response:
+    """A page, or with `?chart=png`, `svg` or `pdf` its chart as a file. Both have passed the same guard."""
+    chart, format = context.get("chart"), request.args.get("chart")
+    if chart and format:
+        return download(picture(chart, format), f"chart.{format}", MEDIA_TYPES[format])
+    return make_response(render_template(template, **context))

@@ -14,9 +14,8 @@ from gaintree.pictures import plots
 from webapp.actions import evaluating, tables
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, parameters, site, whole_number
-from webapp.web.forms import from_form, see_other, sent_file
+from webapp.web.forms import from_form, page_or_chart, see_other, sent_file
 from webapp.web.job_results import ResultHandler
-from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.tables import other_tables
 from webapp.web.tree_access import TreeAccess, require_tree, sees_rows
 

@@ -14,9 +14,8 @@ from gaintree.wording import pruning as words
 from webapp.actions import evaluating, pruning
 from webapp.storage.jobs import Job
 from webapp.web.context import site, whole_number
-from webapp.web.forms import see_other
+from webapp.web.forms import page_or_chart, see_other
 from webapp.web.job_results import ResultHandler
-from webapp.web.lab.chart_files import page_or_chart
 from webapp.web.pages.growing import grow
 from webapp.web.tree_access import TreeAccess, require_rows
 from webapp.web.tree_url import TreeUrl

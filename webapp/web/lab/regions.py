@@ -9,7 +9,7 @@ from gaintree.lab import regions
 from gaintree.lab.choosing import finished
 from webapp.actions import trees
 from webapp.web.context import site
-from webapp.web.lab.chart_files import page_or_chart
+from webapp.web.forms import page_or_chart
 from webapp.web.pages.growing import grow
 from webapp.web.tree_access import TreeAccess, require_rows
 

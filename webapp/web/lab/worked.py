@@ -11,7 +11,7 @@ from gaintree.lab.candidates import Candidates
 from gaintree.pictures import plots
 from webapp.actions import explaining, trees
 from webapp.web.context import site, whole_number
-from webapp.web.lab.chart_files import page_or_chart
+from webapp.web.forms import page_or_chart
 from webapp.web.tree_access import TreeAccess, require_tree
 
 blueprint = Blueprint("worked", __name__)

@@ -1,18 +1,19 @@
-"""Security headers, the Host check, strict JSON parsing, and logs without ids."""
+"""Security headers, the Host check, the session cookie, strict JSON parsing, and logs without ids."""
 
 import logging
 from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from flask.json.provider import DefaultJSONProvider
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from itsdangerous import BadSignature, URLSafeTimedSerializer
 from pydantic_core import from_json
 
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from webapp import ids
 from webapp.web.context import site
-from webapp.web.middleware.session_cookie import LastingSessionInterface
 from webapp.web.public_address import is_loopback, name_of
 
 PAGE_POLICY = (
@@ -20,7 +21,7 @@ PAGE_POLICY = (
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 FILE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-FRAMED = "embedding.page"  # the one page that another site may frame
+FRAMED = "sharing.embed"  # the one page that another site may frame
 
 
 def serves_one_machine() -> bool:
@@ -49,6 +50,41 @@ class PrivateFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return ids.PATTERN.sub("…", super().format(record))
+
+
+class LastingSessionInterface(SecureCookieSessionInterface):
+    """Flask's own cookie, but it holds whatever the server's clock says, since that may be set back."""
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        try:
+            return SecureCookieSession(
+                self._signer(app).loads(request.cookies.get(self.get_cookie_name(app), ""))
+            )
+        except BadSignature:
+            return SecureCookieSession()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        """Every page renews it. A style or a script must not, since a proxy may keep those for everyone."""
+        is_page = response.mimetype == "text/html"
+        if session.accessed or is_page:
+            response.vary.add("Cookie")
+        if session and (session.modified or is_page):
+            # Signed anew, it would have another time stamp, and Back would miss the pages that vary by it.
+            name = self.get_cookie_name(app)
+            response.set_cookie(
+                name,
+                self._signer(app).dumps(dict(session)) if session.modified else request.cookies[name],
+                max_age=app.permanent_session_lifetime,
+                path=self.get_cookie_path(app),
+                secure=self.get_cookie_secure(app),
+                httponly=True,
+                samesite=self.get_cookie_samesite(app),
+            )
+
+    def _signer(self, app: Flask) -> URLSafeTimedSerializer:
+        signer = self.get_signing_serializer(app)
+        assert signer is not None  # the app has its secret key
+        return signer
 
 
 def install(app: Flask) -> None:

@@ -1,18 +1,21 @@
-"""The Share page: the links to a tree, their QR code, and what each one shows."""
+"""Share a tree: its links and what each one shows, their QR code, and a frame for another site."""
 
 from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from gaintree.i18n import language
+from gaintree.pictures.visible_nodes import PAGE_BUDGET
 from gaintree.wording.privacy import FEW_ROWS
 from webapp.actions import exporting, tables, trees
 from webapp.web.context import browser, site
-from webapp.web.middleware.security import serves_one_machine
-from webapp.web.pages.embedding import framed
+from webapp.web.forms import status_of
+from webapp.web.middleware.security import FRAMED, serves_one_machine
 from webapp.web.pages.growing import grow
 from webapp.web.public_address import is_loopback, qr_svg
-from webapp.web.tree_access import TreeAccess, require_rows, require_tree
+from webapp.web.tree_access import TreeAccess, page_scene, require_rows, require_tree
+from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("sharing", __name__)
 LONGEST_QR = 300  # characters; a longer link makes a code too fine to scan from the back of a room
@@ -26,7 +29,7 @@ def page(tree_id: str) -> str:
         "share.html",
         access=access,
         address=access.url.shared(),
-        framed=framed(access),
+        framed=_framed(access),
         small=trees.small_leaves(access.tree),
         small_leaf=FEW_ROWS,
         **_link_warnings(),
@@ -77,3 +80,33 @@ def coarser(tree_id: str) -> ResponseReturnValue:
     access = require_rows(tree_id)
     given = access.recipe() | (trees.small_leaves(access.tree).remedy or {})
     return grow(access.record.table, given)
+
+
+class FramedTreeUrl(TreeUrl):
+    """A frame in another site gets no cookie, so each of its links names the language."""
+
+    def query_string(self, **changes: object) -> str:
+        return f"{super().query_string(**changes)}&language={language.get()}".removeprefix("&")
+
+
+def _framed(access: TreeAccess) -> TreeUrl:
+    return FramedTreeUrl(access.record.id, access.tree, access.url.shared().query, access.url.row, FRAMED)
+
+
+@blueprint.get("/t/<tree_id>/embed")
+def embed(tree_id: str) -> ResponseReturnValue:
+    """The tree inside another site's page. It is the same for every visitor, and changes nothing."""
+    access = require_tree(tree_id)
+    address = _framed(access)
+    answer, lit, refusal = address.answer
+    chosen = address.node("node") if "node" in address.query else None
+    view = address.view(address.node("start"), PAGE_BUDGET, lit, chosen)
+    return render_template(
+        "embed.html",
+        access=access,
+        address=address,
+        view=view,
+        scene=page_scene(access, view),
+        answer=answer,
+        refusal=refusal,
+    ), status_of(refusal)
