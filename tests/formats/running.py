@@ -7,7 +7,7 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 
 from gaintree.formats.python import python
-from gaintree.formats.sql import sql
+from gaintree.formats.sql.query import sql
 
 
 def predictor(tree):

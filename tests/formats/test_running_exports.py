@@ -12,7 +12,7 @@ from gaintree.formats import routing
 from gaintree.formats.opening import open_tree
 from gaintree.formats.python import python
 from gaintree.formats.rules import rules
-from gaintree.formats.sql import sql
+from gaintree.formats.sql.query import sql
 from tests.formats.export_cases import CASES, case
 from tests.formats.running import in_postgres, in_sqlite, predictor
 from tests.support import example, grown

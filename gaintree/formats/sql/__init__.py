@@ -1,0 +1,1 @@
+"""Export a tree as an SQL query."""
