@@ -89,7 +89,7 @@ class Pencil:
             counts[cells[-1]] += weight
         return self.spread(list(counts.values()), self.model.recipe.criterion == "gini")
 
-    def left_over(self, parts):
+    def children_impurity(self, parts):
         sizes = [size_of(part) if self.weighted else 1 for part in parts]
         weights = [self.write(size / sum(sizes), "weight") for size in sizes]
         return sum(self.write(w * self.impurity(p), "product") for w, p in zip(weights, parts, strict=True))
