@@ -24,6 +24,7 @@ def begin(student, link):
     student.goto(link)
     student.get_by_label("Your name").fill("2041")
     press(student, "Begin")
+    student.wait_for_url("**/a/*")
 
 
 def fill_root(student, entropy):

@@ -60,7 +60,6 @@ def test_a_restored_tab_has_the_figures_and_erases_none(new_page):
 )
 def test_two_tabs_lose_nothing(page, new_page, button, entropy):
     begin(page, set_homework(new_page(), "Test"))
-    page.wait_for_url("**/a/*")
     newer = another_tab(page, page.url)
     box(newer, "Entropy of the node").fill("0.94")
     box(newer, "Outlook").fill("0.247")
@@ -83,7 +82,6 @@ def test_two_tabs_lose_nothing(page, new_page, button, entropy):
 def test_a_conflict_outlives_its_tab(new_page):
     older = new_page()
     begin(older, set_homework(new_page(), "Practice"))
-    older.wait_for_url("**/a/*")
     newer = another_tab(older, older.url)
     type_and_save(newer, "Outlook", "0.247")
     box(older, "Outlook").fill("0.3")

@@ -15,7 +15,7 @@ class Way(NamedTuple):
     threshold: float | None
     groups: list  # the values that take each branch
     parts: list  # the rows that do
-    fall: float
+    impurity_decrease: float
 
 
 def total(rows):

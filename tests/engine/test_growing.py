@@ -153,7 +153,7 @@ def test_a_large_table_with_missing_values_gets_min_leaf_visibly():
 
 def test_growth_past_the_budget_is_refused_naming_the_column(monkeypatch):
     monkeypatch.setattr(grower, "SPARE_NODES", -9000)
-    with pytest.raises(Refusal, match=r"“holes” has [\d,]+ gaps.*min_leaf"):
+    with pytest.raises(Refusal, match=r"“holes” has [\d,]+ missing values.*min_leaf"):
         grown(gappy(2000))
 
 

@@ -42,4 +42,5 @@ def test_stored_jobs_finish_and_lead_to_their_results(start, tmp_path, monkeypat
 
 
 def test_every_task_has_a_result_page_unless_it_makes_a_view_or_a_part_of_a_job():
-    assert TASKS.keys() - HANDLERS.keys() == {"write_tree", "score_node", "find_parting", "try_some_folds"}
+    views = {"write_tree", "score_node", "find_parting", "mark_drafts"}
+    assert TASKS.keys() - HANDLERS.keys() == views | {"try_some_folds"}
