@@ -44,6 +44,18 @@ class Feature:
 
 
 @dataclass(frozen=True)
+class Source:
+    """Who made a tree that is given and not grown, and where it may answer otherwise than its maker."""
+
+    maker: Literal["gaintree", "nested", "scikit-learn", "weka", "rpart", "pmml"]
+    counted: bool = True  # every node has its rows by class; if not, its weights only serve to blend
+    blends: bool = True  # a row with a missing value gets the answer that the maker would give it
+    decimals: int | None = None  # to which its cuts were rounded
+    digits: int | None = None  # or to so many significant digits
+    encoding: Literal["one-hot", "ordinal"] | None = None  # how its maker was given a table's categories
+
+
+@dataclass(frozen=True)
 class Model:
     target: str
     classes: tuple[str, ...]  # in the order that settles ties between them; none in regression
@@ -51,6 +63,7 @@ class Model:
     columns: tuple[str, ...]  # every column of the table, to place rows that come without a header
     recipe: Recipe  # with every default filled in, and without the id of its validation table
     notation: Notation | None = None  # of a numeric target
+    source: Source | None = None  # of a given tree, whose recipe is only the nearest to its maker's way
 
     @property
     def regression(self) -> bool:

@@ -10,12 +10,14 @@ import numpy as np
 from gaintree.engine.arrays import AnyArray, Floats, Ints, Mask, spans
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.traversal import Routes, traverse
+from gaintree.engine.model import Source
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
 # A node has an entry for every value of its feature, unless those are more than both of these:
 FEW_VALUES = 16
 SPARSE = 4  # times the values that it has
+SURE_DECIMALS = 6
 _routes: WeakKeyDictionary[Tree, Routes] = WeakKeyDictionary()
 
 
@@ -43,8 +45,8 @@ class Batch:
 
     @property
     def answering(self) -> Ints:
-        """The node that answers for each stop: for an empty leaf, its parent."""
-        return np.where(self.tree.weight[self.stop] > 0, self.stop, self.tree.parent[self.stop])
+        """The node whose counts stand for each stop: for an empty leaf, its parent."""
+        return self.tree.counted_at[self.stop]
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -83,6 +85,34 @@ def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
         batch = Batch(tree, *kernel(routes(tree), matrix[:enough], enough))
         yield batch
         matrix = matrix[len(batch) :]
+
+
+def near_rounded_cut(batch: Batch, matrix: Floats) -> Ints:
+    """For each row, a node on its way whose cut was rounded so far that the row may belong on its other
+    side, or NONE. `matrix` starts with the batch's rows.
+    """
+    tree, source, found = batch.tree, batch.tree.model.source, np.full(len(batch), NONE)
+    if source is None or (source.decimals is None and source.digits is None):
+        return found
+    size = np.abs(tree.threshold)
+    margin = rounding_margin(source, size)
+    # A number that equals a cut in six decimals or more is taken to be that cut.
+    coarse = source.decimals is not None and source.decimals < SURE_DECIMALS
+    least = np.zeros(len(tree)) if coarse else 2 * np.spacing(size)
+    row, node = np.repeat(np.arange(len(batch)), np.diff(batch.start)), batch.stop
+    while (below_root := node > 0).any():
+        row, node = row[below_root], tree.parent[node[below_root]]
+        distance = np.abs(matrix[row, tree.feature[node]] - tree.threshold[node])
+        near = (least[node] <= distance) & (distance <= margin[node])
+        found[row[near]] = node[near]
+    return found
+
+
+def rounding_margin(source: Source, size: Floats) -> Floats:
+    """How far the maker's own cuts may lie from given cuts of these sizes."""
+    if source.decimals is not None:
+        return np.full_like(size, 0.5 * 10.0**-source.decimals * (1 + 1e-9))
+    return size * 5 * 10.0**-source.digits if source.digits else np.zeros_like(size)
 
 
 def count_steps(tree: Tree, matrix: Floats) -> int:

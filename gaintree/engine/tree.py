@@ -33,6 +33,7 @@ class Reason(IntEnum):
     PRUNED = 12
     COLLAPSED = 13  # J48 undid a split that corrected no training row
     RAISED = 14  # an inner node or a leaf that pruning moved up, so it has more rows than it was grown with
+    GIVEN = 15  # an inner node or a leaf of a tree that was made elsewhere
 
     @property
     def code(self) -> str:
@@ -124,6 +125,14 @@ class Tree:
     def count_node(self) -> Ints:
         """The node that each entry of `count_class` and `count_weight` belongs to."""
         return np.repeat(np.arange(len(self)), np.diff(self.count_start))
+
+    @cached_property
+    def counted_at(self) -> Ints:
+        """For each node, itself or, if no row reaches it, the nearest node above it that has rows."""
+        found = np.arange(len(self))
+        while len(empty := np.flatnonzero(self.weight[found] == 0)):
+            found[empty] = self.parent[found[empty]]
+        return found
 
     def subtree_sums(self, amounts: Floats) -> Floats:
         """For each node, the sum of these amounts over its subtree."""

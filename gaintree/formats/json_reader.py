@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.dataclasses import dataclass
 
-from gaintree.engine.model import Feature, Model, Notation
+from gaintree.engine.model import Feature, Model, Notation, Source
 from gaintree.engine.notation import show_amount, show_number
 from gaintree.engine.recipe import DEEPEST, Recipe
 from gaintree.engine.tree import NONE, Reason, Tree
@@ -40,6 +40,7 @@ class SavedModel(BaseModel):
     columns: tuple[str, ...]
     recipe: Recipe
     notation: Notation | None = None
+    source: Source | None = None
 
 
 @dataclass(slots=True, kw_only=True, config=ConfigDict(allow_inf_nan=False))
@@ -82,7 +83,9 @@ def _model(saved: SavedModel) -> Model:
         Feature(f.name, f.values if f.kind == "nominal" else None, f.notation, f.edges)
         for f in saved.features
     )
-    model = Model(saved.target, saved.classes, tuple(features), saved.columns, saved.recipe, saved.notation)
+    model = Model(**vars(saved) | {"features": tuple(features)})
+    if saved.source and not all(0 <= (n or 0) <= 99 for n in (saved.source.decimals, saved.source.digits)):
+        raise ValueError("no cut is rounded so")
     names = [feature.name for feature in model.features]
     lists = [names, model.columns, model.classes, *(feature.values or () for feature in model.features)]
     if any(len(set(texts)) < len(texts) for texts in lists) or not set(names) <= set(model.columns):
@@ -190,7 +193,7 @@ def _check(node: SavedNode, model: Model, depth: int) -> None:
         (node.feature is None) != (not node.children)
         or cut != (node.threshold is not None)
         or (cut and len(node.children) != 2)
-        or ((node.children or not depth) and not node.rows)
+        or (((node.children and not model.source) or not depth) and not node.rows)
         or (not model.regression and not math.isclose(node.rows, sum(node.counts.values())))
         or (model.regression and (isinstance(node.prediction, str) or abs(node.prediction) > LARGEST_ANSWER))
         or (model.regression and node.counts)

@@ -11,7 +11,7 @@ from gaintree.formatting import plain
 from gaintree.wording import labels
 from gaintree.wording.labels import counts
 
-FORMAT = 1
+FORMAT = 2  # which adds `source`; a tree without one is written as format 1
 to_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -63,19 +63,20 @@ def _box(tree: Tree, node: int) -> dict[str, Any]:
         if tree.split_feature(node).numeric:
             fields["threshold"] = plain(tree.threshold[node])
     if not node:
-        fields |= {"format": FORMAT, "model": _model(tree)}
+        fields |= {"format": FORMAT if tree.model.source else 1, "model": _model(tree)}
     return fields
 
 
 def _model(tree: Tree) -> dict[str, Any]:
     model, asked = tree.model, set(tree.used_features)
+    optional = {"notation": model.notation, "source": model.source}
     return {
         "target": model.target,
         "classes": model.classes,
         "features": [_feature(feature, position in asked) for position, feature in enumerate(model.features)],
         "columns": model.columns,
         "recipe": model.recipe.model_dump(exclude_none=True),
-    } | ({"notation": asdict(model.notation)} if model.notation else {})
+    } | {name: asdict(part) for name, part in optional.items() if part}
 
 
 def _feature(feature: Feature, asked: bool) -> dict[str, Any]:

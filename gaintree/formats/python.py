@@ -46,8 +46,8 @@ def _node(tree: Tree, node: int) -> dict[str, Any]:
             names, taken = feature.values or (), routing.taken(tree, node)
             fields["to"] = {child: [names[code] for code in codes] for child, codes in taken.items()}
     fields |= {"answer": tree.answer(node), "rows": plain(tree.weight[node])}
-    if not tree.model.regression and "cut" not in fields:  # no row stops at a cut
-        fields["counts"] = labels.counts(tree, node if tree.weight[node] else int(tree.parent[node]))
+    if not tree.model.regression and not ("cut" in fields and fields["rows"]):  # no row stops at such a cut
+        fields["counts"] = labels.counts(tree, int(tree.counted_at[node]))
     return fields
 
 

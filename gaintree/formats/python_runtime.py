@@ -43,7 +43,7 @@ def predict(row: dict) -> object:
     stops, waiting = [], [(NODES[0], 1.0)]
     while waiting:
         node, share = waiting.pop()
-        if "ask" not in node:
+        if "ask" not in node or (not node["rows"] and cells[node["ask"]] is None):
             stops.append((node, share))
         elif (cell := cells[node["ask"]]) is None:
             below = [NODES[child] for child in node["to"]]

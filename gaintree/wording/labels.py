@@ -18,6 +18,8 @@ _NOISE = 3  # neighbouring numbers differ by up to this many digits, unless one 
 
 def counted(tree: Tree) -> bool:
     """Whether its weights are rows. A nested dict has no recipe and no target, and counts its leaves."""
+    if tree.model.source:
+        return tree.model.source.counted
     return tree.model.recipe.preset is not None or tree.model.target in tree.model.columns
 
 
@@ -74,7 +76,7 @@ def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
     parent = int(tree.parent[node])
     feature = tree.split_feature(parent)
     if feature.numeric:
-        *sides, bound = _cut(tree, parent, signs)
+        *sides, bound = cut_signs(float(tree.threshold[parent]), signs, _is_given(tree))
         return sides[node > parent + 1], show_number(bound, feature.notation)
     if tree.reason[node] == Reason.OTHER.value:
         return "=", _("any other value")
@@ -83,10 +85,13 @@ def _test(tree: Tree, node: int, signs: Signs) -> tuple[str, str]:
     return _among(feature, tree.codes(node), signs)
 
 
-def _cut(tree: Tree, node: int, signs: Signs) -> tuple[str, str, float]:
-    """Its signs and its bound. A nested dict's `< 0.38` is held as a cut at the last number before 0.38."""
-    cut = float(tree.threshold[node])
-    if not counted(tree):
+def _is_given(tree: Tree) -> bool:
+    return bool(tree.model.source) or not counted(tree)
+
+
+def cut_signs(cut: float, signs: Signs, given: bool) -> tuple[str, str, float]:
+    """Its signs and its bound. A given tree's `< 0.38` is held as a cut at the last number before 0.38."""
+    if given:
         above = math.nextafter(cut, math.inf)
         if len(shortest(above)) + _NOISE < len(shortest(cut)):
             return "<", signs[">="], above

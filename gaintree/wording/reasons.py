@@ -121,7 +121,7 @@ def _why_a_leaf(tree: Tree, node: int) -> str:
 
 
 def _class_tie(tree: Tree, node: int) -> list[str]:
-    counts = tree.counts(node if tree.weight[node] else int(tree.parent[node]))
+    counts = tree.counts(int(tree.counted_at[node]))
     most = max(counts.values(), default=0)
     tied = [tree.model.classes[label] for label in sorted(counts) if counts[label] >= most - CLASS_TIE]
     return [class_tie(tied, tree.model.recipe.class_ties)] if len(tied) > 1 else []

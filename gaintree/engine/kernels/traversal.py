@@ -114,7 +114,7 @@ def traverse(routes: Routes, matrix: Floats, enough: int) -> tuple[Ints, Ints, F
                 if child == NONE:
                     break
                 node = child
-            if not missing:
+            if not missing or not routes.weight[node]:  # a question of a given tree may have no rows
                 stop[stops], stop_share[stops] = node, share
                 stops += 1
                 continue
