@@ -20,10 +20,14 @@ def set_homework(teacher, mode):
     return teacher.input_value("#student-link")
 
 
-def begin(student, link):
+def give_name(student, link):
     student.goto(link)
     student.get_by_label("Your name").fill("2041")
     press(student, "Begin")
+
+
+def begin(student, link):
+    give_name(student, link)
     student.wait_for_url("**/a/*")
 
 
@@ -46,7 +50,7 @@ def test_practice(new_page):
     expect(phone.get_by_role("alert")).to_contain_text("natural logarithms")
     expect(teacher.locator(".register")).to_contain_text("Natural logarithm")
 
-    begin(plain, link)
+    give_name(plain, link)
     expect(plain.get_by_role("alert")).to_contain_text("already work under this name")
     press(plain, "Begin again from nothing")
     expect(plain.get_by_label("Entropy of the node")).to_have_value("")
