@@ -71,7 +71,7 @@ def read_tree(content: bytes) -> Tree:
         if root["format"] > FORMAT:
             raise Refusal(_("This tree was saved by a newer gaintree. Upgrade to open it."))
         tree = assemble(root, _model(SavedModel.model_validate(root["model"])))
-        _check_writable(tree)
+        check_writable(tree)
         return tree
     except (ValidationError, ValueError, LookupError, TypeError, RecursionError, OverflowError) as error:
         message = _("This is not a tree that gaintree saved as JSON, or it has been damaged.")
@@ -84,7 +84,12 @@ def _model(saved: SavedModel) -> Model:
         for f in saved.features
     )
     model = Model(**vars(saved) | {"features": tuple(features)})
-    if saved.source and not all(0 <= (n or 0) <= 99 for n in (saved.source.decimals, saved.source.digits)):
+    check_model(model)
+    return model
+
+
+def check_model(model: Model) -> None:
+    if model.source and not all(0 <= (n or 0) <= 99 for n in (model.source.decimals, model.source.digits)):
         raise ValueError("no cut is rounded so")
     names = [feature.name for feature in model.features]
     lists = [names, model.columns, model.classes, *(feature.values or () for feature in model.features)]
@@ -96,10 +101,9 @@ def _model(saved: SavedModel) -> Model:
             values is None or list(edges) != sorted(set(edges)) or len(values) not in (0, len(edges) + 1)
         ):
             raise ValueError("bins do not fit their edges")
-    return model
 
 
-def _check_writable(tree: Tree) -> None:
+def check_writable(tree: Tree) -> None:
     """Fails on half a surrogate pair, and on a number that is no date where it should be one."""
     next(pieces(tree)).encode()  # the root holds the model, and so every name
     for position, feature in enumerate(tree.model.features):
