@@ -6,14 +6,15 @@ import numpy as np
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Notation
-from gaintree.engine.predict import classify
+from gaintree.engine.predict import classify, meets_missing, near_rounded_cut
 from gaintree.engine.progress import NO_DEADLINE, Progress
-from gaintree.engine.tree import Tree
+from gaintree.engine.tree import NONE, Tree
 from gaintree.i18n import _
+from gaintree.notes import Note
 from gaintree.tables.datasets.matching import Rows, Value, encode_records, read_rows
 from gaintree.tables.options import Limits, Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
-from gaintree.wording import predictions
+from gaintree.wording import predictions, sources
 
 MOST_CLASS_COLUMNS = 20  # with more classes, a file gets only the probability of the prediction
 
@@ -34,6 +35,21 @@ def predict_row(tree: Tree, record: Mapping[str, Value]) -> tuple[predictions.Pr
     return prediction, tree.paths_to(stop.node for stop in prediction.stops)
 
 
+def doubts(tree: Tree, matrix: Floats) -> list[Note]:
+    """For a given tree, how many of these rows its maker may answer otherwise."""
+    if (source := tree.model.source) is None:
+        return []
+    near = unlike = done = 0
+    for batch in classify(tree, matrix):
+        near += int(np.count_nonzero(near_rounded_cut(batch, matrix[done:]) != NONE))
+        met_missing = meets_missing(batch, matrix[done:])
+        stopped = batch.stopped_early & ~met_missing
+        unlike += int(np.count_nonzero((met_missing & (not source.blends)) | (stopped & (not source.stops))))
+        done += len(batch)
+    found = (sources.rows_near_rounded_cuts, near), (sources.rows_unlike_maker, unlike)
+    return [note(source.maker, count) for note, count in found if count]
+
+
 def results_json(tree: Tree, matrix: Floats, progress: Progress = NO_DEADLINE) -> bytes:
     """The API's response for many rows, joined from parts because rows at one leaf share theirs."""
     parts = []
@@ -52,7 +68,9 @@ def prediction_columns(tree: Tree, matrix: Floats, progress: Progress = NO_DEADL
         if classes:
             chances = batch.probabilities
             probabilities.append(chances if each else chances.max(axis=1, keepdims=True))
-        note_codes.append(batch.blended + 2 * batch.stopped_early)
+        near = near_rounded_cut(batch, matrix[done:]) != NONE
+        missing = meets_missing(batch, matrix[done:]) if tree.model.source else batch.blended
+        note_codes.append(missing + 2 * batch.stopped_early + 4 * near)
         done += len(batch)
         progress.report(done / len(matrix))
     columns: list[Column]
@@ -65,6 +83,13 @@ def prediction_columns(tree: Tree, matrix: Floats, progress: Progress = NO_DEADL
     else:
         columns = [NumericColumn("prediction", np.concatenate(predicted), tree.model.notation or Notation())]
     if (codes := np.concatenate(note_codes)).any():
-        missing, unseen = _("blends the branches of a missing value"), _("stops at a value with no branch")
-        columns.append(NominalColumn("note", codes - 1, (missing, unseen, f"{missing}; {unseen}")))
+        causes = (
+            _("blends the branches of a missing value"),
+            _("stops at a value with no branch"),
+            _("lies near a rounded cut"),
+        )
+        texts = (
+            "; ".join(text for bit, text in enumerate(causes) if code >> bit & 1) for code in range(1, 8)
+        )
+        columns.append(NominalColumn("note", codes - 1, tuple(texts)))
     return columns

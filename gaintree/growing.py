@@ -87,15 +87,40 @@ def tested_on_validation_rows() -> str:
     return _("These rows decided how the tree was pruned, so the figures flatter it.")
 
 
+@note
+def tested_on_attached_rows() -> str:
+    return _("This tests on the attached rows. If the tree was grown from them, the figures flatter it.")
+
+
+def check_trial(tree: Tree, trial: Trial) -> None:
+    cross_validation.check(trial)
+    if tree.model.source and (
+        ways := [name for name in ("folds", "leave_one_out", "holdout") if getattr(trial, name)]
+    ):
+        message = _(
+            "A given tree cannot be grown again without some rows. Test it on its table, or on another."
+        )
+        raise Refusal(message, ways[0])
+
+
 def evaluate_tree(
     tree: Tree, data: TrainingData, trial: Trial, test: Table | None, limits: Limits, progress: Progress
 ) -> Outcomes:
-    """Test the tree on a test table or, without one, cross-validate its recipe."""
+    """Test the tree on a test table or, without one, cross-validate its recipe.
+
+    A given tree has no recipe that would grow it again, so it is tested on its attached table.
+    """
+    if test is None and tree.model.source:
+        check_trial(tree, trial)
+        return replace(
+            cross_validation.evaluate_on(tree, data.dataset.cases()), notes=(tested_on_attached_rows(),)
+        )
     if test is None:
         return cross_validation.cross_validate(data.dataset, trial, data.validation, progress)
     cases = cases_of(test, tree.model, limits, "table", tree.used_features)
     outcomes = cross_validation.evaluate_on(tree, cases)
-    known = (data.dataset.cases(), tested_on_training_rows), (data.validation, tested_on_validation_rows)
+    own_rows = tested_on_attached_rows if tree.model.source else tested_on_training_rows
+    known = (data.dataset.cases(), own_rows), (data.validation, tested_on_validation_rows)
     notes = [word() for rows, word in known if rows and _holds_all(cases, rows, tree.used_features)]
     if lacking := test.rows - len(np.unique(cases.origin)):
         notes.append(rows_without_target(lacking))

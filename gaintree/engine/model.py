@@ -52,7 +52,13 @@ class Source:
     blends: bool = True  # a row with a missing value gets the answer that the maker would give it
     decimals: int | None = None  # to which its cuts were rounded
     digits: int | None = None  # or to so many significant digits
+    moved_cuts: bool = False  # within their rounding, to fit a table
     encoding: Literal["one-hot", "ordinal"] | None = None  # how its maker was given a table's categories
+
+    @property
+    def stops(self) -> bool:
+        """Whether its maker, too, lets a node answer for a value that has no branch."""
+        return self.maker in ("gaintree", "nested")
 
 
 @dataclass(frozen=True)

@@ -99,19 +99,35 @@ def near_rounded_cut(batch: Batch, matrix: Floats) -> Ints:
     # A number that equals a cut in six decimals or more is taken to be that cut.
     coarse = source.decimals is not None and source.decimals < SURE_DECIMALS
     least = np.zeros(len(tree)) if coarse else 2 * np.spacing(size)
-    row, node = np.repeat(np.arange(len(batch)), np.diff(batch.start)), batch.stop
-    while (below_root := node > 0).any():
-        row, node = row[below_root], tree.parent[node[below_root]]
+    for row, node in _questions_asked(batch):
         distance = np.abs(matrix[row, tree.feature[node]] - tree.threshold[node])
         near = (least[node] <= distance) & (distance <= margin[node])
         found[row[near]] = node[near]
     return found
 
 
+def meets_missing(batch: Batch, matrix: Floats) -> Mask:
+    """Which rows were asked for a value that they lack, even if only one branch there had rows."""
+    found = np.zeros(len(batch), bool)
+    if np.isnan(matrix[: len(batch), batch.tree.used_features]).any():
+        for row, node in _questions_asked(batch):
+            found[row[np.isnan(matrix[row, batch.tree.feature[node]])]] = True
+    return found
+
+
+def _questions_asked(batch: Batch) -> Iterator[tuple[Ints, Ints]]:
+    """Pairs of a row and an inner node on its way, from its stops up to the root."""
+    row, node = np.repeat(np.arange(len(batch)), np.diff(batch.start)), batch.stop
+    while len(node):
+        inner = batch.tree.feature[node] != NONE
+        yield row[inner], node[inner]
+        row, node = row[node > 0], batch.tree.parent[node[node > 0]]
+
+
 def rounding_margin(source: Source, size: Floats) -> Floats:
     """How far the maker's own cuts may lie from given cuts of these sizes."""
     if source.decimals is not None:
-        return np.full_like(size, 0.5 * 10.0**-source.decimals * (1 + 1e-9))
+        return np.full_like(size, (1 if source.moved_cuts else 0.5) * 10.0**-source.decimals * (1 + 1e-9))
     return size * 5 * 10.0**-source.digits if source.digits else np.zeros_like(size)
 
 

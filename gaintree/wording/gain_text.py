@@ -29,7 +29,11 @@ def impurities(model: Model, gains: NodeGains) -> list[tuple[str, str, str]]:
         variance = gains.variance or 0
         return [
             ("variance", _("Variance"), formatting.amount(variance)),
-            ("variance", _("Mean"), show_amount(float(gains.prediction), model.notation)),
+            (
+                "variance",
+                _("Answer") if model.source else _("Mean"),
+                show_amount(float(gains.prediction), model.notation),
+            ),
             ("variance", _("Squared error"), formatting.amount(variance * gains.rows)),
         ]
     unit = _(UNITS[formatting.style.get().unit])

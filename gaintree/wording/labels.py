@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gaintree.engine.model import Feature
 from gaintree.engine.notation import show_amount, show_number
-from gaintree.engine.tree import Reason, Tree
+from gaintree.engine.tree import CLASS_TIE, Reason, Tree
 from gaintree.formatting import plain, shortest
 from gaintree.i18n import _
 
@@ -26,6 +26,12 @@ def counted(tree: Tree) -> bool:
 def answer(tree: Tree, node: int) -> str:
     found = tree.answer(node)
     return found if isinstance(found, str) else show_amount(found, tree.model.notation)
+
+
+def answers_majority(tree: Tree, node: int) -> bool:
+    """A given tree's answer need not be the commonest class among an attached table's rows."""
+    counts = tree.counts(node)
+    return counts.get(int(tree.prediction[node]), 0) >= max(counts.values(), default=0) - CLASS_TIE
 
 
 def name(tree: Tree, node: int) -> str:

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Feature
-from gaintree.engine.predict import Batch, classify
-from gaintree.engine.tree import CLASS_TIE, Tree
+from gaintree.engine.predict import Batch, classify, near_rounded_cut
+from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 from gaintree.i18n import _, listed
 from gaintree.notes import Note, note
 from gaintree.tables.values.spelling import Lookup
-from gaintree.wording import labels
+from gaintree.wording import labels, sources
 from gaintree.wording.reasons import class_tie
 
 MOST_STOPS = 12
@@ -91,17 +91,22 @@ class Prediction(BaseModel):
 
 def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Prediction]:
     """The prediction for each row of a feature matrix."""
-    rows = iter(matrix)
+    source, done = tree.model.source, 0
     by_stop: dict[int, Prediction] = {}  # rows that end at the same one node have the same answer
     condition = cache(partial(labels.condition, tree))
     for batch in classify(tree, matrix):
-        for index, row in zip(range(len(batch)), rows, strict=False):
+        near = near_rounded_cut(batch, matrix[done:]).tolist()
+        for index, row in enumerate(matrix[done : done + len(batch)]):
             span = slice(batch.start[index], batch.start[index + 1])
             stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
-            only = next(iter(stops)) if len(stops) == 1 else -1
+            only = next(iter(stops)) if len(stops) == 1 and not source else -1
             if only < 0 or only not in by_stop:
                 by_stop[only] = _prediction(batch, index, row, stops, condition)
+            if source and near[index] != NONE:
+                doubt = sources.near_a_rounded_cut(source.maker, tree.split_feature(near[index]).name)
+                by_stop[only].notes.append(NoteJson.of(doubt))
             yield by_stop[only]
+        done += len(batch)
 
 
 def _prediction(
@@ -112,14 +117,25 @@ def _prediction(
     classes, ends = tree.model.classes, list(stops)
     inner = [node for node in sorted(tree.paths_to(ends)) if not tree.is_leaf(node)]
     missing = [node for node in inner if math.isnan(row[tree.feature[node]])]
-    notes = []
-    blend = blended if labels.counted(tree) else blended_by_leaves
-    for word, nodes in ((blend, missing), (unseen_value, [node for node in inner if node in stops])):
-        if nodes:
-            notes.append(word(list(dict.fromkeys(tree.split_feature(node).name for node in nodes))))
+    blend, stop = blended if labels.counted(tree) else blended_by_leaves, unseen_value
+    if (source := tree.model.source) and not source.blends:
+        blend = partial(sources.blended_unlike_maker, source.maker)
+    if source and not source.stops:
+        stop = partial(sources.stopped_unlike_maker, source.maker)
+    notes = [
+        word(list(dict.fromkeys(tree.split_feature(node).name for node in nodes)))
+        for word, nodes in (
+            (blend, missing),
+            (stop, [node for node in inner if node in stops and node not in missing]),
+        )
+        if nodes
+    ]
     if not tree.weight[ends].all():
-        notes.append(empty_branch())
-    if len(tied := np.flatnonzero(probabilities >= probabilities.max(initial=0) - CLASS_TIE)) > 1:
+        notes.append(sources.no_rows_here() if source else empty_branch())
+    tied = np.flatnonzero(probabilities >= probabilities.max(initial=0) - CLASS_TIE)
+    if source and len(ends) == 1:
+        notes += [] if labels.answers_majority(tree, ends[0]) else [sources.answer_is_not_the_majority()]
+    elif len(tied) > 1:
         notes.append(tied_classes([classes[label] for label in tied], tree.model.recipe.class_ties))
     heaviest = sorted(ends, key=lambda node: (-stops[node], node))[:MOST_STOPS]
     return Prediction(

@@ -1,18 +1,22 @@
 """Explain in sentences why a node has its split, or why it is a leaf."""
 
+import numpy as np
+
 from gaintree import formatting
 from gaintree.engine.kernel_inputs import least_to_split
 from gaintree.engine.model import Feature, Model
 from gaintree.engine.notation import show_number
-from gaintree.engine.splits.gains import FeatureStatus, GainTable, Split
+from gaintree.engine.splits.gains import FeatureStatus, GainTable, Split, same_score
 from gaintree.engine.tree import CLASS_TIE, Reason, Tree
 from gaintree.i18n import _, listed, ngettext
-from gaintree.wording import labels, measures
+from gaintree.wording import labels, measures, sources
 
 
 def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
+    if tree.reason[node] == Reason.GIVEN:
+        return _given(tree, node, table)
     if tree.is_leaf(node):
-        return [_why_a_leaf(tree, node), *_class_tie(tree, node)]
+        return [why_a_leaf(tree, node), *_class_tie(tree, node)]
     model, feature, split = tree.model, tree.split_feature(node), table.splits[tree.feature[node]]
     best = [model.features[position].name for position in table.best]
     words = {"feature": feature.name, "names": listed(best), "measure": measures.phrase(model)}
@@ -53,7 +57,8 @@ def first_branch(
 ) -> str | None:
     """What takes the first branch of a split in two."""
     if split.threshold is not None:
-        return f"{signs['<=']} {show_number(split.threshold, feature.notation)}"
+        sign, _other, bound = labels.cut_signs(split.threshold, signs, model.source is not None)
+        return f"{sign} {show_number(bound, feature.notation)}"
     if len(split.values) < 2 or model.recipe.branching not in ("subsets", "one-vs-rest"):
         return None
     return labels.subset(feature, split.values[split.branches == 0].tolist(), signs)
@@ -76,7 +81,37 @@ def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:
     return sentences
 
 
-def _why_a_leaf(tree: Tree, node: int) -> str:
+def _given(tree: Tree, node: int, table: GainTable) -> list[str]:
+    """How a node of a tree that was made elsewhere fares on the attached table."""
+    if not tree.weight[node]:
+        return [_("No row of this table reaches this node.")]
+    model = tree.model
+    if tree.is_leaf(node):
+        majority = [] if labels.answers_majority(tree, node) else [str(sources.answer_is_not_the_majority())]
+        return [_("The given tree has a leaf here."), *majority]
+    feature, best = tree.split_feature(node), table.splits[tree.feature[node]]
+    own = table.made or best
+    if np.count_nonzero(tree.weight[tree.children(node)]) < 2 or best.standing == FeatureStatus.ONE_VALUE:
+        sentences = [_("The given tree splits on {feature}, which does not part these rows.")]
+    elif not same_score(own.score, best.score, table):
+        sentences = [_("The given tree splits on {feature}. The usual split on it, {test}, scores {score}.")]
+    elif tree.feature[node] in table.best:
+        sentences = [_("The given tree splits on {feature}, and no split has a higher {measure}.")]
+    else:
+        sentences = [_("The given tree splits on {feature}.")]
+    if table.best and tree.feature[node] not in table.best:
+        sentences.append(_("The highest {measure} is that of {names}."))
+    words = {
+        "feature": feature.name,
+        "names": listed([model.features[position].name for position in table.best]),
+        "measure": measures.phrase(model),
+        "score": measures.written(model, "score", best.score),
+        "test": first_branch(feature, best, model) or _("a branch for each value"),
+    }
+    return [sentence.format(**words) for sentence in sentences]
+
+
+def why_a_leaf(tree: Tree, node: int) -> str:
     recipe = tree.model.recipe
     if recipe.max_depth == 0 and tree.reason[node] == Reason.MAX_DEPTH:
         return _("This node is a leaf until it is split by hand.") + (

@@ -8,7 +8,7 @@ from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.recipe import PRUNING_FIELDS, Recipe
 from gaintree.formatting import shortest
 from gaintree.i18n import N_, _
-from gaintree.wording import measures
+from gaintree.wording import measures, sources
 
 PRESETS = {
     "id3": (
@@ -77,6 +77,8 @@ def choice_words(choices: Iterable[str]) -> dict[str, str]:
 
 def algorithm(given: Mapping[str, Any], summary: Summary) -> str:
     """What made a tree. A tree from a nested dict does not tell."""
+    if summary.maker:
+        return sources.title(summary.maker)
     if not summary.preset:
         return _("Nested dict")
     name = PRESETS[summary.preset][0]
@@ -97,6 +99,8 @@ def _searched(given: Mapping[str, Any]) -> bool:
 
 def departures(given: Mapping[str, Any], summary: Summary) -> list[str]:
     """What a recipe asks for beyond its target and what `algorithm` says."""
+    if summary.maker:
+        return []
 
     def value(name: str) -> str:
         found = given[name]

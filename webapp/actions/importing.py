@@ -2,12 +2,10 @@
 
 from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.progress import Progress
-from gaintree.engine.tree import Tree
 from gaintree.errors import Forbidden
 from gaintree.formats.opening import open_tree
-from gaintree.i18n import _, listed
-from gaintree.notes import Note, note
-from gaintree.wording import labels
+from gaintree.i18n import _
+from gaintree.wording.sources import notes_on
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
@@ -19,19 +17,6 @@ from webapp.storage.jobs import Job
 from webapp.storage.trees import TreeRecord
 
 QUICK_BYTES = 300_000
-
-
-@note
-def no_counts() -> str:
-    return _(
-        "A nested dict has no counts. For a missing value or one with no branch, each leaf counts as one row."
-    )
-
-
-@note
-def read_as_numbers(features: list[str]) -> str:
-    message = _("The keys of {names} are read as ranges of numbers. For a category, write a key as “= <=30”.")
-    return message.format(names=listed(features))
 
 
 def start(site: Site, name: str | None, content: bytes, browser: str | None) -> Job:
@@ -57,19 +42,12 @@ class ImportTree(Task):
         file, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
         progress.require_small(len(file) <= QUICK_BYTES)
         tree = site.cache.get((tree_id,), lambda: open_tree(file))
-        stored.add_imported(site.database, tree_id, upload.id, tree, _summary(tree))
+        stored.add_imported(
+            site.database, tree_id, upload.id, tree, Summary.of(tree, round(tree.weight[0]), notes_on(tree))
+        )
         if upload.browser:
             OF_TREES.add(site.database, upload.browser, tree_id)
         return JobOutput({"tree": tree_id})
-
-
-def _summary(tree: Tree) -> Summary:
-    return Summary.of(tree, round(tree.weight[0]), [] if labels.counted(tree) else _notes_on_a_dict(tree))
-
-
-def _notes_on_a_dict(tree: Tree) -> list[Note]:
-    numeric = [feature.name for feature in tree.inputs if feature.numeric]
-    return [no_counts(), read_as_numbers(numeric)] if numeric else [no_counts()]
 
 
 def delete(site: Site, record: TreeRecord, browser: str | None = None, key: str | None = None) -> None:

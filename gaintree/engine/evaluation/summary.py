@@ -24,6 +24,7 @@ class Summary(BaseModel):
     right: int | None = None  # how many of the training rows the tree classifies correctly
     rmse: float | None = None  # in regression, its error on them
     notes: list[Note]
+    maker: str | None = None  # of a given tree
 
     @classmethod
     def of(
@@ -39,6 +40,7 @@ class Summary(BaseModel):
             right=right,
             rmse=rmse,
             notes=notes,
+            maker=tree.model.source and tree.model.source.maker,
         )
 
     @property

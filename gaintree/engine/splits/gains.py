@@ -16,8 +16,10 @@ from gaintree.engine.model import Model
 from gaintree.engine.splits.branch_stats import BranchStats, branch_stats
 from gaintree.engine.splits.impurities import impurity_of
 from gaintree.engine.splits.midpoint import thresholds
-from gaintree.engine.splits.samples import branch_of, branches_taken, sample_at
+from gaintree.engine.splits.samples import branch_of, branches_taken, child_taken, sample_at
 from gaintree.engine.tree import NONE, Reason, Tree
+
+SAME_SCORE = 1e-9
 
 
 class FeatureStatus(IntEnum):
@@ -65,23 +67,33 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     best, children = table.splits[tree.feature[node]], tree.children(node)
     taken = branches_taken(dataset, tree, sample, node)
     filled = np.unique(taken[taken != node])
+    if len(filled) < 2:  # a given split may not part these rows
+        return table
     parts = branch_stats(dataset, sample, np.where(taken == node, NONE, np.searchsorted(filled, taken)))
     threshold, branches = best.threshold, best.branches
     if tree.split_feature(node).numeric:
         threshold = float(tree.threshold[node])
-    elif len(children) == 2:
-        branches = 1 - np.isin(best.values, tree.codes(children[0]))
+    elif len(children) == 2 or tree.model.source:
+        branches = np.searchsorted(filled, child_taken(tree, node, best.values, children))
     if threshold == best.threshold and np.array_equal(branches, best.branches):
         return table
-    decrease, score = decrease_and_score(tree.model, parts)
-    made = Split(best.standing, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
+    penalty = best.penalty if tree.model.source else 0.0
+    decrease, score = decrease_and_score(tree.model, parts, penalty)
+    made = Split(best.standing, decrease, penalty, score, threshold, 0, best.values, branches, parts)
     return replace(table, made=made)
 
 
-def decrease_and_score(model: Model, parts: BranchStats) -> tuple[float, float]:
+def decrease_and_score(model: Model, parts: BranchStats, penalty: float = 0) -> tuple[float, float]:
     """Of a split that somebody chose."""
     decrease = parts.impurity_decrease(impurity_of(model))
-    return decrease, (parts.gain_ratio or 0.0) if model.recipe.criterion == "gain-ratio" else decrease
+    if model.recipe.criterion != "gain-ratio":
+        return decrease, decrease - penalty
+    return decrease, (decrease - penalty) / parts.split_info if parts.split_info > 0 else 0.0
+
+
+def same_score(one: float, other: float, table: GainTable) -> bool:
+    """In regression, a tie is relative to the node's variance."""
+    return abs(one - other) <= SAME_SCORE * (table.node.variance if len(table.node.means) else 1)
 
 
 def gain_table(dataset: Dataset, sample: Sample) -> GainTable:

@@ -25,7 +25,7 @@ def branch_of(
     return by_code[cells]
 
 
-def _child_taken(tree: Tree, node: int, cells: AnyArray, children: list[int]) -> Ints:
+def child_taken(tree: Tree, node: int, cells: AnyArray, children: list[int]) -> Ints:
     """Where each cell goes from an inner node, or that node. A value is looked for only in `children`."""
     if tree.split_feature(node).numeric:
         return np.array([*tree.children(node), node])[branch_of(cells, float(tree.threshold[node]))]
@@ -38,14 +38,19 @@ def child_sample(dataset: Dataset, tree: Tree, sample: Sample, child: int) -> Sa
     """From the rows at a node to those at one of its children."""
     node = int(tree.parent[child])
     cells = dataset.take(int(tree.feature[node]), sample.rows)
-    return branch_sample(sample, _child_taken(tree, node, cells, [child]) == child, is_missing(cells))
+    share = float(tree.weight[child] / (tree.weight[node] or 1))
+    return branch_sample(sample, child_taken(tree, node, cells, [child]) == child, is_missing(cells), share)
 
 
-def branch_sample(sample: Sample, own: Mask, unknown: Mask) -> Sample:
-    """A branch's own rows, and those with a missing value, which keep the branch's share of their weight."""
-    if not own.any() or not unknown.any():
+def branch_sample(sample: Sample, own: Mask, unknown: Mask, share: float = 0) -> Sample:
+    """A branch's own rows, and those with a missing value, which keep the branch's share of their weight.
+
+    A given tree may ask for a value that no row at the node has. Only then is that `share` used.
+    """
+    if not unknown.all():
+        share = sample.weights[own].sum() / sample.weights[~unknown].sum()
+    if not share or not unknown.any():
         return Sample(sample.rows[own], sample.weights[own])
-    share = sample.weights[own].sum() / sample.weights[~unknown].sum()
     weights = np.maximum(np.where(unknown, share * sample.weights, sample.weights), LEAST_WEIGHT)
     return Sample(sample.rows[own | unknown], weights[own | unknown])
 
@@ -61,4 +66,4 @@ def branches_taken(dataset: Dataset, tree: Tree, sample: Sample, node: int) -> I
     """For each row at a node, its child; or the node itself, for a missing value and at a leaf."""
     if tree.is_leaf(node):
         return np.full(len(sample.rows), node)
-    return _child_taken(tree, node, dataset.take(int(tree.feature[node]), sample.rows), tree.children(node))
+    return child_taken(tree, node, dataset.take(int(tree.feature[node]), sample.rows), tree.children(node))

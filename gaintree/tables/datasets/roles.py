@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -61,6 +61,20 @@ def with_features(table: Table, recipe: Recipe, features: Set[str]) -> Recipe:
     return recipe.model_copy(
         update={"keep": list(dict.fromkeys(recipe.keep + keep)), "ignore": recipe.ignore + ignore}
     )
+
+
+def with_kinds(table: Table, recipe: Recipe, numeric: Mapping[str, bool]) -> Recipe:
+    """The recipe, with whatever it must say to use these columns, each as numbers or as categories."""
+    for _pass in range(2):  # the target's kind bears on the others'
+        assigned = {each.name: role for each, role in zip(table.columns, roles(table, recipe), strict=True)}
+        other = [name for name, wanted in numeric.items() if assigned[name].numeric != wanted]
+        lists = {
+            "numeric": recipe.numeric + [name for name in other if numeric[name]],
+            "nominal": recipe.nominal + [name for name in other if not numeric[name]],
+            "keep": recipe.keep + [name for name in numeric if assigned[name].use == "identifier"],
+        }
+        recipe = recipe.model_copy(update=lists)
+    return recipe
 
 
 def _is_continuous(target: Column) -> bool:
