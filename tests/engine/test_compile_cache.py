@@ -4,7 +4,7 @@ import numba
 import pytest
 
 from gaintree.engine.kernels import compiler
-from webapp.cli.console import progress_bar
+from gaintree.wording.stderr import progress_bar
 
 
 def share(part, whole):

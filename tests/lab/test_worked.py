@@ -11,12 +11,12 @@ import pytest
 from gaintree import formatting
 from gaintree.engine.splits.gains import FeatureStatus, gains_of
 from gaintree.engine.splits.samples import sample_at
+from gaintree.lab.arithmetic.explaining import work_out
 from gaintree.lab.arithmetic.formulas import joined, words
 from gaintree.lab.candidates import candidates
 from gaintree.wording import measures
 from gaintree.wording.gain_table import report
 from tests.support import example, grown
-from webapp.actions.explaining import work_out
 
 SIGNS = {"−": "-", "×": "*", "\u2062": "*"}
 RECIPES = [

@@ -5,7 +5,7 @@ import sys
 import click
 
 from gaintree.errors import Refusal, out_of_memory
-from webapp.cli.console import tell
+from gaintree.wording.stderr import tell
 
 
 def main() -> None:

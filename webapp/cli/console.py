@@ -1,27 +1,15 @@
-"""Results go to standard output or a file; notes and progress go to standard error."""
+"""Results go to standard output or a file. Notes and progress are in gaintree/wording/stderr.py."""
 
-import sys
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from gaintree.engine.progress import Progress
-from gaintree.i18n import _
 from gaintree.wording.terminal import one_line
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
-
-QUIET_SECONDS = 0.4  # work that ends sooner shows no bar
-
-
-def tell(*notes: object) -> None:
-    for note in notes:
-        click.echo(one_line(str(note)), err=True)
 
 
 def emit(result: str | bytes, output: Path | None = None) -> None:
@@ -31,34 +19,6 @@ def emit(result: str | bytes, output: Path | None = None) -> None:
         output.write_bytes(content)
     else:
         click.echo(content, nl=False)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    from gaintree.engine.kernels import compiler
-
-    started = time.monotonic()
-    bar: Any = None
-    told = False
-
-    def compiling(_now: bool) -> None:
-        nonlocal told
-        if not told:
-            tell(_("Compiling the engine. This happens once, and takes up to a minute."))
-        told = True
-
-    with compiler.watching(compiling), ExitStack() as stack:
-
-        def progress(share: float) -> None:
-            nonlocal bar
-            if bar is None and time.monotonic() - started > QUIET_SECONDS:
-                bar = stack.enter_context(click.progressbar(length=100, label=label, file=sys.stderr))
-            if bar is not None and int(100 * share) > bar.pos:
-                bar.update(int(100 * share) - bar.pos)
-
-        yield Progress(progress)
-        if bar is not None:
-            progress(1)
 
 
 def emit_each(results: Mapping[str, "str | BaseModel"], as_json: bool) -> None:

@@ -10,7 +10,8 @@ import click
 from gaintree.errors import Refusal
 from gaintree.formatting import moment
 from gaintree.i18n import _
-from webapp.cli.console import emit, tell
+from gaintree.wording.stderr import tell
+from webapp.cli.console import emit
 from webapp.cli.options import C, build
 from webapp.settings import Settings
 

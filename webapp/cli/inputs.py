@@ -12,7 +12,7 @@ from gaintree.engine.recipe import Recipe
 from gaintree.errors import Refusal
 from gaintree.i18n import _
 from gaintree.tables.options import Limits, Reading
-from webapp.cli.console import progress_bar, tell
+from gaintree.wording.stderr import progress_bar, tell
 from webapp.cli.options import C, build, given, options_of
 from webapp.settings import Settings
 

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from gaintree.i18n import _, listed
+from gaintree.wording.stderr import tell
 from webapp.cli import hosting, trees
-from webapp.cli.console import tell
 from webapp.cli.options import build, options_of
 from webapp.settings import Settings
 

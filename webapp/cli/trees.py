@@ -13,8 +13,9 @@ from gaintree.errors import Refusal
 from gaintree.formats.registry import FORMATS, find_format
 from gaintree.i18n import _, prose
 from gaintree.tables.options import Reading
+from gaintree.wording.stderr import progress_bar, tell
 from webapp.cli import inputs
-from webapp.cli.console import emit, emit_each, progress_bar, tell
+from webapp.cli.console import emit, emit_each
 from webapp.cli.inputs import FILE, format_option, output_option, reading_options, table_and_recipe
 from webapp.cli.options import build
 

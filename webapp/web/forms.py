@@ -1,8 +1,6 @@
 """Forms and files: from a form's fields to an action's values and back, uploads and downloads."""
 
-import csv
 import io
-import json
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,7 +11,6 @@ from pydantic_core import from_json
 
 from gaintree.errors import Refusal
 from gaintree.fields import Field, split_list
-from gaintree.formatting import shortest
 from gaintree.i18n import _
 from gaintree.pictures.picture import MEDIA_TYPES, picture
 from webapp.web.middleware.assets import media_type_of
@@ -42,22 +39,6 @@ def from_form(wanted: Iterable[Field], form: Mapping[str, str]) -> dict[str, Any
         elif text.strip() or (text and field.kind in ("text", "choice")):
             given[field.name] = text
     return given
-
-
-def to_form(wanted: Iterable[Field], given: Mapping[str, Any]) -> dict[str, str]:
-    return {
-        field.name: _text(field, given[field.name]) for field in wanted if given.get(field.name) is not None
-    }
-
-
-def _text(field: Field, value: Any) -> str:
-    if field.kind == "texts":
-        line = io.StringIO()
-        csv.writer(line, lineterminator="").writerow(value)
-        return line.getvalue()
-    if field.kind in ("flag", "objects"):
-        return json.dumps(value, ensure_ascii=False) if value != [] else ""
-    return shortest(value) if field.kind == "number" else str(value)
 
 
 def status_of(refusal: Refusal | None) -> int:

@@ -50,10 +50,10 @@ def cases_of(
     )
     matrix = np.full((rows.rows, len(features)), np.nan)
     for position, column in zip(needed, columns, strict=True):
-        matrix[:, position] = _encoded(column, features[position])
+        matrix[:, position] = encode_column(column, features[position])
 
     classes = model.classes
-    labels = _encoded(target, Feature(model.target, classes or None, model.notation))
+    labels = encode_column(target, Feature(model.target, classes or None, model.notation))
     if classes and (new := labels == UNSEEN).any():
         named = as_nominal(target)
         codes, labels[new] = np.unique(named.codes[new], return_inverse=True)
@@ -99,7 +99,8 @@ def _find(table: Table, model: Model, names: list[str], field: str) -> list[Colu
     return [table.columns[place] for place in places if place is not None]
 
 
-def _encoded(column: Column, feature: Feature) -> Floats:
+def encode_column(column: Column, feature: Feature) -> Floats:
+    """A number or a category's code for each row, and NaN if missing."""
     if feature.numeric and isinstance(column, NumericColumn) and feature.notation:
         theirs, ours = column.notation, feature.notation
         if theirs.kind == ours.kind and theirs.suffix in ("", ours.suffix):

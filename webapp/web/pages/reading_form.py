@@ -7,8 +7,9 @@ from gaintree.fields import fields, parse
 from gaintree.tables.options import Reading
 from gaintree.tables.table import Table
 from gaintree.tables.values.spelling import tidy
+from gaintree.wording.forms import to_form
 from webapp.storage.tables import TableRecord
-from webapp.web.forms import from_form, to_form
+from webapp.web.forms import from_form
 
 OPTIONS = fields(Reading)
 # The decisions that say which cells make the table. Each stays as it was shown when another is changed...

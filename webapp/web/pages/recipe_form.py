@@ -9,7 +9,8 @@ from gaintree.lab.choosing import finished, is_by_hand
 from gaintree.tables.datasets.counts import looks_counted
 from gaintree.tables.datasets.roles import Role
 from gaintree.tables.table import Table
-from webapp.web.forms import from_form, to_form
+from gaintree.wording.forms import to_form
+from webapp.web.forms import from_form
 
 LISTS = ("ignore", "keep", "nominal", "numeric", "class_counts")
 OPTIONS = {name: field for name, field in fields(Recipe).items() if name not in (*LISTS, "target", "weight")}
