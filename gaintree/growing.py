@@ -92,11 +92,9 @@ def tested_on_attached_rows() -> str:
     return _("This tests on the attached rows. If the tree was grown from them, the figures flatter it.")
 
 
-def check_trial(tree: Tree, trial: Trial) -> None:
+def check_trial(given: bool, trial: Trial) -> None:
     cross_validation.check(trial)
-    if tree.model.source and (
-        ways := [name for name in ("folds", "leave_one_out", "holdout") if getattr(trial, name)]
-    ):
+    if given and (ways := [name for name in ("folds", "leave_one_out", "holdout") if getattr(trial, name)]):
         message = _(
             "A given tree cannot be grown again without some rows. Test it on its table, or on another."
         )
@@ -111,10 +109,9 @@ def evaluate_tree(
     A given tree has no recipe that would grow it again, so it is tested on its attached table.
     """
     if test is None and tree.model.source:
-        check_trial(tree, trial)
-        return replace(
-            cross_validation.evaluate_on(tree, data.dataset.cases()), notes=(tested_on_attached_rows(),)
-        )
+        check_trial(True, trial)
+        outcomes = cross_validation.evaluate_on(tree, data.dataset.cases())
+        return replace(outcomes, way="attached", notes=(tested_on_attached_rows(),))
     if test is None:
         return cross_validation.cross_validate(data.dataset, trial, data.validation, progress)
     cases = cases_of(test, tree.model, limits, "table", tree.used_features)

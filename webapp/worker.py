@@ -17,7 +17,17 @@ from gaintree.formatting import style
 from gaintree.i18n import _, language
 from gaintree.pictures.visible_nodes import View
 from gaintree.tables.readers.encoding import local_encoding
-from webapp.actions import batches, comparing, evaluating, exporting, importing, pruning, tables, trees
+from webapp.actions import (
+    attaching,
+    batches,
+    comparing,
+    evaluating,
+    exporting,
+    importing,
+    pruning,
+    tables,
+    trees,
+)
 from webapp.actions.form_words import use_form_words
 from webapp.actions.hosting import periodic_cleanup
 from webapp.actions.site import Site
@@ -31,6 +41,8 @@ from webapp.settings import Settings
 from webapp.storage.jobs import Job, JobContext, advance, find_job
 
 TASK_CLASSES: tuple[type[Task], ...] = (
+    attaching.AttachTable,
+    attaching.ExplainDifference,
     attempts.MarkDrafts,
     batches.ClassifyFile,
     batches.ClassifyRecords,

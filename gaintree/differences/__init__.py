@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from gaintree.differences.nearest import Candidate, Search
 from gaintree.differences.splits import Change, GivenSplit
+from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.model import Model
 from gaintree.engine.presets import resolve
 from gaintree.engine.progress import NO_DEADLINE, Progress
@@ -13,14 +14,27 @@ from gaintree.engine.recipe import Preset, Recipe
 from gaintree.engine.splits.gains import same_score
 from gaintree.engine.tree import CLASS_TIE, NONE, Reason, Tree
 from gaintree.fields import parse
-from gaintree.i18n import _, listed
+from gaintree.i18n import N_, _, listed, prose
 from gaintree.tables.options import Limits
 from gaintree.tables.table import Table
 from gaintree.wording import labels, measures, recipes
-from gaintree.wording.reasons import first_branch, why_a_leaf
+from gaintree.wording.reasons import why_a_leaf
+from gaintree.wording.terminal import one_line
 
 Cause = Literal["tie", "criterion", "one-hot", "branching", "limit", "pruning", "columns", "answer", "worse"]
 Finding = tuple[Cause, list[str]]
+HEADLINES: dict[Cause | None, str] = {
+    None: N_("No difference"),
+    "tie": N_("A tie"),
+    "criterion": N_("Another criterion"),
+    "one-hot": N_("One-hot columns"),
+    "branching": N_("Another way to branch"),
+    "limit": N_("A limit"),
+    "pruning": N_("Pruning"),
+    "columns": N_("Fewer columns"),
+    "answer": N_("Another answer"),
+    "worse": N_("A worse split"),
+}
 PRUNING = (Reason.PRUNED, Reason.COLLAPSED, Reason.RAISED)
 
 
@@ -30,12 +44,23 @@ class Explanation(BaseModel):
     our_node: int | None = Field(description="The node with the same rows in the algorithm's tree.")
     path: list[str] = Field(description="The conditions that lead there.")
     cause: Cause | None
+    headline: str = Field(description="The cause, in a few words.")
     sentences: list[str]
     ours: dict[str, Any] = Field(description="The recipe of the algorithm's tree.")
     nearest: dict[str, Any] = Field(description="Of the recipes that were tried, that of the nearest tree.")
+    nearest_in_words: str
     nearest_is_same: bool
+    nearness: str = Field(description="How near it comes, in a sentence.")
     shared_nodes: int = Field(description="Of the given tree's nodes, those whose rows the nearest has too.")
     nodes: int = Field(description="The given tree's nodes that some row reaches.")
+
+    @property
+    def text(self) -> str:
+        place = _("The trees first differ at {place}.").format(place=_(", ").join(self.path) or _("the root"))
+        lines = [self.headline, prose([place] * bool(self.cause) + self.sentences)]
+        if self.cause:
+            lines += ["", _("The nearest recipe"), self.nearest_in_words, self.nearness]
+        return "".join(f"{one_line(line)}\n" for line in lines)
 
 
 def explain(
@@ -54,8 +79,8 @@ def explain(
     here, there = ours.difference or (None, None)
     cause: Cause | None = None
     if here is None or there is None:
-        sentences = [_("{algorithm} grows this very tree: it parts the rows in the same way at every node.")]
-        sentences[0] = sentences[0].format(algorithm=name)
+        same = _("{algorithm} grows this very tree: it parts the rows in the same way at every node.")
+        sentences = [same.format(algorithm=name)]
     else:
         cause, sentences = _Comparison(search, ours, nearest, name, here, there).finding()
     return Explanation(
@@ -64,13 +89,25 @@ def explain(
         our_node=there,
         path=labels.conditions(tree, here or 0, labels.PRINTED),
         cause=cause,
+        headline=_(HEADLINES[cause]),
         sentences=sentences,
         ours=ours.recipe.given(),
         nearest=nearest.recipe.given(),
+        nearest_in_words=recipes.in_words(nearest.recipe.given(), Summary.of(nearest.fitted.tree, 0, [])),
+        nearness=_nearness(nearest, search.given.size),
         nearest_is_same=nearest.difference is None,
         shared_nodes=nearest.shared,
         nodes=search.given.size,
     )
+
+
+def _nearness(nearest: Candidate, nodes: int) -> str:
+    if nearest.difference is None:
+        return _("It grows your tree exactly.")
+    if nearest.shared == nodes == nearest.printed.size:
+        return _("Its nodes hold the same rows as yours, but some ask or answer otherwise.")
+    message = _("Its tree has {size:,} nodes with rows, and {shared:,} of your {nodes:,} are among them.")
+    return message.format(size=nearest.printed.size, shared=nearest.shared, nodes=nodes)
 
 
 class _Comparison:

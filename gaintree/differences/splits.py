@@ -1,4 +1,4 @@
-"""Why a given tree splits some rows otherwise than a recipe does: the least change that makes its split win."""
+"""Find the least change to a recipe that would make it choose the split of a given tree."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -82,6 +82,7 @@ def _method(outcomes: Outcomes) -> str:
             "{rows:,} held-out row, seed {seed}", "{rows:,} held-out rows, seed {seed}", len(outcomes.actual)
         ),
         "table": _("A test table of {rows:,} rows"),
+        "attached": _("The attached table of {rows:,} rows"),
     }[outcomes.way]
     return message.format(folds=outcomes.folds, rows=len(outcomes.actual), seed=outcomes.seed)
 

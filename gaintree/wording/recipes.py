@@ -89,6 +89,10 @@ def algorithm(given: Mapping[str, Any], summary: Summary) -> str:
     return _("{algorithm} with choices by hand").format(algorithm=name) if given.get("splits") else name
 
 
+def in_words(given: Mapping[str, Any], summary: Summary) -> str:
+    return " · ".join([algorithm(given, summary), *departures(given, summary)])
+
+
 def _built_by_hand(given: Mapping[str, Any]) -> bool:
     return bool(given.get("by_hand") or (given.get("max_depth") == 0 and given.get("splits")))
 

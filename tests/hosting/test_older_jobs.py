@@ -42,5 +42,5 @@ def test_stored_jobs_finish_and_lead_to_their_results(start, tmp_path, monkeypat
 
 
 def test_every_task_has_a_result_page_unless_it_makes_a_view_or_a_part_of_a_job():
-    views = {"write_tree", "score_node", "find_parting", "mark_drafts"}
+    views = {"write_tree", "score_node", "find_parting", "mark_drafts", "explain_difference"}
     assert TASKS.keys() - HANDLERS.keys() == views | {"try_some_folds"}

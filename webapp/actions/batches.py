@@ -69,10 +69,11 @@ class ClassifyFile(Task):
         tree = trees.load(site, trees.find(site, self.tree))
         rows = classifying.rows_of(tree, content, self.reading, site.settings)
         _check_quick(tree, rows.matrix, progress)
-        progress.require_small(not rows.notes)  # only a job's page can show them
+        notes = [*rows.notes, *classifying.doubts(tree, rows.matrix)]
+        progress.require_small(not notes)  # only a job's page can show them
         columns = classifying.prediction_columns(tree, rows.matrix, progress)
         return JobOutput(
-            {"file": "predictions.csv", "notes": list(map(str, rows.notes))}, to_csv(rows.table, columns)
+            {"file": "predictions.csv", "notes": list(map(str, notes))}, to_csv(rows.table, columns)
         )
 
 

@@ -34,13 +34,14 @@ class StoredEvaluation(NamedTuple):
 
 
 def is_small(record: TreeRecord) -> bool:
-    """Whether a page cross-validates without being asked to."""
-    return record.summary.rows > 1 and record.summary.rows * record.table.width <= SMALL_CELLS
+    """Whether a page evaluates without being asked to. A given tree only has to classify its rows."""
+    rows, width = record.summary.rows, record.table.width
+    return record.given or (rows > 1 and rows * width <= SMALL_CELLS)
 
 
 def start(site: Site, tree: TreeRecord, trial: Trial, sees_rows: bool = False, retry: bool = True) -> Job:
     """Its result names the `evaluation`."""
-    cross_validation.check(trial)
+    growing.check_trial(tree.given, trial)
     if trial.holdout and not sees_rows:  # the figures of a few rows, seed after seed, give those rows away
         raise Forbidden(_("Testing on a held-out share needs the link of the table."), "holdout")
     task = Evaluate(tree=tree.id, table=tree.table.id, trial=trial)
@@ -63,7 +64,7 @@ class Evaluate(Task):
                 trees.expect_small(other, progress)
             made_from = trees.material(site, record, progress, needs_validation=other is None)
             test = tables.load(site, other) if other else None
-            if site.map_on_cluster and test is None:
+            if site.map_on_cluster and test is None and not record.given:
                 parts = site.map_on_cluster(EvaluateFolds.name, self._parts(len(made_from.dataset)), progress)
                 tested = [codec.decode(FoldResults, "{}", part) for part in parts]
                 outcomes = cross_validation.pool_folds(made_from.dataset, trial, tested)

@@ -43,12 +43,12 @@ def grow_example(site: Site, name: str) -> Job:
         raise NotFound(_("There is no such example."))
     recipe = dict(examples()[name].recipe)
     if "validation" in recipe:
-        recipe["validation"] = _table(site, recipe["validation"]).id
+        recipe["validation"] = example_table(site, recipe["validation"]).id
     then = trees.NextPage(example=True, page="asking.page" if examples()[name].game else None)
-    return trees.grow(site, _table(site, name), recipe, then)
+    return trees.grow(site, example_table(site, name), recipe, then)
 
 
-def _table(site: Site, name: str) -> stored.TableRecord:
+def example_table(site: Site, name: str) -> stored.TableRecord:
     content = (DATA / f"{name}.tsv").read_bytes()
     upload = stored.Upload(
         derived_id("example", name, hashlib.sha256(content).hexdigest()), f"{name}.tsv", name

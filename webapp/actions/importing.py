@@ -52,7 +52,7 @@ class ImportTree(Task):
 
 def delete(site: Site, record: TreeRecord, browser: str | None = None, key: str | None = None) -> None:
     if not record.imported:
-        raise Forbidden(_("A tree that was grown here is deleted with its table."))
+        raise Forbidden(_("A tree that has a table is deleted with its table."))
     if not tables.owns(record.upload, browser, key):
         raise Forbidden(_("Only the browser that opened a tree, or its owner_key, can delete it."))
     tables.delete(site, record.upload, browser, key)

@@ -20,6 +20,7 @@ from webapp.storage.trees import TreeRecord
 
 def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
     """The tree as it was grown, and what pruning made of it."""
+    trees.check_grown(record)
 
     def from_storage() -> tuple[Tree, Decisions | None]:
         unpruned = results.load_result(site.database, record.id, "unpruned", Tree)
@@ -30,6 +31,7 @@ def decisions(site: Site, record: TreeRecord) -> tuple[Tree, Decisions | None]:
 
 
 def start_curve(site: Site, record: TreeRecord) -> Job:
+    trees.check_grown(record)
     return run_or_enqueue(site, FindCurve(tree=record.id, table=record.table.id), record.upload.id)[0]
 
 

@@ -49,6 +49,7 @@ class NextPage(BaseModel):
     was: str | None = None  # an earlier tree, to say what has changed
     against_last: bool = False  # the last of the trees stands for `was`
     compare: bool = False  # the trees are shown side by side
+    beside: str | None = None  # and this one before them
     example: bool = False  # the tree is not listed among the browser's own
 
 
@@ -133,6 +134,11 @@ def find(site: Site, tree_id: str) -> TreeRecord:
     if record is None:
         raise no_tree()
     return record
+
+
+def check_grown(record: TreeRecord) -> None:
+    if record.given:
+        raise Refusal(_("This needs a tree that was grown here. This one was made elsewhere."))
 
 
 def load(site: Site, record: TreeRecord) -> Tree:

@@ -9,6 +9,7 @@ import click
 from pydantic import BaseModel
 
 from gaintree import formatting
+from gaintree.engine.presets import PRESETS
 from gaintree.errors import Refusal
 from gaintree.formats.registry import FORMATS, find_format
 from gaintree.i18n import _, prose
@@ -32,11 +33,12 @@ ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
 @output_option
 @click.option("--node", default=0, help="The node at which a picture starts.")
 @click.option("--depth", type=click.IntRange(0), help="How many levels a picture shows.")
+@inputs.tree_option
 @table_and_recipe
 def grow(form: str | None, output: Path | None, node: int, depth: int | None, **options: Any) -> None:
     """Grow the tree of TABLE, which is a file or - for standard input.
 
-    TABLE may also be a saved tree or a nested dict, to draw or export it.
+    TABLE may also be a saved tree, a nested dict, PMML or a printout, to draw or export it.
 
     With several targets, each tree goes to a file of its own, named after the output and the target.
     """
@@ -53,8 +55,7 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
         emit(chosen.write(saved, view), output)
         return
     printed = {}
-    for made_from in inputs.materials(options):
-        fitted, summary = inputs.grown_from(made_from)
+    for _made_from, (fitted, summary) in inputs.trees(options):
         check_node(fitted.tree, node)
         content = chosen.write(fitted.tree, view)
         if not several:
@@ -70,17 +71,18 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
 
 def _in_words(summary: "Summary") -> str:
     if summary.training_accuracy is None:
-        fit = _("Training RMSE: {error}.").format(error=formatting.amount(summary.rmse or 0))
+        fit = _("RMSE on this table: {figure}.") if summary.maker else _("Training RMSE: {figure}.")
+        fit = fit.format(figure=formatting.amount(summary.rmse or 0))
     else:
-        fit = _("Training accuracy: {accuracy}.").format(
-            accuracy=formatting.percent(summary.training_accuracy)
-        )
+        fit = _("Accuracy on this table: {figure}.") if summary.maker else _("Training accuracy: {figure}.")
+        fit = fit.format(figure=formatting.percent(summary.training_accuracy))
     return prose([_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary)), fit])
 
 
 @click.command()
 @click.option("--node", default=0, help="The node's number in preorder; the root is 0.")
 @format_option("text", "json")
+@inputs.tree_option
 @table_and_recipe
 def gains(node: int, form: str, **options: Any) -> None:
     """Print the gain table of one node of TABLE's tree."""
@@ -88,15 +90,14 @@ def gains(node: int, form: str, **options: Any) -> None:
     from gaintree.wording.gain_text import as_text
 
     results = {}
-    for made_from in inputs.materials(options):
-        fitted = inputs.grown_from(made_from).fitted
+    for _made_from, (fitted, _summary) in inputs.trees(options):
         found = gains_at(fitted.tree, fitted.training, node)
         results[fitted.tree.model.target] = found if form == "json" else as_text(fitted.tree.model, found)
     emit_each(results, form == "json")
 
 
 @click.command()
-@click.argument("saved", metavar="TREE.json", type=FILE)
+@click.argument("saved", metavar="TREE", type=FILE)
 @click.argument("rows", type=FILE)
 @click.option(
     "--format", "form", type=click.Choice(ROW_FORMATS), help="By default, the output's ending or tsv."
@@ -104,20 +105,18 @@ def gains(node: int, form: str, **options: Any) -> None:
 @output_option
 @reading_options
 def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | None, **options: Any) -> None:
-    """Classify the file ROWS with a tree that was saved as JSON, or with a nested dict."""
-    from gaintree.classifying import prediction_columns, results_json, rows_of
-    from gaintree.formats.opening import open_tree
+    """Classify the file ROWS with TREE: a saved tree, a nested dict, PMML or a printout."""
+    from gaintree.classifying import doubts, prediction_columns, results_json, rows_of
     from gaintree.tables.writer import to_csv, to_tsv, to_xlsx
 
     ending = output.suffix.lower()[1:] if output else ""
     form = form or (ending if ending in ROW_FORMATS else "tsv")
     if form == "xlsx" and not output and sys.stdout.isatty():
         raise Refusal(_("This format needs a file to go to."), "output")
-    with inputs.naming(saved):
-        tree = open_tree(saved.read())
+    tree = inputs.opened(saved)
     with inputs.naming(rows):
         found = rows_of(tree, inputs.content_of(rows), build(Reading, options), inputs.limits())
-    tell(*found.notes)
+    tell(*found.notes, *doubts(tree, found.matrix))
     with progress_bar(_("Classifying")) as progress:
         result: str | bytes
         if form == "json":
@@ -134,6 +133,7 @@ def classify(saved: BinaryIO, rows: BinaryIO, form: str | None, output: Path | N
 @click.option("--holdout", metavar="X", help="Test on this share of the rows.")
 @click.option("--test", type=FILE, help="Test on this table.")
 @format_option("text", "json")
+@inputs.tree_option
 @table_and_recipe
 def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     """Try TABLE's tree on rows that it has not seen."""
@@ -144,8 +144,8 @@ def evaluate(test: BinaryIO | None, form: str, **options: Any) -> None:
     check(trial := build(Trial, options | {"table": test and test.name}))
     table = inputs.read(test, options) if test else None
     results = {}
-    for made_from in inputs.materials(options):
-        tree = inputs.grown_from(made_from).tree
+    for made_from, (fitted, _summary) in inputs.trees(options):
+        tree = fitted.tree
         with progress_bar(_("Evaluating")) as progress:
             found = report(tree, evaluate_tree(tree, made_from, trial, table, inputs.limits(), progress))
         tell(*(note.message for note in found.notes))
@@ -176,4 +176,24 @@ def pruning(curve: bool, form: str, **options: Any) -> None:
     emit_each(results, form == "json")
 
 
-COMMANDS = grow, gains, classify, evaluate, pruning
+@click.command()
+@click.argument("tree", type=FILE)
+@click.argument("table", type=FILE)
+@click.option("--preset", type=click.Choice(list(PRESETS)), help="By default, the nearest to TREE's maker.")
+@click.option("--target", help="TABLE's target, if TREE does not tell.")
+@format_option("text", "json")
+@reading_options
+def why(
+    tree: BinaryIO, table: BinaryIO, preset: str | None, target: str | None, form: str, **options: Any
+) -> None:
+    """Say where and why TREE differs from the tree that gaintree grows from TABLE."""
+    from gaintree.differences import explain
+
+    rows = inputs.read(table, options)
+    given = inputs.attached(tree, rows, target)
+    with progress_bar(_("Trying recipes")) as progress:
+        found = explain(given.tree, rows, given.recipe, inputs.limits(), preset, progress)
+    emit_each({"": found if form == "json" else found.text}, form == "json")
+
+
+COMMANDS = grow, gains, classify, evaluate, pruning, why

@@ -1,4 +1,4 @@
-"""Trees: those that were grown from a table, and those that were opened from a file."""
+"""Trees: those that were grown from a table or had one attached, and those that were opened from a file."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -30,6 +30,11 @@ class TreeRecord:
     @property
     def imported(self) -> bool:
         return self.grown_from is None
+
+    @property
+    def given(self) -> bool:
+        """Whether it was made elsewhere, so that no recipe grows it again. It may have a table attached."""
+        return self.imported or self.summary.maker is not None
 
     @property
     def table(self) -> TableRecord:

@@ -13,7 +13,17 @@ from webapp.actions.site import Site
 from webapp.folders import STATIC, TEMPLATES
 from webapp.ids import derived_id
 from webapp.web import api, context, homework, templating
-from webapp.web.lab import choosing, comparing, evaluations, pruning, regions, steps, twenty_questions, worked
+from webapp.web.lab import (
+    choosing,
+    comparing,
+    differences,
+    evaluations,
+    pruning,
+    regions,
+    steps,
+    twenty_questions,
+    worked,
+)
 from webapp.web.middleware import assets, errors, preferences, rate_limit, request_queues, security
 from webapp.web.pages import (
     editing,
@@ -31,7 +41,7 @@ from webapp.web.public_address import PublicUrlApp, room_hosts
 
 # The modules that each have a blueprint.
 PAGES = front, tables, table_actions, editing, trees, tree_files, groups, sharing, jobs, importing
-LAB = evaluations, pruning, worked, steps, choosing, comparing, twenty_questions, regions
+LAB = evaluations, pruning, worked, steps, choosing, comparing, twenty_questions, regions, differences
 
 
 def create_app(site: Site) -> APIFlask:

@@ -55,6 +55,11 @@ class TreeAccess:
         return _(self.example.title) if self.example else _("A decision tree")
 
     @property
+    def may_grow(self) -> bool:
+        """Whether this browser can change the tree's recipe, and grow it again."""
+        return self.sees_rows and not self.record.given
+
+    @property
     def deletable(self) -> bool:
         return self.record.imported and tables.owns(self.record.upload, known_browser())
 
@@ -74,6 +79,13 @@ def require_rows(tree_id: str) -> TreeAccess:
     access = require_tree(tree_id)
     if not sees_rows(access.record.table):
         raise Forbidden(_("This needs the link of the table. Ask for the link “Tree with its table”."))
+    return access
+
+
+def require_grown(tree_id: str) -> TreeAccess:
+    """As `require_rows`, for what grows the tree's recipe again."""
+    access = require_rows(tree_id)
+    trees.check_grown(access.record)
     return access
 
 

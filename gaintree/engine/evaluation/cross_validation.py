@@ -22,7 +22,7 @@ from gaintree.terms import term
 USUAL_FOLDS = 10
 MOST_FOLDS = 5000
 FEW_TO_JUDGE = 10  # rows
-Method = Literal["folds", "leave-one-out", "holdout", "table"]
+Method = Literal["folds", "leave-one-out", "holdout", "table", "attached"]
 
 
 class Trial(BaseModel):

@@ -11,7 +11,7 @@ from gaintree.engine.recipe import Recipe
 from gaintree.tables.options import Reading
 from gaintree.wording.predictions import NoteJson, Prediction
 from gaintree.wording.pruning import curve_points
-from webapp.actions import comparing, evaluating, importing, pruning, tables, trees
+from webapp.actions import attaching, comparing, evaluating, importing, pruning, tables, trees
 from webapp.actions.rows import describe
 from webapp.storage.jobs import Job
 from webapp.web.context import site
@@ -60,7 +60,7 @@ class TreeJson(BaseModel):
 
 
 class OwnTreeJson(TreeJson):
-    owner_key: str = Field(description="Deletes the tree. Only the import's own answer has it.")
+    owner_key: str | None = Field(description="Deletes the tree. Null if it has a table, and goes with that.")
 
 
 class GrownJson(TreeJson):
@@ -151,6 +151,10 @@ def _imported(job: Job) -> Response:
     return reply(OwnTreeJson(**vars(tree_json(record.id)), owner_key=record.upload.owner_key or ""), 201)
 
 
+def _attached(job: Job) -> Response:
+    return reply(OwnTreeJson(**vars(tree_json(job.result["trees"][0])), owner_key=None), 201)
+
+
 def _evaluation(job: Job) -> Response:
     return reply(
         evaluating.find(site(), trees.find(site(), job.context.tree), job.result["evaluation"]).figures
@@ -169,6 +173,7 @@ BODIES: dict[str, Callable[[Job], Response]] = {
     trees.GrowTrees.name: _trees,
     comparing.FindSmallest.name: _trees,
     importing.ImportTree.name: _imported,
+    attaching.AttachTable.name: _attached,
     evaluating.Evaluate.name: _evaluation,
     pruning.FindCurve.name: _curve,
 }

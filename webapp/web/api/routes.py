@@ -6,14 +6,17 @@ from apiflask.fields import UploadFile
 from flask import Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from gaintree.differences import Explanation
 from gaintree.engine.evaluation.cross_validation import Trial
-from gaintree.engine.recipe import Recipe
+from gaintree.engine.recipe import Preset, Recipe
+from gaintree.errors import Refusal
 from gaintree.fields import fields
+from gaintree.i18n import _
 from gaintree.tables.options import Reading
 from gaintree.wording.evaluation import Evaluation
 from gaintree.wording.gain_table import NodeGains
 from gaintree.wording.pruning import CurvePoints, Pruning, report
-from webapp.actions import batches, evaluating, importing, pruning, tables, tasks, trees
+from webapp.actions import attaching, batches, evaluating, importing, pruning, tables, tasks, trees
 from webapp.storage.trees import TreeRecord
 from webapp.web.api.responses import (
     LONG_WORK,
@@ -62,7 +65,13 @@ class FromStep(BaseModel):
 
 
 class TreeFile(BaseModel):
-    file: UploadFile = Field(description="A saved tree, or a nested dict as JSON or as Python prints it.")
+    file: UploadFile = Field(description="A saved tree, a nested dict, PMML, or another program's printout.")
+    table: str | None = Field(default=None, description="A table to attach, for gain tables and evaluations.")
+    target: str | None = Field(default=None, description="That table's target, if the tree does not tell.")
+
+
+class Against(BaseModel):
+    preset: Preset | None = Field(default=None, description="By default, the nearest to the tree's maker.")
 
 
 class RowsToClassify(BaseModel):
@@ -133,8 +142,14 @@ def add_tree(given: NewTree) -> Response:
 @blueprint.output(OwnTreeJson, 201)
 @blueprint.doc(responses=LONG_WORK)
 def import_tree(given: TreeFile) -> Response:
-    """Open a tree without its table."""
-    return job_response(importing.start(site(), given.file.filename or "", given.file.read(), None))
+    """Open a tree that was made elsewhere."""
+    content = given.file.read()
+    if given.table:
+        table = tables.find(site(), given.table)
+        return job_response(attaching.to_file(site(), content, table, given.target or None))
+    if given.target:
+        raise Refusal(_("A target is a column of the table to attach. Give that table too."), "table")
+    return job_response(importing.start(site(), given.file.filename or "", content, None))
 
 
 @blueprint.delete("/trees/<tree_id>")
@@ -196,6 +211,15 @@ def _with_table(table_id: str, tree_id: str) -> TreeRecord:
     if record.table.id != table_id:
         raise tables.no_table()
     return record
+
+
+@blueprint.get("/tables/<table_id>/trees/<tree_id>/why")
+@blueprint.input(Against, "query", "given")
+@blueprint.output(Explanation)
+@blueprint.doc(responses=LONG_WORK)
+def why_different(table_id: str, tree_id: str, given: Against) -> Response:
+    """Explain where and why a tree with an attached table differs from ours."""
+    return reply(attaching.why_different(site(), _with_table(table_id, tree_id), given.preset))
 
 
 @blueprint.get("/tables/<table_id>/trees/<tree_id>/pruning")

@@ -15,7 +15,7 @@ from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
 from webapp.web.forms import from_form, status_of
 from webapp.web.job_results import ResultHandler
-from webapp.web.tree_access import TreeAccess, require_rows
+from webapp.web.tree_access import TreeAccess, require_grown
 
 blueprint = Blueprint("setting", __name__, url_prefix="/t/<tree_id>")
 
@@ -28,7 +28,7 @@ def _form(access: TreeAccess, form: Mapping[str, str], refusal: Refusal | None =
 
 @blueprint.get("/homework")
 def page(tree_id: str) -> str:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     check_recipe(access.tree.model)
     check_size(access.record.summary.rows)
     return _form(access, {"variants": "true"} if access.record.summary.rows >= FEWEST_ROWS else {})
@@ -36,7 +36,7 @@ def page(tree_id: str) -> str:
 
 @blueprint.post("/homework")
 def send(tree_id: str) -> ResponseReturnValue:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     try:
         setup = parse(Setup, from_form(fields(Setup).values(), request.form))
         made = exercises.create(site(), access.record.table, access.record.recipe, setup, browser())
@@ -48,7 +48,7 @@ def send(tree_id: str) -> ResponseReturnValue:
 @blueprint.route("/check", methods=["GET", "POST"])
 def check(tree_id: str) -> ResponseReturnValue:
     """`job` is the job that has checked a large tree."""
-    access, typed, verdict, refusal = require_rows(tree_id), request.form.get("text"), None, None
+    access, typed, verdict, refusal = require_grown(tree_id), request.form.get("text"), None, None
     check_recipe(access.tree.model)
     try:
         if typed is not None:

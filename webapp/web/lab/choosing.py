@@ -14,14 +14,14 @@ from webapp.actions import trees
 from webapp.web.context import site
 from webapp.web.pages.growing import GROW, grow
 from webapp.web.pages.trees import page
-from webapp.web.tree_access import TreeAccess, require_rows
+from webapp.web.tree_access import TreeAccess, require_grown
 
 blueprint = Blueprint("choosing", __name__, url_prefix="/t/<tree_id>")
 
 
 @blueprint.post("/nodes/<int:node>")
 def choose(tree_id: str, node: int) -> ResponseReturnValue:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     check_node(access.tree, node)
     try:
         path = choosing.path_to(access.tree, node)
@@ -54,14 +54,14 @@ def _choice(access: TreeAccess) -> dict[str, Any] | None:
 
 @blueprint.get("/by-hand")
 def by_hand(tree_id: str) -> ResponseReturnValue:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     return grow(access.record.table, choosing.bare_root(access.recipe()))
 
 
 @blueprint.get("/finish")
 def finish(tree_id: str) -> ResponseReturnValue:
     """The result is set against the algorithm's own tree."""
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     given = choosing.finished(access.recipe())
     recipes = [given, given | {"splits": []}]
     return GROW.respond(

@@ -22,7 +22,7 @@ from webapp.web.context import known_browser, site
 from webapp.web.forms import see_other
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import GROW, list_as_own
-from webapp.web.tree_access import TreeAccess, require_rows, require_tree
+from webapp.web.tree_access import TreeAccess, require_grown, require_rows, require_tree
 
 blueprint = Blueprint("comparing", __name__, url_prefix="/t/<tree_id>/compare")
 MOST_OTHERS = 3
@@ -40,7 +40,7 @@ def choose(tree_id: str) -> ResponseReturnValue:
         access=access,
         held=sorted(held, key=lambda pair: pair[0].upload.id != access.record.upload.id),
         error=_("That is not the link of a tree.") if link else None,
-        no_search=comparing.why_no_search(site(), access.record) if access.sees_rows else None,
+        no_search=comparing.why_no_search(site(), access.record) if access.may_grow else None,
     )
 
 
@@ -55,7 +55,7 @@ def presets(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/smallest/<any(questions, leaves):goal>")
 def smallest(tree_id: str, goal: Any) -> ResponseReturnValue:
-    return SEARCH.respond(comparing.start_search(site(), require_rows(tree_id).record, goal))
+    return SEARCH.respond(comparing.start_search(site(), require_grown(tree_id).record, goal))
 
 
 def _found_smallest(task: comparing.FindSmallest, job: Job, _content: bytes) -> ResponseReturnValue:
@@ -78,7 +78,7 @@ def page(tree_id: str, others: str) -> str:
         for m in members
     )
     wanted = all(evaluating.is_small(member.record) for member in grown) or "evaluate" in request.args
-    tests = [_cross_validated(member) if wanted else None for member in members]
+    tests = [_cross_validated(m) if wanted and not m.record.given else None for m in members]
     pairs = [find_difference(site(), first.record, member.record) for member in members[1:]]
     return render_template(
         "compare.html",
@@ -87,7 +87,7 @@ def page(tree_id: str, others: str) -> str:
         questions=[expected_questions(member.tree) for member in members],
         filled=[filled_leaves(member.tree) for member in members],
         tests=tests,
-        waiting=wanted and None in tests,
+        waiting=wanted and tests.count(None) > sum(member.record.given for member in members),
         same_rows=same_rows,
         first_differences=pairs,
         differences=[

@@ -42,7 +42,7 @@ def start(tree_id: str) -> ResponseReturnValue:
     access, form = require_tree(tree_id), request.form.to_dict() | {"leave_one_out": "true"}
     try:
         file = sent_file()
-        way = WAYS.get(form.get("way", ""), "table" if file else "folds")
+        way = WAYS.get(form.get("way", ""), "table" if file or access.record.given else "folds")
         if file and way == "table":
             form["table"] = tables.read_now(site(), *file, browser(), "table")
         if way in ("table", "holdout") and not form.get(way):
@@ -60,7 +60,7 @@ def result(tree_id: str, name: str) -> Response:
     stored = evaluating.find(site(), access.record, name, request.args.get("positive"))
     figures, outcomes, table = stored
     form = {
-        "way": outcomes.way,
+        "way": "table" if access.record.given else outcomes.way,
         "seed": str(outcomes.seed),
         "holdout": shortest(round(len(outcomes.actual) / access.record.summary.rows, 2))
         if outcomes.way == "holdout"
@@ -89,7 +89,13 @@ def _page(access: TreeAccess, form: Mapping[str, str], **parts: object) -> Respo
     return page_or_chart(
         "evaluation.html",
         access=access,
-        form={"folds": str(USUAL_FOLDS), "holdout": "0.3", "seed": "1", **form},
+        form={
+            "way": "table" if access.record.given else "folds",
+            "folds": str(USUAL_FOLDS),
+            "holdout": "0.3",
+            "seed": "1",
+            **form,
+        },
         other_tables=other_tables(access.record.table, validation),
         **parts,
     )

@@ -17,7 +17,7 @@ from webapp.web.context import site, whole_number
 from webapp.web.forms import page_or_chart, see_other
 from webapp.web.job_results import ResultHandler
 from webapp.web.pages.growing import grow
-from webapp.web.tree_access import TreeAccess, require_rows
+from webapp.web.tree_access import TreeAccess, require_grown
 from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("pruning", __name__, url_prefix="/t/<tree_id>/pruning")
@@ -38,7 +38,7 @@ def _scene(access: TreeAccess) -> Scene:
 
 @blueprint.get("")
 def page(tree_id: str) -> ResponseReturnValue:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     record = access.record
     refusal = None
     try:
@@ -72,7 +72,7 @@ def page(tree_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/tree.png")
 def greyed(tree_id: str) -> Response:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     key = (tree_id, "greyed", request.args.get("node"), request.args.get("depth"))
     return Response(
         site().cache.get_localized(key, lambda: picture(_scene(access), "png")), mimetype="image/png"
@@ -81,12 +81,12 @@ def greyed(tree_id: str) -> Response:
 
 @blueprint.post("/curve")
 def curve(tree_id: str) -> ResponseReturnValue:
-    return CURVE.respond(pruning.start_curve(site(), require_rows(tree_id).record))
+    return CURVE.respond(pruning.start_curve(site(), require_grown(tree_id).record))
 
 
 @blueprint.get("/cp/<cp>")
 def at_strength(tree_id: str, cp: str) -> ResponseReturnValue:
-    record = require_rows(tree_id).record
+    record = require_grown(tree_id).record
     return grow(record.table, pruning.at_strength(record, cp))
 
 

@@ -36,7 +36,8 @@ def _grown(task: trees.GrowTrees, job: Job, _content: bytes) -> ResponseReturnVa
     if not task.example:
         list_as_own(ids)
     if task.compare:
-        return see_other("comparing.page", tree_id=ids[0], others=".".join(ids[1:]))
+        first, *others = [task.beside, *ids] if task.beside else ids
+        return see_other("comparing.page", tree_id=first, others=".".join(others))
     was = ids[-1] if task.against_last else task.was
     if len(ids) > 1 and not was:
         return see_other("groups.page", ids=".".join(ids))

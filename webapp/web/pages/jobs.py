@@ -20,6 +20,7 @@ ALL_HANDLERS: tuple[ResultHandler[Any], ...] = (
     comparing.SEARCH,
     evaluations.EVALUATE,
     growing.GROW,
+    importing.ATTACH,
     importing.IMPORT,
     pruning.CURVE,
     setting.CHECK,

@@ -14,7 +14,7 @@ from webapp.web.forms import status_of
 from webapp.web.middleware.security import FRAMED, serves_one_machine
 from webapp.web.pages.growing import grow
 from webapp.web.public_address import is_loopback, qr_svg
-from webapp.web.tree_access import TreeAccess, page_scene, require_rows, require_tree
+from webapp.web.tree_access import TreeAccess, page_scene, require_grown, require_tree
 from webapp.web.tree_url import TreeUrl
 
 blueprint = Blueprint("sharing", __name__)
@@ -77,7 +77,7 @@ def with_table(table_id: str, tree_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/t/<tree_id>/coarser")
 def coarser(tree_id: str) -> ResponseReturnValue:
-    access = require_rows(tree_id)
+    access = require_grown(tree_id)
     given = access.recipe() | (trees.small_leaves(access.tree).remedy or {})
     return grow(access.record.table, given)
 

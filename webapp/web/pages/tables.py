@@ -34,7 +34,7 @@ def usual_roles(record: TableRecord) -> list[Role]:
     return site().cache.get((record.id, "roles"), lambda: roles(tables.load(site(), record), Recipe()))
 
 
-def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
+def other_tables(record: TableRecord | None, also: str | None) -> dict[str, str]:
     """By id, the names of this browser's other tables and of one whose link it has sent.
 
     Of a file that was sent or read several times, only the latest is listed.
@@ -46,7 +46,7 @@ def other_tables(record: TableRecord, also: str | None) -> dict[str, str]:
     held = [pair[0] for pair in held_tables(site().database, browser())]
     latest: dict[object, TableRecord] = {}
     for table in filter(None, (tables.look_up(site(), also or ""), *held)):
-        if table.id != record.id and (table.id == also or not _same_rows(table, record)):
+        if record is None or (table.id != record.id and (table.id == also or not _same_rows(table, record))):
             latest.setdefault(file_of(table), table)
     return {table.id: _label(table) for table in latest.values()}
 

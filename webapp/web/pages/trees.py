@@ -50,7 +50,7 @@ def page(
     before = request.args.get("was")
     was = trees.look_up(site(), masked(before, browser(), tree_id)) if before else None
     imported = access.record.imported
-    was = None if imported or (was and was.imported) else was
+    was = None if access.record.given or (was and was.given) else was
     return render_template(
         "tree.html",
         access=access,
@@ -66,7 +66,7 @@ def page(
         gains=None if imported else access.gains(node),
         was=was and (was, trees.load(site(), was).model, trees.gains(site(), was, 0)),
         rows=node_rows(site(), access.record, node, whole_number("at")) if access.sees_rows else None,
-        editable=not imported and editable(access.record.table),
+        editable=not access.record.given and editable(access.record.table),
         answer=answer,
         row_refusal=row_refusal,
         file_refusal=file_refusal,
