@@ -48,10 +48,10 @@ def _pack(near: list[Contour], far: list[Contour]) -> list[float]:
         for level in range(1, min(len(front), len(facing))):
             place = max(place, front[level] + facing[level] + COUSIN_GAP)
         places.append(place)
-        front = [place + reach for reach in behind] + front[len(behind) :]
+        front = [place + extent for extent in behind] + front[len(behind) :]
     return places
 
 
 def _extend(contour: Contour, child: Contour, shift: float) -> None:
     """Add to a parent's contour the levels that only this child reaches."""
-    contour += [reach + shift for reach in child[len(contour) - 1 :]]
+    contour += [extent + shift for extent in child[len(contour) - 1 :]]

@@ -47,8 +47,8 @@ def _one_by_one(numbers: Floats, column: NumericColumn) -> Texts:
 
 def _padded(texts: Texts, decimals: int) -> Texts:
     """With zeros up to so many decimals: 0.460."""
-    endings = pa.array([*("0" * count for count in range(decimals + 1)), "." + "0" * decimals], pa.string())
+    paddings = pa.array([*("0" * count for count in range(decimals + 1)), "." + "0" * decimals], pa.string())
     known = texts.fill_null("")
     point, length = np.asarray(pc.find_substring(known, ".")), np.asarray(pc.binary_length(known))
     lacking = np.where(point < 0, decimals + 1, np.maximum(decimals - (length - point - 1), 0))
-    return pc.binary_join_element_wise(texts, endings.take(lacking), "")
+    return pc.binary_join_element_wise(texts, paddings.take(lacking), "")

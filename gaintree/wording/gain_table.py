@@ -106,8 +106,8 @@ def _row(model: Model, feature: Feature, split: Split) -> FeatureGains:
     return FeatureGains(
         feature=feature.name,
         score=split.score,
-        candidate=split.standing <= FeatureStatus.BELOW_AVERAGE,
-        standing=split.standing.code,
+        candidate=split.status <= FeatureStatus.BELOW_AVERAGE,
+        standing=split.status.code,
         threshold=None if split.threshold is None else plain(split.threshold),
         test=first_branch(feature, split, model),
         ties=split.ties,

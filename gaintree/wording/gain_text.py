@@ -10,7 +10,7 @@ from gaintree.wording.gain_table import FeatureGains, NodeGains
 from gaintree.wording.measures import UNITS
 
 LOGARITHMS = {"bit": "log₂", "nat": "ln", "hartley": "log₁₀"}
-STANDINGS = {
+STATUS_WORDS = {
     FeatureStatus.BELOW_AVERAGE.code: N_("below the average gain"),
     FeatureStatus.ONE_VALUE.code: N_("one value"),
     FeatureStatus.TOO_FEW_ROWS.code: N_("too few rows"),
@@ -52,8 +52,8 @@ def remarks(model: Model, gains: NodeGains, row: FeatureGains) -> dict[str, str]
         message = _("{share} known, entropy {entropy}") if with_entropy else _("{share} known")
         entropy = figure(model, row, "known_entropy")
         found["known"] = message.format(share=formatting.percent(row.known), entropy=entropy)
-    if row.known and row.standing in STANDINGS:
-        found["standing"] = _(STANDINGS[row.standing])
+    if row.known and row.standing in STATUS_WORDS:
+        found["standing"] = _(STATUS_WORDS[row.standing])
     return found
 
 

@@ -22,7 +22,7 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
         return [sentence.format(**words) for sentence in _departure(tree, node, table)]
 
     sentences = []
-    if table.average is not None and FeatureStatus.BELOW_AVERAGE in (row.standing for row in table.splits):
+    if table.average is not None and FeatureStatus.BELOW_AVERAGE in (row.status for row in table.splits):
         sentences.append(_("Only features with at least the average gain, {average}, may win."))
         words["average"] = measures.written(model, "gain", table.average)
     if model.recipe.criterion == "column-order":

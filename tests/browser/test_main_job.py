@@ -48,7 +48,7 @@ def test_from_a_file_without_a_header_to_a_shared_answer(page, new_page):
     other.goto(page.input_value("#table-link"))
     expect(other.locator("#rows")).to_contain_text("presbyopic")
     page.goto("/")
-    expect(page.locator(".shelf").first).to_contain_text("lenses.txt → lenses")
+    expect(page.locator(".recent").first).to_contain_text("lenses.txt → lenses")
 
 
 def test_paste_change_the_columns_and_limit_the_tree(page):

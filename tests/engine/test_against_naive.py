@@ -48,7 +48,7 @@ def check(dataset, tree, node, rows):
     splits = gain_table(dataset, sample_at(dataset, tree, node)).splits
     best = {f: found for f in range(len(splits)) if (found := naive.best_ways(rows, f, model))}
     ways = {f: way_taken(found, splits[f], model, f) for f, found in best.items()}
-    scores = {f: split.score for f, split in enumerate(splits) if split.standing == FeatureStatus.CANDIDATE}
+    scores = {f: split.score for f, split in enumerate(splits) if split.status == FeatureStatus.CANDIDATE}
     assert scores == pytest.approx(naive.scores(rows, ways, model), abs=1e-11)
     feature = naive.choose(rows, ways, model, tree.depth[node])
     assert (None if tree.is_leaf(node) else tree.feature[node]) == feature

@@ -101,7 +101,7 @@ def test_the_best_listed_candidate_is_the_growers():
     compared = 0
     for seed, fitted, table, node, position in every_row(range(72)):
         tried = candidates(fitted.training, sample_at(fitted.training, fitted.tree, node), position)
-        if tried and tried.allowed.any() and table.splits[position].standing != FeatureStatus.TOO_FEW_ROWS:
+        if tried and tried.allowed.any() and table.splits[position].status != FeatureStatus.TOO_FEW_ROWS:
             assert tried.best == pytest.approx(table.splits[position].impurity_decrease, abs=1e-9), seed
             compared += 1
     assert compared > 200

@@ -19,7 +19,7 @@ from webapp.storage.trees import TreeRecord
 
 
 def find_difference(site: Site, one: TreeRecord, other: TreeRecord) -> tuple[int, int] | None:
-    """The topmost pair of nodes that differ. A job looks for it in trees that are alike for long."""
+    """The topmost pair of nodes that differ. A job looks for it in trees that agree a long way down."""
 
     def search() -> tuple[int, int] | None:
         try:

@@ -83,8 +83,8 @@ def read_now(site: Site, name: str, content: bytes, browser: str | None, field: 
 
 def _sent_before(site: Site, name: str, content: bytes, browser: str | None) -> TableRecord | None:
     for record, _since in stored.held_tables(site.database, browser or ""):
-        alike = record.upload.name == _shown_name(name) and not record.reading
-        if alike and owns(record.upload, browser) and original(site, record.upload.id) == content:
+        same_name = record.upload.name == _shown_name(name) and not record.reading
+        if same_name and owns(record.upload, browser) and original(site, record.upload.id) == content:
             return record
     return None
 

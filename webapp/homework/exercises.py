@@ -53,7 +53,7 @@ class Exercise:
         return MODEL.validate_python(self.record.model)
 
     @cached_property
-    def dealer(self) -> VariantGenerator:
+    def variants(self) -> VariantGenerator:
         return VariantGenerator(sheets.dataset_from(self.model, self.record.cells), self.record.seed)
 
     @property
@@ -114,9 +114,9 @@ def set_by(site: Site, browser: str | None) -> list[Exercise]:
 def table_for(site: Site, exercise: Exercise, student: str) -> Dataset:
     """Once a student has begun, their table is the stored one."""
     if not exercise.setup.variants:
-        return exercise.dealer.original
+        return exercise.variants.original
     begun = stored.find_attempts(site.database, exercise_id=exercise.record.id, name_key=name_key(student))
-    return sheets.dataset_from(exercise.model, begun[0].cells) if begun else exercise.dealer.deal(student)
+    return sheets.dataset_from(exercise.model, begun[0].cells) if begun else exercise.variants.deal(student)
 
 
 def results(site: Site, exercise: Exercise) -> list[Result]:

@@ -115,10 +115,10 @@ def _check_best(node: Node, at: int, node_split: NodeSplit | None) -> None:
     ):
         message = _("“{name}” is split in a better way by {test}.")
         raise Refusal(message.format(name=name, test=usual.branches[0].test))
-    if splits[at].standing == FeatureStatus.BELOW_AVERAGE:
+    if splits[at].status == FeatureStatus.BELOW_AVERAGE:
         raise Refusal(_("“{name}” has less than the average gain, so it may not win.").format(name=name))
     ours = node_split.score if node_split else 0.0
-    for rival in (other for other, split in enumerate(splits) if split.standing == FeatureStatus.CANDIDATE):
+    for rival in (other for other, split in enumerate(splits) if split.status == FeatureStatus.CANDIDATE):
         ahead = rival != at and splits[rival].score > ours + SLACK
         if ahead and min(tied_scores(node, rival)) > ours + SLACK:
             message = _("Your tree splits on “{name}”, which scores {score}. “{best}” scores {top}.")

@@ -91,8 +91,8 @@ def worked(node: Node, decimals: int, written: Written | None = None) -> Worked:
 
 def _accepted(span: AcceptedRange) -> str:
     """The least and the greatest figure of the set decimals that the margin holds."""
-    scale, reach = 10 ** formatting.style.get().decimals, span.margin + SLACK
-    least, most = math.ceil((span.exact - reach) * scale), math.floor((span.exact + reach) * scale)
+    scale, margin = 10 ** formatting.style.get().decimals, span.margin + SLACK
+    least, most = math.ceil((span.exact - margin) * scale), math.floor((span.exact + margin) * scale)
     ends = {"least": formatting.rounded(least / scale), "most": formatting.rounded(most / scale)}
     return _("accept {least} to {most}").format(**ends)
 

@@ -107,8 +107,8 @@ def lease_next(database: Database, owner: str, seconds: float, besides: list[str
     """The oldest job that no living server has. Of servers that reach for the same one, only one gets it."""
     free = (jobs.c.state == "running") & (jobs.c.lease < time.time()) & jobs.c.id.not_in(besides)
     while row := database.row(_JOBS.where(free).order_by(jobs.c.created).limit(1)):
-        taking = update(jobs).where(free, jobs.c.id == row.id)
-        if database.change(taking.values(owner=owner, lease=time.time() + seconds)):
+        claim = update(jobs).where(free, jobs.c.id == row.id)
+        if database.change(claim.values(owner=owner, lease=time.time() + seconds)):
             return Job(*row)
     return None
 

@@ -80,8 +80,8 @@ def graft(tree: Tree, node: int, subtree: Tree) -> Tree:
 
 def below_any(tree: Tree, marked: Mask) -> Mask:
     """Which nodes have a marked ancestor."""
-    reach = np.maximum.accumulate(np.where(marked, tree.end, 0))
-    return np.concatenate(([False], reach[:-1] > np.arange(1, len(tree))))
+    last_end = np.maximum.accumulate(np.where(marked, tree.end, 0))
+    return np.concatenate(([False], last_end[:-1] > np.arange(1, len(tree))))
 
 
 def cut_back(tree: Tree, cut: Mask, reason: Reason) -> Tree:

@@ -50,7 +50,7 @@ def check(choice: Choice, dataset: Dataset, sample: Sample) -> ManualSplit:
     if position is None:
         raise _refusal(choice.path, _("“{name}” is not a feature in use").format(name=choice.feature))
     split = gain_table(dataset, sample).splits[position]
-    if split.standing == FeatureStatus.ONE_VALUE:
+    if split.status == FeatureStatus.ONE_VALUE:
         raise _refusal(choice.path, _("“{name}” has only one value there").format(name=choice.feature))
     if split.threshold is None:
         if choice.threshold is not None:

@@ -36,7 +36,7 @@ class FeatureStatus(IntEnum):
 class Split:
     """One row of a gain table: the best way to split on a feature."""
 
-    standing: FeatureStatus
+    status: FeatureStatus
     impurity_decrease: float  # in the recipe's impurity
     penalty: float  # what J48 takes off the gain of a cut
     score: float
@@ -74,7 +74,7 @@ def gains_of(dataset: Dataset, tree: Tree, node: int) -> GainTable:
     if threshold == best.threshold and np.array_equal(branches, best.branches):
         return table
     decrease, score = decrease_and_score(tree.model, parts)
-    made = Split(best.standing, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
+    made = Split(best.status, decrease, 0.0, score, threshold, 0, best.values, branches, parts)
     return replace(table, made=made)
 
 
@@ -136,7 +136,7 @@ def _split(
     packed: Packed,
     scores: state.Scores,
     feature: int,
-    standing: FeatureStatus,
+    status: FeatureStatus,
     unit: float,
 ) -> Split:
     cells, place, threshold = dataset.take(feature, sample.rows), packed.data.place[feature], None
@@ -155,4 +155,4 @@ def _split(
     )
     parts = branch_stats(dataset, sample, branch_of(cells, threshold, values, branches))
     penalty, ties = float(scores.penalty[feature]), int(scores.ties[feature])
-    return Split(standing, decrease, penalty, score, threshold, ties, values, branches, parts)
+    return Split(status, decrease, penalty, score, threshold, ties, values, branches, parts)

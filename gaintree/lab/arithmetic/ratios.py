@@ -47,7 +47,7 @@ def average_sections(table: GainTable) -> list[Section]:
     gains = [
         in_unit(split.impurity_decrease - split.penalty)
         for split in table.splits
-        if split.standing <= FeatureStatus.BELOW_AVERAGE
+        if split.status <= FeatureStatus.BELOW_AVERAGE
     ]
     words, average = _("Only features with at least this gain may win."), in_unit(table.average)
     summed = f.total(f.shortened([f.figure(gain) for gain in gains[:MOST_TERMS]], gains))

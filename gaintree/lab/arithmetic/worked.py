@@ -47,7 +47,7 @@ MEASURES = {
         N_("Gini of the node"),
         N_("Gini index"),
         N_("Decrease in Gini"),
-        ("gini", "gini_index", "gini_fall"),
+        ("gini", "gini_index", "gini_decrease"),
     ),
     state.ERROR: ImpurityMeasure(
         N_("Error"),
@@ -55,7 +55,7 @@ MEASURES = {
         N_("Error of the node"),
         N_("Error rate"),
         N_("Decrease in error"),
-        ("error", "error_rate", "error_fall"),
+        ("error", "error_rate", "error_decrease"),
     ),
 }
 

@@ -129,9 +129,9 @@ def _header_rows(rows: list[Cells], reading: Reading, is_header: HeaderTest | No
         return 0
     if reading.header_rows:
         return reading.header_rows
-    reach = max(map(filled_width, rows))
+    width = max(map(filled_width, rows))
     margin = min(next((at for at, cell in enumerate(row) if cell), 0) for row in rows)
-    inner = [row[margin:reach] for row in rows]
+    inner = [row[margin:width] for row in rows]
     return 2 if len(rows) > 2 and continues_header(inner[0], inner[1], inner[2:]) else 1
 
 

@@ -79,9 +79,7 @@ class _Marker:
         """Of the features that the recipe's limits let through."""
         splits = enumerate(self.node.table.splits)
         return {
-            at: split.impurity_decrease
-            for at, split in splits
-            if split.standing <= FeatureStatus.BELOW_AVERAGE
+            at: split.impurity_decrease for at, split in splits if split.status <= FeatureStatus.BELOW_AVERAGE
         }
 
     def impurity(self, typed: float | None) -> StepMark:

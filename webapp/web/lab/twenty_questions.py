@@ -34,15 +34,15 @@ def page(tree_id: str) -> ResponseReturnValue:
         except Refusal as refused:  # ask this one again
             refusal, typed, row = refused, text, dict(islice(row.items(), turn))
             break
-    standing = ask(tree, cells, [tree.model.positions[name] for name in row])
+    state = ask(tree, cells, [tree.model.positions[name] for name in row])
     return render_template(
         "ask.html",
         access=access,
         address=access.url,
         row=row,
         unseen=[f.name for f in tree.inputs if f.name in row and row[f.name] == another_value(f)],
-        state=standing,
-        answer=predict_row(tree, row)[0] if standing.node is None else None,
+        state=state,
+        answer=predict_row(tree, row)[0] if state.node is None else None,
         refusal=refusal,
         typed=typed,
     ), status_of(refusal)
