@@ -9,6 +9,10 @@ from gaintree.formatting import amount, shortest
 EPOCH = datetime(1970, 1, 1)
 
 
+def holds_dates(notation: Notation | None) -> bool:
+    return notation is not None and notation.kind != "number"
+
+
 def show_number(number: float, notation: Notation | None) -> str:
     """A cut or a cell in its column's notation, never rounded: `0.3815`, `$12`, `85K`, `2024-03-01`."""
     notation = notation or Notation()
@@ -21,8 +25,7 @@ def show_number(number: float, notation: Notation | None) -> str:
 
 def show_amount(number: float, notation: Notation | None) -> str:
     """A mean or a prediction, rounded."""
-    dates = notation and notation.kind != "number"
-    return show_number(round(number) if dates else float(amount(number)), notation)
+    return show_number(round(number) if holds_dates(notation) else float(amount(number)), notation)
 
 
 def show_numbers(numbers: Floats, notation: Notation) -> list[str]:

@@ -124,11 +124,8 @@ def assemble(root: Any, model: Model) -> Tree:
         nodes.append(node)
         parent.append(above)
 
-    end, weight, below = (
-        list(range(1, len(nodes) + 1)),
-        [node.rows for node in nodes],
-        [0.0] * len(nodes),
-    )
+    end = list(range(1, len(nodes) + 1))
+    weight, below = [node.rows for node in nodes], [0.0] * len(nodes)
     for index in range(len(nodes) - 1, 0, -1):
         end[parent[index]] = max(end[parent[index]], end[index])
         below[parent[index]] += weight[index]

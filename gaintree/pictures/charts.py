@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gaintree.engine.model import Notation
-from gaintree.engine.notation import show_amount
+from gaintree.engine.notation import holds_dates, show_amount
 from gaintree.formatting import percent
 from gaintree.pictures.wrapping import shorten
 
@@ -95,7 +95,7 @@ def axis(
     low, high = min(values := list(map(float, values))), max(values)
     if kind == "count" and high > 40 * low > 0:
         return Axis(title, low, high, {10**n: f"{10**n:,}" for n in range(9) if low <= 10**n <= high}, True)
-    dates = notation is not None and notation.kind != "number"
+    dates = holds_dates(notation)
     steps = 3 if dates or max(abs(low), abs(high)) >= 1e6 else 6
     locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=kind == "count" or dates)
     top = high if high > low else low + abs(low) / 10 + 1
@@ -110,5 +110,4 @@ def axis(
 
 def _short(tick: float, notation: Notation | None) -> str:
     text = show_amount(tick, notation)
-    dates = notation is not None and notation.kind != "number"
-    return f"{tick:.3g}" if len(text) > LONG_TICK and not dates else text[:10]
+    return f"{tick:.3g}" if len(text) > LONG_TICK and not holds_dates(notation) else text[:10]

@@ -48,30 +48,25 @@ class Trial(BaseModel):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcomes:
+class FoldResults:
     """What became of each row that was tested."""
 
-    way: Method
-    folds: int
-    seed: int
-    classes: tuple[str, ...]
     origin: Ints
     actual: AnyArray
     predicted: AnyArray
     baseline: AnyArray  # the answer of a tree of one leaf
     chance: Floats  # the probability of the second of two classes; otherwise empty
-    notes: tuple[Note, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class FoldResults:
-    """The arrays of `Outcomes`, for some of the folds."""
+class Outcomes(FoldResults):
+    """The results of all the folds, and how they were tested."""
 
-    origin: Ints
-    actual: AnyArray
-    predicted: AnyArray
-    baseline: AnyArray
-    chance: Floats
+    way: Method
+    folds: int
+    seed: int
+    classes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 @note
@@ -114,7 +109,7 @@ def check(trial: Trial) -> None:
 
 def evaluate_on(tree: Tree, cases: Cases) -> Outcomes:
     new = list(cases.classes[len(tree.model.classes) :])
-    return Outcomes("table", 1, 0, cases.classes, *_tested(tree, cases), (new_classes(new),) if new else ())
+    return Outcomes(*_tested(tree, cases), "table", 1, 0, cases.classes, (new_classes(new),) if new else ())
 
 
 def count_folds(rows: int, trial: Trial) -> int:
@@ -172,7 +167,7 @@ def pool_folds(dataset: Dataset, trial: Trial, parts: Sequence[FoldResults]) -> 
         notes.append(few_rows(len(actual), rows - len(actual)))
     way: Method = "holdout" if trial.holdout else "leave-one-out" if folds == rows else "folds"
     return Outcomes(
-        way, folds, trial.seed, classes, origin, actual, predicted, baseline, chance, tuple(notes)
+        origin, actual, predicted, baseline, chance, way, folds, trial.seed, classes, tuple(notes)
     )
 
 

@@ -9,6 +9,7 @@ from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.kernel_inputs import J48_EQUAL
 from gaintree.engine.model import Feature
+from gaintree.engine.notation import holds_dates
 
 CROWD = 8  # how many lower values are looked at, for those that J48 takes for equal
 POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # those that a float holds exactly
@@ -22,11 +23,7 @@ def midpoint(below: float, above: float, feature: Feature) -> float:
 
 def floor_if_date(cut: float, feature: Feature) -> float:
     """A cut among dates is a whole day or second."""
-    return float(math.floor(cut)) if _holds_dates(feature) else cut
-
-
-def _holds_dates(feature: Feature) -> bool:
-    return feature.notation is not None and feature.notation.kind != "number"
+    return float(math.floor(cut)) if holds_dates(feature.notation) else cut
 
 
 def thresholds(dataset: Dataset, position: int, below: Floats, above: Floats) -> Floats:
@@ -35,7 +32,7 @@ def thresholds(dataset: Dataset, position: int, below: Floats, above: Floats) ->
         limits = np.minimum(below / 2 + above / 2 + J48_EQUAL, above)
         return _lowered(dataset.columns[position], limits).clip(below)
     feature = dataset.model.features[position]
-    cuts = np.full(len(below), np.nan) if _holds_dates(feature) else _short_midpoints(below, above)
+    cuts = np.full(len(below), np.nan) if holds_dates(feature.notation) else _short_midpoints(below, above)
     rest = np.isnan(cuts)
     pairs = zip(below[rest].tolist(), above[rest].tolist(), strict=True)
     cuts[rest] = [midpoint(*pair, feature) for pair in pairs]
@@ -50,7 +47,9 @@ def between_rows(dataset: Dataset, positions: Ints, rows: Ints) -> Floats:
     plain = None
     for position, own in zip(asked.tolist(), np.split(order, starts)[1:], strict=True):
         sides[:, own] = dataset.columns[position][rows[:, own]]
-        if dataset.model.recipe.preset != "j48" and not _holds_dates(dataset.model.features[position]):
+        if dataset.model.recipe.preset != "j48" and not holds_dates(
+            dataset.model.features[position].notation
+        ):
             position = plain = position if plain is None else plain
         groups.setdefault(position, []).append(own)
     for position, parts in groups.items():

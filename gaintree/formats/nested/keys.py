@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -150,7 +150,7 @@ def twice(name: str, value: str) -> Refusal:
 
 def _checked(name: str, branches: list[list[str]]) -> Keys:
     seen: set[str] = set()
-    for value in (value for values in branches for value in values):
+    for value in chain(*branches):
         if value in seen:
             raise twice(name, value)
         seen.add(value)

@@ -7,7 +7,7 @@ from math import isfinite, nan
 import numpy as np
 import pyarrow as pa
 
-from gaintree.engine.arrays import Floats
+from gaintree.engine.arrays import Floats, Mask
 from gaintree.engine.model import UNSEEN, Feature, Notation
 from gaintree.engine.notation import show_number
 from gaintree.errors import Refusal
@@ -16,7 +16,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.values.ambiguity import option_for
 from gaintree.tables.values.arrow_strings import Texts
 from gaintree.tables.values.dates import read_dates
-from gaintree.tables.values.distinct import Distinct, Mask
+from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.numbers import ParsedCells, read_numbers
 from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import Lookup, excerpt

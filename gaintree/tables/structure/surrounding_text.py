@@ -13,7 +13,7 @@ from gaintree.tables.values.spelling import is_missing_mark, key, tidy
 MOST_ABOVE = 50
 VOTING_COLUMNS = 40
 COMMENT = re.compile(r"\s*(?:#|%|//)(?!\d)")  # but #1 may name a row
-MOST_FOOTER_LINES = 20  # lines
+MOST_FOOTER_LINES = 20
 _LABELLED = re.compile(
     r"(?:(?:data )?sources?|notes?|(?:daten)?quellen?|anmerkung(?:en)?|hinweis|stand|источник|出典"
     r"|(?:数据|资料|資料)?[来來]源|[备備]?[注註]|[说說]明) ?[:：]",

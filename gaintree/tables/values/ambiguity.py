@@ -6,6 +6,7 @@ from collections.abc import Set
 import numpy as np
 import pyarrow.compute as pc
 
+from gaintree.engine.arrays import Mask
 from gaintree.engine.notation import show_number
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -13,7 +14,7 @@ from gaintree.tables import notes
 from gaintree.tables.grid import Grid
 from gaintree.tables.options import Reading
 from gaintree.tables.values.dates import is_date
-from gaintree.tables.values.distinct import Distinct, Mask
+from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.numbers import ParsedCells
 from gaintree.tables.values.spelling import excerpt
 

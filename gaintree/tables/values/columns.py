@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gaintree.engine.arrays import Mask
 from gaintree.engine.model import MISSING, Notation
 from gaintree.errors import Refusal
 from gaintree.i18n import _
@@ -18,7 +19,7 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn
 from gaintree.tables.values.ambiguity import resolve_ambiguity, typos_become_missing
 from gaintree.tables.values.categories import ColumnNotes, categories
-from gaintree.tables.values.distinct import Distinct, Mask
+from gaintree.tables.values.distinct import Distinct
 from gaintree.tables.values.numbers import CODE, ParsedCells
 from gaintree.tables.values.plain_numbers import quick_numbers
 from gaintree.tables.values.spelling import MISSING_MARKS, excerpt

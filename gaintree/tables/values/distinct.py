@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Ints
+from gaintree.engine.arrays import Ints, Mask
 from gaintree.engine.model import Notation
 from gaintree.tables.options import Reading
 from gaintree.tables.values.arrow_strings import Texts, factorize, map_strings
@@ -16,7 +15,6 @@ from gaintree.tables.values.dates import is_date, read_dates
 from gaintree.tables.values.numbers import ParsedCells, is_number, read_numbers
 from gaintree.tables.values.spelling import DASHES, MISSING_MARKS, NOT_AVAILABLE, narrow, tidy, tidy_cell
 
-Mask = NDArray[np.bool_]
 _UNTIDY = r"[^ -~€£¥°一-鿿]|^'|;'|  "
 _WIDE = r"[\x{ff01}-\x{ffee}]"
 SAMPLED = 64  # different cells

@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.arrays import Floats, Ints, Mask
 from gaintree.engine.model import Notation
 from gaintree.tables.values.arrow_strings import Texts, digit_patterns
 from gaintree.tables.values.spelling import narrow
@@ -63,7 +62,7 @@ class ParsedCells:
         return int(np.count_nonzero(~np.isnan(self.numbers)))
 
     @property
-    def ambiguous(self) -> NDArray[np.bool_]:
+    def ambiguous(self) -> Mask:
         """The cells on which the ways disagree."""
         differs = np.zeros(len(self.numbers), bool)
         for way in self.ways.values():
