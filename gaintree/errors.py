@@ -56,6 +56,10 @@ class Full(NoRoom):
     status = 507
 
 
+def queue_full() -> Busy:
+    return Busy(_("Too much long work is waiting already. Try again in a minute."))
+
+
 def disk_full() -> Full:
     return Full(
         _("The server's disk is full, so it takes no new work. All that is stored is safe. Tell the host.")

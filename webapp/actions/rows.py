@@ -79,12 +79,11 @@ def node_rows(site: Site, record: TreeRecord, node: int, start: int) -> NodeRows
         order = np.argsort(np.where(taken == node, len(tree), taken), kind="stable")
         return rows[first][order], weights[order], taken[order]
 
-    def first_page() -> NodeRows:
-        return _node_rows(
-            tables.load(site, record.table), node, start, *site.cache.get((record.id, node), by_branch)
-        )
+    def page() -> NodeRows:
+        grouped = site.cache.get((record.id, node), by_branch)
+        return _node_rows(tables.load(site, record.table), node, start, *grouped)
 
-    return site.cache.get((record.id, node, start), first_page)
+    return site.cache.get((record.id, node, start), page)
 
 
 def _node_rows(table: Table, node: int, start: int, rows: Ints, weights: Floats, taken: Ints) -> NodeRows:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
-from gaintree.errors import Busy, Refusal, out_of_memory
+from gaintree.errors import Refusal, out_of_memory, queue_full
 from gaintree.i18n import _, language
 from webapp.ids import random_id
 from webapp.jobs.cluster import Cluster
@@ -69,7 +69,7 @@ class JobQueue:
             if earlier and earlier.state != "refused":
                 return
             if rows.count_running(self._database) >= self._settings.max_jobs:
-                raise Busy(_("Too much long work is waiting already. Try again in a minute."))
+                raise queue_full()
             rows.add_job(self._database, job, content)
         self._wake.set()
 

@@ -1,16 +1,10 @@
 """Exercises, and students' attempts at them. Both go with the table that they were set from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import (
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from webapp.storage.database import Database
 from webapp.storage.schema import attempts, exercises, jobs
@@ -105,13 +99,10 @@ def count_attempts(database: Database, exercise_id: str) -> int:
     return int(database.rows(select(func.count()).where(attempts.c.exercise_id == exercise_id))[0][0])
 
 
-def tallies(database: Database, exercise_id: str) -> list[tuple[Any, ...]]:
+def tallies(database: Database, exercise_id: str) -> Sequence[Sequence[Any]]:
     """The id, student, name's key, last change and tally of each attempt, the oldest first."""
     query = select(*attempts.c["id", "student", "name_key", "updated", "tally"])
-    return [
-        tuple(row)
-        for row in database.rows(query.filter_by(exercise_id=exercise_id).order_by(attempts.c.created))
-    ]
+    return database.rows(query.filter_by(exercise_id=exercise_id).order_by(attempts.c.created))
 
 
 def change_attempt(database: Database, attempt: Attempt, **values: Any) -> bool:

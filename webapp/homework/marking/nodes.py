@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache, cached
 
-from gaintree.engine.arrays import Floats, Ints
+from gaintree.engine.arrays import AnyArray, Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample, is_missing
 from gaintree.engine.kernel_inputs import SLACK
 from gaintree.engine.model import Model
@@ -153,9 +153,12 @@ class Node:
         """Whether a leaf is right: the grower makes one, or a split that gains nothing."""
         return self.best is None or self.best.impurity_decrease <= SLACK
 
+    def _cells(self, feature: int) -> AnyArray:
+        return self.dataset.take(feature, self.sample.rows)
+
     def values(self, feature: int) -> list[int]:
         """The codes of a category's values here."""
-        cells = self.dataset.take(feature, self.sample.rows)
+        cells = self._cells(feature)
         return sorted(set(cells[~is_missing(cells)].tolist()))
 
     def usual(self, feature: int) -> NodeSplit | None:
@@ -165,7 +168,7 @@ class Node:
         return self._usual.get(feature)
 
     def _from_table(self, feature: int) -> NodeSplit:
-        split, cells = self.table.splits[feature], self.dataset.take(feature, self.sample.rows)
+        split, cells = self.table.splits[feature], self._cells(feature)
         taken = branch_of(cells, split.threshold, split.values, split.branches)
         branches = self._branches(feature, taken, split.threshold)
         return NodeSplit(feature, branches, taken, split.parts, split.impurity_decrease, split.score)
@@ -176,7 +179,7 @@ class Node:
         return bool(enough and (single or recipe.branching != "one-vs-rest"))
 
     def cut(self, feature: int, threshold: float) -> NodeSplit | None:
-        taken = branch_of(self.dataset.take(feature, self.sample.rows), threshold)
+        taken = branch_of(self._cells(feature), threshold)
         return self._chosen(feature, taken, threshold) if 0 in taken and 1 in taken else None
 
     def halved(self, feature: int, first: Sequence[int]) -> NodeSplit | None:
@@ -188,18 +191,16 @@ class Node:
         if len(groups) < 2 or not all(groups):
             return None
         branches = np.repeat(np.arange(len(groups)), [len(codes) for codes in groups])
-        cells = self.dataset.take(feature, self.sample.rows)
+        cells = self._cells(feature)
         return self._chosen(feature, branch_of(cells, None, np.concatenate(groups), branches), None)
 
     def _chosen(self, feature: int, taken: Ints, threshold: float | None) -> NodeSplit:
-        parts, branches = (
-            branch_stats(self.dataset, self.sample, taken),
-            self._branches(feature, taken, threshold),
-        )
+        parts = branch_stats(self.dataset, self.sample, taken)
+        branches = self._branches(feature, taken, threshold)
         return NodeSplit(feature, branches, taken, parts, *decrease_and_score(self.model, parts))
 
     def _branches(self, feature: int, taken: Ints, threshold: float | None) -> list[Branch]:
-        about, cells = self.model.features[feature], self.dataset.take(feature, self.sample.rows)
+        about, cells = self.model.features[feature], self._cells(feature)
         if threshold is not None:
             shown, last_low = show_number(threshold, about.notation), float(cells[taken == 0].max())
             signs = (("≤", "<="), (">", ">"))

@@ -1,11 +1,12 @@
 """The students' link: type a name and begin, or go on."""
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
 from webapp.homework import attempts, exercises
 from webapp.web.context import browser, known_browser, site
+from webapp.web.forms import see_other
 from webapp.web.public_address import qr_svg
 
 blueprint = Blueprint("joining", __name__, url_prefix="/h/<exercise_id>")
@@ -28,7 +29,7 @@ def start(exercise_id: str) -> ResponseReturnValue:
         loaded = attempts.start(site(), exercise, name, browser())
     except Refusal as refusal:
         return page(exercise_id, refusal), refusal.form_status
-    return redirect(url_for("homework.working.page", attempt_id=loaded.attempt.id), 303)
+    return see_other("homework.working.page", attempt_id=loaded.attempt.id)
 
 
 @blueprint.get("/poster")

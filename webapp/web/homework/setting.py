@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Refusal
@@ -13,7 +13,7 @@ from webapp.homework.setup import Setup, check_recipe, check_size
 from webapp.homework.variants import FEWEST_ROWS
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
-from webapp.web.forms import from_form, status_of
+from webapp.web.forms import from_form, see_other, status_of
 from webapp.web.job_results import ResultHandler
 from webapp.web.tree_access import TreeAccess, require_rows
 
@@ -42,7 +42,7 @@ def send(tree_id: str) -> ResponseReturnValue:
         made = exercises.create(site(), access.record.table, access.record.recipe, setup, browser())
     except Refusal as refusal:
         return _form(access, request.form, refusal), refusal.form_status
-    return redirect(url_for("homework.teaching.page", key=made.record.teacher_key), 303)
+    return see_other("homework.teaching.page", key=made.record.teacher_key)
 
 
 @blueprint.route("/check", methods=["GET", "POST"])
@@ -67,7 +67,7 @@ def check(tree_id: str) -> ResponseReturnValue:
 
 
 def _checked(task: program_checks.CheckProgram, job: Job, _content: bytes) -> ResponseReturnValue:
-    return redirect(url_for("homework.setting.check", tree_id=task.tree, job=job.id), 303)
+    return see_other("homework.setting.check", tree_id=task.tree, job=job.id)
 
 
 CHECK = ResultHandler(program_checks.CheckProgram, N_("Checking your tree"), _checked)

@@ -10,7 +10,7 @@ from webapp.homework.exercises import Exercise
 from webapp.storage import exercises as stored
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
-from webapp.web.forms import download
+from webapp.web.forms import download, see_other
 from webapp.web.homework.working import show
 from webapp.web.job_results import BackLink, ResultHandler
 from webapp.web.middleware.security import serves_one_machine
@@ -50,7 +50,7 @@ def review(key: str, attempt_id: str) -> str:
 @blueprint.post("/<key>/<any(open, closed, released):state>")
 def set_state(key: str, state: str) -> ResponseReturnValue:
     stored.set_state(site().database, _own(key).record.id, state)
-    return redirect(url_for(".page", key=key), 303)
+    return see_other(".page", key=key)
 
 
 @blueprint.get("/<key>/release")
@@ -63,7 +63,7 @@ def ask_to_release(key: str) -> ResponseReturnValue:
 @blueprint.post("/<key>/take-back")
 def take_back(key: str) -> ResponseReturnValue:
     stored.take_back(site().database, _own(key).record.id)
-    return redirect(url_for(".page", key=key), 303)
+    return see_other(".page", key=key)
 
 
 @blueprint.route("/<key>/delete", methods=["GET", "POST"])
@@ -72,7 +72,7 @@ def delete(key: str) -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("homework/delete.html", exercise=exercise)
     stored.delete_exercise(site().database, exercise.record.id)
-    return redirect(url_for("front.page"), 303)
+    return see_other("front.page")
 
 
 @blueprint.post("/<key>/print")

@@ -1,6 +1,6 @@
 """A student's page: one node at a time."""
 
-from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 
 from gaintree.errors import Forbidden, NoRoom, NotFound, Refusal
@@ -14,6 +14,7 @@ from webapp.homework.work import Work
 from webapp.ids import derived_id
 from webapp.storage.exercises import forget_browser
 from webapp.web.context import site
+from webapp.web.forms import see_other
 from webapp.web.homework import drafts
 from webapp.web.homework.drafts import Conflict, Draft
 
@@ -43,8 +44,7 @@ def show(
     entry, feedback = work.entry(node), teacher or exercise.gives_feedback
     solved = exercise.setup.mode == "practice" and entry.kept is not None
     fixed, marks = teacher or solved or not exercise.open, work.marked(node).marks if feedback else []
-    released = exercise.record.state == "released"
-    due = teacher or solved or entry.shown or released
+    due = teacher or solved or entry.shown or exercise.released
     unsaved = unsaved if unsaved and unsaved.key == node.key and not solved else None
     saved = drafts.fields_of(node.model, entry.counted if fixed else entry.typed, entry.spare)
     return render_template(
@@ -71,7 +71,7 @@ def show(
         marks={step.name: step.right for step in marks} if fixed and not solved else {},
         right=solved or (marks and not first_wrong(marks)),
         worked=sheets.worked(node, exercise.setup.decimals) if due else None,
-        tally=work.tally() if teacher or (feedback and (not waiting or released)) else None,
+        tally=work.tally() if teacher or (feedback and (not waiting or exercise.released)) else None,
         refusal=refusal,
     )
 
@@ -141,7 +141,7 @@ def send(attempt_id: str) -> ResponseReturnValue:
     if act == "hand-in" and not practice:
         node = next(iter(_waiting(loaded.work)), node)
     anchor = "worked" if act == "show" else "node"
-    return redirect(url_for(".page", attempt_id=attempt_id, node=node.key, _anchor=anchor), 303)
+    return see_other(".page", attempt_id=attempt_id, node=node.key, _anchor=anchor)
 
 
 def _reached(work: Work, key: str) -> Node:
@@ -184,4 +184,4 @@ def leave(attempt_id: str) -> ResponseReturnValue:
     """On a shared computer. From then on only the attempt's own link leads to it."""
     attempt = attempts.find(site(), attempt_id).attempt
     forget_browser(site().database, attempt.id)
-    return redirect(url_for("homework.joining.page", exercise_id=attempt.exercise_id), 303)
+    return see_other("homework.joining.page", exercise_id=attempt.exercise_id)

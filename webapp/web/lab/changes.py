@@ -27,11 +27,8 @@ def describe(now: TreeRecord, model: Model, before: TreeRecord, old_model: Model
 
 
 def _after_choosing(now: TreeRecord, before: TreeRecord) -> str:
-    ours, theirs, leaves = (
-        now.recipe.get("splits", []),
-        before.recipe.get("splits", []),
-        before.summary.leaves,
-    )
+    ours, theirs = now.recipe.get("splits", []), before.recipe.get("splits", [])
+    leaves = before.summary.leaves
     added = [choice for choice in ours if choice not in theirs]
     dropped = [choice for choice in theirs if choice not in ours]
     by_search = all(choice.get("searched") for choice in added + dropped)  # or nothing differs

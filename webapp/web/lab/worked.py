@@ -48,17 +48,12 @@ def page(tree_id: str, node: int, position: int) -> Response:
 
 def _listed(access: TreeAccess, node: int, position: int, tried: Candidates) -> dict[str, object]:
     """Cuts in their own order, and subsets from the best down."""
-    model, dataset, count = (
-        access.tree.model,
-        trees.dataset(site(), access.record),
-        len(tried.impurity_decreases),
-    )
+    model, dataset = access.tree.model, trees.dataset(site(), access.record)
+    decreases, count = tried.impurity_decreases, len(tried.impurity_decreases)
     start = min(max(whole_number("at"), 0), count - 1)
     parts: dict[str, object] = {"tried": tried, "best": tried.best}
     if tried.first is not None:
-        shown = np.argsort(-tried.impurity_decreases.round(12), kind="stable")[
-            start : start + LISTED
-        ].tolist()
+        shown = np.argsort(-decreases.round(12), kind="stable")[start : start + LISTED].tolist()
         tests = [tried.values[tried.first[number]].tolist() for number in shown]
     else:
 
@@ -75,12 +70,12 @@ def _listed(access: TreeAccess, node: int, position: int, tried: Candidates) -> 
         plotted = sorted(
             {
                 *np.linspace(0, count - 1, PLOTTED).astype(int).tolist(),
-                int(np.argmax(tried.impurity_decreases * tried.allowed)),
+                int(np.argmax(decreases * tried.allowed)),
             }
         )
         tests, parts["link"] = cuts(shown), link
         parts["chart"] = plots.score_against_cut(
-            model, position, cuts(plotted), tried.impurity_decreases[plotted], tried.best, link
+            model, position, cuts(plotted), decreases[plotted], tried.best, link
         )
     pager = {"total": count, "cells": shown, "start": start, "size": LISTED}
     return parts | {"listed": list(zip(shown, tests, strict=True)), "pages": pager}

@@ -19,8 +19,8 @@ from functools import partial
 from cachetools import LRUCache, TTLCache, cached
 from flask import Response, after_this_request, g, request
 
-from gaintree.errors import Busy
-from gaintree.i18n import _, language
+from gaintree.errors import queue_full
+from gaintree.i18n import language
 from webapp import ids
 from webapp.actions.site import Site
 from webapp.actions.tasks import request_start
@@ -96,10 +96,6 @@ def _move_to(queue: FifoSemaphore) -> bool:
     return True
 
 
-def _busy() -> Busy:
-    return Busy(_("Too much long work is waiting already. Try again in a minute."))
-
-
 def release(_error: BaseException | None = None) -> None:
     if queue := g.pop("queue", None):
         queue.release()
@@ -126,14 +122,14 @@ class RequestQueues:
     def requeue_if_large(self) -> None:
         """Just before the view, when the ids in the body are known too."""
         if "queue" not in g:
-            raise _busy()
+            raise queue_full()
         if g.queue is self.large or not self._asks_much():
             return
         url = hash((request.full_path, language.get())) if request.method == "GET" else None
         with self._lock:
             queue = self.cached if url and self._was_quick.get(url) else self.large
         if not _move_to(queue):
-            raise _busy()
+            raise queue_full()
         if url:
             after_this_request(partial(self._record, url, time.thread_time()))
 

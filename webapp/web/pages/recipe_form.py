@@ -7,11 +7,11 @@ from gaintree.engine.recipe import Recipe
 from gaintree.fields import fields, parse
 from gaintree.lab.choosing import finished, is_by_hand
 from gaintree.tables.datasets.counts import looks_counted
+from gaintree.tables.datasets.names import LISTS
 from gaintree.tables.datasets.roles import Role
 from gaintree.tables.table import Table
 from webapp.web.forms import from_form, to_form
 
-LISTS = ("ignore", "keep", "nominal", "numeric", "class_counts")
 OPTIONS = {name: field for name, field in fields(Recipe).items() if name not in (*LISTS, "target", "weight")}
 
 
@@ -46,9 +46,8 @@ def read(names: list[str], usual: list[Role], form: Mapping[str, str]) -> dict[s
 
 
 def fill(table: Table, usual: list[Role], given: Mapping[str, Any]) -> dict[str, str]:
-    if is_by_hand(given) and given.get(
-        "splits"
-    ):  # a depth limit of 0 is shown as the tick that it stands for
+    # a depth limit of 0 is shown as the tick that it stands for
+    if is_by_hand(given) and given.get("splits"):
         given = finished(given) | {"by_hand": True}
     form, names = to_form(OPTIONS.values(), given), [column.name for column in table.columns]
     weight = names[-1] if looks_counted(table) and not given else given.get("weight")
