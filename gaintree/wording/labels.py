@@ -60,9 +60,9 @@ def conditions(tree: Tree, node: int, signs: Signs = TYPED) -> list[str]:
     return [condition(tree, step, signs) for step in tree.path(node)[1:]]
 
 
-def subset(feature: Feature, codes: Sequence[int]) -> str:
-    """The test for some of a feature's values: `= Sunny`, or `∈ {Sunny, Rain}`."""
-    sign, text = _among(feature, codes, PRINTED)
+def subset(feature: Feature, codes: Sequence[int], signs: Signs) -> str:
+    """The test for some of a feature's values: `= Sunny`, or `in {Sunny, Rain}`."""
+    sign, text = _among(feature, codes, signs)
     return f"{sign} {_braced(text) if len(codes) > 1 else text}"
 
 

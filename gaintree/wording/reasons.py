@@ -48,13 +48,15 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
     return [sentence.format(count=split.ties, **words) for sentence in sentences]
 
 
-def first_branch(feature: Feature, split: Split, model: Model) -> str | None:
+def first_branch(
+    feature: Feature, split: Split, model: Model, signs: labels.Signs = labels.PRINTED
+) -> str | None:
     """What takes the first branch of a split in two."""
     if split.threshold is not None:
-        return f"≤ {show_number(split.threshold, feature.notation)}"
+        return f"{signs['<=']} {show_number(split.threshold, feature.notation)}"
     if len(split.values) < 2 or model.recipe.branching not in ("subsets", "one-vs-rest"):
         return None
-    return labels.subset(feature, split.values[split.branches == 0].tolist())
+    return labels.subset(feature, split.values[split.branches == 0].tolist(), signs)
 
 
 def _departure(tree: Tree, node: int, table: GainTable) -> list[str]:

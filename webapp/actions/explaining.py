@@ -104,4 +104,4 @@ def _branch_names(tree: Tree, position: int, split: Split, anonymized: bool) -> 
     if anonymized:
         return [_("branch {number}").format(number=branch + 1) for branch in branches]
     sets = [split.values[split.branches == branch].tolist() for branch in branches]
-    return [labels.subset(feature, codes).removeprefix("= ") for codes in sets]
+    return [labels.subset(feature, codes, labels.PRINTED).removeprefix("= ") for codes in sets]

@@ -208,7 +208,7 @@ class Node:
         values, sides = about.values or (), sorted({*zip(cells.tolist(), taken.tolist(), strict=True)})
         groups = ([code for code, side in sides if side == branch] for branch in range(taken.max() + 1))
         return [
-            Branch(about.name, labels.subset(about, codes), tuple(values[c] for c in codes))
+            Branch(about.name, labels.subset(about, codes, labels.PRINTED), tuple(values[c] for c in codes))
             for codes in groups
         ]
 
