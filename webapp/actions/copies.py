@@ -13,7 +13,6 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Table
 from webapp.actions import tables, trees
 from webapp.actions.site import Site
-from webapp.ids import derived_id
 from webapp.storage import tables as stored
 from webapp.storage.tables import TableRecord, Upload
 from webapp.storage.trees import TreeRecord
@@ -49,7 +48,7 @@ def rename(site: Site, record: TableRecord, names: list[str], browser: str | Non
 
 
 def _add(site: Site, upload: Upload, reading: Reading, table: Table, browser: str | None) -> TableRecord:
-    table_id = derived_id("table", upload.id, reading.model_dump(exclude_defaults=True))
+    table_id = tables.id_of(upload.id, reading)
     stored.add_table(site.database, table_id, upload.id, reading, table)
     return tables.find(site, table_id, browser)
 

@@ -99,6 +99,10 @@ def other_readings(site: Site, record: TableRecord) -> list[encoding.Preview]:
     )
 
 
+def id_of(upload_id: str, reading: Reading) -> str:
+    return derived_id("table", upload_id, reading.model_dump(exclude_defaults=True))
+
+
 class ReadUpload(Task):
     name = "read_upload"
 
@@ -110,7 +114,7 @@ class ReadUpload(Task):
     form: dict[str, str] | None = None  # and the form of that table's page
 
     def run(self, site: Site, content: bytes, progress: Progress) -> JobOutput:
-        table_id = derived_id("table", self.upload, self.reading.model_dump(exclude_defaults=True))
+        table_id = id_of(self.upload, self.reading)
         if not stored.has_table(site.database, table_id):
             file = original(site, self.upload)
             progress.require_small(is_quick(file))

@@ -23,7 +23,7 @@ def sql(tree: Tree) -> str:
         raise Refusal(_("The query adds the column “prediction”, which the table has already. Rename it."))
     columns = {position: SqlColumn(tree.model.features[position]) for position in tree.used_features}
     if len(tree) == 1:
-        query = f"SELECT data.*, {_answer(tree, 0)} AS prediction FROM data;\n"
+        query = f"SELECT data.*, {literal(tree.answer(0))} AS prediction FROM data;\n"
     else:
         needs = "".join(f"--   {one_line(_need(column))}\n" for column in columns.values())
         query = (
@@ -85,7 +85,7 @@ def _cases(tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
         elif not tree.split_feature(parent := int(tree.parent[node])).numeric and not taken(parent).get(node):
             continue
         conditions = "\n     AND ".join(tests)
-        yield f"    WHEN {conditions}\n    THEN {_answer(tree, node)}\n"
+        yield f"    WHEN {conditions}\n    THEN {literal(tree.answer(node))}\n"
 
 
 def _branches(tree: Tree, node: int) -> dict[int, list[int]]:
@@ -95,7 +95,3 @@ def _branches(tree: Tree, node: int) -> dict[int, list[int]]:
         for child, codes in routing.taken(tree, node).items()
         if int(tree.reason[child]) != Reason.OTHER or tree.answer(child) != tree.answer(node)
     }
-
-
-def _answer(tree: Tree, node: int) -> str:
-    return literal(tree.answer(node))
