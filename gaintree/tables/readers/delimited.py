@@ -30,7 +30,7 @@ from gaintree.tables.readers.dialect import (
     quoted,
     to_regular_csv,
 )
-from gaintree.tables.structure.header import HeaderTest, commented_header
+from gaintree.tables.structure.header import HeaderTest
 from gaintree.tables.structure.layout import HEAD_ROWS, Layout, find_layout
 from gaintree.tables.structure.lines import (
     last_rows,
@@ -38,6 +38,7 @@ from gaintree.tables.structure.lines import (
     offset_from_end,
     rows_from,
 )
+from gaintree.tables.structure.special_headers import commented_header
 from gaintree.tables.structure.surrounding_text import MOST_FOOTER_LINES, ends_in_data, rows_below
 
 SPARE_COLUMNS = 3  # empty in the first rows, and kept in case they are filled further down

@@ -16,7 +16,8 @@ from gaintree.tables.readers.encoding import encoding_name, to_utf8
 from gaintree.tables.readers.matlab import is_matrix, read_matrix
 from gaintree.tables.readers.python_lists import is_python, read_python
 from gaintree.tables.structure.header import HeaderTest
-from gaintree.tables.structure.trimming import drop_repeated_headers, drop_totals
+from gaintree.tables.structure.totals import drop_totals
+from gaintree.tables.structure.trimming import drop_repeated_headers
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_FORMAT = re.compile(rb'\s*(?:<\?xml|<!doctype|<html|<table|\{\\rtf|\[\s*\{|\{\s*"[^"\n]*"\s*:)', re.I)

@@ -10,15 +10,8 @@ from gaintree.notes import Note
 from gaintree.tables import notes
 from gaintree.tables.grid import Declared, Grid, Record, no_rows, ragged
 from gaintree.tables.options import Reading
-from gaintree.tables.structure.header import (
-    Cells,
-    HeaderTest,
-    continues_header,
-    is_unlike,
-    join_header,
-    orange_header,
-    vote,
-)
+from gaintree.tables.structure.header import Cells, HeaderTest, continues_header, is_unlike, join_header, vote
+from gaintree.tables.structure.special_headers import orange_header
 from gaintree.tables.structure.surrounding_text import (
     MOST_ABOVE,
     check_above,

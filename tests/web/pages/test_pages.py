@@ -150,7 +150,7 @@ def test_a_stored_tree_does_not_follow_a_change_of_defaults(site, client, monkey
     )
     before = client.get(f"/api/trees/{tree}/nodes/0").json
     site.cache.evict({table["id"], tree})
-    monkeypatch.setattr("gaintree.tables.datasets.roles.ENOUGH_ROWS", 7)
+    monkeypatch.setattr("gaintree.tables.datasets.identifiers.ENOUGH_ROWS", 7)
     assert client.get(f"/api/trees/{tree}/nodes/0").json == before
 
 
