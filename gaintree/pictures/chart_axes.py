@@ -17,18 +17,17 @@ from matplotlib.ticker import NullLocator
 from gaintree.pictures import fonts
 from gaintree.pictures.charts import Axis, Chart, Series
 from gaintree.pictures.colours import ACCENT, INK, MUTED
-from gaintree.pictures.wrapping import shorten
+from gaintree.pictures.wrapping import shorten, wrap
 
 MARKERS = "os^D"  # as `charts.DOTS`
-LEGEND_WIDTH = 42  # in ems, as are the next two
-LEGEND_HANDLE = 4
-LONGEST_NAME = 17
+TITLE_WIDTH, LEGEND_WIDTH, LEGEND_HANDLE = 28, 42, 4  # in ems
+LONGEST_NAME = LEGEND_WIDTH - LEGEND_HANDLE
 
 
 def draw_chart(chart: Chart, ax: Axes) -> None:
     """The legend hangs below the Axes, where a constrained layout makes room for it."""
     x, y = _coordinate(chart.x), _coordinate(chart.y)
-    ax.set_title(shorten(chart.title, 28), color=INK, pad=10, **_text(13))
+    ax.set_title("\n".join(wrap(chart.title, TITLE_WIDTH)), color=INK, pad=10, **_text(13))
     ax.set_xlabel(chart.x_title, color=INK, labelpad=7, **_text(11))
     ax.set_ylabel(chart.y_title, color=INK, labelpad=7, **_text(11))
     ax.set_xscale("log" if chart.x.logarithmic else "linear")
@@ -83,7 +82,7 @@ def _plot(series: Series, ax: Axes, x: Callable[[float], float], y: Callable[[fl
 def _legend(ax: Axes, lines: list[Line2D], names: list[str]) -> None:
     """Below the plot, in as many columns as fit."""
     widths = [fonts.width(name) + LEGEND_HANDLE for name in names]
-    columns = len(names) if sum(widths) <= LEGEND_WIDTH else int(LEGEND_WIDTH // max(widths))
+    columns = len(names) if sum(widths) <= LEGEND_WIDTH else max(int(LEGEND_WIDTH // max(widths)), 1)
     legend = ax.legend(
         lines,
         names,

@@ -7,6 +7,7 @@ matplotlib.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gaintree.engine.model import Notation
@@ -19,7 +20,8 @@ LEFT, RIGHT, TOP, BOTTOM = 72, 536, 14, 322
 INSET = 10  # between the frame and the first and last tick
 # A circle, a square, a triangle and a diamond, as paths from their middle.
 DOTS = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5l4.5 8h-9z", "m0-5l5 5-5 5-5-5z")
-LONG_TICK = 7  # characters
+SHORT_TICK, LONG_TICK = 5, 7  # characters
+CHARACTER = 9  # the width of a digit on a page
 
 
 class Point(NamedTuple):
@@ -76,8 +78,13 @@ class Chart:
     def y_title(self) -> str:
         return shorten(self.y.title, 19)
 
+    @cached_property
+    def left(self) -> int:
+        """Where the frame starts on a page: further in for long ticks, such as dates."""
+        return LEFT + CHARACTER * max(max(map(len, self.y.ticks.values()), default=0) - SHORT_TICK, 0)
+
     def page_x(self, value: float) -> float:
-        return round(LEFT + INSET + self.x.share(value) * (RIGHT - LEFT - 2 * INSET), 1)
+        return round(self.left + INSET + self.x.share(value) * (RIGHT - self.left - 2 * INSET), 1)
 
     def page_y(self, value: float) -> float:
         return round(BOTTOM - INSET - self.y.share(value) * (BOTTOM - TOP - 2 * INSET), 1)

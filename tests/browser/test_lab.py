@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press, unfold
+from tests.browser.steps import follow, grow, press, unfold, upload
 
 
 def more(page, name):
@@ -127,3 +127,13 @@ def test_regions_and_the_step_function(page):
     page.goto("/examples/regression")
     more(page, "Regions")
     expect(page.locator("h2")).to_have_text("The tree as a step function")
+
+
+def test_dates_on_a_vertical_axis_are_clear_of_its_title(page):
+    rows = (f"2024-03-{day + 1:02},{day * 7 % 10}.5,{'ab'[day % 3 == 0]}\n" for day in range(28))
+    upload(page, ("date,hours,result\n" + "".join(rows)).encode())
+    grow(page)
+    page.goto(f"{page.url}/regions?x=1&y=0")
+    title = page.locator(".chart .title", has_text="date").bounding_box()
+    tick = page.locator(".chart text", has_text="2024-03").first.bounding_box()
+    assert title["x"] + title["width"] <= tick["x"]

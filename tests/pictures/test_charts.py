@@ -138,3 +138,10 @@ def test_threads_draw_the_same_bytes():
 def test_another_format_is_refused():
     with pytest.raises(NotFound, match="png, svg, pdf"):
         picture(roc(), "gif")
+
+
+def test_long_names_stay_whole_in_the_title_and_the_legend():
+    names = [f"Passed the final examination at the {which} attempt" for which in ("first", "second")]
+    assert set(names) <= svg_texts(dots(names))
+    rates = {"false_positive_rate": [0, 1], "true_positive_rate": [0, 1]}
+    assert "second" in " ".join(svg_texts(plots.roc(Roc(positive=names[1], area=0.5, **rates))))
