@@ -51,7 +51,7 @@ class GivenSplit:
             changed = _changed(dataset, change)
             score, table = self.scored(changed)
             own = table.splits[changed.model.positions[self.feature.name]]
-            if own.standing == FeatureStatus.CANDIDATE and same_score(
+            if own.status == FeatureStatus.CANDIDATE and same_score(
                 score, table.splits[table.best[0]].score, table
             ):
                 return change

@@ -7,10 +7,11 @@ matplotlib.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from gaintree.engine.model import Notation
-from gaintree.engine.notation import show_amount
+from gaintree.engine.notation import holds_dates, show_amount
 from gaintree.formatting import percent
 from gaintree.pictures.wrapping import shorten
 
@@ -19,7 +20,8 @@ LEFT, RIGHT, TOP, BOTTOM = 72, 536, 14, 322
 INSET = 10  # between the frame and the first and last tick
 # A circle, a square, a triangle and a diamond, as paths from their middle.
 DOTS = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5l4.5 8h-9z", "m0-5l5 5-5 5-5-5z")
-LONG_TICK = 7  # characters
+SHORT_TICK, LONG_TICK = 5, 7  # characters
+CHARACTER = 9  # the width of a digit on a page
 
 
 class Point(NamedTuple):
@@ -76,8 +78,13 @@ class Chart:
     def y_title(self) -> str:
         return shorten(self.y.title, 19)
 
+    @cached_property
+    def left(self) -> int:
+        """Where the frame starts on a page: further in for long ticks, such as dates."""
+        return LEFT + CHARACTER * max(max(map(len, self.y.ticks.values()), default=0) - SHORT_TICK, 0)
+
     def page_x(self, value: float) -> float:
-        return round(LEFT + INSET + self.x.share(value) * (RIGHT - LEFT - 2 * INSET), 1)
+        return round(self.left + INSET + self.x.share(value) * (RIGHT - self.left - 2 * INSET), 1)
 
     def page_y(self, value: float) -> float:
         return round(BOTTOM - INSET - self.y.share(value) * (BOTTOM - TOP - 2 * INSET), 1)
@@ -95,7 +102,7 @@ def axis(
     low, high = min(values := list(map(float, values))), max(values)
     if kind == "count" and high > 40 * low > 0:
         return Axis(title, low, high, {10**n: f"{10**n:,}" for n in range(9) if low <= 10**n <= high}, True)
-    dates = notation is not None and notation.kind != "number"
+    dates = holds_dates(notation)
     steps = 3 if dates or max(abs(low), abs(high)) >= 1e6 else 6
     locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=kind == "count" or dates)
     top = high if high > low else low + abs(low) / 10 + 1
@@ -110,5 +117,4 @@ def axis(
 
 def _short(tick: float, notation: Notation | None) -> str:
     text = show_amount(tick, notation)
-    dates = notation is not None and notation.kind != "number"
-    return f"{tick:.3g}" if len(text) > LONG_TICK and not dates else text[:10]
+    return f"{tick:.3g}" if len(text) > LONG_TICK and not holds_dates(notation) else text[:10]

@@ -26,7 +26,7 @@ def explain(tree: Tree, node: int, table: GainTable) -> list[str]:
         return [sentence.format(**words) for sentence in _departure(tree, node, table)]
 
     sentences = []
-    if table.average is not None and FeatureStatus.BELOW_AVERAGE in (row.standing for row in table.splits):
+    if table.average is not None and FeatureStatus.BELOW_AVERAGE in (row.status for row in table.splits):
         sentences.append(_("Only features with at least the average gain, {average}, may win."))
         words["average"] = measures.written(model, "gain", table.average)
     if model.recipe.criterion == "column-order":
@@ -91,7 +91,7 @@ def _given(tree: Tree, node: int, table: GainTable) -> list[str]:
         return [_("The given tree has a leaf here."), *majority]
     feature, best = tree.split_feature(node), table.splits[tree.feature[node]]
     own = table.made or best
-    if np.count_nonzero(tree.weight[tree.children(node)]) < 2 or best.standing == FeatureStatus.ONE_VALUE:
+    if np.count_nonzero(tree.weight[tree.children(node)]) < 2 or best.status == FeatureStatus.ONE_VALUE:
         sentences = [_("The given tree splits on {feature}, which does not part these rows.")]
     elif not same_score(own.score, best.score, table):
         sentences = [_("The given tree splits on {feature}. The usual split on it, {test}, scores {score}.")]
