@@ -42,6 +42,7 @@ FORMATS = {
     "rules": Format(N_("If-then rules"), "text/plain", "formats.rules:rules"),
     "py": Format(N_("Python function"), "text/plain", "formats.python:python"),
     "sql": Format(N_("SQL query"), "text/plain", "formats.sql.query:sql"),
+    "pmml": Format(N_("PMML, for scoring engines"), "application/xml", "formats.pmml.writer:pmml"),
     "dot": Format(N_("Graphviz DOT"), "text/plain", "formats.dot:dot"),
     "tex": Format(N_("LaTeX (forest)"), "text/plain", "formats.tex:tex"),
 }

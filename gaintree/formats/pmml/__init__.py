@@ -1,0 +1,1 @@
+"""PMML's TreeModel, written and read."""
