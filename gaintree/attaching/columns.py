@@ -18,7 +18,6 @@ from gaintree.tables.options import Reading
 from gaintree.tables.table import Column, NominalColumn, NumericColumn, Table
 from gaintree.tables.values.spelling import Lookup, key
 
-MOST_CANDIDATE_VALUES = 1000  # a column with more is not taken for the classes unasked
 _BY_POSITION = re.compile(r"feature_(\d{1,6})|[xX]\[?(\d{1,6})\]?")
 _TRANSFORMER = re.compile(r"^[\w-]+?__")  # as scikit-learn's ColumnTransformer writes it before a name
 
@@ -135,14 +134,13 @@ def _target(tree: Tree, columns: _Columns, wanted: str | None, asked: set[str]) 
 
 
 def _likeness(column: Column, classes: tuple[str, ...]) -> float:
-    """The share of the classes and of the column's values that are both."""
-    if isinstance(column, NumericColumn) and len(np.unique(column.numbers)) > MOST_CANDIDATE_VALUES:
+    """The share of the classes and of the column's values that are both. Numbers also agree by chance."""
+    numbers = isinstance(column, NumericColumn)
+    if isinstance(column, NumericColumn) and len(np.unique(column.numbers)) > 2 * len(classes) + 1:
         return 0
     values = as_nominal(column).values
-    if len(values) > MOST_CANDIDATE_VALUES:
-        return 0
     shared = int(np.count_nonzero(codes_in(Feature(column.name, values), classes) >= 0))
-    return shared / (len(values) + len(classes) - shared)
+    return 0 if numbers and shared < len(classes) else shared / (len(values) + len(classes) - shared)
 
 
 def match_classes(given: tuple[str, ...], target: str, classes: tuple[str, ...]) -> tuple[list[str], bool]:

@@ -42,7 +42,7 @@ class Counter:
         while todo:
             node, sample, fields = todo.pop()
             progress.report(min((done := done + 1) / len(self.given), 1))
-            fields |= self._figures(sample) | {"reason": Reason.GIVEN.code}
+            fields |= self._figures(sample) | fields | {"reason": Reason.GIVEN.code}
             if node != NONE and (node not in self.questions or not len(sample.rows)):
                 fields["prediction"] = self._given_answer(node)
             if node in self.questions:
@@ -85,12 +85,9 @@ class Counter:
             if child == NONE:
                 if not (taken == branch).any():
                     continue
-                self.added_to[question.feature] = None
+                self.added_to[question.feature], own["prediction"] = None, fields["prediction"]
             below.append((child, branch_sample(sample, taken == branch, taken == NONE, shares[branch]), own))
         fields |= {"feature": question.feature, "threshold": cut, "children": [own for *_rest, own in below]}
-        if below[-1][0] == NONE:  # it answers as its parent did for those values
-            below[-1][2] |= self._figures(below[-1][1]) | {"prediction": fields["prediction"]}
-            below.pop()[2]["reason"] = Reason.GIVEN.code
         return below
 
     def _unrounded(self, cut: float, position: int, sample: Sample, cells: Floats) -> float:

@@ -175,7 +175,7 @@ class _Comparison:
             one=measures.written(model, "score", score),
             other=measures.written(model, "score", best),
         )
-        change = split.least_change(self.dataset, self.search.progress)
+        change = split.least_change(self.dataset, self.nearest.model.recipe, self.search.progress)
         if change is not None and (findings := self._explained_by(change)):
             return findings[0][0], [said, *(sentence for _cause, sentence in findings)]
         if change is not None:

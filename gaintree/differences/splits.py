@@ -44,16 +44,28 @@ class GivenSplit:
         penalty = table.splits[dataset.model.positions[self.feature.name]].penalty
         return decrease_and_score(dataset.model, self.parts, penalty)[1], table
 
-    def least_change(self, dataset: Dataset, progress: Progress) -> Change | None:
-        """The fewest changes to a dataset's recipe under which no split is better. None if there are none."""
-        for change in sorted(self._changes(dataset), key=lambda change: sum(map(bool, change))):
+    def least_change(self, dataset: Dataset, nearest: Recipe, progress: Progress) -> Change | None:
+        """The fewest changes to a dataset's recipe under which no split is better. None if there are none.
+
+        Those that the nearest recipe makes too come first, since they explain more than this one node.
+        """
+
+        def order(change: Change) -> tuple[bool, int]:
+            recipe = _changed(dataset, change._replace(branching=None, ignore=None)).model.recipe
+            agrees = (
+                not change.scoring or _scoring(recipe) == _scoring(nearest),
+                not change.min_leaf or nearest.min_leaf,
+                not change.ignore or nearest.ignore,
+            )
+            return not all(agrees), sum(map(bool, change))
+
+        for change in sorted(self._changes(dataset), key=order):
             progress.report(1)
             changed = _changed(dataset, change)
             score, table = self.scored(changed)
             own = table.splits[changed.model.positions[self.feature.name]]
-            if own.status == FeatureStatus.CANDIDATE and same_score(
-                score, table.splits[table.best[0]].score, table
-            ):
+            allowed = own.status == FeatureStatus.CANDIDATE and len(own.parts.sizes) == len(self.parts.sizes)
+            if allowed and same_score(score, table.splits[table.best[0]].score, table):
                 return change
         return None
 
@@ -71,6 +83,10 @@ class GivenSplit:
             [None, branching] if nominal and branching != ours.branching else [None],
         ):
             yield Change(other_branching, scoring, min_leaf, ignore)
+
+
+def _scoring(recipe: Recipe) -> tuple[object, ...]:
+    return recipe.criterion, recipe.average_gain, recipe.preset == "j48"
 
 
 def _changed(dataset: Dataset, change: Change) -> Dataset:

@@ -5,11 +5,12 @@ from pydantic import BaseModel, Field
 
 from gaintree.engine.evaluation import metrics
 from gaintree.engine.evaluation.cross_validation import Outcomes
+from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.model import in_sorted_order
 from gaintree.engine.splits import impurities
 from gaintree.engine.tree import Tree
 from gaintree.formatting import amount, percent, rounded
-from gaintree.i18n import _, ngettext
+from gaintree.i18n import _, ngettext, prose
 from gaintree.wording import terminal
 from gaintree.wording.predictions import NoteJson
 
@@ -147,6 +148,17 @@ def headline(found: Evaluation) -> list[tuple[str, str, str]]:
         (_("Baseline"), percent(found.baseline_accuracy or 0), _("always answering the commonest class")),
         *([(_("Area under ROC"), share(found.roc.area), _("0.5 is chance"))] if found.roc else []),
     ]
+
+
+def in_brief(summary: Summary) -> str:
+    """A tree's target, its size and, if it has rows, how well it fits them."""
+    sentences = [_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary))]
+    if summary.training_accuracy is not None:
+        accuracy = percent(summary.training_accuracy)
+        sentences.append(_("Training accuracy: {accuracy}.").format(accuracy=accuracy))
+    elif summary.rmse is not None:
+        sentences.append(_("Training RMSE: {error}.").format(error=amount(summary.rmse)))
+    return prose(sentences)
 
 
 def share(number: float | None) -> str:

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 from pydantic import BaseModel
 
-from gaintree import formatting
 from gaintree.engine.presets import PRESETS
 from gaintree.errors import Refusal
 from gaintree.formats.registry import FORMATS, find_format
-from gaintree.i18n import _, prose
+from gaintree.i18n import _
 from gaintree.tables.options import Reading
 from gaintree.wording.stderr import progress_bar, tell
 from webapp.cli import inputs
@@ -21,7 +20,7 @@ from webapp.cli.inputs import FILE, format_option, output_option, reading_option
 from webapp.cli.options import build
 
 if TYPE_CHECKING:
-    from gaintree.engine.evaluation.summary import Summary
+    pass
 
 ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
 
@@ -44,6 +43,7 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
     """
     from gaintree.growing import check_node
     from gaintree.pictures.visible_nodes import PICTURE_BUDGET, View
+    from gaintree.wording.evaluation import in_brief
 
     chosen = find_format(form or (output and output.suffix.lower()[1:]) or "txt")
     several = len(options["target"]) > 1
@@ -64,19 +64,9 @@ def grow(form: str | None, output: Path | None, node: int, depth: int | None, **
             emit(content, output.with_stem(output.stem + "-" + re.sub(r"\W", "_", summary.target)))
         else:
             printed[summary.target] = content.decode()
-        tell(_in_words(summary))
+        tell(in_brief(summary))
     if printed:
         emit_each(printed, chosen.media_type == "application/json")
-
-
-def _in_words(summary: "Summary") -> str:
-    if summary.training_accuracy is None:
-        fit = _("RMSE on this table: {figure}.") if summary.maker else _("Training RMSE: {figure}.")
-        fit = fit.format(figure=formatting.amount(summary.rmse or 0))
-    else:
-        fit = _("Accuracy on this table: {figure}.") if summary.maker else _("Training accuracy: {figure}.")
-        fit = fit.format(figure=formatting.percent(summary.training_accuracy))
-    return prose([_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary)), fit])
 
 
 @click.command()

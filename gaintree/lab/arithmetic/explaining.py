@@ -9,7 +9,7 @@ from gaintree.engine.arrays import Ints
 from gaintree.engine.dataset import Dataset, Sample
 from gaintree.engine.notation import show_number
 from gaintree.engine.splits.branch_stats import branch_stats
-from gaintree.engine.splits.gains import GainTable, Split
+from gaintree.engine.splits.gains import GainTable, Split, decrease_and_score
 from gaintree.engine.splits.impurities import impurity_of
 from gaintree.engine.splits.samples import branch_of, sample_at
 from gaintree.engine.tree import NONE, Tree
@@ -66,10 +66,7 @@ def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: 
     parts = branch_stats(dataset, sample, _branch_of(dataset, sample, position, split))
     if np.count_nonzero(parts.sizes) < 2:
         raise Refusal(_("That cut leaves no row on one side."))
-    decrease = parts.impurity_decrease(impurity_of(dataset.model))
-    score = (decrease - split.penalty) / (
-        parts.split_info if dataset.model.recipe.criterion == "gain-ratio" else 1
-    )
+    decrease, score = decrease_and_score(dataset.model, parts, split.penalty)
     return replace(split, parts=parts, impurity_decrease=decrease, score=score)
 
 
