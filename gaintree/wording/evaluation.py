@@ -154,10 +154,11 @@ def in_brief(summary: Summary) -> str:
     """A tree's target, its size and, if it has rows, how well it fits them."""
     sentences = [_("Target: {target}. Leaves: {leaves:,}. Depth: {depth}.").format(**dict(summary))]
     if summary.training_accuracy is not None:
-        accuracy = percent(summary.training_accuracy)
-        sentences.append(_("Training accuracy: {accuracy}.").format(accuracy=accuracy))
+        fit = _("Accuracy on this table: {figure}.") if summary.maker else _("Training accuracy: {figure}.")
+        sentences.append(fit.format(figure=percent(summary.training_accuracy)))
     elif summary.rmse is not None:
-        sentences.append(_("Training RMSE: {error}.").format(error=amount(summary.rmse)))
+        fit = _("RMSE on this table: {figure}.") if summary.maker else _("Training RMSE: {figure}.")
+        sentences.append(fit.format(figure=amount(summary.rmse)))
     return prose(sentences)
 
 

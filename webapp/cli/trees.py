@@ -3,7 +3,7 @@
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import click
 from pydantic import BaseModel
@@ -18,9 +18,6 @@ from webapp.cli import inputs
 from webapp.cli.console import emit, emit_each
 from webapp.cli.inputs import FILE, format_option, output_option, reading_options, table_and_recipe
 from webapp.cli.options import build
-
-if TYPE_CHECKING:
-    pass
 
 ROW_FORMATS = ("tsv", "csv", "xlsx", "json")
 

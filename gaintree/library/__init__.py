@@ -1,0 +1,1 @@
+"""What `import gaintree` offers: a thin layer over the functions that the site and the commands call."""
