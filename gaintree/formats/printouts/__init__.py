@@ -1,0 +1,1 @@
+"""Read the trees that scikit-learn, Weka, rpart and gaintree print. Nothing in them is run."""
