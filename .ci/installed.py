@@ -37,7 +37,9 @@ with tempfile.TemporaryDirectory() as home:
     with serving(home) as address:  # the table and the tree now come from the database
         assert json.load(fetch(f"{address}/api/trees/{tree_id}/nodes/1"))["features"]
         rows = json.dumps({"rows": [{"纹理": "模糊"}]}).encode()
-        answer = fetch(Request(f"{address}/api/trees/{tree_id}/classify", rows))
+        answer = fetch(
+            Request(f"{address}/api/trees/{tree_id}/classify", rows, {"Content-Type": "application/json"})
+        )
         assert json.load(answer)["results"][0]["prediction"] == "否"
 
 small = subprocess.check_output([COMMAND, "grow", "-"], input=b"sky,y\nsun,go\nrain,stay\n")
