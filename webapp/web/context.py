@@ -14,7 +14,7 @@ ROW = "row."  # starts the name of each value of the row to classify
 # Besides the row, a tree's links carry these parameters and no other. The private ones never go into a link
 # that is meant for someone else.
 SHARED = ("node", "start", "open", "fold", "depth", "numbers", "show", "at", "unit", "decimals")
-PRIVATE = ("was", "options")
+PRIVATE = ("was", "options", "chosen")
 # Every parameter that some page reads, but the row's values and the table page's boxes for each column.
 KNOWN = {
     *(*SHARED, *PRIVATE, "language", "job", "tree"),

@@ -101,3 +101,8 @@ def test_a_cut_that_cannot_be_made_keeps_what_was_typed(client):
         True,
         True,
     )
+
+
+def test_a_picture_marks_the_node_that_is_chosen(client):
+    tree = client.grow(example("tennis"))[1]
+    assert len({client.get(f"/t/{tree}.svg?chosen={node}").data for node in (0, 1, 2)}) == 3
