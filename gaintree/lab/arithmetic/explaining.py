@@ -73,8 +73,10 @@ def _at_cut(dataset: Dataset, sample: Sample, position: int, split: Split, cut: 
 def _branch_names(tree: Tree, position: int, split: Split, anonymized: bool) -> list[str]:
     feature, branches = tree.model.features[position], range(min(len(split.parts.sizes), MOST_BRANCHES))
     if feature.numeric:
-        cut = None if split.threshold is None else show_number(split.threshold, feature.notation)
-        return [_("all")] if cut is None else [f"≤ {cut}", f"> {cut}"]
+        if split.threshold is None:
+            return [_("all")]
+        *signs, bound = labels.cut_signs(split.threshold, labels.PRINTED, tree.model.source is not None)
+        return [f"{sign} {show_number(bound, feature.notation)}" for sign in signs]
     if anonymized:
         return [_("branch {number}").format(number=branch + 1) for branch in branches]
     sets = [split.values[split.branches == branch].tolist() for branch in branches]
