@@ -11,13 +11,12 @@ from gaintree.engine.model import Feature, Notation
 from gaintree.errors import Refusal
 from gaintree.formats.given import below, contradictory
 from gaintree.formats.pmml.elements import attribute, child, extension, lacks, number, parts, unsupported
-from gaintree.formats.pmml.writer import DATA_TYPES
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import excerpt, is_missing_mark
 
 MOST_CASTS = 8  # of one field, one upon another
-NOTATION = TypeAdapter(Notation)
-DATES = {DATA_TYPES["date"]: Notation("date"), DATA_TYPES["datetime"]: Notation("datetime")}
+NOTATION, _VALUES = TypeAdapter(Notation), TypeAdapter(list[str])
+DATES = {"dateDaysSince[1970]": Notation("date"), "dateTimeSecondsSince[1970]": Notation("datetime")}
 WHOLE = {"integer", *DATES}
 NUMBERS = {"float", "double", *WHOLE}
 LARGEST_FLOAT = float(np.finfo(np.float32).max)
@@ -76,6 +75,8 @@ class Field:
 
 def categories_of(data_field: Element) -> Categories:
     found = Categories(data_field.get("dataType", "string"))
+    for text in extension(data_field, "values", _VALUES) or ():
+        found.add(text)
     for value in data_field.findall("Value"):
         if value.get("property", "valid") == "valid":
             found.add(attribute(value, "value"))
@@ -146,7 +147,8 @@ def _column(data: Element, mining: Element) -> Field:
     if data_type in NUMBERS and notation is None:
         own = tuple(mark for mark in marks if not is_missing_mark(mark))
         notation = replace(DATES.get(data_type, Notation()), missing=own)
-    if data_type in NUMBERS and optype != "categorical" and not (optype == "ordinal" and categories.declared):
+    listed = categories.declared and (optype == "ordinal" or extension(data, "values", _VALUES))
+    if data_type in NUMBERS and optype != "categorical" and not listed:
         if treatment in ("asMissing", "asValue") and len(parts(data)) > len(marks):
             raise unsupported(f'invalidValueTreatment="{treatment}" ({name})')
         return Field(name, data_type, None, notation, single=data_type == "float")

@@ -1,6 +1,5 @@
 """Export a tree as a PMML 4.4 TreeModel."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
@@ -17,7 +16,7 @@ from gaintree.tables.values.spelling import excerpt
 from gaintree.wording import labels
 
 EXTENDER = "gaintree"
-DATA_TYPES = {"number": "double", "date": "dateDaysSince[1970]", "datetime": "dateTimeSecondsSince[1970]"}
+MOST_ZERO_COUNTS = 20  # with more classes than this, a node lists only those that it has
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 
@@ -45,29 +44,32 @@ def _element(tag: str, content: Iterable[str] = (), /, **attributes: str | float
     return f"{start}{inside}</{tag}>" if inside else f"{start[:-1]}/>"
 
 
-def _extension(name: str, value: Notation | Source | float) -> str:
+def _extension(name: str, value: Notation | Source | str | float) -> str:
     """What gaintree reads back, and no other program needs."""
     text = to_json(asdict(value)) if isinstance(value, Notation | Source) else value
     return _element("Extension", extender=EXTENDER, name=name, value=text)
 
 
 def _notation(notation: Notation | None) -> list[str]:
-    return [] if notation in (None, Notation()) else [_extension("notation", notation or Notation())]
+    return [_extension("notation", notation)] if notation and notation != Notation() else []
 
 
-def _category_type(feature: Feature) -> str:
-    """Categories that are numbers are declared so, which makes 1.0 the same as 1."""
+def _data_type(feature: Feature) -> str:
+    """Categories that are numbers are declared so, which makes 1.0 the same as 1.
+
+    A date is a plain number too, since readers disagree about PMML's own types for dates.
+    """
+    if not routing.categorical(feature):
+        return "double"
     values = feature.values or ()
-    numbers = feature.edges is None and feature.notation and all(map(_PLAIN_NUMBER.fullmatch, values))
+    numbers = feature.notation and all(map(_PLAIN_NUMBER.fullmatch, values))
     return "double" if numbers and len(set(map(float, values))) == len(values) else "string"
 
 
 def _data_field(feature: Feature) -> str:
-    notation, values = routing.notation(feature), feature.values or ()
-    if routing.categorical(feature):
-        optype, data_type = "categorical", _category_type(feature)
-    else:
-        optype, data_type, values = "continuous", DATA_TYPES[notation.kind], ()
+    notation, data_type = routing.notation(feature), _data_type(feature)
+    optype = "categorical" if data_type == "string" else "continuous"
+    values = (feature.values or ()) if routing.categorical(feature) else ()
     marks = {*routing.missing_marks(feature), *notation.missing, "NaN"}
     marks |= {mark.upper() for mark in marks}
     if data_type != "string":
@@ -75,20 +77,16 @@ def _data_field(feature: Feature) -> str:
     spelled = {value.lower() for value in values}
     content = [
         *_notation(feature.notation),
-        *(_element("Value", value=value) for value in values),
+        # Some readers take a value that is not among those declared valid for a missing one, despite asIs.
+        *([_extension("values", to_json([*map(_text, values)]))] if values else []),
         *(_element("Value", value=m, property="missing") for m in sorted(marks) if m.lower() not in spelled),
     ]
     return _element("DataField", content, name=feature.name, optype=optype, dataType=data_type)
 
 
-def _bound(number: float, feature: Feature) -> float:
-    """Days and seconds are whole, so a cut between two of them is the earlier."""
-    return number if routing.notation(feature).kind == "number" else math.floor(number)
-
-
 def _bins(feature: Feature, name: str) -> str:
     bins = []
-    edges = [None, *(_bound(edge, feature) for edge in feature.edges or ()), None]
+    edges = [None, *(feature.edges or ()), None]
     for label, (low, high) in zip(feature.values or (), pairwise(edges), strict=True):
         margins = {side: end for side, end in (("leftMargin", low), ("rightMargin", high)) if end is not None}
         interval = _element("Interval", closure="openClosed", **margins)
@@ -119,7 +117,9 @@ class _Document:
         self.asked = {f.name: f for f in map(tree.model.features.__getitem__, tree.used_features)}
         self.names = set(self.model.columns) - ({self.model.target} - set(self.asked))
         self.target = self._new_name(self.model.target)
-        self.types = {name: _category_type(feature) for name, feature in self.asked.items()}
+        self.types = {
+            name: "string" if f.edges is not None else _data_type(f) for name, f in self.asked.items()
+        }
         self.fields = {  # what a predicate names
             name: name if feature.edges is None else self._new_name(f"bin({name})")
             for name, feature in self.asked.items()
@@ -170,7 +170,7 @@ class _Document:
     def _schema(self) -> Iterator[str]:
         yield "<MiningSchema>"
         for name, feature in self.asked.items():
-            treatment = "asIs" if routing.categorical(feature) else "returnInvalid"
+            treatment = "asIs" if _data_type(feature) == "string" else "returnInvalid"
             yield _element("MiningField", name=name, invalidValueTreatment=treatment)
         yield _element("MiningField", name=self.target, usageType="target")
         yield "</MiningSchema>"
@@ -194,7 +194,7 @@ class _Document:
                 yield next_up
                 continue
             node, predicate = next_up
-            head = self._head(node, predicate, id=node, recordCount=tree.weight[node])
+            head = self._head(node, predicate, str(node), tree.weight[node])
             if tree.is_leaf(node):
                 yield f"{head}</Node>"
                 continue
@@ -214,17 +214,20 @@ class _Document:
     def _stop(self, node: int, operator: str) -> str:
         field = self.fields[self.tree.split_feature(node).name]
         predicate = _element("SimplePredicate", field=field, operator=operator)
-        return f"{self._head(node, predicate, recordCount=0)}</Node>"
+        head = self._head(node, predicate, f"{node}-{operator}", 0)
+        return f"{head}</Node>"
 
-    def _head(self, node: int, predicate: str, **attributes: float) -> str:
+    def _head(self, node: int, predicate: str, name: str, rows: float) -> str:
         tree = self.tree
-        start = _open("Node", **attributes, score=tree.answer(node))
+        start = _open("Node", id=name, recordCount=rows, score=tree.answer(node))
         if self.model.regression:
             return start + _extension("variance", tree.variance[node]) + predicate
         counted, parts = int(tree.counted_at[node]), [start, predicate]
-        for label, count in sorted(tree.counts(counted).items()):
+        classes = len(self.model.classes)
+        zeros = dict.fromkeys(range(classes), 0.0) if classes <= MOST_ZERO_COUNTS else {}
+        for label, count in sorted((zeros | tree.counts(counted)).items()):
             share = min(count / tree.weight[counted], 1)
-            amounts = {"recordCount": count if attributes["recordCount"] else 0}
+            amounts = {"recordCount": count if rows else 0}
             amounts |= {"confidence": share, "probability": share}
             parts.append(_element("ScoreDistribution", value=self.model.classes[label], **amounts))
         return "".join(parts)
@@ -233,7 +236,7 @@ class _Document:
         tree, feature = self.tree, self.tree.split_feature(node)
         field, children = self.fields[feature.name], tree.children(node)
         if feature.numeric:
-            cut = _bound(tree.threshold[node], feature)
+            cut = tree.threshold[node]
             tests = [_compare(field, operator, cut) for operator in ("lessOrEqual", "greaterThan")]
             return list(zip(children, tests, strict=True))
         last = children[-1]
