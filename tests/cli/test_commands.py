@@ -157,3 +157,13 @@ def test_the_outputs_ending_chooses_how_predictions_are_written(run, tmp_path):
     assert len(json.loads((tmp_path / "out.json").read_bytes())["results"]) == 15
     run(*classify, "--format", "tsv", "-o", "told.csv")
     assert (tmp_path / "told.csv").read_bytes().decode() == printed
+
+
+def test_a_given_tree_gets_gains_errors_and_an_explanation(run, tmp_path):
+    (tmp_path / "stump.txt").write_text("Wind = Weak: Yes\nWind = Strong: No\n")
+    assert "0.247" in run("gains", "tennis.tsv", "--tree", "stump.txt")[1]
+    assert "5 of 14 rows" in run("evaluate", "tennis.tsv", "--tree", "stump.txt")[1]
+    assert "Wind = Weak: Yes (8/2)" in run("grow", "tennis.tsv", "--tree", "stump.txt")[1]
+    assert json.loads(run("why", "stump.txt", "tennis.tsv", "--format", "json")[1])["node"] == 0
+    status, _out, err = run("gains", "tennis.tsv", "--tree", "stump.txt", "--max-depth", 1)
+    assert (status, "--max-depth" in err) == (1, True)
