@@ -18,6 +18,7 @@ from gaintree.tables.frames import Array
 from gaintree.tables.values.spelling import tidy
 
 NOT_ARROW = (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError, TypeError, OverflowError)
+PLAIN_TYPES = {"b": bool, "i": np.int64, "u": np.uint64, "f": float}  # for sparse or byte-swapped columns
 PRINTED_GAPS = frozenset({"None", "nan", "<NA>", "NaT"})
 
 
@@ -81,6 +82,8 @@ def array_of(name: str, cells: Any) -> tuple[Array, list[Note]]:
     except NOT_ARROW:
         if getattr(getattr(cells, "dtype", None), "kind", "") == "c":
             raise Refusal(_("“{name}” holds complex numbers.").format(name=name), "ignore") from None
+        if getattr(getattr(cells, "dtype", None), "kind", "O") in PLAIN_TYPES:
+            return pa.array(np.asarray(cells).astype(PLAIN_TYPES[cells.dtype.kind]), from_pandas=True), []
         return pa.array(map(_as_text, cells), pa.string()), [mixed_types_as_text(name)]
     return array, []
 
@@ -90,6 +93,8 @@ def _converted(cells: Any) -> Array:
         array = cells
     elif hasattr(cells, "__arrow_c_stream__") and not hasattr(cells, "iloc"):
         array = pa.chunked_array(cells)
+    elif isinstance(cells, np.ndarray) and cells.dtype.kind == "M":  # Arrow lacks units such as minutes
+        array = pa.array(cells.astype("datetime64[s]"))
     else:
         array = pa.array(cells, from_pandas=True)
     if isinstance(array, pa.ChunkedArray):

@@ -27,6 +27,7 @@ MOST_FEATURES = 12  # under a tree's picture, and in a list of importances
 MOST_CLASSES = 12
 MOST_ROWS, MOST_COLUMNS = 8, 30
 LEAST_SCALE = 0.65  # a picture shrinks this far to fit, and then scrolls
+WIDEST_TOP = 1100  # pixels; a tree that is folded anyway shows fewer levels, so as to fit
 Text = str | Markup  # a plain string is escaped
 
 
@@ -84,7 +85,7 @@ def of_evaluation(found: evaluation.Evaluation) -> str:
     used = [(name, part) for name, part in found.importance.items() if part]
     rows = [_row([name, evaluation.share(part) + _bar(part / used[0][1])]) for name, part in used]
     return _page(
-        _heading(found.target, found.method),
+        _heading(found.method, found.target),
         *(_note(note.message) for note in found.notes),
         Markup('<div class="gt-tiles">{}</div>').format(Markup().join(tiles)),
         _confusion(found),
@@ -93,14 +94,12 @@ def of_evaluation(found: evaluation.Evaluation) -> str:
     )
 
 
-def of_difference(found: differences.Explanation, verdict: str, call: str) -> str:
+def of_difference(found: differences.Explanation, call: str) -> str:
+    nearest = _heading(_("The nearest recipe"), found.nearness), Markup("<code>{}</code>").format(call)
     return _page(
-        _heading(
-            _("Why is my tree different?"), "" if found.node is None else _place(found.node, found.path)
-        ),
+        _heading(found.headline, "" if found.node is None else _place(found.node, found.path)),
         _paragraph(prose(found.sentences)),
-        _paragraph(_quiet(verdict)),
-        Markup("<code>{}</code>").format(call),
+        *(nearest if found.cause else ()),
     )
 
 
@@ -110,6 +109,10 @@ def _picture(tree: Tree) -> Markup:
     from gaintree.pictures.scene import scene
 
     drawn = scene(tree, View(numbered=True))
+    while (
+        drawn.hidden and drawn.width > WIDEST_TOP and (depth := max(b.entry.level for b in drawn.boxes)) > 1
+    ):
+        drawn = scene(tree, View(depth=depth - 1, numbered=True))
     image = Markup(
         '<div class="gt-scroll"><img alt="{}" width="{}" style="min-width: {:.0f}px" '
         'src="data:image/svg+xml;base64,{}"></div>'
@@ -169,7 +172,9 @@ def _tallies(tree: Tree, node: int, worked: Explanation) -> Text:
 
 def _section(part: Section) -> Markup:
     equations = Markup().join(map(_equation, part.equations))
-    return Markup("<div><b>{}</b> {}{}</div>").format(part.title, _quiet(part.words), equations)
+    return Markup('<div class="gt-section"><b>{}</b>&ensp;{}{}</div>').format(
+        part.title, _quiet(part.words), equations
+    )
 
 
 def _equation(line: Equation) -> Markup:

@@ -7,7 +7,6 @@ import pyarrow as pa
 from gaintree import differences
 from gaintree.engine.model import Model
 from gaintree.engine.tree import Tree
-from gaintree.i18n import _, prose
 from gaintree.lab.arithmetic.explaining import Explanation
 from gaintree.lab.arithmetic.formulas import Section
 from gaintree.library import html
@@ -15,7 +14,12 @@ from gaintree.wording import evaluation, gain_text
 from gaintree.wording.gain_table import FeatureGains, NodeGains
 from gaintree.wording.terminal import one_line
 
-ARROW_TYPES = {str: pa.string(), str | None: pa.string(), bool: pa.bool_(), int: pa.int64()}
+ARROW_TYPES: dict[object, pa.DataType] = {
+    str: pa.string(),
+    str | None: pa.string(),
+    bool: pa.bool_(),
+    int: pa.int64(),
+}
 
 
 class Gains:
@@ -105,19 +109,13 @@ class Difference(differences.Explanation):
     """
 
     def __repr__(self) -> str:
-        return "\n".join(map(one_line, [prose(self.sentences), self._verdict(), self._call()]))
+        return (self.text + (self._call() if self.cause else "")).rstrip()
 
     def __str__(self) -> str:
         return repr(self)
 
     def _repr_html_(self) -> str:
-        return html.of_difference(self, self._verdict(), self._call())
-
-    def _verdict(self) -> str:
-        if self.nearest_is_same:
-            return _("This recipe grows the same tree:")
-        message = _("This recipe comes nearest, with {shared:,} of the {nodes:,} nodes:")
-        return message.format(shared=self.shared_nodes, nodes=self.nodes)
+        return html.of_difference(self, self._call())
 
     def _call(self) -> str:
         keywords = (f"{name}={value!r}" for name, value in self.nearest.items())

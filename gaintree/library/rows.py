@@ -31,6 +31,8 @@ def matrix_of(tree: Tree, rows: Any, ordered: bool) -> tuple[Floats, tuple[Note,
     if file := file_of(rows):
         found = rows_of(tree, file.content, Reading(), LIMITS)
         return found.matrix, found.notes
+    if hasattr(rows, "iloc") and rows.ndim == 1 and isinstance(next(iter(rows.index), 0), str):
+        rows = rows.to_dict()  # one row of a pandas frame
     frame, features = frame_of(rows), tree.model.unbinned.features
     names = _names_for(frame, tree.model, ordered) if frame.rows else []
     lookup, matrix, lacking = Lookup(names), np.full((len(features), frame.rows), np.nan), []

@@ -15,7 +15,7 @@ from gaintree.library.options import LIMITS, reading_of
 from gaintree.library.running import run
 from gaintree.tables import table
 from gaintree.tables.frames import Array, array_from, column_of
-from gaintree.tables.grid import check_rows, no_rows
+from gaintree.tables.grid import check_rows
 from gaintree.tables.options import Reading
 from gaintree.tables.reader import read_table
 from gaintree.tables.structure.header import name_columns
@@ -98,7 +98,7 @@ def table_of(data: Any, y: Any = None, unused: Collection[str] = ()) -> Table:
 
 
 def check_labels(frame: Frame, y: Any) -> None:
-    if not is_column(y):
+    if not is_column(y) or isinstance(y, set | frozenset):
         raise Refusal(_("y holds a label for each row. To name the target's column, use target."), "y")
     if len(y) != frame.rows:
         message = _("The data has {rows:,} rows, and {labels:,} labels were given.")
@@ -125,7 +125,7 @@ def _with_target(frame: Frame, names: list[str], y: Any) -> Frame:
 
 def _of_frame(frame: Frame, unused: Collection[str]) -> Table:
     if not frame.rows or not frame.columns:
-        raise no_rows()
+        raise Refusal(_("The data is empty: it has no rows or no columns."), "data")
     check_rows(frame.rows, LIMITS)
     names, notes = name_columns(frame.names or [], None)
     columns, arrays = [], {}

@@ -133,7 +133,8 @@ class Tree:
         if not model.regression:
             return self._labels.values[found]
         if model.notation and model.notation.kind != "number":
-            return np.rint(found * (DAY if model.notation.kind == "date" else 1)).astype("datetime64[s]")
+            seconds = np.rint(found * (DAY if model.notation.kind == "date" else 1))
+            return np.asarray(seconds.astype("datetime64[s]"))
         return found.astype(float)
 
     def predict_proba(self, rows: Any) -> Floats:
@@ -194,6 +195,8 @@ class Tree:
 
         The picture starts at `node` and shows `depth` levels. Of a large tree it shows the top.
         """
+        from matplotlib.axes import Axes
+
         from gaintree.pictures import artist
         from gaintree.pictures.scene import scene
 
@@ -204,6 +207,8 @@ class Tree:
             scale = min(1 / PIXELS_AN_INCH, WIDEST_INCHES / max(drawn.width, drawn.height))
             figure = pyplot.figure(figsize=(drawn.width * scale, drawn.height * scale), layout="none")
             ax = figure.add_axes((0, 0, 1, 1))
+        elif not isinstance(ax, Axes):
+            raise Refusal(_("ax must be one matplotlib Axes, such as axes[0]."), "ax")
         artist.draw(drawn, ax)
         return ax
 
@@ -216,12 +221,14 @@ class Tree:
 
         "png" and "pdf" give bytes. `node` and `depth` are for pictures, as in `draw`.
         """
-        form = find_format(format)
+        form = find_format(str(format))
         content = form.write(self._tree, self._view(node, depth))
         return content if form.binary else content.decode()
 
     def save(self, path: str | os.PathLike[str], *, node: int = 0, depth: int | None = None) -> None:
         """Write a file in the format of its ending. `gaintree.open` reads ".json" back, which has no row."""
+        if not isinstance(path, str | os.PathLike):
+            raise Refusal(_("save takes a path. To get the content itself, use export."), "path")
         form = find_format(Path(path).suffix.lower()[1:])
         files.write(Path(path), form.write(self._tree, self._view(node, depth)))
 

@@ -13,7 +13,7 @@ from gaintree.engine.arrays import Floats
 from gaintree.engine.model import MISSING, Feature, Notation
 from gaintree.engine.notation import EPOCH
 from gaintree.errors import Refusal
-from gaintree.i18n import _
+from gaintree.i18n import N_, _
 from gaintree.notes import Note, note
 from gaintree.tables.datasets.aligned import encode_column
 from gaintree.tables.datasets.conversion import as_nominal
@@ -67,13 +67,15 @@ def cells_for(feature: Feature, array: Array) -> Floats:
     if types.is_boolean(array.type) and (feature.numeric or feature.notation):
         array = array.cast(pa.int8())
     column, wanted = column_of(feature.name, array)[0], feature.notation or Notation()
+    if isinstance(column, NominalColumn) and BLANK not in (feature.values or ()):  # as an empty cell
+        column = replace(column, values=tuple("" if value == BLANK else value for value in column.values))
     if feature.numeric and isinstance(column, NumericColumn):
         match column.notation.kind, wanted.kind:
             case "date", "datetime":
                 return column.numbers * DAY
             case "datetime", "date":
                 return column.numbers // DAY
-    return encode_column(column, replace(feature, notation=wanted))
+    return encode_column(column, replace(feature, notation=wanted), N_("in row {row}"))
 
 
 def _is_text(kind: pa.DataType) -> bool:

@@ -101,10 +101,12 @@ def test_categories_keep_their_order(frame):
     [
         (np.array([0.1, 0.7], np.float32), "<= 0.4"),
         (np.array([0.1, 0.7], np.float16), "<= 0.4"),
+        (pd.arrays.SparseArray([0.1, 0.7]), "<= 0.4"),
         ([Decimal("0.1"), Decimal("0.7")], "<= 0.4"),
         ([date(2024, 1, 1), date(2024, 1, 3)], "<= 2024-01-02"),
         (pd.to_datetime(["1960-01-01", "1960-01-03"]), "<= 1960-01-02"),
         (pd.to_datetime(["2024-01-01 09:00+08:00", "2024-01-01 11:00+08:00"]), "<= 2024-01-01 02:00:00"),
+        (np.array(["2024-01-01T10:00", "2024-01-01T12:00"], "datetime64[m]"), "<= 2024-01-01 11:00:00"),
         ([timedelta(seconds=10), timedelta(seconds=30)], "<= 20"),
         ([True, False], "= True"),
         (pd.cut([1, 7], [0, 5, 10]), "= (0, 5]"),

@@ -36,9 +36,11 @@ def test_arithmetic_ends_in_the_gain(tree):
     assert "= 0.971" in worked.latex
 
 
-def test_a_dict_may_leave_values_out(tree):
+def test_one_row_may_leave_values_out(tree, tennis):
+    assert tree.predict(tennis.iloc[2]).tolist() == ["Yes"]
     assert tree.predict({"Outlook": "Sunny", "Humidity": "High"}).tolist() == ["No"]
     assert tree.predict_proba({"Outlook": "Sunny"})[0] == pytest.approx([0.6, 0.4])
+    assert tree.predict_proba({"Outlook": "Sunny", "Humidity": ""})[0] == pytest.approx([0.6, 0.4])
     assert tree.predict([]).shape == (0,)
     assert tree.predict_proba([]).shape == (0, 2)
 
@@ -158,6 +160,9 @@ def test_a_large_tree_shows_its_top():
         (lambda tree: tree.predict([["Sunny"]]), "in order"),
         (lambda tree: tree.evaluate(1), "at least 2"),
         (lambda tree: tree.evaluate(5, holdout=0.5), "two ways"),
+        (lambda tree: tree.draw(Figure().subplots(2)), "one matplotlib Axes"),
+        (lambda tree: tree.save(None), "takes a path"),
+        (lambda _: gaintree.grow({"x": [0.5, 1.5]}, [0, 1]).predict([["1"], ["a"]]), "in row 2, is not"),
         (lambda tree: tree.export("gif"), "these formats"),
         (lambda tree: tree.save("nowhere/tree.json"), "Cannot write"),
         (lambda tree: tree.why_different(), "grew this tree itself"),

@@ -9,7 +9,7 @@ from gaintree.engine.arrays import AnyArray, Floats
 from gaintree.engine.dataset import Cases, Dataset, is_missing
 from gaintree.engine.model import MISSING, UNSEEN, Feature, Model
 from gaintree.errors import Refusal
-from gaintree.i18n import _
+from gaintree.i18n import N_, _
 from gaintree.tables.datasets.conversion import as_nominal, as_numeric
 from gaintree.tables.datasets.counts import expand_counts
 from gaintree.tables.datasets.feature_encoding import encode
@@ -99,8 +99,10 @@ def _find(table: Table, model: Model, names: list[str], field: str) -> list[Colu
     return [table.columns[place] for place in places if place is not None]
 
 
-def encode_column(column: Column, feature: Feature) -> Floats:
-    """A number or a category's code for each row, and NaN if missing."""
+def encode_column(
+    column: Column, feature: Feature, where: str = N_("in row {row} of the other table")
+) -> Floats:
+    """A number or a category's code for each row, and NaN if missing. A refusal says `where` the fault is."""
     if feature.numeric and isinstance(column, NumericColumn) and feature.notation:
         theirs, ours = column.notation, feature.notation
         if theirs.kind == ours.kind and theirs.suffix in ("", ours.suffix):
@@ -108,6 +110,6 @@ def encode_column(column: Column, feature: Feature) -> Floats:
     named = as_nominal(column)
 
     def place(code: int) -> str:
-        return _("in row {row} of the other table").format(row=int(np.argmax(named.codes == code)) + 1)
+        return _(where).format(row=int(np.argmax(named.codes == code)) + 1)
 
     return encode(pa.array([*named.values, ""], pa.string()), feature, Reading(), place)[named.codes]
