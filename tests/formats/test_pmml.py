@@ -173,6 +173,14 @@ def test_our_own_reads_back_to_the_same_answers(name):
     assert saved(read_tree(saved(back).encode())) == saved(back)
 
 
+@pytest.mark.parametrize(
+    "edit", [("weightedConfidence", "lastPrediction"), ('"asIs"', '"asIs" missingValueReplacement="Rain"')]
+)
+def test_our_own_with_another_way_for_missing_values_is_marked(edit):
+    text = pmml(grown(example("tennis")).tree).replace(*edit)
+    assert not read_pmml(text.encode()).model.source.blends
+
+
 def test_units_and_dates_are_read_back():
     tree, rows, answers, _missing = export_cases.case("dates and units")
     back = read_pmml(pmml(tree).encode())

@@ -55,7 +55,7 @@ class Field:
 
     @property
     def feature(self) -> Feature:
-        values = self.categories and tuple(self.categories.spelling.values())
+        values = tuple(self.categories.spelling.values()) if self.categories else None
         return Feature(self.column, values, self.notation, self.edges)
 
     def cut(self, bound: float, strict: bool) -> float:
@@ -147,7 +147,8 @@ def _column(data: Element, mining: Element) -> Field:
     if data_type in NUMBERS and notation is None:
         own = tuple(mark for mark in marks if not is_missing_mark(mark))
         notation = replace(DATES.get(data_type, Notation()), missing=own)
-    listed = categories.declared and (optype == "ordinal" or extension(data, "values", _VALUES))
+    ours = extension(data, "values", _VALUES)
+    listed = categories.declared and (optype == "ordinal" or ours is not None)
     if data_type in NUMBERS and optype != "categorical" and not listed:
         if treatment in ("asMissing", "asValue") and len(parts(data)) > len(marks):
             raise unsupported(f'invalidValueTreatment="{treatment}" ({name})')

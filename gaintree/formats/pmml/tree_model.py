@@ -53,6 +53,7 @@ def tree_of(root: Element, size: int) -> Tree:
     if ours := extension(model, "source", _SOURCE):
         # Other programs do not agree on what weightedConfidence does, so only our own is taken on trust.
         blends = ours.blends and model.get("missingValueStrategy") in ("weightedConfidence", "nullPrediction")
+        blends &= not any("missingValueReplacement" in field.attrib for field in fields.mining.values())
         source = replace(ours, blends=blends, digits=source.digits or ours.digits)
     binary = all(len(node.children) in (0, 2) for node in given.preorder(top))
     recipe = Recipe(preset="cart" if binary or not classes else "c45")
