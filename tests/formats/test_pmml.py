@@ -318,6 +318,12 @@ def test_it_is_known_behind_a_mark_and_a_comment(encoding):
     assert len(read_pmml(content)) == 3
 
 
+@pytest.mark.parametrize("encoding", ["iso-8859-2", "utf-8"])
+def test_the_declared_encoding_holds_unless_the_text_was_pasted(encoding):
+    text = stump().replace("?>", ' encoding="ISO-8859-2"?>').replace('"c"', '"ś"')
+    assert read_pmml(text.encode(encoding)).model.classes == ("a", "b", "ś")
+
+
 @pytest.mark.parametrize("content", [b"", b"PMML\tx\n<PMML \t1\n", b"<html><PMML>", b"<?a?>" * 2000])
 def test_other_files_are_not_taken_for_it(content):
     assert not is_pmml(content)

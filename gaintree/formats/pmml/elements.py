@@ -18,6 +18,7 @@ from gaintree.tables.values.spelling import excerpt
 T = TypeVar("T")
 # The parser copies a namespace into the name of every element.
 _LONG_NAMESPACE = re.compile(r"""\sxmlns[^=\s]*+\s*+=\s*+(?:"[^"]{200}|'[^']{200})""")
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,80}encoding=["']([\w.-]{1,40})""")
 _ARRAY_ITEM = re.compile(r'"((?:\\"|[^"])*+)"?|(\S+)')
 
 
@@ -30,9 +31,18 @@ def lacks(element: Element, what: str) -> Refusal:
     return Refusal(message.format(element=excerpt(element.tag), what=what))
 
 
+def _decoded(content: bytes) -> str:
+    """Pasted text is UTF-8 whatever it declares, so that is tried first."""
+    try:
+        return to_utf8(content, "utf-8")[0].decode()
+    except Refusal:
+        declared = _DECLARED.match(content)
+        return to_utf8(content, declared[1].decode() if declared else None)[0].decode()
+
+
 def parse(content: bytes) -> Element:
     """The root, with no namespace in any tag, since each version of PMML has its own."""
-    text = to_utf8(content, None)[0].decode().lstrip("\ufeff \t\r\n")
+    text = _decoded(content).lstrip("\ufeff \t\r\n")
     if _LONG_NAMESPACE.search(text):
         raise unsupported("xmlns")
     try:
