@@ -85,7 +85,7 @@ def of_evaluation(found: evaluation.Evaluation) -> str:
     used = [(name, part) for name, part in found.importance.items() if part]
     rows = [_row([name, evaluation.share(part) + _bar(part / used[0][1])]) for name, part in used]
     return _page(
-        _heading(found.method, found.target),
+        _heading(found.method),
         *(_note(note.message) for note in found.notes),
         Markup('<div class="gt-tiles">{}</div>').format(Markup().join(tiles)),
         _confusion(found),
