@@ -148,7 +148,8 @@ def match_classes(given: tuple[str, ...], target: str, classes: tuple[str, ...])
     codes = codes_in(Feature(target, classes), given).tolist()
     if max(codes) >= 0:
         return [classes[code] if code >= 0 else name for code, name in zip(codes, given, strict=True)], False
-    numbers = codes_in(Feature(target, tuple(map(str, range(len(classes))))), given).tolist()
+    places = [name.removeprefix("y[").removesuffix("]") for name in given]  # as export_graphviz has them
+    numbers = codes_in(Feature(target, tuple(map(str, range(len(classes))))), places).tolist()
     if min(numbers) >= 0:
         in_order = sorted(classes, key=in_sorted_order)
         return [in_order[number] for number in numbers], True

@@ -26,7 +26,7 @@ from gaintree.tables.options import Limits
 from gaintree.tables.table import Table
 
 Fields = dict[str, Any]  # of a recipe, beside those that name its columns
-USUAL_TRIALS = 30  # for the progress bar
+USUAL_TRIALS = 40  # for the progress bar
 RPART_DEFAULTS = {"min_split": 20, "min_leaf": 7, "cp": 0.01}
 # The ways to score a split, the commonest first.
 SCORINGS: list[Fields] = [
@@ -81,17 +81,28 @@ class Search:
         best, source = start, self.given.tree.model.source
         if source and source.maker == "rpart":
             best = self._nearer(best, {"preset": "cart", **RPART_DEFAULTS})
-        for _round in range(2):  # a limit can decide which way of scoring fits
-            for changes in (self._scorings, self._limits, self._prunings):
-                for change in list(changes(best)) if best.difference else ():
-                    best = self._nearer(best, best.fields | change)
+        # Limits are tried on the maker's way of scoring first. They can decide which way fits.
+        for _round in range(2):
+            best = self._limited(best)
+            for change in self._scorings():
+                best = self._nearer(best, best.fields | change)
+                best = self._nearer(best, change)
         # rpart's defaults stay together, so that its users know them again.
         if not best.fields.items() >= RPART_DEFAULTS.items():
             for name in [name for name in best.fields if name != "preset"]:
-                best = self._nearer(best, best.fields | {name: None})
+                best = self._nearer(best, best.fields | {name: None}, shorter=True)
         return best
 
-    def _nearer(self, best: Candidate, fields: Fields) -> Candidate:
+    def _limited(self, best: Candidate) -> Candidate:
+        for changes in (self._limits, self._prunings):
+            for change in list(changes(best)) if best.difference else ():
+                best = self._nearer(best, best.fields | change)
+        return best
+
+    def _nearer(self, best: Candidate, fields: Fields, shorter: bool = False) -> Candidate:
+        """Once a recipe grows the very tree, only one that is `shorter` is still tried."""
+        if best.difference is None and not shorter:
+            return best
         usual = USUAL | PRESETS[fields["preset"]]
         fields = {
             name: value for name, value in fields.items() if value is not None and value != usual.get(name)
@@ -105,7 +116,7 @@ class Search:
             return candidate if candidate.rank > best.rank else best
         return best
 
-    def _scorings(self, _best: Candidate) -> Iterator[Fields]:
+    def _scorings(self) -> Iterator[Fields]:
         model = self.given.tree.model
         nominal = not all(feature.numeric for feature in model.features)
         own = {"branching": model.recipe.branching if nominal else None}
@@ -160,5 +171,5 @@ def _round_number(least: float, below: float) -> float:
     for digits in range(10) if least > 0 else ():
         decimals = digits - math.floor(math.log10(least))
         if (number := round(math.ceil(least * 10**decimals) / 10**decimals, decimals)) < below:
-            return number
+            return float(number)
     return least

@@ -100,8 +100,9 @@ def _changed(dataset: Dataset, change: Change) -> Dataset:
         if feature.name in (change.ignore or ()):
             continue
         if ordinal and feature.values:
-            rank = {value: at for at, value in enumerate(sorted(feature.values, key=in_sorted_order))}
-            feature, cells = Feature(feature.name), np.array([*map(rank.get, feature.values), np.nan])[cells]
+            values = feature.values
+            rank = {value: at for at, value in enumerate(sorted(values, key=in_sorted_order))}
+            feature, cells = Feature(feature.name), np.array([*map(rank.get, values), np.nan])[cells]
         features.append(feature)
         columns.append(cells)
     recipe = resolve(Recipe(**fields), model.target, model.regression)

@@ -10,7 +10,7 @@ import numpy as np
 from gaintree.engine.arrays import AnyArray, Floats, Ints, Mask, spans
 from gaintree.engine.kernels.compiler import quickest
 from gaintree.engine.kernels.traversal import Routes, traverse
-from gaintree.engine.model import Source
+from gaintree.engine.model import UNSEEN, Source
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 
 BATCH_CELLS = 2_000_000  # stops times classes, which bounds the memory of a batch
@@ -79,6 +79,9 @@ def classify(tree: Tree, matrix: Floats) -> Iterator[Batch]:
         for position in binned:
             numbers, edges = matrix[:, position], features[position].edges or ()
             np.copyto(numbers, np.searchsorted(edges, numbers), where=~np.isnan(numbers))
+    if tree.model.source and tree.model.recipe.branching == "one-vs-rest":  # its `!=` takes any other value
+        beyond = np.array([np.nan if f.numeric else len(f.values or ()) for f in features])
+        matrix = np.where((matrix == UNSEEN) & ~np.isnan(beyond), beyond, matrix)
     kernel = quickest(traverse, count_steps(tree, matrix))
     enough = min(BATCH_CELLS // max(len(tree.model.classes), 1), 1000 + 4 * len(matrix))
     while len(matrix):

@@ -83,7 +83,15 @@ def _model(saved: SavedModel) -> Model:
         Feature(f.name, f.values if f.kind == "nominal" else None, f.notation, f.edges)
         for f in saved.features
     )
-    model = Model(**vars(saved) | {"features": tuple(features)})
+    model = Model(
+        saved.target,
+        saved.classes,
+        tuple(features),
+        saved.columns,
+        saved.recipe,
+        saved.notation,
+        saved.source,
+    )
     check_model(model)
     return model
 

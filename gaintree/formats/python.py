@@ -45,6 +45,8 @@ def _node(tree: Tree, node: int) -> dict[str, Any]:
         else:
             names, taken = feature.values or (), routing.taken(tree, node)
             fields["to"] = {child: [names[code] for code in codes] for child, codes in taken.items()}
+            if labels.takes_any_other(tree, last := tree.children(node)[-1]):
+                fields["otherwise"] = last
     fields |= {"answer": tree.answer(node), "rows": plain(tree.weight[node])}
     if not tree.model.regression and not ("cut" in fields and fields["rows"]):  # no row stops at such a cut
         fields["counts"] = labels.counts(tree, int(tree.counted_at[node]))

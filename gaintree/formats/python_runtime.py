@@ -52,6 +52,8 @@ def predict(row: dict) -> object:
             waiting.append((NODES[node["to"][cell > node["cut"]]], share))
         elif found := [child for child, values in node["to"].items() if cell in values]:
             waiting.append((NODES[found[0]], share))
+        elif "otherwise" in node:
+            waiting.append((NODES[node["otherwise"]], share))
         else:
             stops.append((node, share))
     if not CLASSES:

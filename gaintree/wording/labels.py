@@ -47,7 +47,17 @@ def values(tree: Tree, node: int) -> list[str]:
 
 def is_negated(tree: Tree, node: int) -> bool:
     """Whether the branch into a node is named by the one value that does not take it."""
-    return tree.is_rest(node) and len(tree.split_feature(int(tree.parent[node])).values or ()) > 2
+    if not tree.is_rest(node):
+        return False
+    return tree.model.source is not None or len(tree.split_feature(int(tree.parent[node])).values or ()) > 2
+
+
+def takes_any_other(tree: Tree, node: int) -> bool:
+    """Whether the branch into a node also takes values that the tree does not know.
+
+    A given tree knows only those that its file names, so its `!=` must take the others.
+    """
+    return tree.model.source is not None and tree.is_rest(node)
 
 
 def branch(tree: Tree, node: int, signs: Signs = TYPED) -> str:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
 from sklearn.preprocessing import LabelEncoder
-from sklearn.tree import DecisionTreeClassifier, export_text
+from sklearn.tree import DecisionTreeClassifier, export_graphviz, export_text
 
 from gaintree.classifying import doubts, encode, predict_row, prediction_columns
 from gaintree.engine.evaluation.cross_validation import Trial
@@ -138,6 +138,12 @@ def test_encoded_categories_are_found_in_the_plain_table(encoding):
     assert "other-rows" not in codes(found)
     assert ("one-hot-columns" if encoding == "one-hot" else "ordinal-columns") in codes(found)
     assert ({"columns-taken-in-order", "classes-numbered"} <= set(codes(found))) == (encoding == "unnamed")
+
+
+def test_classes_that_graphviz_only_numbers_are_found():
+    frame = frame_of(example("iris"))
+    theirs = DecisionTreeClassifier(random_state=0).fit(X := frame.iloc[:, :-1], frame.iloc[:, -1])
+    assert answers(attached(export_graphviz(theirs), example("iris"))) == list(theirs.predict(X))
 
 
 def test_the_target_is_the_column_that_has_the_classes():

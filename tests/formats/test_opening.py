@@ -171,7 +171,7 @@ def test_a_cut_keeps_the_side_of_its_bound(keys, below, above):
 
 REFUSED = {
     "cut short": (FORMAT_1[:200], "damaged"),
-    "newer": ('{"format": 2}', "newer"),
+    "newer": ('{"format": 3}', "newer"),
     "one value, two branches": (FORMAT_1.replace('["overcast"]', '["sunny"]'), "damaged"),
     "no value": (FORMAT_1.replace('["overcast"]', "[]"), "damaged"),
     "no column": (FORMAT_1.replace('"columns": ["outlook"', '"columns": ["other"'), "damaged"),

@@ -20,6 +20,7 @@ from gaintree.errors import Refusal
 from gaintree.formats import given
 from gaintree.formats.json_reader import read_tree
 from gaintree.formats.json_writer import document as saved
+from gaintree.formats.opening import open_tree
 from gaintree.formats.pmml.reader import is_pmml, read_pmml
 from gaintree.formats.pmml.writer import pmml
 from tests.formats import export_cases
@@ -339,3 +340,8 @@ def test_a_damaged_document_gives_a_tree_or_a_refusal():
         opened += 1
         assert len(read_tree(saved(tree).encode())) == len(tree)
     assert 40 < opened < 360
+
+
+def test_the_rest_of_a_given_tree_takes_any_other_value(score):
+    document = pmml(open_tree(b"k = p: a (3)\nk != p: b (1)"))
+    assert score(document, [{"k": "p"}, {"k": "new"}]) == ["a", "b"]

@@ -15,6 +15,7 @@ from gaintree.formats.pmml.writer import pmml
 from gaintree.formats.text import outline
 from tests.formats.export_cases import CASES, case
 from tests.formats.printout_checks import check_exports, counts, opened
+from tests.formats.running import in_sqlite, predictor
 
 EXPLORER = """=== Run information ===
 
@@ -151,12 +152,12 @@ def test_a_bound_of_rpart_is_on_the_upper_side():
     assert [predict(opened(RPART), x=x) for x in (2.4999, 2.5)] == ["b", "a"]
 
 
-@pytest.mark.xfail(strict=True, reason="The engine stops an unseen value at its question, also under !=.")
 def test_the_rest_takes_values_that_the_text_never_names():
-    assert predict(opened("k = p: a (3)\nk != p: b (1)"), k="new") == "b"
+    tree, rows = opened("k = p: a (3)\nk != p: b (1)"), [{"k": "p"}, {"k": "new"}]
+    assert [predict(tree, **row) for row in rows] == ["a", "b"]
+    assert [*map(predictor(tree), rows)] == in_sqlite(tree, rows) == ["a", "b"]
 
 
-@pytest.mark.xfail(strict=True, reason="labels.is_negated takes the values of a given tree to be all.")
 def test_the_rest_is_not_named_after_the_values_that_the_text_happens_to_show():
     one = "k = p: a (3)\nk != p: b (1)\n"
     two = "k = p: a (3)\nk != p\n|   k = q: b (1)\n|   k != q: a (1)\n"

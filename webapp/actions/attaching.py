@@ -26,7 +26,7 @@ from webapp.storage.jobs import Job
 from webapp.storage.tables import TableRecord
 from webapp.storage.trees import TreeRecord
 
-QUICK_CELLS = 20_000  # the search for the nearest recipe grows some thirty trees
+QUICK_CELLS = 20_000  # the search for the nearest recipe grows some forty trees
 
 
 def check_without_table(tree: TreeRecord) -> None:

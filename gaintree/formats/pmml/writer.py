@@ -240,6 +240,10 @@ class _Document:
             tests = [_compare(field, operator, cut) for operator in ("lessOrEqual", "greaterThan")]
             return list(zip(children, tests, strict=True))
         last = children[-1]
+        if labels.takes_any_other(tree, last):
+            (value,) = labels.values(tree, node + 1)
+            tests = [_compare(field, operator, value) for operator in ("equal", "notEqual")]
+            return list(zip(children, tests, strict=True))
         if tree.reason[last] != Reason.OTHER.value:
             codes = {child: tree.codes(child) for child in children}
         elif tree.weight[last] or tree.answer(last) != tree.answer(node):

@@ -9,6 +9,7 @@ from gaintree.formats import routing
 from gaintree.formats.sql.cells import literal
 from gaintree.formats.sql.columns import SqlColumn
 from gaintree.i18n import _
+from gaintree.wording import labels
 from gaintree.wording.terminal import one_line
 
 HEAD = """\
@@ -73,16 +74,19 @@ def _cases(tree: Tree, columns: dict[int, SqlColumn]) -> Iterator[str]:
         column, cut = columns[int(tree.feature[parent])], float(tree.threshold[parent])
         if column.feature.numeric:
             return column.between(None, cut) if node == parent + 1 else column.between(cut, None)
+        if labels.takes_any_other(tree, node):
+            return column.outside([tree.codes(parent + 1)]) or ""
         codes = taken(parent).get(node)
         return column.among(codes) if codes else ""
 
     for node, tests in routing.paths(tree, test):
         if not tree.is_leaf(node):
             column = columns[int(tree.feature[node])]
-            if column.feature.numeric or not (rest := column.outside(taken(node).values())):
+            covered = column.feature.numeric or labels.takes_any_other(tree, tree.children(node)[-1])
+            if covered or not (rest := column.outside(taken(node).values())):
                 continue
             tests.append(rest)
-        elif not tree.split_feature(parent := int(tree.parent[node])).numeric and not taken(parent).get(node):
+        elif not tests[-1]:  # no value takes this branch
             continue
         conditions = "\n     AND ".join(tests)
         yield f"    WHEN {conditions}\n    THEN {literal(tree.answer(node))}\n"
