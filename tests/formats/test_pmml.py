@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from itertools import product
 from xml.etree import ElementTree
@@ -233,6 +234,12 @@ def test_shares_are_not_taken_for_counts():
     assert not read_pmml(text.encode()).model.source.counted
     tree = read_pmml(text.replace('score="a" recordCount="1.0"', 'score="a" recordCount="8"').encode())
     assert (tree.counts(1), tree.model.source.counted) == ({0: 6, 1: 2}, True)
+
+
+def test_a_model_need_not_name_its_target():
+    text, changes = re.subn(r'<MiningField[^>]*usageType="(target|predicted)"[^>]*/>', "", stump())
+    assert changes == 1
+    assert answers_of(read_pmml(text.encode()), np.array([[1.0], [2.0]])) == ["a", "b"]
 
 
 def test_a_cast_rounds_to_single_precision_before_the_cut():

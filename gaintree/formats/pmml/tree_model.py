@@ -45,7 +45,7 @@ def tree_of(root: Element, size: int) -> Tree:
     nodes = _Nodes(model, classes, tests)
     top = nodes.read(child(model, "Node"))
 
-    used = {node.feature for node in given.preorder(top)}
+    used = {node.feature for node in given.preorder(top) if node.children}
     features = [tests.asked[name].feature for name in fields.data if name in used]
     if target in used:
         raise given.contradictory()
