@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from gaintree.engine.model import Feature, Model, Notation, Source
 from gaintree.engine.recipe import DEEPEST, Recipe
 from gaintree.engine.tree import Reason, Tree
@@ -17,6 +19,8 @@ from gaintree.i18n import _
 from gaintree.tables.values.spelling import excerpt
 
 MOST_CLASSES = 1000
+FLOAT32_DIGITS = 7  # a `float32_cut` is this near to where its maker's answer changes
+LARGEST_FLOAT32 = 3.4028235e38
 Fields = dict[str, Any]  # a node, as a saved tree has it
 
 
@@ -38,6 +42,24 @@ class Node:
 def below(bound: float) -> float:
     """The cut that `< bound` is."""
     return math.nextafter(bound, -math.inf)
+
+
+def float32_cut(bound: float, strict: bool = False) -> float:
+    """The cut that `<= bound` is, or if strict `< bound`, where a number is first rounded to a float32.
+
+    It is a short decimal. But where float32 skips integers, as in Unix times, many rows would lie between
+    that and the point where the rounding turns, so there it is that very point.
+    """
+    last, down, up = np.float32(bound), np.float32("-inf"), np.float32("inf")
+    if float(last) > bound:
+        last = np.nextafter(last, down)
+    strict = strict and float(last) == bound
+    if not 2**24 <= abs(bound) < 2**63:
+        shortest = float(np.format_float_scientific(last))
+        return below(shortest) if strict else shortest
+    last = np.nextafter(last, down) if strict else last
+    middle = (float(last) + float(np.nextafter(last, up))) / 2
+    return middle if np.float32(middle) == last else below(middle)
 
 
 def tree_of(

@@ -242,12 +242,18 @@ def test_a_model_need_not_name_its_target():
     assert answers_of(read_pmml(text.encode()), np.array([[1.0], [2.0]])) == ["a", "b"]
 
 
-def test_a_cast_rounds_to_single_precision_before_the_cut():
+@pytest.mark.parametrize(
+    ("cut", "cells"),
+    [
+        (0.1, [0.09999999, 0.1, 0.10000001]),
+        *((cut, cut + np.arange(-300, 300)) for cut in (1.7e9, 1.7e9 + 100)),
+    ],
+)
+def test_a_cast_rounds_to_single_precision_before_the_cut(cut, cells):
     """pypmml leaves the cast out."""
-    cells = [0.09999999, 0.1, 0.10000001]
     for sign, passes in (("<=", np.less_equal), ("<", np.less)):
-        for field, bound in (("float(x)", np.float32(0.1)), ("double(float(x))", np.float64(0.1))):
-            tree = read_pmml(stump(f"{field} {sign} 0.1", before=CASTS).encode())
+        for field, bound in (("float(x)", np.float32(cut)), ("double(float(x))", np.float64(cut))):
+            tree = read_pmml(stump(f"{field} {sign} {cut}", before=CASTS).encode())
             expected = np.where(passes(np.array(cells, np.float32), bound), "a", "b").tolist()
             assert answers_of(tree, np.array(cells)[:, None]) == expected
 

@@ -106,6 +106,13 @@ def test_a_fitted_cut_parts_neighbouring_float32s_as_scikit_learn_does():
             assert predictions(tree_of_estimator(estimator), tried).tolist() == [*estimator.predict(tried)]
 
 
+@pytest.mark.parametrize("start", [1.7e9, -1.7e9, 1.7e12])
+def test_a_fitted_tree_parts_unix_times_as_scikit_learn_does(start):
+    rows = start + np.arange(3000.0)[:, None] * (abs(start) // 1e9)
+    estimator = DecisionTreeClassifier().fit(rows, np.arange(3000) // 300 % 2)
+    assert predictions(tree_of_estimator(estimator), rows).tolist() == [*estimator.predict(rows)]
+
+
 def test_counts_and_the_criterion_are_read():
     estimator, _frame = fitted("wine")
     text, drawn = opened(export_text(estimator, show_weights=True)), opened(graph("wine"))

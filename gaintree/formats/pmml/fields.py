@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from gaintree.engine.model import Feature, Notation
 from gaintree.errors import Refusal
-from gaintree.formats.given import below, contradictory
+from gaintree.formats.given import LARGEST_FLOAT32, below, contradictory, float32_cut
 from gaintree.formats.pmml.elements import attribute, child, extension, lacks, number, parts, unsupported
 from gaintree.i18n import _
 from gaintree.tables.values.spelling import excerpt, is_missing_mark
@@ -19,7 +19,6 @@ NOTATION, _VALUES = TypeAdapter(Notation), TypeAdapter(list[str])
 DATES = {"dateDaysSince[1970]": Notation("date"), "dateTimeSecondsSince[1970]": Notation("datetime")}
 WHOLE = {"integer", *DATES}
 NUMBERS = {"float", "double", *WHOLE}
-LARGEST_FLOAT = float(np.finfo(np.float32).max)
 
 
 @dataclass(eq=False)
@@ -62,15 +61,10 @@ class Field:
         """The cut that `< bound` is, if strict, or else `<= bound`."""
         if self.data_type in WHOLE and strict:
             return math.ceil(bound) - 1.0
-        if not self.single or abs(bound) >= LARGEST_FLOAT:
+        if not self.single or abs(bound) >= LARGEST_FLOAT32:
             return below(bound) if strict else bound
-        last = np.float32(bound)
-        if self.data_type != "float" and float(last) > bound:  # a double is compared with the rounded number
-            last, strict = np.nextafter(last, np.float32(-np.inf)), False
-        shortest = float(str(last))
-        if strict and (self.data_type == "float" or float(last) == bound):
-            return below(shortest)
-        return shortest
+        # A float field rounds the bound too. A double that was cast from one does not.
+        return float32_cut(float(np.float32(bound)) if self.data_type == "float" else bound, strict)
 
 
 def categories_of(data_field: Element) -> Categories:

@@ -12,7 +12,7 @@ from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
 from gaintree.formats import given
-from gaintree.formats.given import Node
+from gaintree.formats.given import FLOAT32_DIGITS, Node
 from gaintree.formats.pmml.branches import Branch, split
 from gaintree.formats.pmml.elements import (
     amount,
@@ -30,7 +30,6 @@ from gaintree.i18n import _
 
 NOT_MODELS = {"Header", "MiningBuildTask", "DataDictionary", "TransformationDictionary"}
 IN_A_NODE = {*TAGS, "Node", "ScoreDistribution", "Partition"}
-SINGLE_DIGITS = 7  # a cut in single precision is this near to where its maker's answer changes
 _SOURCE, _VARIANCE = TypeAdapter(Source), TypeAdapter[float](FiniteFloat)
 
 
@@ -49,7 +48,7 @@ def tree_of(root: Element, size: int) -> Tree:
     features = [tests.asked[name].feature for name in fields.data if name in used]
     if target in used:
         raise given.contradictory()
-    source = Source("pmml", nodes.counted, blends=False, digits=SINGLE_DIGITS if tests.single else None)
+    source = Source("pmml", nodes.counted, blends=False, digits=FLOAT32_DIGITS if tests.single else None)
     if ours := extension(model, "source", _SOURCE):
         # Other programs do not agree on what weightedConfidence does, so only our own is taken on trust.
         blends = ours.blends and model.get("missingValueStrategy") in ("weightedConfidence", "nullPrediction")

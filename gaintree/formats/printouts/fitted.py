@@ -2,16 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 from gaintree.engine.model import Feature, Source
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
-from gaintree.formats.given import Node, tree_of
-from gaintree.formats.printouts.sklearn_common import LARGEST_FLOAT32, multi_output, recipe_of
+from gaintree.formats.given import FLOAT32_DIGITS, LARGEST_FLOAT32, Node, float32_cut, tree_of
+from gaintree.formats.printouts.sklearn_common import multi_output, recipe_of
 from gaintree.i18n import _
-
-FLOAT32_DIGITS = 7
 
 
 def tree_of_estimator(estimator: Any) -> Tree:
@@ -37,7 +33,7 @@ def tree_of_estimator(estimator: Any) -> Tree:
     splits = (arrays.children_left, arrays.children_right, arrays.feature, arrays.threshold)
     for node, left, right, feature, threshold in zip(nodes, *splits, strict=True):
         if left != right:
-            node.feature, node.cut = names[feature], _cut(threshold)
+            node.feature, node.cut = names[feature], float32_cut(min(float(threshold), LARGEST_FLOAT32))
             node.children = [nodes[left], nodes[right]]
     source = Source("scikit-learn", counted, blends=False, digits=FLOAT32_DIGITS)
     return tree_of(nodes[0], source, recipe_of(criterion), classes=classes, features=[*map(Feature, names)])
@@ -66,11 +62,3 @@ def _class_node(value: list[float], rows: float, classes: list[str]) -> Node:
     scale = rows / (sum(value) or 1)
     counts = {name: float(f"{part * scale:.12g}") for name, part in zip(classes, value, strict=True) if part}
     return Node(classes[value.index(max(value))], counts=counts)
-
-
-def _cut(threshold: float) -> float:
-    """scikit-learn compares a number as a float32, so the last that passes is the greatest not above it."""
-    last = np.float32(min(threshold, LARGEST_FLOAT32))
-    if float(last) > threshold:
-        last = np.nextafter(last, np.float32("-inf"))
-    return float(np.format_float_scientific(last))

@@ -6,11 +6,9 @@ from gaintree.engine.model import Feature, Source
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
-from gaintree.formats.given import Node, preorder, tree_of
+from gaintree.formats.given import LARGEST_FLOAT32, Node, preorder, tree_of
 from gaintree.i18n import _
 
-# A split on whether a value is missing has an infinite threshold. scikit-learn takes no number above this.
-LARGEST_FLOAT32 = 3.4028235e38
 _NUMBERED = re.compile(r"(feature_|[xX]\[)(0|[1-9][0-9]{0,3})(\]?)")
 
 
@@ -19,6 +17,7 @@ def recipe_of(criterion: str | None) -> Recipe:
 
 
 def cut_of(text: str) -> float:
+    """A split on whether a value is missing has an infinite threshold, and no number is above a float32."""
     return LARGEST_FLOAT32 if text == "inf" else float(text)
 
 
