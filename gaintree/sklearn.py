@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -115,10 +116,15 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
             self.tree_ = grown(table, None, self.get_params() | roles, label=None)
 
     def _nominal(self, features: list[str]) -> list[str]:
-        """An integer is a position, as in a ColumnTransformer."""
+        """An integer is a position, and booleans are a mask, as in a ColumnTransformer."""
         given: Any = () if self.nominal is None else self.nominal
+        given = list(given) if is_column(given) else [given]
+        if any(isinstance(each, bool | np.bool_) for each in given):
+            if len(given) == len(features):
+                return list(compress(features, given))
+            return [name_of(each) for each in given]  # True would equal the position 1
         by_position: dict[object, str] = dict(enumerate(features))
-        return [by_position.get(each, name_of(each)) for each in (given if is_column(given) else [given])]
+        return [by_position.get(each, name_of(each)) for each in given]
 
     def _rows(self, X: Any) -> Frame:
         check_is_fitted(self)

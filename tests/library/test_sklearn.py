@@ -54,6 +54,14 @@ def test_numbers_are_cut_unless_they_are_named_as_categories():
     )
 
 
+def test_nominal_may_be_a_mask():
+    X, y = [[0, 0], [1, 1], [2, 2]], list("aba")
+    gains = TreeClassifier(nominal=np.array([False, True])).fit(X, y).tree_.gains()
+    assert gains["threshold"].to_pylist() == [0.5, None]
+    with pytest.raises(ValueError, match="True"):
+        TreeClassifier(nominal=[True]).fit(X, y)
+
+
 def test_importances_are_those_of_scikit_learn():
     X = np.random.default_rng(0).random((80, 3))
     ours, theirs = (
