@@ -23,14 +23,21 @@ def file_of(source: Any, pasted: str = "\n") -> File | None:
         try:
             return File(Path(source).name, Path(source).expanduser().read_bytes())
         except (OSError, ValueError, RuntimeError) as error:
-            message = _("Cannot read the file “{path}”: {cause}.")
-            raise Refusal(message.format(path=source, cause=getattr(error, "strerror", error))) from None
+            raise _unreadable(source, error) from None
     if isinstance(source, bytes | bytearray):
         return File("pasted.txt", bytes(source))
     if callable(getattr(type(source), "read", None)):
-        content = source.read()
+        try:
+            content = source.read()
+        except (OSError, ValueError) as error:  # it is closed, or was opened with the wrong encoding
+            raise _unreadable(getattr(source, "name", type(source).__name__), error) from None
         return file_of(content.encode(errors="replace") if isinstance(content, str) else content)
     return None
+
+
+def _unreadable(path: object, error: Exception) -> Refusal:
+    message = _("Cannot read the file “{path}”: {cause}.")
+    return Refusal(message.format(path=path, cause=getattr(error, "strerror", None) or error))
 
 
 def write(path: Path, content: bytes) -> None:

@@ -23,7 +23,8 @@ from gaintree.tables.notes import listed
 from gaintree.tables.options import Reading
 from gaintree.tables.values.spelling import Lookup
 
-PRINTED_POSITION = re.compile(r"feature_(\d+)|[xX]\[(\d+)\]")  # scikit-learn's names for an array's columns
+# scikit-learn's names for an array's columns
+PRINTED_POSITION = re.compile(r"feature_(\d{1,6})|[xX]\[(\d{1,6})\]")
 
 
 def matrix_of(tree: Tree, rows: Any, ordered: bool) -> tuple[Floats, tuple[Note, ...]]:

@@ -197,3 +197,11 @@ SMALL = {"x": ["a", "b"], "y": ["p", "q"]}
 def test_bad_input_is_refused(call, cause):
     with pytest.raises(gaintree.Refusal, match=cause):
         call()
+
+
+def test_an_open_file_that_cannot_be_read_is_refused(tmp_path):
+    (path := tmp_path / "gbk.csv").write_bytes("天气,打球\n晴,是\n".encode("gbk"))
+    with path.open(encoding="utf-8") as file, pytest.raises(gaintree.Refusal, match="can't decode"):
+        gaintree.read(file)
+    with pytest.raises(gaintree.Refusal, match="closed file"):
+        gaintree.read(file)
