@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 from itertools import product
 from xml.etree import ElementTree
@@ -235,12 +236,24 @@ def test_shares_are_not_taken_for_counts():
     assert (tree.counts(1), tree.model.source.counted) == ({0: 6, 1: 2}, True)
 
 
-def test_a_cast_rounds_to_single_precision_before_the_cut():
+def test_a_model_need_not_name_its_target():
+    text, changes = re.subn(r'<MiningField[^>]*usageType="(target|predicted)"[^>]*/>', "", stump())
+    assert changes == 1
+    assert answers_of(read_pmml(text.encode()), np.array([[1.0], [2.0]])) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("cut", "cells"),
+    [
+        (0.1, [0.09999999, 0.1, 0.10000001]),
+        *((cut, cut + np.arange(-300, 300)) for cut in (1.7e9, 1.7e9 + 100)),
+    ],
+)
+def test_a_cast_rounds_to_single_precision_before_the_cut(cut, cells):
     """pypmml leaves the cast out."""
-    cells = [0.09999999, 0.1, 0.10000001]
     for sign, passes in (("<=", np.less_equal), ("<", np.less)):
-        for field, bound in (("float(x)", np.float32(0.1)), ("double(float(x))", np.float64(0.1))):
-            tree = read_pmml(stump(f"{field} {sign} 0.1", before=CASTS).encode())
+        for field, bound in (("float(x)", np.float32(cut)), ("double(float(x))", np.float64(cut))):
+            tree = read_pmml(stump(f"{field} {sign} {cut}", before=CASTS).encode())
             expected = np.where(passes(np.array(cells, np.float32), bound), "a", "b").tolist()
             assert answers_of(tree, np.array(cells)[:, None]) == expected
 
