@@ -31,7 +31,8 @@ def line(rows: int, depth: int | None) -> str:
     text = export_text(theirs, max_depth=300)
     opening = timed(lambda: gaintree.open(text))[1]
     tree, attaching = timed(lambda: gaintree.open(text, data=X, target=y))
-    return f"| {rows:,} | {theirs.tree_.node_count:,} | {opening} | {attaching} | {timed(tree.why_different)[1]} |"
+    explaining = timed(tree.why_different)[1]
+    return f"| {rows:,} | {theirs.tree_.node_count:,} | {opening} | {attaching} | {explaining} |"
 
 
 def main(*sizes: int) -> None:

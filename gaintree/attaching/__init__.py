@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gaintree.attaching.columns import Match, match_classes, match_columns
-from gaintree.attaching.counting import Counted, Counter
+from gaintree.attaching.alignment import Aligner, Alignment, columns_beyond_cuts
+from gaintree.attaching.columns import Match
+from gaintree.attaching.counting import Counted, RowCounter
 from gaintree.attaching.questions import Question, features_for, questions_of
 from gaintree.engine.dataset import Dataset
 from gaintree.engine.evaluation.summary import Summary, summarise
@@ -17,6 +18,7 @@ from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import NONE, Tree
 from gaintree.formats.json_reader import assemble
 from gaintree.notes import Note
+from gaintree.tables.datasets.aligned import dataset_of
 from gaintree.tables.datasets.counts import expand_counts
 from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.datasets.roles import with_kinds
@@ -24,6 +26,7 @@ from gaintree.tables.options import Limits
 from gaintree.tables.table import Table
 from gaintree.wording import labels, sources
 
+FEW_ROWS = 50  # so few may all lie on one side of a cut by chance
 SCORING_FIELDS = ("criterion", "average_gain", "branching")
 
 
@@ -42,34 +45,32 @@ def attach(
     if own.class_counts and names.issuperset(own.class_counts):
         counts = {"class_counts": own.class_counts, "target": own.target}
     rows = expand_counts(table, Recipe(**counts), limits)[0]
-    matches, column = match_columns(given, rows, target)
-    questions = questions_of(given, matches)
+    alignment = Aligner(given, rows, progress).align(target)
+    matches, column, answers = alignment.matches, alignment.target, list(alignment.answers)
+    questions = questions_of(given, matches, progress)
     numeric = {column.name: given.model.regression} | {
         match.column.name: given.model.unbinned.features[at].numeric and not match.encoding
         for at, match in matches.items()
     }
     fields = counts | _scoring(given, matches, questions) | {"target": column.name}
     recipe = with_kinds(rows, Recipe(**fields), numeric)
-    dataset = prepare(table, recipe, limits)
+    prepared = prepare(table, recipe, limits)
 
-    model, answers, numbered = dataset.model, list[str](), False
-    if model.classes:
-        answers, numbered = match_classes(given.model.classes, model.target, model.classes)
-    features = features_for(given, matches, questions, model.features)
-    model = replace(model, features=features, classes=tuple(dict.fromkeys([*model.classes, *answers])))
-    counted = Counter(given, questions, answers, replace(dataset, model=model)).count(progress)
+    model = replace(
+        prepared.model,
+        features=features_for(given, matches, questions, prepared.model.features),
+        classes=tuple(dict.fromkeys([*prepared.model.classes, *answers])),
+    )
+    dataset = dataset_of(table, model)
+    counted = RowCounter(given, questions, answers, dataset).count(progress)
     tree = assemble(counted.root, replace(model, source=_source(given, matches, counted)))
     other_rows = labels.counted(given) and not _same_rows(given, tree)
     if other_rows and tree.model.source:  # other weights blend otherwise
         tree = replace(tree, model=replace(tree.model, source=replace(tree.model.source, blends=False)))
 
-    notes = [*dataset.notes, *_notes(matches, counted)]
-    if numbered:
-        notes.append(
-            sources.classes_numbered(
-                [f"{a} = {b}" for a, b in zip(given.model.classes, answers, strict=True)]
-            )
-        )
+    notes = [*prepared.notes, *_notes(given, alignment, counted)]
+    if lacking := [name for name in model.classes if name not in prepared.model.classes]:
+        notes.append(sources.classes_not_in_table(lacking))
     if other_rows:
         notes.append(sources.other_rows())
     dataset = replace(dataset, model=tree.model, notes=(*notes, *sources.notes_on(tree)))
@@ -82,11 +83,7 @@ def _scoring(given: Tree, matches: dict[int, Match], questions: dict[int, Questi
     preset = "cart" if regression else own.preset or "id3"
     usual = resolve(Recipe(preset=preset), "", regression)
     wanted = {name: getattr(own, name) for name in SCORING_FIELDS if own.preset == preset}
-    sides = [
-        [values for child, values in zip(question.children, question.values, strict=True) if child != NONE]
-        for question in questions.values()
-        if question.cut is None
-    ]
+    sides = [question.values for question in questions.values() if question.cut is None]
     one_hot = {match.encoding for match in matches.values()} - {None} == {"one-hot"}
     if all(len(one) == 2 and len(one[0]) == 1 for one in sides) and (
         one_hot or own.branching == "one-vs-rest"
@@ -94,7 +91,7 @@ def _scoring(given: Tree, matches: dict[int, Match], questions: dict[int, Questi
         wanted["branching"] = "one-vs-rest"
     elif any(len(one) != 2 for one in sides):
         wanted["branching"] = "values"
-    elif any(len(values) > 1 for one in sides for values in one):
+    elif own.branching == "one-vs-rest" or any(len(values) > 1 for one in sides for values in one):
         wanted["branching"] = "subsets"
     if regression:
         wanted.pop("criterion", None)
@@ -120,17 +117,27 @@ def _same_rows(given: Tree, tree: Tree) -> bool:
     return len(theirs) == len(ours) and np.allclose(theirs, ours, atol=0.02)
 
 
-def _notes(matches: dict[int, Match], counted: Counted) -> list[Note]:
-    def columns(wanted: list[bool]) -> list[str]:
-        return list(
-            dict.fromkeys(m.column.name for m, yes in zip(matches.values(), wanted, strict=True) if yes)
-        )
-
+def _notes(given: Tree, alignment: Alignment, counted: Counted) -> list[Note]:
+    """On all that was guessed or changed."""
+    matches = alignment.matches.values()
+    numberings = [
+        f"{match.column.name} {number} = {value}"
+        for match in matches
+        if match.encoding == "ordinal"
+        for number, value in enumerate(match.values)
+    ]
+    renamings = [f"{own} = {name}" for own, name in zip(given.model.classes, alignment.answers, strict=True)]
+    beyond = (
+        [] if counted.root["rows"] < FEW_ROWS else columns_beyond_cuts(given, alignment.matches, given.height)
+    )
     found = [
-        (sources.columns_taken_in_order, columns([match.by_position for match in matches.values()])),
-        (sources.one_hot_columns, columns([match.encoding == "one-hot" for match in matches.values()])),
-        (sources.ordinal_columns, columns([match.encoding == "ordinal" for match in matches.values()])),
+        (sources.columns_taken_in_order, [match.column.name for match in matches if match.by_position]),
+        (sources.taken_as_unscaled, [m.column.name for m in matches if m.transformed and not m.encoding]),
+        (sources.cuts_beyond_the_rows, beyond),
+        (sources.one_hot_columns, [match.column.name for match in matches if match.encoding == "one-hot"]),
+        (sources.ordinal_columns, numberings),
+        (sources.classes_renamed, renamings * alignment.renamed),
         (sources.leaves_added, counted.added_to),
     ]
-    notes = [note(names) for note, names in found if names]
+    notes = [note(list(dict.fromkeys(names))) for note, names in found if names]
     return notes + ([sources.cuts_moved(counted.moved_cuts)] if counted.moved_cuts else [])

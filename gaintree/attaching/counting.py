@@ -7,6 +7,7 @@ import numpy as np
 from gaintree.attaching.questions import Question
 from gaintree.engine.arrays import Floats, Ints
 from gaintree.engine.dataset import Dataset, Sample
+from gaintree.engine.model import MISSING
 from gaintree.engine.predict import SURE_DECIMALS, rounding_margin
 from gaintree.engine.progress import Progress
 from gaintree.engine.splits.midpoint import midpoint
@@ -23,7 +24,7 @@ class Counted(NamedTuple):
     added_to: list[str]  # the features that got a leaf for values with no branch
 
 
-class Counter:
+class RowCounter:
     """The leaves keep the given tree's answers. All counts, and the inner nodes' answers, are the table's."""
 
     def __init__(
@@ -42,7 +43,7 @@ class Counter:
         while todo:
             node, sample, fields = todo.pop()
             progress.report(min((done := done + 1) / len(self.given), 1))
-            fields |= self._figures(sample) | fields | {"reason": Reason.GIVEN.code}
+            fields |= self._figures(sample) | {"reason": Reason.GIVEN.code} | fields
             if node != NONE and (node not in self.questions or not len(sample.rows)):
                 fields["prediction"] = self._given_answer(node)
             if node in self.questions:
@@ -68,27 +69,55 @@ class Counter:
         }
 
     def _split(self, node: int, sample: Sample, fields: Fields) -> list[tuple[int, Sample, Fields]]:
-        question, model = self.questions[node], self.dataset.model
-        position, one_vs_rest = model.positions[question.feature], model.recipe.branching == "one-vs-rest"
+        question = self.questions[node]
+        position = self.dataset.model.positions[question.feature]
         cells = self.dataset.take(position, sample.rows)
-        cut = None if question.cut is None else self._unrounded(question.cut, position, sample, cells)
-        codes: Ints = np.array(
-            [self.codes[position][text] for texts in question.values for text in texts], int
-        )
-        branches = np.repeat(np.arange(len(question.values)), [*map(len, question.values)])
-        taken = branch_of(cells, cut, codes, branches)
-        weights = np.array([0 if child == NONE else self.given.weight[child] for child in question.children])
-        shares = weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
-        below = []
-        for branch, (child, values) in enumerate(zip(question.children, question.values, strict=True)):
-            own: Fields = {"values": values, "rest": one_vs_rest and cut is None and branch == 1}
-            if child == NONE:
-                if not (taken == branch).any():
-                    continue
-                self.added_to[question.feature], own["prediction"] = None, fields["prediction"]
-            below.append((child, branch_sample(sample, taken == branch, taken == NONE, shares[branch]), own))
-        fields |= {"feature": question.feature, "threshold": cut, "children": [own for *_rest, own in below]}
-        return below
+        if question.cut is None:
+            cut, branches = None, self._by_value(question, position, cells, fields["prediction"])
+            codes = [self.codes[position][text] for _child, own in branches for text in own["values"]]
+            sides = np.repeat(np.arange(len(branches)), [len(own["values"]) for _child, own in branches])
+            taken = branch_of(cells, None, np.array(codes, int), sides)
+            taken[(taken == NONE) & (cells != MISSING)] = len(branches) - 1  # only the rest lists no values
+        else:
+            cut = self._unrounded(question.cut, position, sample, cells)
+            branches, taken = [(child, {}) for child in question.children], branch_of(cells, cut)
+        weights = np.array([0 if child == NONE else self.given.weight[child] for child, _own in branches])
+        shares = weights / weights.sum() if weights.any() else np.eye(len(weights))[0]
+        fields |= {
+            "feature": question.feature,
+            "threshold": cut,
+            "children": [own for _child, own in branches],
+        }
+        return [
+            (child, branch_sample(sample, taken == branch, taken == NONE, shares[branch]), own)
+            for branch, (child, own) in enumerate(branches)
+        ]
+
+    def _by_value(
+        self, question: Question, position: int, cells: Ints, answer: str | float
+    ) -> list[tuple[int, Fields]]:
+        """Each branch's node in the given tree and its fields. NONE is a leaf for values with no branch."""
+        model, last = self.dataset.model, question.children[-1]
+        names = model.features[position].values or ()
+        branches: list[tuple[int, Fields]] = [
+            (child, {"values": values})
+            for child, values in zip(question.children, question.values, strict=True)
+        ]
+        listed = {text for values in question.values for text in values}
+        folded = int(self.given.reason[last]) == Reason.OTHER
+        if model.recipe.branching == "one-vs-rest":
+            branches[-1][1]["rest"] = True
+        elif not question.values[-1] and not folded:
+            branches[-1][1]["values"] = [name for name in names if name not in listed]
+        else:
+            if folded:
+                branches[-1][1]["reason"], answer = Reason.OTHER.code, self._given_answer(last)
+            if left := [
+                names[code] for code in np.unique(cells[cells != MISSING]) if names[code] not in listed
+            ]:
+                branches.insert(len(branches) - folded, (NONE, {"values": left, "prediction": answer}))
+                self.added_to[question.feature] = None
+        return branches
 
     def _unrounded(self, cut: float, position: int, sample: Sample, cells: Floats) -> float:
         """Where rows lie within a cut's rounding, the best of the cuts that would be printed as it is."""

@@ -19,7 +19,7 @@ TOLERANCE = 1e-12  # the rounding of a long sum, as a share of it
 @dataclass(frozen=True, eq=False)
 class Fingerprinted:
     tree: Tree
-    prints: Floats  # by node
+    fingerprints: Floats  # by node
 
     @classmethod
     def of(cls, tree: Tree, dataset: Dataset) -> "Fingerprinted":
@@ -40,16 +40,18 @@ class Fingerprinted:
 
     def twins_in(self, other: "Fingerprinted") -> Ints:
         """For each node, one of the other tree that holds the same rows, or NONE."""
-        order = np.argsort(other.prints, kind="stable")
-        margin = self.prints * TOLERANCE
-        nearest = order[np.searchsorted(other.prints[order], self.prints - margin).clip(max=len(order) - 1)]
-        same = np.abs(other.prints[nearest] - self.prints) <= margin
+        order = np.argsort(other.fingerprints, kind="stable")
+        margin = self.fingerprints * TOLERANCE
+        nearest = order[
+            np.searchsorted(other.fingerprints[order], self.fingerprints - margin).clip(max=len(order) - 1)
+        ]
+        same = np.abs(other.fingerprints[nearest] - self.fingerprints) <= margin
         return np.where(same & (self.tree.weight > 0), nearest, NONE)
 
     def filled_children(self, node: int) -> list[int]:
         """In the order of their fingerprints."""
         children = [child for child in self.tree.children(node) if self.tree.weight[child]]
-        return sorted(children, key=self.prints.__getitem__)
+        return sorted(children, key=self.fingerprints.__getitem__)
 
 
 def first_difference(one: Fingerprinted, other: Fingerprinted) -> tuple[int, int] | None:
@@ -60,7 +62,9 @@ def first_difference(one: Fingerprinted, other: Fingerprinted) -> tuple[int, int
         first, second = one.filled_children(here), other.filled_children(there)
         if len(first) != len(second) or _name(one.tree, here) != _name(other.tree, there):
             return here, there
-        if first and not np.allclose(one.prints[first], other.prints[second], rtol=TOLERANCE, atol=0):
+        if first and not np.allclose(
+            one.fingerprints[first], other.fingerprints[second], rtol=TOLERANCE, atol=0
+        ):
             return here, there
         todo += sorted(zip(first, second, strict=True))
     return None

@@ -45,14 +45,14 @@ class Candidate:
     fields: Fields
     recipe: Recipe
     fitted: Fitted
-    printed: Fingerprinted
+    fingerprinted: Fingerprinted
     shared: int  # how many nodes of the given tree it has too
     difference: tuple[int, int] | None  # the first: a node of the given tree, and one of its own
 
     @property
     def rank(self) -> tuple[int, int, bool, int]:
         """The greater, the nearer. Of equally near recipes, the shorter is better."""
-        return self.shared, -self.printed.size, self.difference is None, -len(self.fields)
+        return self.shared, -self.fingerprinted.size, self.difference is None, -len(self.fields)
 
 
 class Search:
@@ -73,9 +73,11 @@ class Search:
         recipe = with_kinds(self.rows, Recipe(**self.columns, **fields), self._numeric)
         progress = self.progress.part(min(len(self._tried), USUAL_TRIALS - 1), USUAL_TRIALS)
         fitted = fit(prepare(self.table, recipe, self.limits), None, progress)
-        printed = Fingerprinted.of(fitted.tree, fitted.training)
-        shared = len(set(self.given.twins_in(printed).tolist()) - {NONE})
-        return Candidate(fields, recipe, fitted, printed, shared, first_difference(self.given, printed))
+        fingerprinted = Fingerprinted.of(fitted.tree, fitted.training)
+        shared = len(set(self.given.twins_in(fingerprinted).tolist()) - {NONE})
+        return Candidate(
+            fields, recipe, fitted, fingerprinted, shared, first_difference(self.given, fingerprinted)
+        )
 
     def nearest(self, start: Candidate) -> Candidate:
         best, source = start, self.given.tree.model.source
@@ -94,7 +96,8 @@ class Search:
         return best
 
     def _limited(self, best: Candidate) -> Candidate:
-        for changes in (self._limits, self._prunings):
+        prunes = bool(best.fields.get("cp"))  # a recipe that prunes more likely has another strength
+        for changes in (self._prunings, self._limits) if prunes else (self._limits, self._prunings):
             for change in list(changes(best)) if best.difference else ():
                 best = self._nearer(best, best.fields | change)
         return best

@@ -9,7 +9,7 @@ import numpy as np
 
 from gaintree.differences.nearest import SCORINGS, Fields, least_leaf, unasked_features
 from gaintree.engine.dataset import Dataset
-from gaintree.engine.model import Feature, in_sorted_order
+from gaintree.engine.model import Feature, Model
 from gaintree.engine.presets import resolve
 from gaintree.engine.progress import Progress
 from gaintree.engine.recipe import Recipe
@@ -51,7 +51,9 @@ class GivenSplit:
         """
 
         def order(change: Change) -> tuple[bool, int]:
-            recipe = _changed(dataset, change._replace(branching=None, ignore=None)).model.recipe
+            recipe = _changed(
+                dataset, self.tree.model, change._replace(branching=None, ignore=None)
+            ).model.recipe
             agrees = (
                 not change.scoring or _scoring(recipe) == _scoring(nearest),
                 not change.min_leaf or nearest.min_leaf,
@@ -61,7 +63,7 @@ class GivenSplit:
 
         for change in sorted(self._changes(dataset), key=order):
             progress.report(1)
-            changed = _changed(dataset, change)
+            changed = _changed(dataset, self.tree.model, change)
             score, table = self.scored(changed)
             own = table.splits[changed.model.positions[self.feature.name]]
             allowed = own.status == FeatureStatus.CANDIDATE and len(own.parts.sizes) == len(self.parts.sizes)
@@ -89,7 +91,7 @@ def _scoring(recipe: Recipe) -> tuple[object, ...]:
     return recipe.criterion, recipe.average_gain, recipe.preset == "j48"
 
 
-def _changed(dataset: Dataset, change: Change) -> Dataset:
+def _changed(dataset: Dataset, given: Model, change: Change) -> Dataset:
     model, ordinal = dataset.model, change.branching == "ordinal"
     fields = (change.scoring or {"preset": model.recipe.preset}) | {
         "branching": model.recipe.branching if ordinal else change.branching or model.recipe.branching,
@@ -99,9 +101,10 @@ def _changed(dataset: Dataset, change: Change) -> Dataset:
     for feature, cells in zip(model.features, dataset.columns, strict=True):
         if feature.name in (change.ignore or ()):
             continue
-        if ordinal and feature.values:
+        if ordinal and feature.values and feature.name in given.positions:
             values = feature.values
-            rank = {value: at for at, value in enumerate(sorted(values, key=in_sorted_order))}
+            numbered = given.features[given.positions[feature.name]].values or ()
+            rank = {value: at for at, value in enumerate(numbered)}
             feature, cells = Feature(feature.name), np.array([*map(rank.get, values), np.nan])[cells]
         features.append(feature)
         columns.append(cells)

@@ -19,6 +19,7 @@ from gaintree.i18n import _
 from gaintree.tables.values.spelling import excerpt
 
 MOST_CLASSES = 1000
+MOST_COUNTS = 2_000_000
 FLOAT32_DIGITS = 7  # a `float32_cut` is this near to where its maker's answer changes
 LARGEST_FLOAT32 = 3.4028235e38
 Fields = dict[str, Any]  # a node, as a saved tree has it
@@ -84,6 +85,8 @@ def tree_of(
         raise Refusal(_("Every question of the tree needs a name, and every leaf a class."))
     if len(classes) > MOST_CLASSES:
         raise Refusal(_("This tree has more than {limit:,} classes.").format(limit=MOST_CLASSES))
+    if len(nodes) * len(classes) > MOST_COUNTS and _count_entries(nodes, len(classes)) > MOST_COUNTS:
+        raise Refusal(_("This tree has too many nodes for so many classes."))
     if _is_one_against_rest(nodes):
         recipe = recipe.model_copy(update={"branching": "one-vs-rest"})
     columns = (*names, target) if target else names
@@ -96,6 +99,14 @@ def tree_of(
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise contradictory() from error
     return tree
+
+
+def _count_entries(nodes: list[Node], classes: int) -> int:
+    """At most so many counts are stored: a node has each class that some leaf below it has."""
+    below: dict[Node, int] = {}
+    for node in reversed(nodes):
+        below[node] = min(sum(map(below.__getitem__, node.children)) or len(node.counts or ()) or 1, classes)
+    return sum(below.values())
 
 
 def contradictory() -> Refusal:

@@ -2,6 +2,8 @@
 
 from collections import deque
 
+import numpy as np
+
 from gaintree.engine.progress import NO_DEADLINE, Progress
 from gaintree.engine.tree import NONE, Tree
 from gaintree.i18n import _
@@ -26,7 +28,7 @@ def first_difference(one: Tree, other: Tree, progress: Progress = NO_DEADLINE) -
         progress.require_small(compared + len(todo) <= QUICK_NODES)
         compared += 1
         here, there = todo.popleft()
-        ours, theirs = _branches(one, here, other), _branches(other, there, one)
+        ours, theirs = _branches(one, here, other, there), _branches(other, there, one, here)
         if labels.name(one, here) != labels.name(other, there) or ours.keys() != theirs.keys():
             return here, there
         todo += [(child, theirs[key]) for key, child in ours.items()]
@@ -36,7 +38,7 @@ def first_difference(one: Tree, other: Tree, progress: Progress = NO_DEADLINE) -
 def difference(one: Tree, other: Tree, here: int, there: int) -> str:
     """What differs at that pair of nodes, in a sentence."""
     first, second = labels.name(one, here), labels.name(other, there)
-    sizes = len(_branches(one, here, other)), len(_branches(other, there, one))
+    sizes = len(_branches(one, here, other, there)), len(_branches(other, there, one, here))
     if not any(sizes):
         message = _("The first answers {first}, and the second {second}.")
     elif not all(sizes):
@@ -54,18 +56,16 @@ def difference(one: Tree, other: Tree, here: int, there: int) -> str:
     return message.format(*sizes, first=first, second=second)
 
 
-def _branches(tree: Tree, node: int, other: Tree) -> dict[object, int]:
-    """A branch goes by its values, however a label puts them; that of a cut, by the rows that it gets.
+def _branches(tree: Tree, node: int, other: Tree, there: int) -> dict[object, int]:
+    """A branch goes by its values, however a label puts them; if either has a cut, by its rows.
 
     Where either tree has no counts, every branch counts, and a cut goes by its number.
     """
     counted = labels.counted(tree) and labels.counted(other)
     filled = [child for child in tree.children(node) if tree.weight[child] or not counted]
+    if counted and not np.isnan([tree.threshold[node], other.threshold[there]]).all():
+        return {(place, round(float(tree.weight[child]), 6)): child for place, child in enumerate(filled)}
     return {
-        frozenset(labels.values(tree, child))
-        or (
-            child == node + 1,
-            round(float(tree.weight[child]), 6) if counted else labels.branch(tree, child),
-        ): child
+        frozenset(labels.values(tree, child)) or (child == node + 1, labels.branch(tree, child)): child
         for child in filled
     }

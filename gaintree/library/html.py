@@ -94,7 +94,7 @@ def of_evaluation(found: evaluation.Evaluation) -> str:
     )
 
 
-def of_difference(found: differences.Explanation, call: str) -> str:
+def of_difference(found: differences.Diagnosis, call: str) -> str:
     nearest = _heading(_("The nearest recipe"), found.nearness), Markup("<code>{}</code>").format(call)
     return _page(
         _heading(found.headline, "" if found.node is None else _place(found.node, found.path)),

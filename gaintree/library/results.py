@@ -102,7 +102,7 @@ class Evaluation(evaluation.Evaluation):
         return html.of_evaluation(self)
 
 
-class Difference(differences.Explanation):
+class Difference(differences.Diagnosis):
     """Why an opened tree differs: the `node`, the `cause` and its `sentences`, and the `nearest` recipe.
 
     `nearest` holds keywords for `gaintree.grow`.

@@ -1,6 +1,5 @@
 """Match any kind of data to the columns of a tree: rows to predict, and tables to attach or test on."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Model
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
+from gaintree.formats.printouts.sklearn_common import only_numbers_features
 from gaintree.i18n import _, ngettext
 from gaintree.library.files import file_of
 from gaintree.library.frames import Frame, array_names, array_of, frame_of
@@ -22,9 +22,6 @@ from gaintree.tables.frames import cells_for
 from gaintree.tables.notes import listed
 from gaintree.tables.options import Reading
 from gaintree.tables.values.spelling import Lookup
-
-# scikit-learn's names for an array's columns
-PRINTED_POSITION = re.compile(r"feature_(\d{1,6})|[xX]\[(\d{1,6})\]")
 
 
 def matrix_of(tree: Tree, rows: Any, ordered: bool) -> tuple[Floats, tuple[Note, ...]]:
@@ -69,10 +66,8 @@ def _names_for(frame: Frame, model: Model, ordered: bool) -> list[str]:
     features, width = [feature.name for feature in model.features], len(frame.columns)
     if frame.names is not None and (frame.records or set(frame.names) & set(features)):
         return frame.names
-    printed = [found for name in features if (found := PRINTED_POSITION.fullmatch(name))]
-    if not ordered and len(printed) == len(features):
-        by_position = {int(found[1] or found[2]): found[0] for found in printed}
-        return [by_position.get(place, name) for place, name in enumerate(array_names(width))]
+    if not ordered and only_numbers_features(model):
+        return [*features, *array_names(width)[len(features) :]][:width]
     if frame.names and not all(map(str.isdecimal, frame.names)) and features != array_names(len(features)):
         return frame.names
     if not ordered:

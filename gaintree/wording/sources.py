@@ -87,17 +87,34 @@ def one_hot_columns(names: list[str]) -> str:
 
 
 @note
-def ordinal_columns(names: list[str]) -> str:
+def taken_as_unscaled(names: list[str]) -> str:
+    message = _("The tree had {names} through a transformer, which is taken to have changed no number.")
+    return message.format(names=listed(names))
+
+
+@note
+def cuts_beyond_the_rows(names: list[str]) -> str:
     message = _(
-        "The tree has numbers for the categories of {names}. They are taken as 0, 1, 2… in sorted order."
+        "The tree cuts {names} beyond all the table's numbers. It may have had them scaled or recoded."
     )
     return message.format(names=listed(names))
 
 
 @note
-def classes_numbered(pairs: list[str]) -> str:
-    message = _("The tree has numbers for its classes. They are taken in sorted order: {pairs}.")
+def ordinal_columns(pairs: list[str]) -> str:
+    message = _("The tree has numbers for categories. They are taken as {pairs}.")
+    return message.format(pairs=listed(pairs, 12))
+
+
+@note
+def classes_renamed(pairs: list[str]) -> str:
+    message = _("The table names the tree's classes otherwise. They are taken as {pairs}.")
     return message.format(pairs=listed(pairs))
+
+
+@note
+def classes_not_in_table(names: list[str]) -> str:
+    return _("The tree has classes that no row of the table has: {names}.").format(names=listed(names))
 
 
 @note

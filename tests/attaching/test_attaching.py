@@ -137,7 +137,7 @@ def test_encoded_categories_are_found_in_the_plain_table(encoding):
     assert answers(found) == list(right)
     assert "other-rows" not in codes(found)
     assert ("one-hot-columns" if encoding == "one-hot" else "ordinal-columns") in codes(found)
-    assert ({"columns-taken-in-order", "classes-numbered"} <= set(codes(found))) == (encoding == "unnamed")
+    assert ({"columns-taken-in-order", "classes-renamed"} <= set(codes(found))) == (encoding == "unnamed")
 
 
 def test_classes_that_graphviz_only_numbers_are_found():
@@ -149,9 +149,8 @@ def test_classes_that_graphviz_only_numbers_are_found():
 def test_the_target_is_the_column_that_has_the_classes():
     table = "Play|Wind|Day / Yes|Weak|Mon / No|Strong|Mon / Yes|Weak|Tue"
     assert attached(STUMP, table).tree.model.target == "Play"
-    twice = "Play|Rain|Wind / Yes|No|Weak / No|Yes|Strong / Yes|No|Weak"
-    with pytest.raises(Refusal, match="could be those of Play, Rain"):
-        attached(STUMP, twice)
+    twice = "Play|Wind|Rain / Yes|Weak|No / No|Strong|Yes / Yes|Weak|No"
+    assert attached(STUMP, twice).tree.model.target == "Play"
     assert attached(STUMP, twice, "rain").summary.right == 0
 
 
@@ -161,7 +160,7 @@ def test_the_target_is_the_column_that_has_the_classes():
         ("Winds|Play / Weak|Yes / Strong|No", "asks about Wind, which the table lacks. It has “Winds”"),
         ("Wind|Play / Weak|Go / Strong|Stay", "“Play” has none of the tree's classes"),
         ("Wind|Play / Calm|Yes / Gale|No", "have none of that column's values"),
-        ("Day|Wind / Mon|Weak / Tue|Strong", "cannot be its target"),
+        ("Day|Wind / Mon|Weak / Tue|Strong / Wed|Weak", "cannot be its target"),
     ],
 )
 def test_a_table_that_does_not_fit_is_refused_with_the_cause(table, cause):
@@ -182,3 +181,59 @@ def test_it_is_evaluated_on_its_table_and_never_grown_again():
     assert np.count_nonzero(outcomes.actual != outcomes.predicted) == 5
     with pytest.raises(Refusal, match="cannot be grown again"):
         evaluate_tree(tree, data, Trial(folds=3), None, Limits(), NO_DEADLINE)
+
+
+def test_classes_are_taken_as_numbered_where_only_some_names_agree():
+    found = attached("{'a': {'p': 0, 'q': 1, 'r': 2}}", "a|y / p|1 / q|2 / r|3")
+    assert (found.summary.right, codes(found)) == (3, ["classes-renamed"])
+    assert codes(attached(STUMP, "Wind|Play / Weak|Yes / Strong|Yes")) == ["classes-not-in-table"]
+
+
+def test_folded_empty_leaves_stay_folded_and_answer_for_new_values():
+    rows = [
+        f"{side}|v{n}|{'ab'[n % 3 == 0]}" for side, ns in (("l", range(3)), ("r", range(3, 20))) for n in ns
+    ]
+    table = " / ".join(["side|v|y", *rows, *rows])
+    given = grown(table, criterion="column-order").tree
+    assert attached(given, table).tree.weight.tolist() == given.weight.tolist()
+    found = attached(given, f"{table} / l|v9|a")
+    assert answers(found)[-1] == predict_row(given, {"side": "l", "v": "v9"})[0].prediction
+    assert "leaves-added" in codes(found)
+
+
+def passengers():
+    """A table with names of rows first and its target second, and the same as a student encodes it."""
+    frame = frame_of(random_table(4, 200))
+    frame.insert(0, "y", (frame.pop("y") == "high").astype(int))
+    frame.insert(0, "name", [f"Person {number * 7}x" for number in range(len(frame))])
+    colour = frame["colour"].map({"red": 0, "green": 1, "dark": 2, "blue": 3})
+    shape = frame["shape"].map({"round": 0, "flat": 1, "long": 2})
+    return frame, frame.iloc[:, 2:].assign(colour=colour, shape=shape)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_categories_mapped_by_hand_and_other_names_of_classes_are_found_by_their_fit(named):
+    frame, X = passengers()
+    theirs = DecisionTreeClassifier(random_state=0).fit(X, frame["y"])
+    names = {"feature_names": list(X), "class_names": ["died", "lived"]} if named else {}
+    found = attached(export_graphviz(theirs, **names), file_of(frame))
+    assert answers(found) == list(map(str, theirs.predict(X)))
+    tree = found.tree
+    assert "Person" not in document(tree)
+    asked = tree.feature[tree.parent]
+    for node in range(1, len(tree)):  # a branch lists no value that left further up
+        above = [step for step in tree.path(node)[1:] if asked[step] == asked[node]]
+        assert all(set(tree.codes(node)) <= set(tree.codes(step)) for step in above)
+
+
+def test_scaled_numbers_are_refused_or_noted():
+    frame = frame_of(example("iris"))
+    X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
+    scaled = (X - X.mean()) / X.std()
+    plain, prefixed = (
+        tree_of_estimator(DecisionTreeClassifier(random_state=0).fit(columns, y))
+        for columns in (scaled, scaled.add_prefix("scaler__"))
+    )
+    assert "cuts-beyond-the-rows" in codes(attached(plain, example("iris")))
+    with pytest.raises(Refusal, match="other columns or other numbers"):
+        attached(prefixed, example("iris"))

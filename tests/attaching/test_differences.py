@@ -64,22 +64,22 @@ def test_numbered_categories_can_only_be_cut_in_their_order():
 
 
 @pytest.mark.parametrize(
-    ("recipe", "against", "causes"),
+    ("recipe", "against", "cause"),
     [
-        ({"preset": "id3", "max_depth": 2}, "id3", {"limit"}),
-        ({"preset": "c45"}, "id3", {"criterion"}),
-        ({"preset": "cart", "min_leaf": 15}, "cart", {"limit"}),
-        ({"preset": "cart", "cp": 0.02}, "cart", {"pruning", "limit"}),
-        ({"preset": "cart", "criterion": "gain", "max_depth": 4}, "cart", {"criterion"}),
-        ({"preset": "j48"}, "c45", {"criterion", "pruning", "limit"}),
-        ({"preset": "cart", "ignore": ["size"], "max_depth": 3}, "cart", {"columns"}),
+        ({"preset": "id3", "max_depth": 2}, "id3", "limit"),
+        ({"preset": "c45"}, "id3", "criterion"),
+        ({"preset": "cart", "min_leaf": 15}, "cart", "limit"),
+        ({"preset": "cart", "cp": 0.02}, "cart", "pruning"),
+        ({"preset": "cart", "criterion": "gain", "max_depth": 4}, "cart", "criterion"),
+        ({"preset": "j48"}, "c45", "pruning"),
+        ({"preset": "cart", "ignore": ["size"], "max_depth": 3}, "cart", "columns"),
     ],
     ids=str,
 )
-def test_the_nearest_recipe_grows_a_printed_tree_again(recipe, against, causes):
+def test_the_nearest_recipe_grows_a_printed_tree_again(recipe, against, cause):
     printed = outline(grown(TABLE, **recipe).tree)
     found = why(open_tree(printed.encode()), TABLE, against)
-    assert found.cause in causes
+    assert found.cause == cause
     assert found.nearest_is_same
     assert grown(TABLE, **found.nearest).summary.right == grown(TABLE, **recipe).summary.right
 
@@ -89,3 +89,11 @@ def test_scikit_learns_limits_are_found_again(options):
     table = random_table(8, 300, regression=True)
     found = why(fitted(table, pd.get_dummies, DecisionTreeRegressor, **options), table)
     assert found.nearest_is_same
+
+
+def test_missing_values_that_the_maker_sent_one_way():
+    """Its first leaf is pure, until a share of the rows with no x comes in."""
+    known = [f"{x}|{z}|{'a' if x < 3 else 'bc'[z > 2]}" for x in (1, 2, 3, 4) for z in (1, 2, 3, 4)]
+    table = " / ".join(["x|z|y", *known, "?|1|b", "?|4|c"])
+    found = why(fitted(tsv(table)), table)
+    assert (found.cause, found.path) == ("missing", ["x ≤ 2.5"])

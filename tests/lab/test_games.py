@@ -71,3 +71,7 @@ def test_the_step_function_is_li_hangs():
     fitted = grown(example("regression"), max_depth=1).fitted
     line = step_function(fitted.tree, fitted.training, 0).series[1].points
     np.testing.assert_allclose([point[:2] for point in line[1:3]], [(5.5, 5.06), (5.5, 8.176)])
+
+
+def test_two_values_and_a_cut_between_them_part_the_rows_alike():
+    assert first_difference(grown(example("fish")).tree, grown(example("fish"), preset="cart").tree) is None

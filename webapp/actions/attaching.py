@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from gaintree import differences
 from gaintree.attaching import attach
-from gaintree.differences import Explanation
+from gaintree.differences import Diagnosis
 from gaintree.engine.fit import Fitted
 from gaintree.engine.progress import DeadlineExceeded, Progress
 from gaintree.engine.recipe import Recipe
@@ -34,14 +34,20 @@ def check_without_table(tree: TreeRecord) -> None:
         raise Refusal(_("This tree has its table already. To try it on another, evaluate it."))
 
 
+def _start(site: Site, task: "AttachTable", table: TableRecord, content: bytes = b"") -> Job:
+    if table.upload.example:  # nobody could delete the tree
+        raise Refusal(_("An example is open to all. Upload a copy of it, and attach that."), "table")
+    return run_or_enqueue(site, task, table.upload.id, content)[0]
+
+
 def to_stored(site: Site, tree: TreeRecord, table: TableRecord, target: str | None) -> Job:
     """Its result lists the one new tree in `trees`."""
-    return run_or_enqueue(site, AttachTable(tree=tree.id, table=table.id, target=target), table.upload.id)[0]
+    return _start(site, AttachTable(tree=tree.id, table=table.id, target=target), table)
 
 
 def to_file(site: Site, content: bytes, table: TableRecord, target: str | None) -> Job:
     """Likewise for a tree's file, which is not kept."""
-    return run_or_enqueue(site, AttachTable(table=table.id, target=target), table.upload.id, content)[0]
+    return _start(site, AttachTable(table=table.id, target=target), table, content)
 
 
 class AttachTable(Task):
@@ -68,17 +74,17 @@ class AttachTable(Task):
         return JobOutput({"trees": [tree_id]})
 
 
-def why_different(site: Site, record: TreeRecord, preset: str | None) -> Explanation:
+def why_different(site: Site, record: TreeRecord, preset: str | None) -> Diagnosis:
     """If that takes long, a job does it, and this raises `JobPending`."""
     table, task = record.table, ExplainDifference(tree=record.id, preset=preset)
     if not record.given:
         raise Refusal(_("This tree was grown here. To set it against another, compare the two."))
 
-    def work_out() -> Explanation:
+    def work_out() -> Diagnosis:
         if table.rows * table.width <= QUICK_CELLS:
             with suppress(DeadlineExceeded):
                 return task.explain(site, request_deadline())
-        return Explanation.model_validate_json(view_from_job(site, task, table.upload.id))
+        return Diagnosis.model_validate_json(view_from_job(site, task, table.upload.id))
 
     return site.cache.get_localized((record.id, "why", preset), work_out)
 
@@ -90,7 +96,7 @@ class ExplainDifference(Task):
     tree: str
     preset: str | None = None
 
-    def explain(self, site: Site, progress: Progress) -> Explanation:
+    def explain(self, site: Site, progress: Progress) -> Diagnosis:
         record = trees.find(site, self.tree)
         tree, table = trees.load(site, record), tables.load(site, record.table)
         return differences.explain(tree, table, Recipe(**record.recipe), site.settings, self.preset, progress)

@@ -43,13 +43,17 @@ def grow_example(site: Site, name: str) -> Job:
         raise NotFound(_("There is no such example."))
     recipe = dict(examples()[name].recipe)
     if "validation" in recipe:
-        recipe["validation"] = example_table(site, recipe["validation"]).id
+        recipe["validation"] = _table(site, recipe["validation"]).id
     then = trees.NextPage(example=True, page="asking.page" if examples()[name].game else None)
-    return trees.grow(site, example_table(site, name), recipe, then)
+    return trees.grow(site, _table(site, name), recipe, then)
 
 
-def example_table(site: Site, name: str) -> stored.TableRecord:
-    content = (DATA / f"{name}.tsv").read_bytes()
+def example_file(name: str) -> tuple[str, bytes]:
+    return f"{name}.tsv", (DATA / f"{name}.tsv").read_bytes()
+
+
+def _table(site: Site, name: str) -> stored.TableRecord:
+    content = example_file(name)[1]
     upload = stored.Upload(
         derived_id("example", name, hashlib.sha256(content).hexdigest()), f"{name}.tsv", name
     )

@@ -2,7 +2,7 @@
 
 import re
 
-from gaintree.engine.model import Feature, Source
+from gaintree.engine.model import Feature, Model, Source
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.tree import Tree
 from gaintree.errors import Refusal
@@ -45,3 +45,11 @@ def _numbered_features(root: Node) -> list[Feature] | None:
         return None
     last = max(int(one[2]) for one in found)
     return [Feature(f"{found[0][1]}{number}{found[0][3]}") for number in range(last + 1)]
+
+
+def only_numbers_features(model: Model) -> bool:
+    """Whether each feature is named after its position, as where scikit-learn was given no names."""
+    return all(
+        feature.name in (f"feature_{at}", f"x[{at}]", f"X[{at}]", f"x{at}")
+        for at, feature in enumerate(model.features)
+    )

@@ -188,7 +188,7 @@ def _name_by_position(grid: Grid, model: Model) -> None:
     if titles is None:
         message = _(
             "The first row names none of the tree's columns, and its {cells} cells cannot be taken in order, "
-            "because the table had {columns} besides the target. Add a header with {names}."
+            "because the tree knows {columns} besides the target. Add a header with {names}."
         )
         raise Refusal(
             message.format(cells=len(grid.columns), columns=len(orders[1]), names=notes.listed(orders[2])),

@@ -41,8 +41,16 @@ def test_a_refusal_keeps_the_table_and_the_target(client):
     assert "0.247" in client.send(page.request.path, table=table).text
 
 
-def test_an_example_can_be_attached(client):
-    assert "0.247" in client.send(f"{opened(client)}/attach", table="tennis").text
+def test_the_explanation_repeats_what_was_guessed(client):
+    path = with_table(client, example("tennis"), "{'Wind': {'Weak': 1, 'Strong': 0}}").request.path
+    assert "1 = Yes, 0 = No" in client.get(f"{path}/why").text
+
+
+def test_an_example_is_attached_as_a_copy_that_can_be_deleted(client):
+    page = client.send(f"{opened(client)}/attach", table="tennis")
+    assert "0.247" in page.text
+    client.send(re.search(r"/d/\w+", page.text)[0] + "/delete")
+    assert client.get(page.request.path).status_code == 404
 
 
 def test_the_trees_link_shows_no_rows_and_grows_nothing(app, client):

@@ -6,7 +6,7 @@ from apiflask.fields import UploadFile
 from flask import Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from gaintree.differences import Explanation
+from gaintree.differences import Diagnosis
 from gaintree.engine.evaluation.cross_validation import Trial
 from gaintree.engine.recipe import Preset, Recipe
 from gaintree.errors import Refusal
@@ -215,7 +215,7 @@ def _with_table(table_id: str, tree_id: str) -> TreeRecord:
 
 @blueprint.get("/tables/<table_id>/trees/<tree_id>/why")
 @blueprint.input(Against, "query", "given")
-@blueprint.output(Explanation)
+@blueprint.output(Diagnosis)
 @blueprint.doc(responses=LONG_WORK)
 def why_different(table_id: str, tree_id: str, given: Against) -> Response:
     """Explain where and why a tree with an attached table differs from ours."""

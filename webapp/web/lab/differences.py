@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from gaintree.differences import Explanation
+from gaintree.differences import Diagnosis
 from gaintree.engine.presets import PRESETS
 from webapp.actions import attaching, trees
 from webapp.web.context import site
@@ -13,7 +13,7 @@ from webapp.web.tree_access import TreeAccess, require_rows
 blueprint = Blueprint("differences", __name__, url_prefix="/t/<tree_id>/why")
 
 
-def _explanation(access: TreeAccess) -> Explanation:
+def _explanation(access: TreeAccess) -> Diagnosis:
     """`preset` is the algorithm to set the tree against."""
     preset = request.args.get("preset")
     return attaching.why_different(site(), access.record, preset if preset in PRESETS else None)

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from gaintree.errors import Refusal
 from gaintree.i18n import N_, _
 from webapp.actions import attaching, importing, tables
-from webapp.actions.examples import example_table, examples
+from webapp.actions.examples import example_file, examples
 from webapp.storage.jobs import Job
 from webapp.web.context import browser, site
 from webapp.web.forms import see_other, sent_file, status_of
@@ -59,13 +59,12 @@ def attach(tree_id: str) -> ResponseReturnValue:
     if request.method != "POST":
         return _attach_page(access, {})
     try:
-        if file := sent_file():
+        chosen = form.get("table", "")
+        if file := sent_file() or (example_file(chosen) if chosen in examples() else None):
             form["table"] = tables.read_now(site(), *file, browser(), "table")
-        if not (chosen := form.get("table")):
+        if not form.get("table"):
             raise Refusal(_("Choose a file or a table first."), "table")
-        table = (
-            example_table(site(), chosen) if chosen in examples() else tables.find(site(), chosen, browser())
-        )
+        table = tables.find(site(), form["table"], browser())
         target = form.get("target", "").strip() or None
         return ATTACH.respond(attaching.to_stored(site(), access.record, table, target))
     except Refusal as refusal:
