@@ -94,6 +94,10 @@ class Comparison:
 
     def _given_stops(self) -> tuple[Cause | Literal["unknown"], list[str]]:
         said = self._say(_("Your tree stops, where {algorithm} splits on {ours}."))
+        sample = sample_at(self.search.dataset, self.given, self.here)
+        whole = self.search.dataset.target[sample.rows[sample.weights == 1]]
+        if self._missing() and len(whole) and whole.min() == whole.max():  # only shared rows make it impure
+            return "missing", [said]
         if self.twin == NONE or not self.nearest.is_leaf(self.twin):
             unknown = _("No limit that was tried stops here. It may have been pruned, or stopped by hand.")
             return "unknown", [said, unknown]
