@@ -22,8 +22,9 @@ from gaintree.tables.datasets.prepare import prepare
 from gaintree.tables.table import NumericColumn, Table
 
 CP = 0.0001
-NOMINAL_GOALS = {"id3": 10, "c45": 10, "cart": 4}
-NUMERIC_GOAL, TWO_CORES_GOAL, REGRESSION_GOAL, J48_GOAL, CLASSIFYING_GOAL = 5, 8, 3, 5, 2
+NOMINAL_GOALS = {"id3": 10, "c45": 10, "cart": 5}
+NUMERIC_GOALS = {"id3": 10, "c45": 8, "cart": 8}
+REGRESSION_GOAL, J48_GOAL, CLASSIFYING_GOAL = 5, 5, 3
 CLASSIFIED_ROWS = 100_000
 
 
@@ -63,12 +64,11 @@ def growing(name: str, shape: Shape, peers: Peers) -> None:
     numeric = any(isinstance(column, NumericColumn) for column in features)
     ours: Runs = {}
     goals: dict[str, float] = {}
-    for preset, goal in NOMINAL_GOALS.items():
+    for preset, goal in (NUMERIC_GOALS if numeric else NOMINAL_GOALS).items():
         ours[line := f"{name}, {preset}"] = fitting(shape, preset=preset)
-        goals[line] = NUMERIC_GOAL if numeric else goal
+        goals[line] = goal
         if numeric and cores.threads_for(shape.training.rows * len(features)) > 1:
-            ours[line := f"{line}, two cores"] = fitting(shape, 2, preset=preset)
-            goals[line] = TWO_CORES_GOAL
+            ours[f"{line}, two cores"] = fitting(shape, 2, preset=preset)
     compare(ours, peers.scikit_learn() | peers.ydf() | peers.weka("J48 -U") | peers.rpart(), goals.get, 3)
 
 

@@ -47,6 +47,7 @@ class Walk:
             "attempt_id": [attempt["id"]],
             "format_name": list(FORMATS),
             "goal": ["questions", "leaves"],
+            "which": ["ours", "nearest"],
             "state": ["open"],
             "filename": ["base.css"],
             "cp": ["0.001"],
@@ -56,6 +57,8 @@ class Walk:
         }
         evaluated = client.post(f"/t/{tree}/evaluation", data=self._form(way="holdout", holdout="0.3"))
         self.evaluation = self.settle(evaluated).request.path.rpartition("/")[2]
+        saved = self.settle(client.get(f"/t/{other}.json")).data
+        self.opened, self.attached = self._import(saved), self._import(saved, table=table)
         self.bodies = self._bodies(table, tree)
 
     def visits(self) -> Iterator[Visit]:
@@ -93,6 +96,10 @@ class Walk:
             ("front.example", "name"): ["tennis"],
             ("evaluations.result", "name"): [self.evaluation],
             ("table_actions.file", "format_name"): ["csv", "xlsx"],
+            ("importing.attach", "tree_id"): [self.opened],
+            ("differences.page", "tree_id"): [self.attached],
+            ("differences.beside", "tree_id"): [self.attached],
+            ("api.why_different", "tree_id"): [self.attached],
         }
         return special.get((rule.endpoint, name)) or self.values[name]
 
@@ -107,6 +114,7 @@ class Walk:
             "table_actions.send": used | {"target": len(names) - 1, "preset": "cart"},
             "trees.classify_file": {"file": self.content},
             "importing.send": {"tree": nested.text},
+            "importing.attach": {"table": table},
             "choosing.choose": {"take": names[1]},
             "homework.setting.check": {"text": nested.text},
             "homework.joining.start": {"student": "Grace"},
@@ -131,6 +139,10 @@ class Walk:
         """The table is sent with an encoding that does not exist, and the refusal offers to read it again."""
         refused = self.settle(self.client.post("/", data=self._form(file=self.content, encoding="none")))
         return str(re.findall(r'action="/u/(\w+)', refused.text)[0])
+
+    def _import(self, tree: bytes, **fields: str) -> str:
+        reply: Any = self.settle(self.client.post("/api/trees/import", data={"file": _file(tree), **fields}))
+        return str(reply.json["id"])
 
     def _call(self, path: str, **fields: Any) -> Any:
         return self.settle(self.client.post(path, json=fields)).json

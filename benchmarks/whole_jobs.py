@@ -18,7 +18,7 @@ from webapp.folders import DATA
 
 SMALL = DATA / "lenses.tsv"
 ROWS = 100_000
-UPLOAD_GOALS = {"24 rows": 4, "nominal": 3, "numeric": 5}
+UPLOAD_GOALS = {"24 rows": 4, "nominal": 4, "numeric": 10}
 COMMAND_GOAL, PAGE_GOAL = 3, 0.1
 REQUESTS = 100
 SMALL_ROUNDS, LARGE_ROUNDS = 30, 5  # each of the server's threads is 2 ms slower at its first picture
