@@ -16,7 +16,7 @@ from webapp.actions.tasks import Task, view_from_job
 from webapp.jobs.execution import JobOutput
 from webapp.storage.trees import TreeRecord
 
-QUICK_NODES, QUICK_BOXES = 50_000, 200  # past these, a file is made by a job
+QUICK_NODES, QUICK_BOXES = 20_000, 200  # past these, a file is made by a job
 LONGEST_TARGET = 40  # characters of it in a file's name
 
 
