@@ -1,6 +1,7 @@
 """Find a given tree's features among a table's columns, however its maker named or encoded them."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +50,11 @@ class Columns:
             self._letters.setdefault(_letters(column.name), []).append(column)
         features = {position: tree.model.features[position] for position in tree.used_features}
         self._found = {at: match for at, feature in features.items() if (match := self._match(feature))}
+        one_hot = {match.column.name for match in self._found.values() if match.encoding == "one-hot"}
+        for at in features.keys() - self._found.keys():  # a small table may lack one of the values
+            for column, value in self._columns_and_values(features[at]):
+                if column.name in one_hot:
+                    self._found[at] = Match(column, "one-hot", (value,))
         self._lacking = {at: feature for at, feature in features.items() if at not in self._found}
         self.asked = {match.column.name for match in self._found.values()}
 
@@ -87,19 +93,23 @@ class Columns:
         return alike[0] if len(alike) == 1 else None
 
     def _match(self, feature: Feature) -> Match | None:
-        bare = _TRANSFORMER.sub("", feature.name)
-        for name in (feature.name, bare):
+        for name in (feature.name, _TRANSFORMER.sub("", feature.name)):
             if column := self.named(name):
                 transformed = name != feature.name and not feature.name.startswith(UNCHANGED)
                 return self._direct(column, feature)._replace(transformed=transformed)
-        for name in (feature.name, bare) if feature.numeric else ():
-            for sign in re.finditer("[_=]", name):
-                if column := self.named(name[: sign.start()]):
-                    values = as_nominal(column).values
-                    (code,) = codes_in(Feature(column.name, values), [name[sign.end() :]])
-                    if code >= 0:
-                        return Match(column, "one-hot", (values[code],))
+        for column, value in self._columns_and_values(feature):
+            values = as_nominal(column).values
+            (code,) = codes_in(Feature(column.name, values), [value])
+            if code >= 0:
+                return Match(column, "one-hot", (values[code],))
         return None
+
+    def _columns_and_values(self, feature: Feature) -> Iterator[tuple[Column, str]]:
+        """Each way to read a feature's name as that of a one-hot column, such as `Outlook_Sunny`."""
+        for name in (feature.name, _TRANSFORMER.sub("", feature.name)) if feature.numeric else ():
+            for sign in re.finditer("[_=](?=.)", name):
+                if column := self.named(name[: sign.start()]):
+                    yield column, name[sign.end() :]
 
     def _direct(self, column: Column, feature: Feature) -> Match:
         if not feature.numeric and feature.edges is None:

@@ -237,3 +237,12 @@ def test_scaled_numbers_are_refused_or_noted():
     assert "cuts-beyond-the-rows" in codes(attached(plain, example("iris")))
     with pytest.raises(Refusal, match="other columns or other numbers"):
         attached(prefixed, example("iris"))
+
+
+def test_a_test_table_may_lack_a_value_that_has_a_one_hot_column():
+    frame = frame_of(random_table(3, 200))
+    X = pd.get_dummies(frame.iloc[:, :-1])
+    theirs = DecisionTreeClassifier(random_state=0).fit(X, frame["y"])
+    given, kept = tree_of_estimator(theirs), frame["colour"] != "red"
+    assert "colour_red" in [feature.name for feature in given.inputs]
+    assert answers(attached(given, file_of(frame[kept]))) == list(theirs.predict(X[kept]))

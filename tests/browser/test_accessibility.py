@@ -48,8 +48,14 @@ def test_no_page_has_a_serious_fault(new_page, axe, width, locale):
     tree, found = author.url, {}
     group = f"/g/{tree[-32:]}.{tree[-32:]}?row.outlook=sunny"
     paste_tree(page)
+    opened = page.url
+    page.goto(f"{opened}/attach")
+    page.select_option("#table", "fish")
+    page.locator("main button").click()
+    page.wait_for_selector(".gains")
     for path in [
-        *(page.url + view for view in ("", "/delete", f"/compare/{tree[-32:]}")),
+        *(page.url + view for view in ("", "/why?preset=j48", "/evaluation")),
+        *(opened + view for view in ("", "/attach", "/delete", f"/compare/{tree[-32:]}")),
         "/open",
         "/",
         table,
