@@ -32,7 +32,7 @@ def classify_a_fish(place):
 
 def test_paste_a_nested_dict_walk_it_classify_and_delete_it(page):
     page.goto("/")
-    follow(page, "Open a saved tree")
+    follow(page, "Open one from scikit-learn")
     page.fill("#tree", FISH[:-1])
     press(page, "Open the tree")
     expect(page.get_by_role("alert")).to_contain_text("ends too soon")

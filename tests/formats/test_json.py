@@ -50,7 +50,7 @@ def test_values_of_a_column_that_is_never_asked_about_stay_out():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('"format": 1', '"format": 2', "newer"),
+        ('"format": 1', '"format": 3', "newer"),
         ('"feature": "humidity"', '"feature": "damp"', "damaged"),
         ('"threshold": 77.5', '"threshold": null', "damaged"),
         ('"values": ["overcast"]', '"values": ["foggy"]', "damaged"),
