@@ -21,7 +21,7 @@ KEPT = re.compile(
     r"https?://\S*|--\w+|\b(gaintree|English|CART|CSV|TSV|Excel|ODS|ARFF|JSON|PNG|SVG|UTF|API|OpenAPI|LaTeX"
     r"|ROC|RMSE|MAE|Ent|log|Tab|Esc|Enter|Shift|Weka|rpart|scikit-learn|matplotlib|d3\.hierarchy|Quinlan"
     r"|Mitchell|Harrington|ccp_alpha|width:N|frequency:N|mdl|utf-8|gbk|big5|euc-kr|wide-spaces|wide-comma|words"
-    r"|PDF|Python|SQL|Graphviz|DOT|forest|if-then|HTML|HTTPS|JavaScript"
+    r"|PDF|Python|SQL|PMML|Graphviz|DOT|forest|if-then|HTML|HTTPS|JavaScript"
     r"|Peter|Tom|Cendrowska|Ian Witten|Eibe Frank|Fisher|Edgar Anderson|Day|tsv)\b",
     re.ASCII,
 )

@@ -56,7 +56,7 @@ def test_every_route_that_names_a_large_table_or_its_tree_takes_the_large_queue(
     monkeypatch.setattr(request_queues, "CACHED_SECONDS", 0)
     taken = queues_taken(app)
     walk = Walk(app.test_client(), LARGE)
-    large = [walk.values[name][0] for name in ("table_id", "tree_id", "upload_id")]
+    large = [walk.attached, *(walk.values[name][0] for name in ("table_id", "tree_id", "upload_id"))]
     for visit in walk.visits():
         assert walk.ask(visit).status_code < 500, visit
         if any(name in visit.path for name in large) or visit.endpoint == "api.add_tree":
