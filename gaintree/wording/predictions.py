@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from gaintree.engine.arrays import Floats
 from gaintree.engine.model import Feature
-from gaintree.engine.predict import Batch, classify, near_rounded_cut
+from gaintree.engine.predict import Batch, classify, meets_missing, near_rounded_cut
 from gaintree.engine.tree import CLASS_TIE, NONE, Tree
 from gaintree.i18n import _, listed
 from gaintree.notes import Note, note
@@ -95,15 +95,17 @@ def predict_rows(tree: Tree, matrix: Floats) -> Iterator[Prediction]:
     by_stop: dict[int, Prediction] = {}  # rows that end at the same one node have the same answer
     condition = cache(partial(labels.condition, tree))
     for batch in classify(tree, matrix):
-        near = near_rounded_cut(batch, matrix[done:]).tolist()
+        near = near_rounded_cut(batch, matrix[done:])
+        # In a given tree, such a row may end at one node and still need a note of its own.
+        doubtful = (near != NONE) | (meets_missing(batch, matrix[done:]) if source else False)
         for index, row in enumerate(matrix[done : done + len(batch)]):
             span = slice(batch.start[index], batch.start[index + 1])
             stops = dict(zip(batch.stop[span].tolist(), batch.share[span].tolist(), strict=True))
-            only = next(iter(stops)) if len(stops) == 1 and not source else -1
+            only = next(iter(stops)) if len(stops) == 1 and not doubtful[index] else -1
             if only < 0 or only not in by_stop:
                 by_stop[only] = _prediction(batch, index, row, stops, condition)
             if source and near[index] != NONE:
-                doubt = sources.near_a_rounded_cut(source.maker, tree.split_feature(near[index]).name)
+                doubt = sources.near_a_rounded_cut(source.maker, tree.split_feature(int(near[index])).name)
                 by_stop[only].notes.append(NoteJson.of(doubt))
             yield by_stop[only]
         done += len(batch)
