@@ -1,16 +1,17 @@
 """Name the cause of the first difference between a given tree and ours, and put it into words."""
 
+from functools import cached_property
 from typing import Any, Literal
 
 from gaintree.differences.nearest import Candidate, Search
 from gaintree.differences.splits import Change, GivenSplit
-from gaintree.engine.dataset import is_missing
+from gaintree.engine.dataset import Sample, is_missing
 from gaintree.engine.model import Model
 from gaintree.engine.presets import resolve
 from gaintree.engine.recipe import Recipe
 from gaintree.engine.splits.gains import same_score
 from gaintree.engine.splits.samples import sample_at
-from gaintree.engine.tree import CLASS_TIE, NONE, Reason, Tree
+from gaintree.engine.tree import NONE, Reason, Tree
 from gaintree.i18n import _, listed
 from gaintree.wording import labels, measures, recipes
 from gaintree.wording.reasons import why_a_leaf
@@ -52,7 +53,7 @@ class Comparison:
     def finding(self) -> Finding:
         """Missing values make the two see other rows. That is the cause where no other is found."""
         cause, sentences = self._finding()
-        if cause == "tie" or not (names := self._missing()):
+        if cause == "tie" or not (names := self._missing):
             return "pruning" if cause == "unknown" else cause, sentences
         message = _(
             "Some rows here lack {names}. gaintree shares such a row among the branches, and the maker of "
@@ -62,6 +63,11 @@ class Comparison:
             cause, sentences = "missing", sentences[:1]
         return cause, [*sentences, message.format(names=listed(names))]
 
+    @cached_property
+    def _sample(self) -> Sample:
+        return sample_at(self.search.dataset, self.given, self.here)
+
+    @cached_property
     def _missing(self) -> list[str]:
         """Of the features that either tree asks about down to the node, those that some row there lacks."""
         given, model, dataset = self.given, self.given.model, self.search.dataset
@@ -69,7 +75,7 @@ class Comparison:
             return []
         names = [given.split_feature(node).name for node in given.path(self.here) if not given.is_leaf(node)]
         names += [] if self.ours.is_leaf(self.there) else [self.ours.split_feature(self.there).name]
-        rows = sample_at(dataset, given, self.here).rows
+        rows = self._sample.rows
         return [
             name
             for name in dict.fromkeys(names)
@@ -87,16 +93,14 @@ class Comparison:
 
     def _answers(self) -> Finding:
         said = self._say(_("Your tree answers {yours}, and {algorithm} answers {ours}."))
-        counts = self.given.counts(self.here)
-        if counts.get(int(self.given.prediction[self.here]), 0) >= max(counts.values()) - CLASS_TIE:
+        if labels.answers_majority(self.given, self.here):
             return "tie", [said, _("The two classes are equally common here, so both answers are right.")]
         return "answer", [said, self._say(_("Among the table's rows here, {ours} is the commonest class."))]
 
     def _given_stops(self) -> tuple[Cause | Literal["unknown"], list[str]]:
         said = self._say(_("Your tree stops, where {algorithm} splits on {ours}."))
-        sample = sample_at(self.search.dataset, self.given, self.here)
-        whole = self.search.dataset.target[sample.rows[sample.weights == 1]]
-        if self._missing() and len(whole) and whole.min() == whole.max():  # only shared rows make it impure
+        whole = self.search.dataset.target[self._sample.rows[self._sample.weights == 1]]
+        if self._missing and len(whole) and whole.min() == whole.max():  # only shared rows make it impure
             return "missing", [said]
         if self.twin == NONE or not self.nearest.is_leaf(self.twin):
             unknown = _("No limit that was tried stops here. It may have been pruned, or stopped by hand.")

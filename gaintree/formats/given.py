@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -113,7 +113,15 @@ def contradictory() -> Refusal:
     return Refusal(_("The names, branches or numbers of this tree contradict each other."))
 
 
-def preorder(root: Node) -> list[Node]:
+class _Branching(Protocol):
+    @property
+    def children(self) -> Sequence[Self]: ...
+
+
+T = TypeVar("T", bound=_Branching)
+
+
+def preorder(root: T) -> list[T]:
     nodes, todo = [], [(root, 0)]
     while todo:
         node, depth = todo.pop()

@@ -9,7 +9,6 @@ import pyarrow as pa
 
 from gaintree.attaching import attach
 from gaintree.engine import tree as engine
-from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.progress import Progress
 from gaintree.errors import Refusal
 from gaintree.formats.opening import open_tree
@@ -26,7 +25,7 @@ from gaintree.library.tables import Table, table_of
 from gaintree.library.tree import Basis, Tree
 from gaintree.tables.frames import Array
 from gaintree.wording.labels import counted
-from gaintree.wording.sources import notes_on
+from gaintree.wording.sources import summary_without_table
 
 
 def grow(data: Any, y: Any = None, **recipe: Any) -> Tree:
@@ -88,7 +87,7 @@ def open(source: Any, data: Any = None, target: Any = None) -> Tree:
     if data is None:
         if target is not None:
             raise Refusal(_("A target needs its table. Pass data= too."), "data")
-        summary = Summary.of(tree, round(tree.weight[0]), notes_on(tree))
+        summary = summary_without_table(tree)
         return Tree(tree, summary, labels_of(tree.model, classes), None, ordered)
     table = table_for(tree, data, None if is_label(target) else target, ordered, attaching=True)
     name = None if target is None else name_of(target) if is_label(target) else table.columns[-1]

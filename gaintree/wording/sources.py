@@ -1,5 +1,6 @@
 """What to say of a tree that was made elsewhere: who made it, and where it may answer otherwise here."""
 
+from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.tree import Tree
 from gaintree.i18n import N_, _, listed, ngettext
 from gaintree.notes import Note, note
@@ -69,6 +70,10 @@ def notes_on(tree: Tree) -> list[Note]:
     if len(tree) > 1 and not source.blends:
         notes.append(missing_values_differ(source.maker))
     return notes
+
+
+def summary_without_table(tree: Tree) -> Summary:
+    return Summary.of(tree, round(tree.weight[0]), notes_on(tree))
 
 
 # The notes on how a table was attached.

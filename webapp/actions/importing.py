@@ -1,11 +1,10 @@
 """Open a tree that comes without its table. Its file is an upload, which owns it as a table's does."""
 
-from gaintree.engine.evaluation.summary import Summary
 from gaintree.engine.progress import Progress
 from gaintree.errors import Forbidden
 from gaintree.formats.opening import open_tree
 from gaintree.i18n import _
-from gaintree.wording.sources import notes_on
+from gaintree.wording.sources import summary_without_table
 from webapp.actions import tables
 from webapp.actions.site import Site
 from webapp.actions.tasks import Task, run_or_enqueue
@@ -42,9 +41,7 @@ class ImportTree(Task):
         file, tree_id = tables.original(site, upload.id), _tree_id(upload.id)
         progress.require_small(len(file) <= QUICK_BYTES)
         tree = site.cache.get((tree_id,), lambda: open_tree(file))
-        stored.add_imported(
-            site.database, tree_id, upload.id, tree, Summary.of(tree, round(tree.weight[0]), notes_on(tree))
-        )
+        stored.add_imported(site.database, tree_id, upload.id, tree, summary_without_table(tree))
         if upload.browser:
             OF_TREES.add(site.database, upload.browser, tree_id)
         return JobOutput({"tree": tree_id})

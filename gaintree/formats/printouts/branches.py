@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from gaintree.engine.recipe import DEEPEST
-from gaintree.formats.nested.parser import too_deep
+from gaintree.formats.given import preorder
 from gaintree.formats.printouts.common import MOST_READINGS, ambiguous, shared_length, unreadable
 from gaintree.formats.printouts.detection import ROWS, SIGN
 from gaintree.tables.values.spelling import tidy
@@ -35,7 +34,7 @@ def parse(lines: list[str], has_rows: bool, classes: Sequence[str] = ()) -> list
     root = Branch(tidy(lines[0]))
     if not root.line.startswith(": ") and len(lines) > 1:
         _nest(root, lines)
-    branches = _preorder(root)
+    branches = preorder(root)
     leaves = [branch for branch in branches if not branch.children]
     if has_rows:
         _take_rows(leaves)
@@ -73,17 +72,6 @@ def _nest(root: Branch, lines: list[str]) -> None:
             branch.line, branch.children = branch.line[: found.start()], subtrees.pop(found[1]).children
     if subtrees or not root.children:
         raise unreadable(next(iter(subtrees.values()), root).line)
-
-
-def _preorder(root: Branch) -> list[Branch]:
-    branches, todo = [], [(root, 0)]
-    while todo:
-        branch, depth = todo.pop()
-        if depth > DEEPEST:
-            raise too_deep()
-        branches.append(branch)
-        todo += [(child, depth + 1) for child in reversed(branch.children)]
-    return branches
 
 
 def _take_rows(leaves: list[Branch]) -> None:
